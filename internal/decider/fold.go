@@ -1,0 +1,105 @@
+package decider
+
+import (
+	"fmt"
+	"time"
+
+	"hellapagos/internal/events"
+)
+
+// Key names one log.
+type Key struct {
+	Kind string `json:"kind"`
+	ID   string `json:"id"`
+}
+
+func (k Key) String() string { return k.Kind + " " + k.ID }
+
+// Stored is a record and its place in its partition's event stream.
+type Stored struct {
+	Key  Key
+	Seq  uint64
+	Data []byte
+	// Trace carries the trace context of the record's commands, if any.
+	Trace string
+}
+
+// Fold is a state together with what the pipeline must remember of its log.
+type Fold struct {
+	Key   Key   `json:"key"`
+	State State `json:"state"`
+	// Version counts the commands that changed something.
+	Version int `json:"version"`
+	// FirstSeq and LastSeq bound the log in its event stream. They are 0 before the first record.
+	FirstSeq uint64 `json:"first_seq"`
+	LastSeq  uint64 `json:"last_seq"`
+	// BusSeq and BusTime place the last accepted command on its command stream.
+	BusSeq  uint64    `json:"bus_seq"`
+	BusTime time.Time `json:"bus_time"`
+	// Answers holds the version that each accepted command was answered with, by player and command ID.
+	Answers map[string]map[string]int `json:"answers"`
+}
+
+// NewFold starts an empty log.
+func (k Kind) NewFold(id string) *Fold {
+	return &Fold{Key: Key{k.Name, id}, State: k.New(id), Answers: map[string]map[string]int{}}
+}
+
+// Apply reads a stored record into the fold. After an error the fold is not to be used.
+func (k Kind) Apply(fold *Fold, stored Stored) (events.Record, error) {
+	record, err := k.Events.DecodeRecord(stored.Data)
+	for i := 0; err == nil && i < len(record.Entries); i++ {
+		err = fold.Accept(record.Entries[i], record.At)
+	}
+	if err != nil {
+		return record, fmt.Errorf("%s, record %d: %w", fold.Key, stored.Seq, err)
+	}
+	fold.Place(stored.Seq, record)
+	return record, nil
+}
+
+// Replay folds a whole log.
+func (k Kind) Replay(id string, log []Stored) (*Fold, error) {
+	fold := k.NewFold(id)
+	for _, stored := range log {
+		if _, err := k.Apply(fold, stored); err != nil {
+			return nil, err
+		}
+	}
+	return fold, nil
+}
+
+// Accept applies one accepted command. A panic in the state is that log's error, not the process's.
+func (f *Fold) Accept(entry events.Entry, at time.Time) (err error) {
+	defer Contain(&err)
+	for _, event := range entry.Events {
+		if err := f.State.Evolve(event, at); err != nil {
+			return err
+		}
+	}
+	if len(entry.Events) > 0 {
+		f.Version++
+	}
+	if entry.ID != "" {
+		if f.Answers[entry.By] == nil {
+			f.Answers[entry.By] = map[string]int{}
+		}
+		f.Answers[entry.By][entry.ID] = f.Version
+	}
+	return nil
+}
+
+// Place notes where a record, whose commands the fold has accepted, was stored.
+func (f *Fold) Place(seq uint64, record events.Record) {
+	if f.FirstSeq == 0 {
+		f.FirstSeq = seq
+	}
+	f.LastSeq, f.BusSeq, f.BusTime = seq, record.BusSeq, record.BusTime
+}
+
+// Contain, when deferred, turns a panic into an error.
+func Contain(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("panic: %v", cause)
+	}
+}

@@ -1,0 +1,92 @@
+// Package events holds what is stored: the record envelope, the format version and a game's event types.
+package events
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Format is the newest stored format that this release reads.
+const Format = 1
+
+// ErrNewerFormat marks data that a later release wrote.
+var ErrNewerFormat = errors.New("written in a newer format")
+
+// Event is one stored fact. It is a pointer to a struct, whose JSON has no "type" field of its own.
+type Event interface {
+	// EventType is the name that the event is stored under, for good.
+	EventType() string
+}
+
+// Record is one append to the log: one or more accepted commands of one game or tournament.
+type Record struct {
+	Format int
+	// At is when the commands were decided.
+	At time.Time
+	// BusSeq and BusTime place the last command on its command stream.
+	BusSeq  uint64
+	BusTime time.Time
+	Entries []Entry
+}
+
+// Entry is an accepted command and what came of it.
+type Entry struct {
+	// ID and By are empty for the service's own commands.
+	ID     string
+	By     string
+	Events []Event
+}
+
+type storedRecord struct {
+	Format  int           `json:"format"`
+	At      time.Time     `json:"at"`
+	BusSeq  uint64        `json:"bus_seq"`
+	BusTime time.Time     `json:"bus_time"`
+	Entries []storedEntry `json:"commands"`
+}
+
+type storedEntry struct {
+	ID     string            `json:"id,omitempty"`
+	By     string            `json:"by,omitempty"`
+	Events []json.RawMessage `json:"events"`
+}
+
+// Encode gives a record's stored form.
+func (r Record) Encode() ([]byte, error) {
+	stored := storedRecord{r.Format, r.At.UTC(), r.BusSeq, r.BusTime.UTC(), make([]storedEntry, len(r.Entries))}
+	for i, entry := range r.Entries {
+		stored.Entries[i] = storedEntry{entry.ID, entry.By, make([]json.RawMessage, len(entry.Events))}
+		for j, event := range entry.Events {
+			data, err := Encode(event)
+			if err != nil {
+				return nil, err
+			}
+			stored.Entries[i].Events[j] = data
+		}
+	}
+	return json.Marshal(stored)
+}
+
+// DecodeRecord reads a stored record. Its errors never quote the record, which holds secrets.
+func (c Catalog) DecodeRecord(data []byte) (Record, error) {
+	var stored storedRecord
+	err := json.Unmarshal(data, &stored)
+	switch {
+	case stored.Format > Format:
+		return Record{}, fmt.Errorf("%w: format %d, and this release reads up to %d", ErrNewerFormat, stored.Format, Format)
+	case err != nil || stored.Format < 1:
+		return Record{}, errors.New("not a record")
+	}
+	record := Record{stored.Format, stored.At, stored.BusSeq, stored.BusTime, make([]Entry, len(stored.Entries))}
+	for i, entry := range stored.Entries {
+		record.Entries[i] = Entry{entry.ID, entry.By, make([]Event, len(entry.Events))}
+		for j, raw := range entry.Events {
+			if record.Entries[i].Events[j], err = c.Decode(raw); err != nil {
+				return Record{}, err
+			}
+		}
+	}
+	return record, nil
+}
