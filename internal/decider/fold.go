@@ -97,7 +97,7 @@ func (f *Fold) Place(seq uint64, record events.Record) {
 	f.LastSeq, f.BusSeq, f.BusTime = seq, record.BusSeq, record.BusTime
 }
 
-// Contain, when deferred, turns a panic into an error.
+// Contain turns a panic into an error, when it is deferred.
 func Contain(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("panic: %v", cause)

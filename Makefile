@@ -1,0 +1,50 @@
+# Building, running and testing need only Go. Other tools are named where a target uses them.
+
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+PACKAGES  ?= ./...
+
+BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X hellapagos/internal/telemetry.Version=$(VERSION)'
+
+# An installed golangci-lint saves the minutes that it takes to compile.
+GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2)
+
+.PHONY: run build test test-system lint dist clean
+
+# Play on http://127.0.0.1:8080. ARGS adds flags.
+run:
+	$(BUILD) -o bin/ ./cmd/hellapagos
+	bin/hellapagos serve --data data $(ARGS)
+
+build:
+	$(BUILD) -o bin/ ./cmd/...
+
+test:
+	@if [ "$$(go env CGO_ENABLED)" = 1 ] && command -v $$(go env CC) >/dev/null; then \
+		set -x; go test -race $(PACKAGES); \
+	else \
+		echo "The race detector needs cgo and a C compiler: testing without it."; \
+		set -x; CGO_ENABLED=0 go test $(PACKAGES); \
+	fi
+
+# The checks that start real processes and outside programs. .ci/run lists those programs.
+test-system:
+	go test -tags system -count=1 -p 1 ./test/...
+
+lint:
+	$(GOLANGCI_LINT) run $(PACKAGES)
+
+# One archive of the four programs for each platform, and their checksums.
+dist:
+	rm -rf dist
+	@set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*} arch=$${platform#*/}; name=hellapagos-$(VERSION)-$$os-$$arch; \
+		echo "dist/$$name.tar.gz"; \
+		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/ ./cmd/...; \
+		tar -C dist -czf dist/$$name.tar.gz $$name; \
+		rm -r dist/$$name; \
+	done
+	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.tar.gz > SHA256SUMS
+
+clean:
+	rm -rf bin dist
