@@ -1,0 +1,153 @@
+package protocol
+
+import "time"
+
+// StageFormat is how a stage of a tournament is played.
+type StageFormat string
+
+// The formats of a stage.
+const (
+	FormatSwiss StageFormat = "swiss"
+	FormatArena StageFormat = "arena"
+	FormatCut   StageFormat = "cut"
+	FormatFinal StageFormat = "final"
+)
+
+// Entry says who may enter a tournament.
+type Entry string
+
+// The kinds of entry. A roster may be uploaded under each.
+const (
+	EntryOpen     Entry = "open"
+	EntryApproval Entry = "approval"
+	EntryRoster   Entry = "roster"
+)
+
+// TableRules are what a tournament, or one of its stages, asks of its tables.
+type TableRules struct {
+	TableSize int     `json:"table_size,omitempty" doc:"3 to 10; by default 5"`
+	Preset    string  `json:"preset,omitempty" doc:"long (default) or rulebook"`
+	Options   Options `json:"options,omitzero" required:"false"`
+	Record    string  `json:"record,omitempty" doc:"open (default) or sealed"`
+	Timers    Timers  `json:"timers,omitzero" required:"false"`
+}
+
+// Stage is one part of a tournament. The table rules that it leaves out are the tournament's.
+type Stage struct {
+	Format     StageFormat `json:"format" doc:"swiss, arena, cut or final"`
+	Rounds     int         `json:"rounds,omitempty" doc:"swiss: 1 to 30, by default 3"`
+	Seconds    int         `json:"seconds,omitempty" doc:"arena: how long new tables are seated, by default 1800"`
+	Games      int         `json:"games,omitempty" doc:"arena: the most games for one entrant, by default 30; final: the games of the series, by default 3"`
+	ExtraGames *int        `json:"extra_games,omitempty" doc:"final: the most games added while the lead is shared, by default 2"`
+	Top        int         `json:"top,omitempty" doc:"cut: how many go on"`
+	Wait       bool        `json:"wait,omitempty" doc:"The stage begins only at an organiser's go"`
+	TableRules
+}
+
+// TournamentPlan is everything about a tournament that is chosen at its creation, but its name.
+type TournamentPlan struct {
+	TableRules
+	Stages       []Stage    `json:"stages,omitempty" doc:"By default, three Swiss rounds"`
+	Entry        Entry      `json:"entry,omitempty" doc:"open (default), approval or roster"`
+	CheckIn      bool       `json:"check_in,omitempty" doc:"Only those who checked in are seated"`
+	LateJoin     bool       `json:"late_join,omitempty" doc:"Newcomers may join after the start, until the first cut or final"`
+	StartsAt     *time.Time `json:"starts_at,omitempty" doc:"It starts by itself then"`
+	BreakSeconds int        `json:"break_seconds,omitempty" doc:"A rest between rounds, up to 86400"`
+	MaxEntrants  int        `json:"max_entrants,omitempty" doc:"3 to 250000 (default)"`
+	Public       bool       `json:"public,omitempty" doc:"It stands in the public list"`
+	CasterDelay  int        `json:"caster_delay,omitempty" doc:"0 for no caster's feed, or its delay: 60 to 86400 seconds"`
+}
+
+// NewTournament is the request to create a tournament.
+type NewTournament struct {
+	Name string `json:"name" doc:"Up to 120 characters"`
+	TournamentPlan
+}
+
+// TournamentCreated answers a NewTournament.
+type TournamentCreated struct {
+	ID           string `json:"id"`
+	RecoveryCode string `json:"recovery_code" doc:"Makes whoever presents it the owner"`
+}
+
+// TournamentStatus is where a tournament is in its life.
+type TournamentStatus string
+
+// The statuses of a tournament.
+const (
+	TournamentOpen      TournamentStatus = "open"
+	TournamentRunning   TournamentStatus = "running"
+	TournamentPaused    TournamentStatus = "paused"
+	TournamentOver      TournamentStatus = "over"
+	TournamentCancelled TournamentStatus = "cancelled"
+)
+
+// Tournament is a tournament as one caller sees it.
+type Tournament struct {
+	ID      string           `json:"id"`
+	Version int              `json:"version"`
+	Name    string           `json:"name"`
+	Status  TournamentStatus `json:"status"`
+	TournamentPlan
+	Owner      Person   `json:"owner"`
+	Organisers []Person `json:"organisers" doc:"The co-organisers"`
+
+	Stage        int        `json:"stage" doc:"The stage being played or waited for, from 1; 0 before the start"`
+	Round        int        `json:"round" doc:"Counts from 1 through all stages; an arena is one round"`
+	StageRound   int        `json:"stage_round" doc:"The round within its stage; 0 before the stage's first"`
+	WaitingForGo bool       `json:"waiting_for_go"`
+	RoundBegan   *time.Time `json:"round_began,omitempty"`
+	NextRoundAt  *time.Time `json:"next_round_at,omitempty" doc:"During a break"`
+	ArenaEndsAt  *time.Time `json:"arena_ends_at,omitempty"`
+
+	Entrants   int `json:"entrants" doc:"All but the pending and the rejected"`
+	Ready      int `json:"ready" doc:"Those who would be seated now"`
+	Pending    int `json:"pending" doc:"Those who await approval"`
+	Tables     int `json:"tables" doc:"In this round"`
+	TablesOpen int `json:"tables_open"`
+
+	Announcements []Announcement `json:"announcements" doc:"The latest 20, newest first"`
+	Champion      *Standing      `json:"champion,omitempty" doc:"When over"`
+	Commitment    string         `json:"commitment" doc:"The hash of the seed"`
+	Seed          string         `json:"seed,omitempty" doc:"When over"`
+
+	You *TournamentYou `json:"you,omitempty" doc:"Present with a token"`
+}
+
+// Person is a player and their name, which is empty if they erased themselves.
+type Person struct {
+	Player string `json:"player"`
+	Name   string `json:"name"`
+}
+
+// Announcement is an organiser's word to everyone.
+type Announcement struct {
+	Number int       `json:"number" doc:"Its number in the audit log"`
+	Text   string    `json:"text"`
+	At     time.Time `json:"at"`
+}
+
+// TournamentYou is the caller's part in a tournament.
+type TournamentYou struct {
+	Owner     bool      `json:"owner"`
+	Organiser bool      `json:"organiser" doc:"True for the owner too"`
+	Standing  *Standing `json:"standing,omitempty" doc:"Present for an entrant"`
+	Game      string    `json:"game,omitempty" doc:"The game that they are seated at now"`
+}
+
+// TournamentSummary is a line in a list of tournaments.
+type TournamentSummary struct {
+	ID       string           `json:"id"`
+	Name     string           `json:"name"`
+	Status   TournamentStatus `json:"status"`
+	Entry    Entry            `json:"entry"`
+	Entrants int              `json:"entrants"`
+	StartsAt *time.Time       `json:"starts_at,omitempty"`
+	Created  time.Time        `json:"created"`
+}
+
+// TournamentList is a page of tournaments, newest first.
+type TournamentList struct {
+	Tournaments []TournamentSummary `json:"tournaments"`
+	Next        string              `json:"next,omitempty"`
+}

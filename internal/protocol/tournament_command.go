@@ -1,0 +1,96 @@
+package protocol
+
+import "time"
+
+// TournamentAction names a command to a tournament, and a line of its audit log.
+type TournamentAction string
+
+// What any player may send to a tournament.
+const (
+	DoJoin     TournamentAction = "join"
+	DoCheckIn  TournamentAction = "check_in"
+	DoWithdraw TournamentAction = "withdraw"
+)
+
+// What an organiser may send.
+const (
+	DoAddBots     TournamentAction = "add_bots"
+	DoApprove     TournamentAction = "approve"
+	DoReject      TournamentAction = "reject"
+	DoSchedule    TournamentAction = "schedule"
+	DoStart       TournamentAction = "start"
+	DoGo          TournamentAction = "go"
+	DoPause       TournamentAction = "pause"
+	DoResume      TournamentAction = "resume"
+	DoProlong     TournamentAction = "extend"
+	DoAnnounce    TournamentAction = "announce"
+	DoRemove      TournamentAction = "remove"
+	DoDisqualify  TournamentAction = "disqualify"
+	DoReinstate   TournamentAction = "reinstate"
+	DoVoid        TournamentAction = "void"
+	DoCorrect     TournamentAction = "correct"
+	DoReissueLink TournamentAction = "reissue_link"
+	DoRename      TournamentAction = "rename"
+	DoRedact      TournamentAction = "redact"
+)
+
+// What only the owner may send.
+const (
+	DoAddOrganiser    TournamentAction = "add_organiser"
+	DoRemoveOrganiser TournamentAction = "remove_organiser"
+	DoResetRecovery   TournamentAction = "reset_recovery"
+	DoCancel          TournamentAction = "cancel"
+)
+
+// What routes of their own do. Each but DoClaim stands in the audit log.
+const (
+	DoCreate  TournamentAction = "create"
+	DoImport  TournamentAction = "import"
+	DoClaim   TournamentAction = "claim"
+	DoRecover TournamentAction = "recover"
+)
+
+// TournamentCommand is what a client sends to a tournament.
+type TournamentCommand struct {
+	ID       string           `json:"id,omitempty" doc:"The client's own key for this command, which makes a retry safe; up to 128 bytes"`
+	Type     TournamentAction `json:"type" enum:"join,check_in,withdraw,add_bots,approve,reject,schedule,start,go,pause,resume,extend,announce,remove,disqualify,reinstate,void,correct,reissue_link,rename,redact,add_organiser,remove_organiser,reset_recovery,cancel"`
+	Entropy  string           `json:"entropy,omitempty" doc:"join, check_in: up to 64 characters that are mixed into your deals"`
+	Count    int              `json:"count,omitempty" doc:"add_bots: how many, by default 1"`
+	Strength Strength         `json:"strength,omitempty" doc:"add_bots: easy, normal (default) or hard"`
+	Entrant  int              `json:"entrant,omitempty" doc:"approve, reject, remove, disqualify, reinstate, reissue_link: the entrant's number"`
+	All      bool             `json:"all,omitempty" doc:"approve: everyone who is pending"`
+	Round    int              `json:"round,omitempty" doc:"void, correct, and extend for one table"`
+	Table    int              `json:"table,omitempty" doc:"void, correct, and extend for one table"`
+	Winners  []int            `json:"winners,omitempty" doc:"correct: the numbers of the entrants who won; none for nobody"`
+	Seconds  int              `json:"seconds,omitempty" doc:"extend: 1 to 86400"`
+	StartsAt *time.Time       `json:"starts_at,omitempty" doc:"schedule: the new start; leave it out for none"`
+	Player   string           `json:"player,omitempty" doc:"add_organiser, remove_organiser"`
+	Number   int              `json:"number,omitempty" doc:"redact: the line of the audit log whose text is erased"`
+	Text     string           `json:"text,omitempty" doc:"announce: up to 2000 characters; rename: the new name"`
+	Reason   string           `json:"reason,omitempty" doc:"Why, for the audit log; up to 2000 characters. Required by disqualify, void and correct"`
+}
+
+// AuditLine is one action of an organiser.
+type AuditLine struct {
+	Number   int              `json:"number"`
+	At       time.Time        `json:"at"`
+	By       Person           `json:"by"`
+	Action   TournamentAction `json:"action"`
+	Text     string           `json:"text,omitempty" doc:"The reason, the announcement or the name"`
+	Entrant  int              `json:"entrant,omitempty"`
+	Name     string           `json:"name,omitempty" doc:"The name of the entrant or player concerned"`
+	Player   string           `json:"player,omitempty"`
+	Round    int              `json:"round,omitempty"`
+	Table    int              `json:"table,omitempty"`
+	Winners  []int            `json:"winners,omitempty"`
+	Count    int              `json:"count,omitempty" doc:"Bots added, rows imported or entrants approved"`
+	Seconds  int              `json:"seconds,omitempty"`
+	StartsAt *time.Time       `json:"starts_at,omitempty"`
+	Redacts  int              `json:"redacts,omitempty" doc:"The line whose text this one erased"`
+}
+
+// AuditPage is a page of the audit log, newest first.
+type AuditPage struct {
+	Lines []AuditLine `json:"lines"`
+	Next  string      `json:"next,omitempty"`
+}
