@@ -1,0 +1,168 @@
+package roster
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"hellapagos/internal/protocol"
+)
+
+// column is a field that a roster may have.
+type column int
+
+const (
+	nameColumn column = iota
+	surnameColumn
+	teamColumn
+	ratingColumn
+	refColumn
+	columnCount
+)
+
+// titles are each column's headings as foldTitle gives them. Where a file has several, the earliest here wins.
+var titles = [columnCount][]string{
+	nameColumn: {
+		"name", "fullname", "playername", "displayname", "entrantname", "player", "entrant", "participant", "names",
+		"نامونامخانوادگی", "نامکامل", "نامبازیکن", "نام", "اسم", "بازیکن", "شرکتکننده", "الاسم", "firstname", "givenname",
+	},
+	surnameColumn: {"lastname", "surname", "familyname", "نامخانوادگی"},
+	teamColumn:    {"team", "teamname", "تیم", "نامتیم", "الفریق"},
+	ratingColumn:  {"rating", "elo", "ریتینگ", "امتیاز"},
+	refColumn:     {"ref", "reference", "شناسه"},
+}
+
+// headerSearchRows is how many filled rows may stand above the header.
+const headerSearchRows = 50
+
+const separators = ",;\t|"
+
+var (
+	separatorLine  = regexp.MustCompile(`^(?i)"?sep=([^\w\s"]|\t)"?[,;\t ]*\n`)
+	titleNote      = regexp.MustCompile(`\(.*\)`)
+	persianLetters = strings.NewReplacer("ي", "ی", "ى", "ی", "ك", "ک", "ـ", "")
+)
+
+// header says where each column stands.
+type header struct {
+	row       int
+	separator byte
+	cells     []string
+	index     [columnCount]int // -1 for a column that is missing
+	known     int              // how many aren't
+	twice     string           // a heading that stands twice
+}
+
+// findHeader gives the row with the most known headings under any separator, and a scanner just below it.
+func findHeader(text string) (*header, *scanner, error) {
+	tried, start := separators, scanner{rest: text}
+	if match := separatorLine.FindStringSubmatch(text); match != nil && len(match[1]) == 1 {
+		tried, start = match[1], scanner{rest: text[len(match[0]):], row: 1}
+	}
+	var best *header
+	var below scanner
+	for _, separator := range []byte(tried) {
+		rows := start
+		rows.separator = separator
+		for filled := 0; filled <= headerSearchRows; {
+			cells, err := rows.next()
+			if err != nil {
+				break
+			}
+			if isBlank(cells) {
+				continue
+			}
+			filled++
+			if found := readHeader(rows.row, separator, cells); found != nil && found.beats(best) {
+				best, below = found, rows
+			}
+		}
+	}
+	if best == nil {
+		return nil, nil, refuseHeadless(start)
+	}
+	if best.twice != "" {
+		return nil, nil, refuseRow(best.row, "two columns are headed %s; delete or rename one", quote(best.twice))
+	}
+	return best, &below, nil
+}
+
+func (h *header) beats(other *header) bool {
+	switch {
+	case other == nil:
+		return true
+	case h.known != other.known:
+		return h.known > other.known
+	case h.row != other.row:
+		return h.row < other.row
+	}
+	return len(h.cells) > len(other.cells)
+}
+
+// readHeader is nil unless one of the cells heads the names.
+func readHeader(row int, separator byte, cells []string) *header {
+	folded := make([]string, len(cells))
+	for i, cell := range cells {
+		folded[i] = foldTitle(cell)
+	}
+	h := &header{row: row, separator: separator, cells: cells}
+	for column, headings := range titles {
+		h.index[column] = -1
+		for _, heading := range headings {
+			if at := slices.Index(folded, heading); at >= 0 {
+				h.index[column] = at
+				h.known++
+				if slices.Contains(folded[at+1:], heading) {
+					h.twice = trim(cells[at])
+				}
+				break
+			}
+		}
+	}
+	if h.index[nameColumn] < 0 {
+		return nil
+	}
+	return h
+}
+
+// foldTitle drops a heading's case, spacing, decoration and notes in brackets.
+func foldTitle(cell string) string {
+	const longest = 200
+	if len(cell) > longest {
+		return ""
+	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t' || r == ',' || r == ';' || r == '|':
+			return r // the row belongs to another separator
+		case r == 'İ' || r == 'ı':
+			return 'i'
+		case unicode.IsLetter(r) || unicode.IsDigit(r):
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, persianLetters.Replace(titleNote.ReplaceAllString(trim(cell), "")))
+}
+
+func refuseHeadless(rows scanner) error {
+	rows.separator = '\n'
+	for {
+		cells, err := rows.next()
+		switch {
+		case errors.Is(err, io.EOF):
+			return protocol.Refuse(protocol.BadRoster, "the file is empty")
+		case err != nil:
+			return err
+		case !isBlank(cells):
+			return refuseRow(rows.row, `no column is headed "name" here (%s) or below; add a header row such as name,team,rating,ref`, quote(cells[0]))
+		}
+	}
+}
+
+// repeats is true of the header itself, met again where two lists were joined.
+func (h *header) repeats(cells []string) bool {
+	return slices.EqualFunc(cells, h.cells, func(a, b string) bool { return strings.EqualFold(trim(a), trim(b)) })
+}

@@ -1,0 +1,144 @@
+// Package roster reads a tournament's entrants from a table as people really save it. A file gives
+// the entrants that its author meant, or a refusal that names the row and the cause.
+package roster
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"hellapagos/internal/protocol"
+)
+
+// The limits of one roster.
+const (
+	MaxEntrants   = 200_000
+	MaxBytes      = 64 << 20
+	MaxLabelRunes = 128 // of a team or a ref
+	maxColumns    = 16_384
+)
+
+// Entrant is one row of a roster.
+type Entrant struct {
+	Name string
+	Team string
+	// Ref is the organiser's private key for the entrant. It is empty, or unique in the file.
+	Ref    string
+	Rating *float64
+	// Row counts from 1 at the top of the file, as a spreadsheet does.
+	Row int
+}
+
+// Parse reads a whole roster. Its errors are protocol refusals: BadRoster or TooLarge.
+func Parse(data []byte) ([]Entrant, error) {
+	if len(data) > MaxBytes {
+		return nil, protocol.Refuse(protocol.TooLarge, "a roster is at most %d MB; delete the columns that it doesn't need", MaxBytes>>20)
+	}
+	text, page, err := decode(data)
+	if err != nil {
+		return nil, err
+	}
+	head, rows, err := findHeader(text)
+	if err != nil {
+		return nil, err
+	}
+	list := collector{header: head, page: page, refRows: map[string]int{}, teams: map[string]string{}}
+	for {
+		cells, err := rows.next()
+		if errors.Is(err, io.EOF) {
+			return list.finish()
+		}
+		if err == nil {
+			err = list.add(rows.row, cells)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+// collector gathers entrants, and checks what no single row shows.
+type collector struct {
+	header   *header
+	page     *codePage // nil for Unicode
+	entrants []Entrant
+	ratings  []rowText
+	refRows  map[string]int
+	teams    map[string]string // the first spelling of each
+}
+
+// rowText is a cell that is read once its whole column is known.
+type rowText struct {
+	row, entrant int
+	text         string
+}
+
+func (c *collector) add(row int, cells []string) error {
+	if isBlank(cells) || c.header.repeats(cells) {
+		return nil
+	}
+	if len(c.entrants) == MaxEntrants {
+		return protocol.Refuse(protocol.TooLarge, "row %d: a roster holds at most %d entrants", row, MaxEntrants)
+	}
+	fields, err := c.header.pick(cells)
+	if err != nil {
+		return refuseRow(row, "%v", err)
+	}
+	entrant, err := readEntrant(fields, c.page)
+	if err != nil {
+		return refuseRow(row, "%v", err)
+	}
+	entrant.Row, entrant.Team = row, c.firstSpelling(entrant.Team)
+	if entrant.Ref != "" {
+		if first, taken := c.refRows[entrant.Ref]; taken {
+			return refuseRow(row, "the ref %s is also in row %d; each entrant needs their own", quote(entrant.Ref), first)
+		}
+		c.refRows[entrant.Ref] = row
+	}
+	if text := fields[ratingColumn]; !meansUnrated(text) {
+		c.ratings = append(c.ratings, rowText{row: row, entrant: len(c.entrants), text: text})
+	}
+	c.entrants = append(c.entrants, entrant)
+	return nil
+}
+
+// firstSpelling makes one team of "Red" and "RED", so that seating keeps its members apart.
+func (c *collector) firstSpelling(team string) string {
+	key := persianLetters.Replace(strings.ToLower(team))
+	if _, known := c.teams[key]; !known {
+		c.teams[key] = team
+	}
+	return c.teams[key]
+}
+
+func (c *collector) finish() ([]Entrant, error) {
+	if len(c.entrants) == 0 {
+		return nil, refuseRow(c.header.row, "there are no entrants below the header")
+	}
+	if last := c.entrants[len(c.entrants)-1]; totalLine.MatchString(last.Name) {
+		return nil, refuseRow(last.Row, "%s looks like a total and not an entrant; delete the row", quote(last.Name))
+	}
+	mark := decimalMark(c.ratings, c.header.separator)
+	for _, cell := range c.ratings {
+		rating, err := readNumber(cell.text, mark)
+		if err != nil {
+			return nil, refuseRow(cell.row, "the rating %s %v", quote(cell.text), err)
+		}
+		c.entrants[cell.entrant].Rating = &rating
+	}
+	return c.entrants, nil
+}
+
+func refuseRow(row int, format string, args ...any) error {
+	return protocol.Refuse(protocol.BadRoster, "row %d: %s", row, fmt.Sprintf(format, args...))
+}
+
+// quote shows a cell in a message, cut short.
+func quote(cell string) string {
+	const most = 40
+	if runes := []rune(cell); len(runes) > most {
+		cell = string(runes[:most]) + "…"
+	}
+	return strings.ReplaceAll(fmt.Sprintf("%q", cell), `\u200c`, "\u200c")
+}
