@@ -1,0 +1,109 @@
+package web
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/hex"
+	"io/fs"
+	"net/http"
+	"path"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// contentTypes is our own, because the system's table differs between machines.
+var contentTypes = map[string]string{
+	".html": "text/html; charset=utf-8",
+	".js":   "text/javascript; charset=utf-8",
+	".css":  "text/css; charset=utf-8",
+	".svg":  "image/svg+xml",
+}
+
+// site is the embedded client. Its version changes with any of its files.
+type site struct {
+	version string
+	page    *asset
+	assets  map[string]*asset
+}
+
+func loadSite() (*site, error) {
+	s := &site{assets: map[string]*asset{}}
+	var page, tags []byte
+	var languages []string
+	err := fs.WalkDir(static, "static", func(file string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		body, err := static.ReadFile(file)
+		name := strings.TrimPrefix(file, "static/")
+		if name == "index.html" {
+			page = body
+			return err
+		}
+		if language, ok := strings.CutPrefix(name, "js/lang/"); ok {
+			languages = append(languages, strings.TrimSuffix(language, ".js"))
+		}
+		s.assets[name] = newAsset(name, body)
+		tags = append(tags, name+s.assets[name].tag...)
+		return err
+	})
+	s.version = fingerprint(tags)
+	filler := strings.NewReplacer("%ASSETS%", assetPrefix+s.version, "%LANGUAGES%", strings.Join(languages, " "))
+	s.page = newAsset("index.html", []byte(filler.Replace(string(page))))
+	return s, err
+}
+
+// asset is one file, compressed when it is first asked for.
+type asset struct {
+	contentType string
+	tag         string
+	plain       []byte
+	gzipped     func() []byte
+}
+
+func newAsset(name string, body []byte) *asset {
+	return &asset{
+		contentType: contentTypes[path.Ext(name)],
+		tag:         fingerprint(body),
+		plain:       body,
+		gzipped:     sync.OnceValue(func() []byte { return compress(body) }),
+	}
+}
+
+func (a *asset) serve(w http.ResponseWriter, r *http.Request) {
+	body, tag := a.plain, a.tag
+	if acceptsGzip(r.Header.Get("Accept-Encoding")) {
+		body, tag = a.gzipped(), tag+"-gzip"
+		w.Header().Set("Content-Encoding", "gzip")
+	}
+	w.Header().Add("Vary", "Accept-Encoding")
+	w.Header().Set("Content-Type", a.contentType)
+	w.Header().Set("ETag", strconv.Quote(tag))
+	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(body))
+}
+
+func acceptsGzip(header string) bool {
+	for offer := range strings.SplitSeq(strings.ReplaceAll(header, " ", ""), ",") {
+		if coding, weight, weighted := strings.Cut(offer, ";q="); coding == "gzip" {
+			return !weighted || strings.Trim(weight, "0.") != ""
+		}
+	}
+	return false
+}
+
+// compress cannot fail: the level is valid, and a buffer takes every write.
+func compress(body []byte) []byte {
+	var out bytes.Buffer
+	writer, _ := gzip.NewWriterLevel(&out, gzip.BestCompression)
+	_, _ = writer.Write(body)
+	_ = writer.Close()
+	return out.Bytes()
+}
+
+func fingerprint(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:6])
+}

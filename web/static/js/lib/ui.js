@@ -1,0 +1,165 @@
+// The components that every page shares.
+import { ApiError } from './api.js';
+import { icon } from './art.js';
+import { fill, h } from './dom.js';
+import { has, t } from './i18n.js';
+
+/** @typedef {import('./dom.js').Child} Child */
+
+const TOAST_MS = 6000;
+const toasts = document.body.appendChild(h('div', { id: 'toasts', role: 'status' }));
+
+/**
+ * A passing notice.
+ * @param {Child} content
+ * @param {'good' | 'bad' | 'warn'} [tone]
+ */
+export function toast(content, tone) {
+  const notice = h('p', { class: ['notice', tone] }, content);
+  // Everything outside an open dialog is dimmed and inert.
+  ([...document.querySelectorAll('dialog[open]')].at(-1) ?? document.body).append(toasts);
+  fill(toasts, notice);
+  setTimeout(() => notice.remove(), TOAST_MS);
+}
+
+/** Codes whose cause only the server's own words name. */
+const DETAILED = ['malformed', 'bad_option', 'bad_roster', 'conflict', 'forbidden'];
+
+/**
+ * An error in the reader's language.
+ * @param {unknown} error
+ */
+export function explain(error) {
+  if (!(error instanceof ApiError)) {
+    console.error(error);
+    return t('error.unknown');
+  }
+  const known = has(`error.${error.code}`);
+  const text = known ? t(`error.${error.code}`) : t('error.unknown');
+  return error.detail && (!known || DETAILED.includes(error.code)) ? `${text} \u2068${error.detail}\u2069` : text;
+}
+
+/** @param {unknown} error */
+export const isAbort = (error) => error instanceof DOMException && error.name === 'AbortError';
+
+/** @param {unknown} error */
+export function showError(error) {
+  if (!isAbort(error)) toast(explain(error), 'bad');
+}
+
+/**
+ * A listener that runs one task at a time, marks its element busy, and shows what goes wrong.
+ * @param {() => unknown} task
+ * @param {(error: unknown) => void} [onError]
+ * @returns {(event: Event) => Promise<void>}
+ */
+export function action(task, onError = showError) {
+  return async (event) => {
+    event.preventDefault();
+    const element = /** @type {Element} */ (event.currentTarget);
+    if (element.hasAttribute('aria-busy')) return;
+    element.setAttribute('aria-busy', 'true');
+    try {
+      await task();
+    } catch (error) {
+      onError(error);
+    } finally {
+      element.removeAttribute('aria-busy');
+    }
+  };
+}
+
+/**
+ * @param {Child} label
+ * @param {() => unknown} task
+ * @param {string} [kind] Any of `primary`, `danger`, `small` and `large`.
+ * @param {import('./dom.js').Props} [props]
+ */
+export const button = (label, task, kind, props) =>
+  h('button', { type: 'button', class: ['button', kind], onclick: action(task), ...props }, label);
+
+/** @type {(id: string, label: string, task: () => unknown) => HTMLButtonElement} */
+export const iconButton = (id, label, task) =>
+  h(
+    'button',
+    { type: 'button', class: 'icon-button', 'aria-label': label, title: label, 'data-key': id, onclick: action(task) },
+    icon(id),
+  );
+
+/** @type {(label: string, control: HTMLElement, hint?: string) => HTMLLabelElement} */
+export const field = (label, control, hint) =>
+  h('label', { class: 'field' }, h('span', null, label), control, hint && h('small', null, hint));
+
+/**
+ * A form that shows its own errors, and keeps what was typed.
+ * @param {() => unknown} submit
+ * @param {...Child} children
+ */
+export function form(submit, ...children) {
+  const problem = h('p', { class: 'notice bad', role: 'alert' });
+  const onsubmit = action(
+    () => (fill(problem), submit()),
+    (error) => fill(problem, explain(error)),
+  );
+  return h('form', { class: 'stack', onsubmit }, ...children, problem);
+}
+
+/**
+ * Opens a modal dialog, which removes itself when it closes.
+ * @param {Child} title
+ * @param {...Child} children
+ */
+export function openDialog(title, ...children) {
+  const heading = h('h2', { class: 'grow' }, title);
+  /** @type {HTMLDialogElement} */
+  const dialog = h(
+    'dialog',
+    { 'aria-label': heading.textContent },
+    h(
+      'div',
+      { class: 'dialog-head' },
+      heading,
+      iconButton('close', t('common.close'), () => dialog.close()),
+    ),
+    h('div', { class: 'dialog-body stack' }, ...children),
+  );
+  dialog.addEventListener('mousedown', (event) => event.target === dialog && dialog.close());
+  dialog.addEventListener('close', () => {
+    if (dialog.contains(toasts)) document.body.append(toasts);
+    dialog.remove();
+  });
+  document.body.appendChild(dialog).showModal();
+  return dialog;
+}
+
+/**
+ * Asks before something that is hard to undo.
+ * @param {string} title
+ * @param {Child} text
+ * @param {string} yes The label of the button that goes ahead.
+ * @returns {Promise<boolean>}
+ */
+export function confirmDialog(title, text, yes) {
+  const answers = h(
+    'div',
+    { class: 'row' },
+    button(t('common.cancel'), () => dialog.close(), 'grow', { autofocus: true }),
+    button(yes, () => dialog.close('yes'), 'danger grow'),
+  );
+  const dialog = openDialog(title, h('p', null, text), answers);
+  return new Promise((resolve) => dialog.addEventListener('close', () => resolve(dialog.returnValue === 'yes')));
+}
+
+/**
+ * A whole page that says one thing, and leads home.
+ * @param {string} title
+ * @param {Child} [text]
+ */
+export const messagePage = (title, text) =>
+  h(
+    'div',
+    { class: 'page narrow center' },
+    h('h1', null, title),
+    h('p', null, text),
+    h('a', { class: 'button primary', href: '/' }, t('common.home')),
+  );

@@ -1,0 +1,14 @@
+import { syncClock } from './lib/clock.js';
+import { preferredLanguage, useLanguage } from './lib/i18n.js';
+import { renewToken } from './lib/identity.js';
+import { startRouter } from './lib/router.js';
+import { routes } from './routes.js';
+import { drawBar } from './shell/bar.js';
+import { startTheme } from './shell/theme.js';
+
+startTheme();
+syncClock();
+renewToken();
+await useLanguage(preferredLanguage());
+drawBar();
+await startRouter(routes);

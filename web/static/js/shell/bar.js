@@ -1,0 +1,44 @@
+import { logo } from '../lib/art.js';
+import { fill, h } from '../lib/dom.js';
+import { language, languages, t, useLanguage } from '../lib/i18n.js';
+import { showPage } from '../lib/router.js';
+import { button, iconButton, openDialog } from '../lib/ui.js';
+import { isDark, toggleTheme } from './theme.js';
+
+export function drawBar() {
+  fill(
+    /** @type {HTMLElement} */ (document.getElementById('bar')),
+    h('a', { class: 'brand', href: '/' }, logo(), t('app.name')),
+    iconButton('globe', t('bar.language'), chooseLanguage),
+    themeButton(),
+  );
+}
+
+function themeButton() {
+  const toggle = () => {
+    toggleTheme();
+    drawBar();
+  };
+  const control = isDark() ? iconButton('sun', t('bar.light'), toggle) : iconButton('moon', t('bar.dark'), toggle);
+  control.dataset.key = 'theme';
+  return control;
+}
+
+function chooseLanguage() {
+  const choices = languages.map((code) => {
+    const name = new Intl.DisplayNames(code, { type: 'language' }).of(code);
+    return button(name, () => switchTo(code), code === language() ? 'primary' : '', { lang: code });
+  });
+  openDialog(t('bar.language'), choices);
+}
+
+/** @param {string} code */
+async function switchTo(code) {
+  await useLanguage(code, { save: true });
+  const url = new URL(location.href);
+  url.searchParams.delete('lang');
+  history.replaceState(null, '', url);
+  const shown = showPage();
+  drawBar();
+  await shown;
+}

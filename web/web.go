@@ -1,0 +1,83 @@
+// Package web serves the browser client, which is embedded in the binary.
+package web
+
+import (
+	"embed"
+	"encoding/json"
+	"net/http"
+	"path"
+	"strings"
+	"sync"
+
+	"hellapagos/internal/protocol"
+)
+
+//go:embed static
+var static embed.FS
+
+const (
+	assetPrefix = "/assets/"
+	embedPrefix = "/embed/"
+
+	policy = "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; " +
+		"require-trusted-types-for 'script'; frame-ancestors "
+
+	cacheForever    = "public, max-age=31536000, immutable"
+	cacheRevalidate = "no-cache"
+)
+
+// Handler serves the client's files under /assets/{version}/, and its page for every path that the
+// client may route. Unknown API paths and missing files are 404.
+func Handler() http.Handler {
+	load := sync.OnceValues(loadSite)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		secure(w.Header(), r.URL.Path)
+		site, err := load()
+		if err != nil {
+			problem(w, http.StatusServiceUnavailable, protocol.Unavailable, "the client's files are unreadable")
+			return
+		}
+		file, caching := site.find(r.URL.Path)
+		if file == nil || (r.Method != http.MethodGet && r.Method != http.MethodHead) {
+			problem(w, http.StatusNotFound, protocol.NotFound, "there is no such route or file")
+			return
+		}
+		w.Header().Set("Cache-Control", caching)
+		file.serve(w, r)
+	})
+}
+
+// find gives the file for a URL path, or nil, and how it may be cached.
+func (s *site) find(urlPath string) (*asset, string) {
+	if rest, ok := strings.CutPrefix(urlPath, assetPrefix); ok {
+		version, name, _ := strings.Cut(rest, "/")
+		if version == s.version {
+			return s.assets[name], cacheForever
+		}
+		// During a rolling upgrade, a page from one release asks a gateway of another.
+		return s.assets[name], cacheRevalidate
+	}
+	if urlPath == "/favicon.ico" {
+		return s.assets["art/logo.svg"], cacheRevalidate
+	}
+	if strings.HasPrefix(urlPath+"/", "/v1/") || path.Ext(urlPath) != "" {
+		return nil, ""
+	}
+	return s.page, cacheRevalidate
+}
+
+func secure(header http.Header, urlPath string) {
+	ancestors := "'none'"
+	if strings.HasPrefix(urlPath, embedPrefix) {
+		ancestors = "*"
+	}
+	header.Set("Content-Security-Policy", policy+ancestors)
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "same-origin")
+}
+
+func problem(w http.ResponseWriter, status int, code protocol.Code, detail string) {
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(map[string]any{"status": status, "code": code, "detail": detail})
+}
