@@ -26,6 +26,7 @@ type View struct {
 	Commitment string    `json:"commitment,omitempty" doc:"The hash of the seed; in a lobby and when over"`
 	Seed       string    `json:"seed,omitempty" doc:"When over"`
 	Hidden     Character `json:"hidden,omitempty" doc:"The face-down character, when over"`
+	Deck       []Card    `json:"deck,omitempty" doc:"The cards not yet turned up, top first, when over"`
 	Hash       string    `json:"hash,omitempty" doc:"The last hash of the game's record, when over"`
 
 	You *You `json:"you,omitempty"`

@@ -1,0 +1,164 @@
+package domain
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"unicode/utf8"
+
+	"hellapagos/internal/events"
+	"hellapagos/internal/protocol"
+)
+
+// BotPrefix begins the player ID of a bot that a table adds itself. Its number follows.
+const BotPrefix = "bot-"
+
+const maxEntropyCharacters = 64
+
+func (s *State) join(request *Request) ([]events.Event, error) {
+	if err := checkEntropy(request.Entropy); err != nil {
+		return nil, err
+	}
+	if seat, seated := s.SeatOf(request.By); seated {
+		return s.rejoin(seat, request)
+	}
+	if request.By == "" {
+		return nil, protocol.Refuse(protocol.Malformed, "a join needs a player")
+	}
+	if err := cmp.Or(s.checkLobby(), s.checkNotRemoved(request.By), s.checkRoom(), s.checkName(request)); err != nil {
+		return nil, err
+	}
+	return only(&events.Joined{Player: request.By, Entropy: request.Entropy})
+}
+
+// rejoin may replace a player's entropy. The seed is secret, so trying again lets nobody pick a deal.
+func (s *State) rejoin(seat int, request *Request) ([]events.Event, error) {
+	switch {
+	case s.Playing():
+		return s.comeBack(seat, request.Now), nil
+	case s.Finished() || request.Entropy == "" || request.Entropy == s.Entropy[seat]:
+		return nil, nil
+	}
+	return only(&events.Rejoined{Player: request.By, Entropy: request.Entropy})
+}
+
+func (s *State) leave(request *Request) ([]events.Event, error) {
+	seat, err := s.seatOfSender(request)
+	if err != nil || s.Finished() {
+		return nil, err
+	}
+	if s.Playing() {
+		return s.goAway(seat, request.Now), nil
+	}
+	// The host is always the person who joined earliest.
+	for _, other := range s.Seats {
+		if other.Bot == "" && other.Player != request.By {
+			return only(&events.Departed{Player: request.By, Host: other.Player})
+		}
+	}
+	return []events.Event{&events.Departed{Player: request.By}, &events.Ended{Ending: protocol.Abandoned}}, nil
+}
+
+func (s *State) addBot(request *Request) ([]events.Event, error) {
+	if err := cmp.Or(s.checkHost(request), s.checkLobby(), checkStrength(request.Strength), s.checkRoom()); err != nil {
+		return nil, err
+	}
+	return only(&events.Joined{Player: s.freeBotID(), Bot: cmp.Or(request.Strength, protocol.Normal)})
+}
+
+func (s *State) remove(request *Request) ([]events.Event, error) {
+	if err := cmp.Or(s.checkHost(request), s.checkLobby()); err != nil {
+		return nil, err
+	}
+	if _, seated := s.SeatOf(request.Player); !seated || request.Player == request.By {
+		return nil, protocol.Refuse(protocol.IllegalMove, "remove must name another player in this lobby")
+	}
+	return only(&events.Departed{Player: request.Player, Removed: true, Host: s.HostPlayer})
+}
+
+func (s *State) configure(request *Request) ([]events.Event, error) {
+	if request.Settings == nil {
+		return nil, protocol.Refuse(protocol.Malformed, "configure needs settings")
+	}
+	if err := cmp.Or(s.checkHost(request), s.checkLobby(), CheckSettings(*request.Settings)); err != nil {
+		return nil, err
+	}
+	return only(&events.Configured{Settings: withDefaults(*request.Settings)})
+}
+
+func (s *State) start(request *Request) ([]events.Event, error) {
+	if err := cmp.Or(s.checkHost(request), s.checkLobby(), s.checkEnoughPlayers()); err != nil {
+		return nil, err
+	}
+	d := s.draft(request.Now)
+	d.setUp()
+	return d.events, nil
+}
+
+func (s *State) freeBotID() string {
+	for number := 1; ; number++ {
+		id := BotPrefix + strconv.Itoa(number)
+		if _, taken := s.SeatOf(id); !taken {
+			return id
+		}
+	}
+}
+
+func (s *State) checkLobby() error {
+	switch {
+	case s.Finished():
+		return protocol.Refuse(protocol.AlreadyStarted, "this table is over")
+	case s.Playing():
+		return protocol.Refuse(protocol.AlreadyStarted, "the game has started")
+	}
+	return nil
+}
+
+func (s *State) checkRoom() error {
+	if len(s.Seats) >= MaxSeats {
+		return protocol.Refuse(protocol.TableFull, "a table has at most %d seats", MaxSeats)
+	}
+	return nil
+}
+
+func (s *State) checkEnoughPlayers() error {
+	if len(s.Seats) < MinSeats {
+		return protocol.Refuse(protocol.TooFewPlayers, "a game needs %d players, and has %d", MinSeats, len(s.Seats))
+	}
+	return nil
+}
+
+func (s *State) checkNotRemoved(player string) error {
+	if slices.Contains(s.Removed, player) {
+		return protocol.Refuse(protocol.Forbidden, "the host removed you from this table")
+	}
+	return nil
+}
+
+// checkName relies on the gateway's comparison, since the log holds no names.
+func (s *State) checkName(request *Request) error {
+	var unchecked error
+	for _, seat := range s.Seats {
+		switch {
+		case slices.Contains(request.Namesakes, seat.Player):
+			return protocol.Refuse(protocol.NameTaken, "someone at this table has a name like yours")
+		case seat.Bot == "" && !slices.Contains(request.Distinct, seat.Player):
+			unchecked = protocol.Refuse(protocol.Recheck, "someone sat down after the names were compared")
+		}
+	}
+	return unchecked
+}
+
+func checkEntropy(entropy string) error {
+	if utf8.RuneCountInString(entropy) > maxEntropyCharacters {
+		return protocol.Refuse(protocol.Malformed, "entropy may have up to %d characters", maxEntropyCharacters)
+	}
+	return nil
+}
+
+func checkStrength(strength protocol.Strength) error {
+	if !slices.Contains([]protocol.Strength{"", protocol.Easy, protocol.Normal, protocol.Hard}, strength) {
+		return protocol.Refuse(protocol.BadOption, "strength must be easy, normal or hard, not %.40q", strength)
+	}
+	return nil
+}
