@@ -1,11 +1,15 @@
 package decider
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
 	"hellapagos/internal/events"
 )
+
+// ErrOutOfPlace marks a record that does not follow the last one folded.
+var ErrOutOfPlace = errors.New("out of place")
 
 // Key names one log.
 type Key struct {
@@ -30,6 +34,8 @@ type Fold struct {
 	State State `json:"state"`
 	// Version counts the commands that changed something.
 	Version int `json:"version"`
+	// Records counts the records folded.
+	Records int `json:"records"`
 	// FirstSeq and LastSeq bound the log in its event stream. They are 0 before the first record.
 	FirstSeq uint64 `json:"first_seq"`
 	LastSeq  uint64 `json:"last_seq"`
@@ -48,6 +54,9 @@ func (k Kind) NewFold(id string) *Fold {
 // Apply reads a stored record into the fold. After an error the fold is not to be used.
 func (k Kind) Apply(fold *Fold, stored Stored) (events.Record, error) {
 	record, err := k.Events.DecodeRecord(stored.Data)
+	if err == nil && record.Prior != fold.Records {
+		err = fmt.Errorf("%w: it follows %d records, and %d were read", ErrOutOfPlace, record.Prior, fold.Records)
+	}
 	for i := 0; err == nil && i < len(record.Entries); i++ {
 		err = fold.Accept(record.Entries[i], record.At)
 	}
@@ -94,6 +103,7 @@ func (f *Fold) Place(seq uint64, record events.Record) {
 	if f.FirstSeq == 0 {
 		f.FirstSeq = seq
 	}
+	f.Records++
 	f.LastSeq, f.BusSeq, f.BusTime = seq, record.BusSeq, record.BusTime
 }
 

@@ -23,6 +23,8 @@ type Event interface {
 // Record is one append to the log: one or more accepted commands of one game or tournament.
 type Record struct {
 	Format int
+	// Prior counts the records before this one in the same log, so that a missing one shows.
+	Prior int
 	// At is when the commands were decided.
 	At time.Time
 	// BusSeq and BusTime place the last command on its command stream.
@@ -41,6 +43,7 @@ type Entry struct {
 
 type storedRecord struct {
 	Format  int           `json:"format"`
+	Prior   int           `json:"prior"`
 	At      time.Time     `json:"at"`
 	BusSeq  uint64        `json:"bus_seq"`
 	BusTime time.Time     `json:"bus_time"`
@@ -55,7 +58,7 @@ type storedEntry struct {
 
 // Encode gives a record's stored form.
 func (r Record) Encode() ([]byte, error) {
-	stored := storedRecord{r.Format, r.At.UTC(), r.BusSeq, r.BusTime.UTC(), make([]storedEntry, len(r.Entries))}
+	stored := storedRecord{r.Format, r.Prior, r.At.UTC(), r.BusSeq, r.BusTime.UTC(), make([]storedEntry, len(r.Entries))}
 	for i, entry := range r.Entries {
 		stored.Entries[i] = storedEntry{entry.ID, entry.By, make([]json.RawMessage, len(entry.Events))}
 		for j, event := range entry.Events {
@@ -79,7 +82,7 @@ func (c Catalog) DecodeRecord(data []byte) (Record, error) {
 	case err != nil || stored.Format < 1:
 		return Record{}, errors.New("not a record")
 	}
-	record := Record{stored.Format, stored.At, stored.BusSeq, stored.BusTime, make([]Entry, len(stored.Entries))}
+	record := Record{stored.Format, stored.Prior, stored.At, stored.BusSeq, stored.BusTime, make([]Entry, len(stored.Entries))}
 	for i, entry := range stored.Entries {
 		record.Entries[i] = Entry{entry.ID, entry.By, make([]Event, len(entry.Events))}
 		for j, raw := range entry.Events {

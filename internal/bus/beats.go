@@ -1,0 +1,32 @@
+package bus
+
+import (
+	"strconv"
+	"time"
+)
+
+// BeatInterval is how often gateways and projectors say that they are serving. A coordinator
+// sends no time-out until it has heard from both since the deadline.
+const BeatInterval = 250 * time.Millisecond
+
+const gatewayBeat = "beat.gateway"
+
+func projectorBeat(partition int) string { return "beat.projector." + strconv.Itoa(partition) }
+
+// BeatGateway says that a gateway is serving.
+func (c *Conn) BeatGateway() { _ = c.nc.Publish(gatewayBeat, nil) }
+
+// HearGateways calls hear at each beat of any gateway.
+func (c *Conn) HearGateways(hear func()) (stop func(), err error) {
+	return c.subscribe(gatewayBeat, func([]byte) { hear() })
+}
+
+// BeatProjector says that a partition's views are served, up to a sequence of its event stream.
+func (c *Conn) BeatProjector(partition int, seq uint64) {
+	_ = c.publishJSON(projectorBeat(partition), seq)
+}
+
+// HearProjector calls hear at each beat of a partition's projector.
+func (c *Conn) HearProjector(partition int, hear func(seq uint64)) (stop func(), err error) {
+	return subscribeJSON(c, projectorBeat(partition), hear)
+}

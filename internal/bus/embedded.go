@@ -1,0 +1,168 @@
+package bus
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/nats-io/nats-server/v2/server"
+)
+
+// ErrDataInUse says that another server holds the data folder.
+var ErrDataInUse = errors.New("is in use by another server")
+
+const (
+	operatorSocket = "operator.sock"
+	// recoveryTimeout lets a large store check its files after a crash.
+	recoveryTimeout = 10 * time.Minute
+)
+
+// Embedded is a NATS server inside this process, with its files in a data folder. It opens no
+// port. The operator's commands reach it through a socket file in that folder.
+type Embedded struct {
+	server   *server.Server
+	lock     *flock.Flock
+	operator net.Listener
+}
+
+// StartEmbedded takes the data folder, creating it if need be. With syncAlways, a write is on
+// disk before it is acknowledged.
+func StartEmbedded(dir string, syncAlways bool, log *slog.Logger) (*Embedded, error) {
+	lock, err := lockFolder(dir)
+	if err != nil {
+		return nil, err
+	}
+	e := &Embedded{lock: lock}
+	e.server, err = server.NewServer(&server.Options{
+		ServerName: "hellapagos", DontListen: true, NoSigs: true, JetStream: true, StoreDir: dir, SyncAlways: syncAlways,
+		MaxPending: 256 << 20, WriteDeadline: time.Minute,
+	})
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("start NATS in %s: %w", dir, err), lock.Unlock())
+	}
+	logger := &serverLog{log: log}
+	e.server.SetLogger(logger, false, false)
+	e.server.Start()
+	if fatal := logger.fatal.Load(); fatal != nil || !e.server.ReadyForConnections(recoveryTimeout) {
+		e.Close()
+		if fatal == nil {
+			fatal = new("it did not become ready")
+		}
+		return nil, fmt.Errorf("start NATS in %s: %s", dir, *fatal)
+	}
+	if err := e.admitOperators(filepath.Join(dir, operatorSocket)); err != nil {
+		log.Warn("the operator's commands will need this server stopped", "error", err)
+	}
+	return e, nil
+}
+
+func lockFolder(dir string) (*flock.Flock, error) {
+	lock := flock.New(filepath.Join(dir, "lock"))
+	err := os.MkdirAll(dir, 0o700)
+	if err == nil {
+		err = probeWrite(dir)
+	}
+	locked := false
+	if err == nil {
+		locked, err = lock.TryLock()
+	}
+	if path, ok := errors.AsType[*os.PathError](err); ok {
+		err = path.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the data folder %s is not writable: %w", dir, err)
+	}
+	if !locked {
+		return nil, fmt.Errorf("the data folder %s %w", dir, ErrDataInUse)
+	}
+	return lock, nil
+}
+
+func probeWrite(dir string) error {
+	probe, err := os.CreateTemp(dir, "probe")
+	if err != nil {
+		return err
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+func (e *Embedded) admitOperators(path string) (err error) {
+	_ = os.Remove(path)
+	if e.operator, err = net.Listen("unix", path); err != nil {
+		return err
+	}
+	if err := os.Chmod(path, 0o600); err != nil {
+		return errors.Join(err, e.operator.Close())
+	}
+	go func() {
+		for {
+			outside, err := e.operator.Accept()
+			if err != nil {
+				return
+			}
+			inside, err := e.server.InProcessConn()
+			if err != nil {
+				_ = outside.Close()
+				return
+			}
+			go relay(inside, outside)
+			go relay(outside, inside)
+		}
+	}()
+	return nil
+}
+
+func relay(to, from net.Conn) {
+	_, _ = io.Copy(to, from)
+	_ = to.Close()
+}
+
+// InProcessConn opens a connection to the server, which makes it an Options.InProcess.
+func (e *Embedded) InProcessConn() (net.Conn, error) { return e.server.InProcessConn() }
+
+// Close writes everything out, stops the server and frees the data folder.
+func (e *Embedded) Close() {
+	if e.operator != nil {
+		_ = e.operator.Close()
+	}
+	e.server.Shutdown()
+	e.server.WaitForShutdown()
+	_ = e.lock.Unlock()
+}
+
+// DataFolder, as an Options.InProcess, reaches the running server that holds the folder.
+type DataFolder string
+
+// InProcessConn opens the operator's socket.
+func (d DataFolder) InProcessConn() (net.Conn, error) {
+	return net.Dial("unix", filepath.Join(string(d), operatorSocket))
+}
+
+// serverLog passes on what an operator should see of the embedded server's log.
+type serverLog struct {
+	log   *slog.Logger
+	fatal atomic.Pointer[string]
+}
+
+func (l *serverLog) Noticef(string, ...any) {}
+func (l *serverLog) Debugf(string, ...any)  {}
+func (l *serverLog) Tracef(string, ...any)  {}
+
+func (l *serverLog) Warnf(format string, args ...any) {
+	l.log.Warn("NATS warns", "message", fmt.Sprintf(format, args...))
+}
+
+func (l *serverLog) Errorf(format string, args ...any) {
+	l.log.Error("NATS reports an error", "message", fmt.Sprintf(format, args...))
+}
+
+func (l *serverLog) Fatalf(format string, args ...any) {
+	l.fatal.CompareAndSwap(nil, new(fmt.Sprintf(format, args...)))
+}

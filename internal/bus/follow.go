@@ -1,0 +1,186 @@
+package bus
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+const (
+	followBatch     = 512
+	followHeartbeat = time.Second
+	// stallCheck is how often a reader that has had nothing asks whether it should have.
+	stallCheck = 2 * time.Second
+)
+
+// ErrRewound ends a Follow on a single server that has restarted, and may have lost the stream's tail.
+var ErrRewound = errors.New("the NATS server may have restarted")
+
+var (
+	errCaughtUp = errors.New("caught up")
+	errStalled  = errors.New("the consumer has stalled")
+)
+
+// Scan visits, in order, the messages after a sequence that match the filter ("" for all), up to
+// the end of the stream as it was when the scan began, at least.
+func (s Stream) Scan(ctx context.Context, filter string, afterSeq uint64, visit func(Message) error) error {
+	err := s.Follow(ctx, filter, afterSeq, visit, func() error { return errCaughtUp })
+	if errors.Is(err, errCaughtUp) {
+		return nil
+	}
+	return err
+}
+
+// Follow is a Scan that then calls caughtUp (which may be nil) and goes on until ctx ends or a
+// callback fails. It outlives lost servers, and never repeats, skips or reorders a message.
+func (s Stream) Follow(ctx context.Context, filter string, afterSeq uint64, visit func(Message) error, caughtUp func() error) error {
+	f := &follower{stream: s, filter: filter, afterSeq: afterSeq, visit: visit, caughtUp: caughtUp}
+	reconnects := s.conn.nc.Stats().Reconnects
+	f.rewound = func() bool { return s.conn.replicas == 1 && s.conn.nc.Stats().Reconnects != reconnects }
+	for {
+		err := f.consume(ctx)
+		switch {
+		case f.failure != nil:
+			return f.failure
+		case s.conn.nc.IsClosed():
+			return err
+		case f.rewound():
+			return ErrRewound
+		case !Pause(ctx, retryPause):
+			return ctx.Err()
+		}
+		s.conn.log.Debug("reading a stream again", "stream", s.name, "error", err)
+	}
+}
+
+// follower reads a stream through one disposable consumer after another.
+type follower struct {
+	stream   Stream
+	filter   string
+	visit    func(Message) error
+	caughtUp func() error
+	rewound  func() bool
+
+	// mu is held through each callback, so that none runs once Follow has returned.
+	mu       sync.Mutex
+	afterSeq uint64
+	failure  error
+}
+
+// attempt is the life of one consumer.
+type attempt struct {
+	ctx      context.Context
+	end      context.CancelCauseFunc
+	backlog  uint64
+	received uint64
+}
+
+func (f *follower) consume(ctx context.Context) error {
+	consumer, err := f.createConsumer(ctx)
+	if err != nil {
+		return err
+	}
+	defer f.discard(consumer.CachedInfo().Name)
+	if f.rewound() {
+		return ErrRewound
+	}
+	a := &attempt{backlog: consumer.CachedInfo().NumPending}
+	a.ctx, a.end = context.WithCancelCause(ctx)
+	if a.backlog == 0 {
+		f.reachEnd(a)
+	}
+	consuming, err := consumer.Consume(func(msg jetstream.Msg) { f.receive(a, msg) },
+		jetstream.PullMaxMessages(followBatch), jetstream.PullHeartbeat(followHeartbeat),
+		jetstream.ConsumeErrHandler(func(_ jetstream.ConsumeContext, err error) { a.end(err) }))
+	if err != nil {
+		a.end(err)
+		return err
+	}
+	f.watch(a, consumer)
+	consuming.Stop()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return context.Cause(a.ctx)
+}
+
+func (f *follower) createConsumer(ctx context.Context) (jetstream.Consumer, error) {
+	// A consumer may be placed on a server that has just died, and then nobody answers.
+	ctx, cancel := context.WithTimeout(ctx, stallCheck)
+	defer cancel()
+	return f.stream.conn.js.CreateConsumer(ctx, f.stream.name, jetstream.ConsumerConfig{
+		FilterSubject: f.filter, DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: f.afterSeq + 1,
+		AckPolicy: jetstream.AckNonePolicy, Replicas: 1, MemoryStorage: true, InactiveThreshold: 30 * time.Second,
+	})
+}
+
+// discard does not wait for an answer: the server drops an idle consumer anyway.
+func (f *follower) discard(consumer string) {
+	conn := f.stream.conn
+	_ = conn.nc.PublishRequest("$JS.API.CONSUMER.DELETE."+f.stream.name+"."+consumer, conn.ackInbox+"0", nil)
+}
+
+func (f *follower) receive(a *attempt, msg jetstream.Msg) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if a.ctx.Err() != nil {
+		return
+	}
+	meta, err := msg.Metadata()
+	if err != nil || meta.Sequence.Consumer != a.received+1 {
+		a.end(errors.New("a delivery was lost"))
+		return
+	}
+	a.received++
+	if meta.Sequence.Stream > f.afterSeq {
+		message := Message{msg.Subject(), meta.Sequence.Stream, meta.Timestamp, msg.Data(), msg.Headers().Get(traceHeader)}
+		if f.failure = f.visit(message); f.failure != nil {
+			a.end(f.failure)
+			return
+		}
+		f.afterSeq = message.Seq
+	}
+	if a.received >= a.backlog || meta.NumPending == 0 {
+		f.reachEnd(a)
+	}
+}
+
+func (f *follower) reachEnd(a *attempt) {
+	if caughtUp := f.caughtUp; caughtUp != nil {
+		f.caughtUp = nil
+		if f.failure = caughtUp(); f.failure != nil {
+			a.end(f.failure)
+		}
+	}
+}
+
+// watch ends an attempt that makes no progress though there is more to read. After a server's
+// death a consumer can stay stalled while its heartbeats go on.
+func (f *follower) watch(a *attempt, consumer jetstream.Consumer) {
+	var seen uint64
+	owed := false
+	for Pause(a.ctx, stallCheck) {
+		f.mu.Lock()
+		progressed, waitingForEnd, afterSeq := a.received != seen, f.caughtUp != nil, f.afterSeq
+		seen = a.received
+		f.mu.Unlock()
+		switch {
+		case progressed:
+			owed = false
+		case owed || waitingForEnd:
+			a.end(errStalled)
+		default:
+			_, err := f.stream.Next(a.ctx, orAll(consumer.CachedInfo().Config.FilterSubject), afterSeq)
+			owed = err == nil
+		}
+	}
+}
+
+func orAll(filter string) string {
+	if filter == "" {
+		return ">"
+	}
+	return filter
+}

@@ -1,0 +1,65 @@
+package bus
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	memberBeatInterval = 500 * time.Millisecond
+	memberTimeout      = 3 * time.Second
+)
+
+type memberBeat struct {
+	Node    string `json:"node"`
+	Leaving bool   `json:"leaving,omitempty"`
+}
+
+// members knows the live processes of one role, and so which of them should own each partition.
+type members struct {
+	conn    *Conn
+	subject string
+
+	mu      sync.Mutex
+	heardAt map[string]time.Time
+	leaving bool
+}
+
+func (m *members) announce() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	_ = m.conn.publishJSON(m.subject, memberBeat{m.conn.node, m.leaving})
+}
+
+func (m *members) leave() {
+	m.mu.Lock()
+	m.leaving = true
+	m.mu.Unlock()
+	m.announce()
+}
+
+func (m *members) hear(beat memberBeat) {
+	m.mu.Lock()
+	_, known := m.heardAt[beat.Node]
+	if m.heardAt[beat.Node] = time.Now(); beat.Leaving {
+		delete(m.heardAt, beat.Node)
+	}
+	m.mu.Unlock()
+	if !known && !beat.Leaving && beat.Node != m.conn.node {
+		// A newcomer learns of us at once, before it claims anything.
+		m.announce()
+	}
+}
+
+// shouldOwn deals the partitions out in the order of the members' names, which all agree on.
+func (m *members) shouldOwn(partition int) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	now := time.Now()
+	m.heardAt[m.conn.node] = now
+	maps.DeleteFunc(m.heardAt, func(_ string, at time.Time) bool { return now.Sub(at) > memberTimeout })
+	nodes := slices.Sorted(maps.Keys(m.heardAt))
+	return nodes[partition%len(nodes)] == m.conn.node
+}

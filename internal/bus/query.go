@@ -1,0 +1,133 @@
+package bus
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"hellapagos/internal/decider"
+	"hellapagos/internal/protocol"
+)
+
+const (
+	// queryTimeout bounds a query whose context has no deadline.
+	queryTimeout = 5 * time.Second
+	// answerTimeout bounds the work on one query.
+	answerTimeout = 30 * time.Second
+	// queriesAtOnce is how many queries of one name a process answers at a time.
+	queriesAtOnce = 128
+)
+
+// Query is a question that one role asks of another, in JSON. Question and answer each hold up to
+// MaxMessageBytes. A *protocol.Refusal crosses as it is, and any other error as Unavailable.
+type Query[Question, Answer any] struct {
+	Name string
+}
+
+// Handler answers a query.
+type Handler[Question, Answer any] func(context.Context, Question) (Answer, error)
+
+type reply[Answer any] struct {
+	Answer  *Answer           `json:"answer,omitempty"`
+	Refusal *protocol.Refusal `json:"refusal,omitempty"`
+}
+
+func (q Query[Question, Answer]) subject() string { return "query.any." + q.Name }
+
+func (q Query[Question, Answer]) ownerSubject(partition int) string {
+	return "query." + strconv.Itoa(partition) + "." + q.Name
+}
+
+// Ask puts the question to any process that called Serve.
+func (q Query[Question, Answer]) Ask(ctx context.Context, c *Conn, question Question) (Answer, error) {
+	return q.ask(ctx, c, q.subject(), question)
+}
+
+// AskOwner puts the question to the process that called ServeOwner for the partition.
+func (q Query[Question, Answer]) AskOwner(ctx context.Context, c *Conn, partition int, question Question) (Answer, error) {
+	return q.ask(ctx, c, q.ownerSubject(partition), question)
+}
+
+// Serve answers the query until stop is called.
+func (q Query[Question, Answer]) Serve(c *Conn, handler Handler[Question, Answer]) (stop func(), err error) {
+	return q.serve(c, q.subject(), handler)
+}
+
+// ServeOwner answers the query for one partition until stop is called.
+func (q Query[Question, Answer]) ServeOwner(c *Conn, partition int, handler Handler[Question, Answer]) (stop func(), err error) {
+	return q.serve(c, q.ownerSubject(partition), handler)
+}
+
+func (q Query[Question, Answer]) ask(ctx context.Context, c *Conn, subject string, question Question) (answer Answer, err error) {
+	if _, bounded := ctx.Deadline(); !bounded {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, queryTimeout)
+		defer cancel()
+	}
+	data, err := json.Marshal(question)
+	if err != nil {
+		return answer, err
+	}
+	msg, err := c.nc.RequestWithContext(ctx, subject, data)
+	// Nobody listens for a moment while a partition changes hands.
+	for errors.Is(err, nats.ErrNoResponders) && Pause(ctx, retryPause/2) {
+		msg, err = c.nc.RequestWithContext(ctx, subject, data)
+	}
+	got := reply[Answer]{Answer: &answer}
+	if err == nil {
+		err = json.Unmarshal(msg.Data, &got)
+	}
+	if err != nil {
+		return answer, fmt.Errorf("query %s: %w", q.Name, err)
+	}
+	if got.Refusal != nil {
+		return answer, got.Refusal
+	}
+	return answer, nil
+}
+
+func (q Query[Question, Answer]) serve(c *Conn, subject string, handler Handler[Question, Answer]) (func(), error) {
+	slots := make(chan struct{}, queriesAtOnce)
+	subscription, err := c.nc.QueueSubscribe(subject, "answer", func(msg *nats.Msg) {
+		slots <- struct{}{}
+		go func() {
+			defer func() { <-slots }()
+			data, err := q.answer(msg.Data, handler)
+			if err != nil {
+				if _, refused := errors.AsType[*protocol.Refusal](err); !refused {
+					c.log.Warn("a query failed", "query", q.Name, "error", err)
+				}
+				data, _ = json.Marshal(reply[Answer]{Refusal: protocol.AsRefusal(err)})
+			}
+			_ = msg.Respond(data)
+		}()
+	})
+	if err != nil {
+		return nil, fmt.Errorf("serve %s: %w", q.Name, err)
+	}
+	// Draining answers what has already arrived.
+	return func() { _ = subscription.Drain() }, nil
+}
+
+func (q Query[Question, Answer]) answer(data []byte, handler Handler[Question, Answer]) (_ []byte, err error) {
+	defer decider.Contain(&err)
+	var question Question
+	if json.Unmarshal(data, &question) != nil {
+		return nil, protocol.Refuse(protocol.Malformed, "not a %s query", q.Name)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), answerTimeout)
+	defer cancel()
+	answer, err := handler(ctx, question)
+	if err != nil {
+		return nil, err
+	}
+	if data, err = json.Marshal(reply[Answer]{Answer: &answer}); len(data) > MaxMessageBytes {
+		return nil, fmt.Errorf("the answer takes %d bytes", len(data))
+	}
+	return data, err
+}

@@ -1,0 +1,168 @@
+package bus
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+const traceHeader = "traceparent"
+
+// Message is one stored message.
+type Message struct {
+	Subject string
+	Seq     uint64
+	Time    time.Time
+	Data    []byte
+	Trace   string
+}
+
+// Stream is one JetStream stream. Its reads come from the leader, so they are never stale.
+type Stream struct {
+	conn *Conn
+	name string
+}
+
+// Stream names a stream of the topology.
+func (c *Conn) Stream(name string) Stream { return Stream{c, name} }
+
+// Chat is the stream of subjects "chat.>", whose messages are kept for ChatRetention.
+func (c *Conn) Chat() Stream { return c.Stream(chatStream) }
+
+func (s Stream) handle(ctx context.Context) (jetstream.Stream, error) {
+	if cached, ok := s.conn.handles.Load(s.name); ok {
+		handle, _ := cached.(jetstream.Stream)
+		return handle, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	handle, err := s.conn.js.Stream(ctx, s.name)
+	if err == nil {
+		s.conn.handles.Store(s.name, handle)
+	}
+	return handle, err
+}
+
+// call runs one bounded request against the stream.
+func (s Stream) call(ctx context.Context, request func(context.Context, jetstream.Stream) error) error {
+	handle, err := s.handle(ctx)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	if err = request(ctx, handle); errors.Is(err, jetstream.ErrMsgNotFound) {
+		return ErrNotFound
+	}
+	return err
+}
+
+func (s Stream) publish(ctx context.Context, msg *nats.Msg) (uint64, error) {
+	type outcome struct {
+		seq uint64
+		err error
+	}
+	done := make(chan outcome, 1)
+	s.conn.store(msg, func(seq uint64, err error) { done <- outcome{seq, err} })
+	select {
+	case result := <-done:
+		return result.seq, result.err
+	case <-ctx.Done():
+		return 0, ctx.Err()
+	}
+}
+
+// Append stores a message.
+func (s Stream) Append(ctx context.Context, subject string, data []byte) (uint64, error) {
+	return s.publish(ctx, &nats.Msg{Subject: subject, Data: data})
+}
+
+// AppendAfter stores a message if the subject's last is at lastSeq (0 for none), or gives ErrConflict.
+func (s Stream) AppendAfter(ctx context.Context, subject string, data []byte, lastSeq uint64) (uint64, error) {
+	return s.publish(ctx, expecting(&nats.Msg{Subject: subject, Data: data}, lastSeq))
+}
+
+// Last is the newest message that matches the filter, or ErrNotFound.
+func (s Stream) Last(ctx context.Context, filter string) (Message, error) {
+	return s.get(ctx, func(ctx context.Context, handle jetstream.Stream) (*jetstream.RawStreamMsg, error) {
+		return handle.GetLastMsgForSubject(ctx, filter)
+	})
+}
+
+// Next is the first message after a sequence that matches the filter, or ErrNotFound.
+func (s Stream) Next(ctx context.Context, filter string, afterSeq uint64) (Message, error) {
+	return s.get(ctx, func(ctx context.Context, handle jetstream.Stream) (*jetstream.RawStreamMsg, error) {
+		return handle.GetMsg(ctx, afterSeq+1, jetstream.WithGetMsgSubject(filter))
+	})
+}
+
+func (s Stream) get(ctx context.Context, read func(context.Context, jetstream.Stream) (*jetstream.RawStreamMsg, error)) (Message, error) {
+	var message Message
+	err := s.call(ctx, func(ctx context.Context, handle jetstream.Stream) error {
+		raw, err := read(ctx, handle)
+		if err == nil {
+			message = Message{raw.Subject, raw.Sequence, raw.Time, raw.Data, raw.Header.Get(traceHeader)}
+		}
+		return err
+	})
+	return message, err
+}
+
+// shortReadMessages is how many messages are fetched one by one before a consumer pays for itself.
+const shortReadMessages = 256
+
+// Read visits, in order, the messages after a sequence that match the filter, until there are no
+// more or visit fails. A short read needs no consumer, of which a stream allows only 1,000.
+func (s Stream) Read(ctx context.Context, filter string, afterSeq uint64, visit func(Message) error) error {
+	for range shortReadMessages {
+		message, err := s.Next(ctx, filter, afterSeq)
+		if errors.Is(err, ErrNotFound) {
+			return nil
+		}
+		if err == nil {
+			err = visit(message)
+		}
+		if err != nil {
+			return err
+		}
+		afterSeq = message.Seq
+	}
+	return s.Scan(ctx, filter, afterSeq, visit)
+}
+
+// Shred removes a message and overwrites its bytes on disk.
+func (s Stream) Shred(ctx context.Context, seq uint64) error {
+	return s.call(ctx, func(ctx context.Context, handle jetstream.Stream) error {
+		return handle.SecureDeleteMsg(ctx, seq)
+	})
+}
+
+// Purge removes the messages that match the filter ("" for all) and lie below a sequence (0 for all).
+func (s Stream) Purge(ctx context.Context, filter string, belowSeq uint64) error {
+	return s.call(ctx, func(ctx context.Context, handle jetstream.Stream) error {
+		return handle.Purge(ctx, jetstream.WithPurgeSubject(filter), jetstream.WithPurgeSequence(belowSeq))
+	})
+}
+
+// Extent is how much a stream holds.
+type Extent struct {
+	FirstSeq, LastSeq, Messages, Bytes uint64
+}
+
+// Extent asks the stream's leader how much it holds.
+func (s Stream) Extent(ctx context.Context) (Extent, error) {
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	handle, err := s.conn.js.Stream(ctx, s.name)
+	if err != nil {
+		return Extent{}, err
+	}
+	info := handle.CachedInfo()
+	if info.Cluster != nil && info.Config.Replicas > 1 && info.Cluster.Leader == "" {
+		return Extent{}, errNoStream
+	}
+	return Extent{info.State.FirstSeq, info.State.LastSeq, info.State.Msgs, info.State.Bytes}, nil
+}

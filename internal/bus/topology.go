@@ -1,0 +1,75 @@
+package bus
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+const (
+	defaultPartitions = 16
+	// commandStreamBytes is how much may wait in one partition before commands get a 503.
+	commandStreamBytes = 16 << 20
+	// ChatRetention is how long chat is kept.
+	ChatRetention = 30 * 24 * time.Hour
+	// leaseTTL outlasts the election of a stream's leader, which takes 4 to 7 s.
+	leaseTTL = 10 * time.Second
+	// MaxMessageBytes is the most that one message holds, less room for its headers.
+	MaxMessageBytes = 1<<20 - 4096
+)
+
+const (
+	storeStream    = "STORE"
+	resultStream   = "RESULTS"
+	chatStream     = "CHAT"
+	snapshotStream = "SNAPSHOTS"
+	leaseStream    = "LEASES"
+)
+
+func commandStream(partition int) string { return fmt.Sprintf("CMD_%02d", partition) }
+func eventStream(partition int) string   { return fmt.Sprintf("EVT_%02d", partition) }
+
+// streamConfig leaves direct get off, as a follower may serve it stale.
+func streamConfig(name string, replicas int, subjects ...string) jetstream.StreamConfig {
+	return jetstream.StreamConfig{Name: name, Subjects: subjects, Replicas: replicas, Storage: jetstream.FileStorage}
+}
+
+func storeConfig(replicas int) jetstream.StreamConfig {
+	config := streamConfig(storeStream, replicas, "kv.>")
+	config.MaxMsgsPerSubject, config.AllowMsgTTL = 1, true
+	return config
+}
+
+// topology lists every stream but the store.
+func topology(partitions, replicas int) []jetstream.StreamConfig {
+	chat := streamConfig(chatStream, replicas, "chat.>")
+	chat.MaxAge = ChatRetention
+
+	leases := streamConfig(leaseStream, replicas, "lease.>")
+	leases.MaxMsgsPerSubject, leases.MaxAge = 1, leaseTTL
+	if replicas == 1 {
+		// A restarted all-in-one server must not wait out its own old leases.
+		leases.Storage = jetstream.MemoryStorage
+	}
+
+	configs := []jetstream.StreamConfig{
+		chat, leases,
+		streamConfig(resultStream, replicas, "result.>"),
+		unsynced(streamConfig(snapshotStream, replicas, "snapshot.>")),
+	}
+	for p := range partitions {
+		commands := streamConfig(commandStream(p), replicas, fmt.Sprintf("cmd.%d.>", p), fmt.Sprintf("sys.%d.>", p))
+		commands.MaxBytes, commands.Discard = commandStreamBytes, jetstream.DiscardNew
+		configs = append(configs, unsynced(commands), streamConfig(eventStream(p), replicas, fmt.Sprintf("evt.%d.>", p)))
+	}
+	return configs
+}
+
+// unsynced spares an fsync for data that nobody has been told is stored.
+func unsynced(config jetstream.StreamConfig) jetstream.StreamConfig {
+	if config.Replicas == 1 {
+		config.PersistMode = jetstream.AsyncPersistMode
+	}
+	return config
+}
