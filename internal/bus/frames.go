@@ -18,9 +18,9 @@ type Frame struct {
 	Seats []FrameSeat `json:"seats"`
 	// OpenChat says that spectators may read the table's chat.
 	OpenChat bool `json:"open_chat"`
-	// Redrawn says that the frame replaces one of the same version, as when a name was erased.
-	Redrawn bool `json:"-"`
-	// At is when the frame's last command reached the bus, and Trace is that command's trace context.
+	// Final says that the game is over.
+	Final bool `json:"final"`
+	// At is when a pushed frame was made, and Trace is the trace context of its last command.
 	At    time.Time `json:"-"`
 	Trace string    `json:"-"`
 }
@@ -30,6 +30,24 @@ type FrameSeat struct {
 	Player string          `json:"player"`
 	You    json.RawMessage `json:"you"`
 }
+
+// FrameQuestion asks for a table's frame as it is in the log now.
+type FrameQuestion struct {
+	Game string `json:"game"`
+	// Watch asks for the later frames to be published.
+	Watch bool `json:"watch,omitempty"`
+}
+
+// FrameQuery is answered by the projector that owns the game's partition.
+var FrameQuery = Query[FrameQuestion, *Frame]{Name: "frame"}
+
+// WatchQuery is a gateway's periodic list of the tables that it follows in one partition, with
+// the versions that it has. The projector goes on publishing their frames, sends again any that
+// was lost, and answers with the tables that are no longer live.
+var WatchQuery = Query[map[string]int, []string]{Name: "watch"}
+
+// WatchInterval is how often a gateway sends a WatchQuery.
+const WatchInterval = time.Second
 
 // You is a player's private part, or nil if they have no seat.
 func (f *Frame) You(player string) []byte {
@@ -57,7 +75,7 @@ const (
 	tagChat  = 'c'
 
 	flagOpenChat = 1
-	flagRedrawn  = 2
+	flagFinal    = 2
 )
 
 func tableSubject(game string) string { return "view.table." + game }
@@ -68,8 +86,8 @@ func (c *Conn) PublishFrame(game string, frame *Frame) error {
 	if frame.OpenChat {
 		flags |= flagOpenChat
 	}
-	if frame.Redrawn {
-		flags |= flagRedrawn
+	if frame.Final {
+		flags |= flagFinal
 	}
 	var at int64
 	if !frame.At.IsZero() {
@@ -117,7 +135,7 @@ func appendField[T ~string | ~[]byte](data []byte, field T) []byte {
 
 func decodeFrame(flags byte, data []byte) (*Frame, bool) {
 	r := fieldReader{data: data}
-	frame := &Frame{OpenChat: flags&flagOpenChat != 0, Redrawn: flags&flagRedrawn != 0, Version: int(r.number())}
+	frame := &Frame{OpenChat: flags&flagOpenChat != 0, Final: flags&flagFinal != 0, Version: int(r.number())}
 	if at := r.number(); at != 0 {
 		frame.At = time.Unix(0, at)
 	}

@@ -1,0 +1,64 @@
+package gateway
+
+import (
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/time/rate"
+
+	"hellapagos/internal/protocol"
+)
+
+// A caller with a token is limited by player, so a hall behind one address shares no limit once signed up.
+const (
+	playerRequestsPerSecond  = 30
+	playerBurst              = 200
+	addressRequestsPerSecond = 500
+	addressBurst             = 5000
+	streamsPerPlayer         = 32
+	streamsPerAddress        = 2000
+	// limiterKeys bounds a limiter's memory. The key that has been quiet longest starts afresh.
+	limiterKeys = 100_000
+)
+
+// Limiter is a rate limit for each key, such as a player or an address. A nil one allows everything.
+type Limiter struct {
+	rate    rate.Limit
+	burst   int
+	buckets *lru.Cache[string, *rate.Limiter]
+}
+
+// NewLimiter makes a limit that --rate-limit=false turns off.
+func (g *Gateway) NewLimiter(perSecond float64, burst int) *Limiter {
+	if !g.config.RateLimit {
+		return nil
+	}
+	buckets, _ := lru.New[string, *rate.Limiter](limiterKeys)
+	return &Limiter{rate.Limit(perSecond), burst, buckets}
+}
+
+// Allow counts one use by the key, or refuses it with RateLimited and the time to wait.
+func (l *Limiter) Allow(key string) error {
+	if l == nil {
+		return nil
+	}
+	bucket, known := l.buckets.Get(key)
+	if !known {
+		bucket = rate.NewLimiter(l.rate, l.burst)
+		if rival, raced, _ := l.buckets.PeekOrAdd(key, bucket); raced {
+			bucket = rival
+		}
+	}
+	if bucket.Allow() {
+		return nil
+	}
+	wait := time.Duration((1 - bucket.Tokens()) / float64(l.rate) * float64(time.Second))
+	return limitedError{protocol.Refuse(protocol.RateLimited, "too many requests; wait and try again"), wait}
+}
+
+type limitedError struct {
+	error
+	wait time.Duration
+}
+
+func (e limitedError) Unwrap() error { return e.error }

@@ -1,0 +1,103 @@
+package gateway
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"hellapagos/internal/protocol"
+)
+
+const problemType = "application/problem+json"
+
+var statuses = map[protocol.Code]int{
+	protocol.Malformed:       http.StatusBadRequest,
+	protocol.BadName:         http.StatusUnprocessableEntity,
+	protocol.BadOption:       http.StatusUnprocessableEntity,
+	protocol.BadRoster:       http.StatusUnprocessableEntity,
+	protocol.IllegalMove:     http.StatusUnprocessableEntity,
+	protocol.Unauthenticated: http.StatusUnauthorized,
+	protocol.NotSeated:       http.StatusForbidden,
+	protocol.NotHost:         http.StatusForbidden,
+	protocol.Forbidden:       http.StatusForbidden,
+	protocol.Banned:          http.StatusForbidden,
+	protocol.NotFound:        http.StatusNotFound,
+	protocol.TooLarge:        http.StatusRequestEntityTooLarge,
+	protocol.Parked:          http.StatusLocked,
+	protocol.RateLimited:     http.StatusTooManyRequests,
+	protocol.Unavailable:     http.StatusServiceUnavailable,
+}
+
+// Problem is the body of every error.
+type Problem struct {
+	Title  string        `json:"title"`
+	Status int           `json:"status"`
+	Code   protocol.Code `json:"code" doc:"Stable, for a client to translate"`
+	Detail string        `json:"detail,omitempty" doc:"The cause, in English"`
+	wait   time.Duration
+}
+
+func problemOf(err error) *Problem {
+	refusal := protocol.AsRefusal(err)
+	status, listed := statuses[refusal.Code]
+	if !listed {
+		// Every other code says that the table is in no state for the command.
+		status = http.StatusConflict
+	}
+	limited, _ := errors.AsType[limitedError](err)
+	return &Problem{http.StatusText(status), status, refusal.Code, refusal.Detail, limited.wait}
+}
+
+func (p *Problem) Error() string { return string(p.Code) + ": " + p.Detail }
+
+// GetStatus is for huma.
+func (p *Problem) GetStatus() int { return p.Status }
+
+// ContentType is for huma.
+func (p *Problem) ContentType(string) string { return problemType }
+
+// GetHeaders is for huma.
+func (p *Problem) GetHeaders() http.Header {
+	header := http.Header{}
+	switch p.Status {
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		header.Set("Retry-After", strconv.Itoa(int(p.wait/time.Second)+1))
+	case http.StatusUnauthorized:
+		header.Set("WWW-Authenticate", "Bearer")
+	}
+	return header
+}
+
+// WriteError answers with a refusal. Any other error is a 503 that tells nothing of its cause.
+func WriteError(w http.ResponseWriter, err error) {
+	problem := problemOf(err)
+	for name, values := range problem.GetHeaders() {
+		w.Header()[name] = values
+	}
+	w.Header().Set("Content-Type", problemType)
+	w.WriteHeader(problem.Status)
+	_ = json.NewEncoder(w).Encode(problem)
+}
+
+// validationProblem words the errors that huma finds before a handler runs.
+func validationProblem(status int, message string, causes ...error) huma.StatusError {
+	const mostCauses = 5
+	var details []string
+	for _, cause := range causes[:min(len(causes), mostCauses)] {
+		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
+			details = append(details, detail.Location+": "+detail.Message)
+		}
+	}
+	if len(details) > 0 {
+		message = strings.Join(details, "; ")
+	}
+	if status == http.StatusRequestEntityTooLarge {
+		return problemOf(protocol.Refuse(protocol.TooLarge, "%s", message))
+	}
+	return problemOf(protocol.Refuse(protocol.Malformed, "%s", message))
+}

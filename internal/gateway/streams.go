@@ -1,0 +1,157 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"hellapagos/internal/protocol"
+)
+
+// pingInterval is well under the idle time-outs of common proxies.
+const pingInterval = 15 * time.Second
+
+var (
+	errDraining = errors.New("the gateway is draining")
+	errRevoked  = errors.New("the token may have been revoked")
+	errTooSlow  = errors.New("the reader is too slow")
+)
+
+// stream is one open socket or event stream.
+type stream struct {
+	ctx    context.Context
+	end    context.CancelCauseFunc
+	caller Caller
+}
+
+func (s *stream) holder() string {
+	if s.caller.ID != "" {
+		return s.caller.ID
+	}
+	return s.caller.Address
+}
+
+// streams counts the open streams, by player or else by address, and can end them.
+type streams struct {
+	config Config
+
+	mu       sync.Mutex
+	byHolder map[string]map[*stream]struct{}
+	count    int
+	draining bool
+	empty    chan struct{}
+}
+
+func newStreams(config Config) *streams {
+	return &streams{config: config, byHolder: map[string]map[*stream]struct{}{}, empty: make(chan struct{})}
+}
+
+func (all *streams) open(ctx context.Context, caller Caller) (*stream, error) {
+	s := &stream{caller: caller}
+	limit := streamsPerAddress
+	if caller.ID != "" {
+		limit = streamsPerPlayer
+	}
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	held := all.byHolder[s.holder()]
+	switch {
+	case all.draining || all.count >= all.config.MaxConnections:
+		return nil, protocol.Refuse(protocol.Unavailable, "this gateway takes no more streams; try again")
+	case all.config.RateLimit && len(held) >= limit:
+		return nil, protocol.Refuse(protocol.RateLimited, "you have %d streams open; close one first", limit)
+	case held == nil:
+		held = map[*stream]struct{}{}
+		all.byHolder[s.holder()] = held
+	}
+	s.ctx, s.end = context.WithCancelCause(ctx)
+	held[s] = struct{}{}
+	all.count++
+	return s, nil
+}
+
+func (all *streams) close(s *stream) {
+	s.end(nil)
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if delete(all.byHolder[s.holder()], s); len(all.byHolder[s.holder()]) == 0 {
+		delete(all.byHolder, s.holder())
+	}
+	if all.count--; all.count == 0 && all.draining {
+		close(all.empty)
+	}
+}
+
+func (all *streams) endPlayer(player string) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for s := range all.byHolder[player] {
+		s.end(errRevoked)
+	}
+}
+
+func (all *streams) drain() {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if all.draining = true; all.count == 0 {
+		close(all.empty)
+	}
+	for _, held := range all.byHolder {
+		for s := range held {
+			s.end(errDraining)
+		}
+	}
+}
+
+func (all *streams) isDraining() bool {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	return all.draining
+}
+
+func (all *streams) wait(ctx context.Context) {
+	select {
+	case <-all.empty:
+	case <-ctx.Done():
+	}
+}
+
+// pump calls send at once and at every wake, and ping in between, until one fails or the stream ends.
+func (g *Gateway) pump(s *stream, wake <-chan struct{}, send, ping func() error) error {
+	pings := time.NewTicker(pingInterval)
+	defer pings.Stop()
+	err := send()
+	for err == nil {
+		select {
+		case <-s.ctx.Done():
+			err = context.Cause(s.ctx)
+		case <-wake:
+			err = send()
+		case <-pings.C:
+			if err = g.checkToken(s); err == nil {
+				err = ping()
+			}
+		}
+	}
+	return err
+}
+
+// checkToken catches a revocation whose broadcast was lost. An outage ends no stream.
+func (g *Gateway) checkToken(s *stream) error {
+	if s.caller.token == "" {
+		return nil
+	}
+	if _, err := g.Authenticate(s.ctx, s.caller.token); err != nil && protocol.CodeOf(err) != protocol.Unavailable {
+		return errRevoked
+	}
+	return nil
+}
+
+// Wake signals a channel with room for one, and never waits.
+func Wake(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}
