@@ -75,9 +75,22 @@ func (b Bucket) write(ctx context.Context, key string, msg *nats.Msg) error {
 
 // Shred removes a key and overwrites its value on disk. A missing key is no error.
 func (b Bucket) Shred(ctx context.Context, key string) error {
+	return b.remove(ctx, key, b.stream.Shred)
+}
+
+// Delete is a cheap Shred, which leaves the value on disk for a while.
+func (b Bucket) Delete(ctx context.Context, key string) error {
+	return b.remove(ctx, key, func(ctx context.Context, revision uint64) error {
+		return b.stream.call(ctx, func(ctx context.Context, handle jetstream.Stream) error {
+			return handle.DeleteMsg(ctx, revision)
+		})
+	})
+}
+
+func (b Bucket) remove(ctx context.Context, key string, removeAt func(context.Context, uint64) error) error {
 	_, revision, err := b.Get(ctx, key)
 	if err == nil {
-		if err = b.stream.Shred(ctx, revision); err != nil {
+		if err = removeAt(ctx, revision); err != nil {
 			// Someone else may have removed it in between.
 			if _, _, again := b.Get(ctx, key); errors.Is(again, ErrNotFound) {
 				return nil

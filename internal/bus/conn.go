@@ -130,6 +130,9 @@ func (c *Conn) Node() string { return c.node }
 // Connected says whether a server is in reach.
 func (c *Conn) Connected() bool { return c.nc.IsConnected() }
 
+// Reconnects grows each time that the connection comes back, having missed what was published meanwhile.
+func (c *Conn) Reconnects() uint64 { return c.nc.Stats().Reconnects }
+
 // Close sends what is buffered, if it can, and disconnects.
 func (c *Conn) Close() {
 	if c.nc.IsConnected() {

@@ -1,0 +1,136 @@
+package player
+
+import (
+	"context"
+
+	"hellapagos/internal/bus"
+	"hellapagos/internal/names"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/ticket"
+	"hellapagos/internal/token"
+)
+
+// Gate is a gateway's side of the players: it holds the token keys, and asks a Directory for the rest.
+type Gate struct {
+	conn  *bus.Conn
+	ring  *token.Ring
+	cache *cache[Account]
+	stop  func()
+}
+
+// Identity is a player with a fresh token.
+type Identity struct {
+	ID    string `json:"id"`
+	Name  string `json:"name"`
+	Token string `json:"token"`
+}
+
+// NewGate listens for bans, revocations and erasures until Close. It calls changed, which may be
+// nil, when a player's tokens may have stopped working.
+func NewGate(conn *bus.Conn, ring *token.Ring, changed func(player string)) (*Gate, error) {
+	g := &Gate{conn: conn, ring: ring, cache: newCache[Account](conn)}
+	var err error
+	g.stop, err = changes.Subscribe(conn, bus.EveryKey, func(news change) {
+		g.cache.drop(news.Player)
+		if changed != nil {
+			changed(news.Player)
+		}
+	})
+	return g, err
+}
+
+// Close stops listening.
+func (g *Gate) Close() { g.stop() }
+
+// Identify gives a token's account, banned or not. Only a token that is known to be bad is refused
+// as Unauthenticated: a client throws such a token away, and an outage must not cause that.
+func (g *Gate) Identify(ctx context.Context, signed string) (Account, error) {
+	claims, err := g.ring.Verify(signed)
+	if err != nil {
+		return Account{}, err
+	}
+	account, ok := g.cache.get(claims.Player)
+	// A token from another gateway may be newer than what this one has heard.
+	if !ok || account.ID != "" && account.Generation < claims.Generation {
+		if account, err = g.ask(ctx, claims.Player); err != nil {
+			return Account{}, err
+		}
+	}
+	if account.claims() != claims {
+		return Account{}, errRevoked
+	}
+	return account, nil
+}
+
+// Admit is an Identify that refuses a banned player.
+func (g *Gate) Admit(ctx context.Context, signed string) (Account, error) {
+	account, err := g.Identify(ctx, signed)
+	if err == nil && account.Banned {
+		return Account{}, protocol.Refuse(protocol.Banned, "the operator has banned this player")
+	}
+	return account, err
+}
+
+// Name is "" for a player who was erased or never existed.
+func (g *Gate) Name(ctx context.Context, id string) (string, error) {
+	if account, ok := g.cache.get(id); ok {
+		return account.Name, nil
+	}
+	account, err := g.ask(ctx, id)
+	return account.Name, err
+}
+
+func (g *Gate) ask(ctx context.Context, id string) (Account, error) {
+	return g.cache.load(id, func() (Account, error) { return accountQuery.Ask(ctx, g.conn, id) })
+}
+
+// SignUp makes a guest.
+func (g *Gate) SignUp(ctx context.Context, rawName string) (Identity, error) {
+	name, err := names.Clean(rawName)
+	if err != nil {
+		return Identity{}, err
+	}
+	account, err := registerQuery.Ask(ctx, g.conn, name)
+	if err != nil {
+		return Identity{}, err
+	}
+	// Nobody else knows the ID yet, so nothing can have changed.
+	_, _ = g.cache.load(account.ID, func() (Account, error) { return account, nil })
+	return g.Renew(account)
+}
+
+// Renew signs a token with the newest key.
+func (g *Gate) Renew(account Account) (Identity, error) {
+	signed, err := g.ring.Sign(account.claims())
+	return Identity{ID: account.ID, Name: account.Name, Token: signed}, err
+}
+
+// SignOutOthers revokes all of a player's tokens and transfer codes, and gives a new token.
+func (g *Gate) SignOutOthers(ctx context.Context, account Account) (Identity, error) {
+	defer g.cache.drop(account.ID)
+	raised, err := revokeQuery.Ask(ctx, g.conn, account.claims())
+	if err != nil {
+		return Identity{}, err
+	}
+	return g.Renew(raised)
+}
+
+// OfferTransfer makes a code that signs another device in.
+func (g *Gate) OfferTransfer(ctx context.Context, account Account) (ticket.Ticket, error) {
+	return transferQuery.Ask(ctx, g.conn, account.claims())
+}
+
+// ClaimTransfer uses such a code up.
+func (g *Gate) ClaimTransfer(ctx context.Context, code string) (Identity, error) {
+	account, err := claimQuery.Ask(ctx, g.conn, code)
+	if err != nil {
+		return Identity{}, err
+	}
+	return g.Renew(account)
+}
+
+// Erase has a Directory erase the player.
+func (g *Gate) Erase(ctx context.Context, id string) error {
+	defer g.cache.drop(id)
+	return Erase(ctx, g.conn, id)
+}

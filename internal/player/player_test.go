@@ -1,0 +1,171 @@
+package player_test
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"hellapagos/internal/bus"
+	"hellapagos/internal/bus/bustest"
+	"hellapagos/internal/player"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/token"
+)
+
+const (
+	patience = 30 * time.Second
+	tick     = 5 * time.Millisecond
+)
+
+var sharedKey = strings.Repeat("k", token.MinKey)
+
+func newDirectory(t *testing.T, server *bus.Embedded) *player.Directory {
+	t.Helper()
+	directory, err := player.NewDirectory(bustest.Connect(t, server), slog.New(slog.DiscardHandler))
+	require.NoError(t, err)
+	t.Cleanup(directory.Close)
+	return directory
+}
+
+func serve(t *testing.T, directory *player.Directory) {
+	t.Helper()
+	var serving sync.WaitGroup
+	serving.Go(func() { assert.NoError(t, directory.Serve(t.Context())) })
+	t.Cleanup(serving.Wait)
+}
+
+func newGate(t *testing.T, server *bus.Embedded) *player.Gate {
+	t.Helper()
+	ring, err := token.NewRing([]string{sharedKey})
+	require.NoError(t, err)
+	gate, err := player.NewGate(bustest.Connect(t, server), ring, nil)
+	require.NoError(t, err)
+	t.Cleanup(gate.Close)
+	return gate
+}
+
+// cluster is a directory and two gateways, which have both cached one player.
+type cluster struct {
+	server    *bus.Embedded
+	directory *player.Directory
+	near, far *player.Gate
+	sara      player.Identity
+	account   player.Account
+}
+
+func newCluster(t *testing.T) cluster {
+	t.Helper()
+	server := bustest.Server(t)
+	c := cluster{server: server, directory: newDirectory(t, server), near: newGate(t, server), far: newGate(t, server)}
+	serve(t, c.directory)
+	var err error
+	c.sara, err = c.near.SignUp(t.Context(), "  Sara ")
+	require.NoError(t, err)
+	c.account, err = c.far.Admit(t.Context(), c.sara.Token)
+	require.NoError(t, err)
+	require.Equal(t, player.Account{ID: c.sara.ID, Name: "Sara"}, c.account)
+	return c
+}
+
+func admission(ctx context.Context, gate *player.Gate, signed string) protocol.Code {
+	_, err := gate.Admit(ctx, signed)
+	return protocol.CodeOf(err)
+}
+
+func awaitAdmission(t *testing.T, gate *player.Gate, signed string, want protocol.Code) {
+	t.Helper()
+	require.Eventually(t, func() bool { return admission(t.Context(), gate, signed) == want }, patience, tick)
+}
+
+func TestSignOutOthersReachesEveryGateway(t *testing.T) {
+	c := newCluster(t)
+	code, err := c.near.OfferTransfer(t.Context(), c.account)
+	require.NoError(t, err)
+	kept, err := c.near.SignOutOthers(t.Context(), c.account)
+	require.NoError(t, err)
+
+	assert.Equal(t, protocol.Unauthenticated, admission(t.Context(), c.near, c.sara.Token))
+	assert.Empty(t, admission(t.Context(), c.far, kept.Token))
+	awaitAdmission(t, c.far, c.sara.Token, protocol.Unauthenticated)
+	_, err = c.far.ClaimTransfer(t.Context(), code.Code)
+	assert.Equal(t, protocol.NotFound, protocol.CodeOf(err))
+	_, err = c.far.SignOutOthers(t.Context(), c.account)
+	assert.Equal(t, protocol.Unauthenticated, protocol.CodeOf(err), "a revoked token cannot take the account back")
+}
+
+func TestBanAndUnban(t *testing.T) {
+	c := newCluster(t)
+	require.NoError(t, c.directory.SetBanned(t.Context(), c.sara.ID, true))
+	awaitAdmission(t, c.far, c.sara.Token, protocol.Banned)
+	require.NoError(t, c.directory.SetBanned(t.Context(), c.sara.ID, false))
+	awaitAdmission(t, c.far, c.sara.Token, "")
+	assert.Equal(t, protocol.NotFound, protocol.CodeOf(c.directory.SetBanned(t.Context(), "no body", true)))
+}
+
+func TestAnOutageIsNotABadToken(t *testing.T) {
+	server := bustest.Server(t)
+	account, err := newDirectory(t, server).Register(t.Context(), "Sara")
+	require.NoError(t, err)
+	gate := newGate(t, server)
+	sara, err := gate.Renew(account)
+	require.NoError(t, err)
+
+	brief, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	assert.Equal(t, protocol.Unavailable, admission(brief, gate, sara.Token))
+	serve(t, newDirectory(t, server))
+	assert.Empty(t, admission(t.Context(), gate, sara.Token))
+}
+
+func TestErasureReachesEveryCacheAndUnsealsNothing(t *testing.T) {
+	c := newCluster(t)
+	other := newDirectory(t, c.server)
+	forgotten := make(chan string, 8)
+	other.OnForget(func(id string) { forgotten <- id })
+	sealed, err := c.directory.Seal(t.Context(), c.sara.ID, "build, please")
+	require.NoError(t, err)
+	assert.NotContains(t, string(sealed), "build")
+	text, err := other.Unseal(t.Context(), c.sara.ID, sealed)
+	require.NoError(t, err)
+	assert.Equal(t, "build, please", text)
+
+	require.NoError(t, c.near.Erase(t.Context(), c.sara.ID))
+	assert.Equal(t, protocol.Unauthenticated, admission(t.Context(), c.near, c.sara.Token))
+	awaitAdmission(t, c.far, c.sara.Token, protocol.Unauthenticated)
+	assert.Equal(t, c.sara.ID, <-forgotten)
+	for _, directory := range []*player.Directory{c.directory, other} {
+		found, err := directory.Names(t.Context(), []string{c.sara.ID})
+		require.NoError(t, err)
+		assert.Equal(t, map[string]string{c.sara.ID: ""}, found)
+		_, err = directory.Unseal(t.Context(), c.sara.ID, sealed)
+		assert.ErrorIs(t, err, player.ErrErased)
+	}
+}
+
+func TestAnErasureThatWasCutShortIsFinishedByTheNextProcess(t *testing.T) {
+	server := bustest.Server(t)
+	dying := newDirectory(t, server)
+	dying.OnErase(func(context.Context, string) error { return errors.New("the process died") })
+	account, err := dying.Register(t.Context(), "Sara")
+	require.NoError(t, err)
+	require.ErrorContains(t, dying.Erase(t.Context(), account.ID), "the process died")
+
+	next := newDirectory(t, server)
+	erased := make(chan string, 8)
+	next.OnErase(func(_ context.Context, id string) error {
+		erased <- id
+		return nil
+	})
+	serve(t, next)
+	assert.Equal(t, account.ID, <-erased)
+	require.Eventually(t, func() bool {
+		return protocol.CodeOf(dying.Erase(t.Context(), account.ID)) == protocol.NotFound
+	}, patience, tick, "nothing is left to finish")
+}
