@@ -46,13 +46,14 @@ linters:
         pure-packages:
           list-mode: lax
           files:
-            - "**/internal/{protocol,events,decider,deal,domain,view,bot,tournament}/**"
+            - "**/internal/{protocol,events,decider,deal,record,domain,view,bot,tournament}/**"
             - "!$test"
           allow:
             - hellapagos/internal/protocol$
             - hellapagos/internal/events$
             - hellapagos/internal/decider$
             - hellapagos/internal/deal$
+            - hellapagos/internal/record$
             - hellapagos/internal/domain$
             - hellapagos/internal/view$
             - hellapagos/internal/bot$
@@ -104,7 +105,7 @@ linters:
     paths: [node_modules]
     rules:
       - linters: [forbidigo]
-        path-except: ^internal/(protocol|events|decider|deal|domain|view|bot|tournament)/
+        path-except: ^internal/(protocol|events|decider|deal|record|domain|view|bot|tournament)/
       - linters: [forbidigo]
         path: _test\.go$
 

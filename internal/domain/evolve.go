@@ -16,10 +16,12 @@ func (s *State) Evolve(event events.Event, at time.Time) error {
 	if _, first := event.(*events.Created); first != (s.Phase == "") || s.Finished() {
 		return fmt.Errorf("a %s event is out of place", event.EventType())
 	}
+	s.journalBefore(event)
 	if err := s.apply(event, at.UTC()); err != nil {
 		return err
 	}
 	s.tell(event)
+	s.journalAfter(event)
 	return nil
 }
 

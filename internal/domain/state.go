@@ -9,6 +9,7 @@ import (
 	"hellapagos/internal/decider"
 	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/record"
 )
 
 // RulesVersion is stored with each new game.
@@ -68,7 +69,11 @@ type State struct {
 	// DesertedRounds counts the rounds that have begun since a living person was last present.
 	DesertedRounds int `json:"deserted_rounds,omitempty"`
 
-	script Dealer
+	// Chain is how far the game's record has come.
+	Chain record.Chain `json:"chain"`
+
+	script   Dealer
+	listener func(record.Line, []byte)
 }
 
 // Seat is one player.

@@ -31,6 +31,7 @@ func Public(state *domain.State, version int, name func(player string) string) p
 	}
 	if state.Finished() {
 		v.Ending, v.Seed, v.Hidden, v.Deck = new(state.Ending), state.Seed, state.Hidden, state.Deck
+		v.Hash = state.Chain.Hash
 	}
 	return v
 }
