@@ -24,6 +24,12 @@ var (
 	errStalled  = errors.New("the consumer has stalled")
 )
 
+// WatchRestart gives a function that says whether a single server may have restarted since.
+func (c *Conn) WatchRestart() func() bool {
+	reconnects := c.nc.Stats().Reconnects
+	return func() bool { return c.replicas == 1 && c.nc.Stats().Reconnects != reconnects }
+}
+
 // Scan visits, in order, the messages after a sequence that match the filter ("" for all), up to
 // the end of the stream as it was when the scan began, at least.
 func (s Stream) Scan(ctx context.Context, filter string, afterSeq uint64, visit func(Message) error) error {
@@ -38,8 +44,7 @@ func (s Stream) Scan(ctx context.Context, filter string, afterSeq uint64, visit 
 // callback fails. It outlives lost servers, and never repeats, skips or reorders a message.
 func (s Stream) Follow(ctx context.Context, filter string, afterSeq uint64, visit func(Message) error, caughtUp func() error) error {
 	f := &follower{stream: s, filter: filter, afterSeq: afterSeq, visit: visit, caughtUp: caughtUp}
-	reconnects := s.conn.nc.Stats().Reconnects
-	f.rewound = func() bool { return s.conn.replicas == 1 && s.conn.nc.Stats().Reconnects != reconnects }
+	f.rewound = s.conn.WatchRestart()
 	for {
 		err := f.consume(ctx)
 		switch {

@@ -61,7 +61,7 @@ func (p Partition) Append(key decider.Key, record []byte, trace string, lastSeq 
 }
 
 func storedOf(message Message) decider.Stored {
-	return decider.Stored{Key: keyOf(message.Subject), Seq: message.Seq, Data: message.Data, Trace: message.Trace}
+	return decider.Stored{Key: keyOf(message.Subject), Seq: message.Seq, Data: message.Data, Time: message.Time, Trace: message.Trace}
 }
 
 // FollowRecords reads the event stream in order, as Stream.Follow does.

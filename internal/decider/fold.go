@@ -24,6 +24,8 @@ type Stored struct {
 	Key  Key
 	Seq  uint64
 	Data []byte
+	// Time is when the stream took it.
+	Time time.Time
 	// Trace carries the trace context of the record's commands, if any.
 	Trace string
 }

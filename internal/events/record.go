@@ -56,22 +56,6 @@ type storedEntry struct {
 	Events []json.RawMessage `json:"events"`
 }
 
-// Encode gives a record's stored form.
-func (r Record) Encode() ([]byte, error) {
-	stored := storedRecord{r.Format, r.Prior, r.At.UTC(), r.BusSeq, r.BusTime.UTC(), make([]storedEntry, len(r.Entries))}
-	for i, entry := range r.Entries {
-		stored.Entries[i] = storedEntry{entry.ID, entry.By, make([]json.RawMessage, len(entry.Events))}
-		for j, event := range entry.Events {
-			data, err := Encode(event)
-			if err != nil {
-				return nil, err
-			}
-			stored.Entries[i].Events[j] = data
-		}
-	}
-	return json.Marshal(stored)
-}
-
 // DecodeRecord reads a stored record. Its errors never quote the record, which holds secrets.
 func (c Catalog) DecodeRecord(data []byte) (Record, error) {
 	var stored storedRecord

@@ -1,0 +1,69 @@
+package projector
+
+import (
+	"context"
+	"time"
+
+	"hellapagos/internal/bus"
+	"hellapagos/internal/decider"
+)
+
+const (
+	// maxUnreported is how many finished logs may wait before the partition stops reading.
+	maxUnreported = 1024
+	reportPause   = 250 * time.Millisecond
+)
+
+type finished struct {
+	key    decider.Key
+	result bus.StoredResult
+}
+
+func (p *Partition) queueResults(ctx context.Context, ended []finished) error {
+	for _, one := range ended {
+		select {
+		case p.unreported <- one:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+// keepReporting lets a finished log leave memory, and so the snapshots, only once its result is
+// stored. A crash in between finds the log again.
+func (p *Partition) keepReporting(ctx context.Context) error {
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case one := <-p.unreported:
+			if p.report(ctx, one) {
+				p.Locked(func() { p.evict(one) })
+			}
+		}
+	}
+}
+
+func (p *Partition) report(ctx context.Context, one finished) bool {
+	for one.result.Result != nil {
+		err := p.Bus.StoreResult(ctx, one.key, one.result)
+		if err == nil {
+			break
+		}
+		if !bus.Pause(ctx, reportPause) {
+			return false
+		}
+		p.Telemetry.Log.Warn("a result is not stored yet", "kind", one.key.Kind, "id", one.key.ID, "error", err)
+	}
+	return true
+}
+
+func (p *Partition) evict(one finished) {
+	if fold := p.ledger.Live[one.key]; fold != nil && fold.LastSeq == one.result.LastSeq {
+		delete(p.ledger.Live, one.key)
+		if p.live {
+			p.recent.add(fold, time.Now())
+		}
+	}
+}
