@@ -14,6 +14,8 @@ import (
 type Caller struct {
 	ID   string
 	Name string
+	// Generation is that of the caller's token.
+	Generation int
 	// Address is the client's IPv4 address or IPv6 network, for rate limits. The gateway sets it.
 	Address string
 	token   string

@@ -40,7 +40,8 @@ type Config struct {
 type Gateway struct {
 	Bus       *bus.Conn
 	Telemetry *telemetry.Telemetry
-	// Authenticate turns a token into a caller, or refuses it. It is set before Serve.
+	// Authenticate turns a token into a caller, or refuses it. With the refusal Banned it gives the
+	// caller too. It is set before Serve.
 	Authenticate func(ctx context.Context, token string) (Caller, error)
 	// Page serves every path outside the API. It is set before Serve.
 	Page http.Handler
@@ -146,7 +147,9 @@ func (g *Gateway) admit(r *http.Request) (Caller, error) {
 		return Caller{Address: address}, g.strangers.Allow(address)
 	}
 	caller, err := g.Authenticate(r.Context(), token)
-	if err != nil {
+	// A ban does not take away the right to be erased.
+	erasing := protocol.CodeOf(err) == protocol.Banned && r.Method == http.MethodDelete && r.URL.Path == "/v1/me"
+	if err != nil && !erasing {
 		if limited := g.strangers.Allow(address); limited != nil {
 			return Caller{}, limited
 		}

@@ -62,11 +62,11 @@ func (g *Gate) Identify(ctx context.Context, signed string) (Account, error) {
 	return account, nil
 }
 
-// Admit is an Identify that refuses a banned player.
+// Admit is an Identify that also gives the refusal Banned for a banned player.
 func (g *Gate) Admit(ctx context.Context, signed string) (Account, error) {
 	account, err := g.Identify(ctx, signed)
 	if err == nil && account.Banned {
-		return Account{}, protocol.Refuse(protocol.Banned, "the operator has banned this player")
+		return account, protocol.Refuse(protocol.Banned, "the operator has banned this player")
 	}
 	return account, err
 }
