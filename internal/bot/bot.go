@@ -1,36 +1,83 @@
-// Package bot turns a seat's view into a move. It knows nothing that a person in that seat would not.
+// Package bot turns a seat's view into a move. It knows nothing that a person in that seat would not,
+// and never looks at which seats are bots.
 package bot
 
 import (
-	"slices"
+	"math/rand/v2"
 
 	"hellapagos/internal/protocol"
 )
 
 // Move is the bot's move in the open phase, or false if it has none to make. It has no ID yet.
 // The same view, strength and seed give the same move.
-func Move(v protocol.View, _ protocol.Strength, _ uint64) (protocol.Command, bool) {
+func Move(v protocol.View, strength protocol.Strength, seed uint64) (protocol.Command, bool) {
 	if v.You == nil || v.You.Legal == nil {
 		return protocol.Command{}, false
 	}
-	command := protocol.Command{Type: protocol.CommandType(v.Phase), Step: &v.Step}
-	me := v.Seats[v.You.Seat]
-	switch {
-	case v.Phase == protocol.PhaseBoard:
-		others := slices.DeleteFunc(slices.Clone(v.Standing), func(seat int) bool { return seat == v.You.Seat })
-		command.Leave = others[len(others)-v.You.Legal.Leave:]
-	case v.Phase == protocol.PhaseVote:
-	case me.Water == 0:
-		command.Actions = []protocol.Action{protocol.ActionWater}
-	case me.Food == 0:
-		command.Actions = []protocol.Action{protocol.ActionFood}
+	m := newMind(&v, strength, seed)
+	command := protocol.Command{Type: protocol.CommandType(v.Phase), Step: new(v.Step)}
+	switch v.Phase {
+	case protocol.PhaseChoose:
+		command.Actions, command.Swap = m.choose()
+	case protocol.PhaseVote:
+		command.Expel = m.vote()
 	default:
-		command.Actions = []protocol.Action{protocol.ActionBuild}
+		command.Leave = m.board()
 	}
 	return command, true
 }
 
-// Remark is a quick phrase that the bot says, now and then, before it moves.
-func Remark(v protocol.View, _ protocol.Strength, seed uint64) (protocol.Command, bool) {
-	return protocol.Command{Type: protocol.Say, Phrase: protocol.PhraseBuild}, v.Step == 1 && seed%4 == 0
+// mind is one bot at one step. A bot has no memory beyond the story in its view.
+type mind struct {
+	*protocol.View
+	me       protocol.Seat
+	strength protocol.Strength
+	random   *rand.Rand
+}
+
+func newMind(v *protocol.View, strength protocol.Strength, seed uint64) *mind {
+	const stepShift = 8
+	source := rand.NewPCG(seed, uint64(v.Step)<<stepShift|uint64(v.You.Seat))
+	return &mind{View: v, me: v.Seats[v.You.Seat], strength: strength, random: rand.New(source)}
+}
+
+func (m *mind) chance(probability float64) bool { return m.random.Float64() < probability }
+
+// surplus is how many of the living the boat has no seat for.
+func (m *mind) surplus() int { return max(len(m.Standing)-m.Rules.BoatSeats, 0) }
+
+// recently counts how often a seat was seen to take an action, in this round and the last.
+func (m *mind) recently(seat int, action protocol.Action) int {
+	times := 0
+	for _, round := range m.Story {
+		for i := range round.Happenings {
+			if h := &round.Happenings[i]; h.Kind == protocol.HappenedAct && *h.Seat == seat && h.Action == action {
+				times++
+			}
+		}
+	}
+	return times
+}
+
+// namedLastTime is the weight that was cast against a seat in the latest vote.
+func (m *mind) namedLastTime(seat int) int {
+	weight := 0
+	for _, round := range m.Story {
+		for i := range round.Happenings {
+			if h := &round.Happenings[i]; h.Kind == protocol.HappenedVote {
+				weight = h.Named[seat]
+			}
+		}
+	}
+	return weight
+}
+
+func count(cards []protocol.Card, kind protocol.Card) int {
+	total := 0
+	for _, card := range cards {
+		if card == kind {
+			total++
+		}
+	}
+	return total
 }
