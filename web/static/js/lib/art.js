@@ -33,3 +33,5 @@ export const piece = (id) => sprite('pieces', id);
 export const portrait = (character) => sprite('characters', character ?? 'unknown', { class: 'art portrait' });
 
 export const logo = () => h('img', { src: assetUrl('art/logo.svg'), alt: '', width: 28, height: 28 });
+
+export const islandArt = () => sprite('scenery', 'island', { class: 'island', viewBox: '0 0 200 130' });

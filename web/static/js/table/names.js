@@ -1,0 +1,27 @@
+import { h } from '../lib/dom.js';
+import { isolate, list, t } from '../lib/i18n.js';
+
+/** @param {{name: string} | undefined} player */
+export const nameOf = (player) => player?.name || t('common.erased');
+
+/** @param {{name: string} | undefined} player */
+export const nameTag = (player) => h('bdi', { class: 'who' }, nameOf(player));
+
+/**
+ * Some seats' names as one phrase.
+ * @param {Wire.Seat[]} seats
+ * @param {number[]} numbers
+ */
+export const nameList = (seats, numbers) => list(numbers.map((seat) => isolate(nameOf(seats[seat]))));
+
+/**
+ * A move in words.
+ * @param {Wire.Move} move
+ * @param {Wire.Seat[]} seats
+ */
+export function moveText(move, seats) {
+  if (move.actions?.length)
+    return list([...move.actions.map((id) => t(`action.${id}`)), ...(move.swap ? [t('move.swap')] : [])]);
+  if (move.leave?.length) return t('move.leave', { names: nameList(seats, move.leave) });
+  return move.expel == null ? t('move.no') : t('move.expel', { name: nameList(seats, [move.expel]) });
+}

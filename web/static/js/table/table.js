@@ -1,0 +1,118 @@
+// Draws a view, and plays out what happened since the last one. It sends nothing, so spectators, replays and
+// casters use it as it is. Its page needs the style sheets in TABLE_STYLES.
+import { fill, h, redraw } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { iconButton } from '../lib/ui.js';
+import { beatsOf, framesBetween, isFinished, restingFrame } from './frames.js';
+import { createHud } from './hud.js';
+import { openProfile } from './profile.js';
+import { createScene } from './scene.js';
+import { createSeats } from './seats.js';
+import { tell } from './story.js';
+
+export const TABLE_STYLES = ['vista', 'table'];
+
+const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
+/** How long each kind of beat stays up. @type {Record<string, number>} */
+const BEAT_MS = {
+  reveal: 1100,
+  swap: 2000,
+  vote: 2600,
+  needs: 1800,
+  storm: 2200,
+  death: 1600,
+  boarding: 2600,
+  end: 1800,
+};
+/** All of a round's actions share this time, so that a full table takes no longer than a small one. */
+const ACTS_MS = 5000;
+
+/**
+ * @typedef {object} TableOptions
+ * @property {AbortSignal} [signal] Stops its timers.
+ * @property {boolean} [clock] False hides the clock, for a table that is not live.
+ * @property {(seat: number) => void} [onSeat] By default, a tap on a seat shows its profile.
+ * @property {() => void} [onRest] Called when a playback has ended or been skipped.
+ */
+
+/** @param {TableOptions} [options] */
+export function createTable(options = {}) {
+  /** @type {Wire.View} */
+  let latest;
+  /** @type {Wire.SeatMove[]} */
+  let revealed = [];
+  let timer = 0;
+
+  const hud = createHud(options);
+  const scene = createScene();
+  const seats = createSeats(options.onSeat ?? ((seat) => openProfile(latest, seat)));
+  const captionText = h('div', { class: 'grow', 'aria-hidden': true });
+  const caption = h('div', { class: 'caption', hidden: true }, captionText, iconButton('skip', t('table.skip'), skip));
+  const recap = h('div', { class: 'recap', 'aria-live': 'polite' });
+  const board = h('div', { class: 'board' }, scene.element, caption, seats.element, recap);
+  const element = h('div', { class: 'table' }, hud.element, board);
+  options.signal?.addEventListener('abort', () => clearTimeout(timer));
+
+  /** @param {import('./frames.js').Frame} frame */
+  function draw(frame) {
+    scene.show(frame);
+    seats.show(frame, frame.beat ? [] : revealed);
+    caption.hidden = !frame.beat;
+    fill(captionText, frame.beat && tell([frame.beat], latest.seats));
+    const beats = frame.beat ? [] : lastBeats(latest);
+    redraw(
+      recap,
+      [beats.map((beat) => beat.happenings), latest.seats.map((seat) => seat.name)],
+      () => beats.length > 0 && tell(beats, latest.seats),
+    );
+  }
+
+  /** @type {(frames: import('./frames.js').Frame[], index: number) => void} */
+  function play(frames, index) {
+    if (index === frames.length) return skip();
+    draw(frames[index]);
+    const ms = BEAT_MS[frames[index].beat?.kind ?? ''] ?? Math.min(1100, ACTS_MS / frames.length);
+    timer = setTimeout(play, ms, frames, index + 1);
+  }
+
+  /** Ends the playback, if there is one. */
+  function skip() {
+    if (!timer) return;
+    clearTimeout(timer);
+    timer = 0;
+    draw(restingFrame(latest));
+    options.onRest?.();
+  }
+
+  /**
+   * @param {Wire.View} view
+   * @param {{moves?: Wire.SeatMove[], animate?: boolean}} [how] `moves` are secret moves to show on the seats: those
+   *   of the view's phase. `animate: false` jumps straight to the view.
+   */
+  function show(view, { moves = [], animate = true } = {}) {
+    const previous = latest;
+    [latest, revealed] = [view, moves];
+    hud.show(view);
+    if (timer && animate && previous.step === view.step) return;
+    clearTimeout(timer);
+    timer = 0;
+    const frames =
+      previous && animate && !reducedMotion.matches && !document.hidden ? framesBetween(previous, view) : [];
+    if (frames.length) play(frames, 0);
+    else draw(restingFrame(view));
+  }
+
+  return { element, hud: hud.element, board, show, skip, isPlaying: () => timer !== 0 };
+}
+
+/**
+ * What happened between the last phase and this one.
+ * @param {Wire.View} view
+ */
+function lastBeats(view) {
+  const round = view.story?.findLast(({ happenings }) => happenings?.length);
+  if (!round) return [];
+  const beats = beatsOf(round, isFinished(round, view));
+  const voted = beats.some(({ kind }) => kind === 'vote');
+  return voted ? beats.filter(({ kind }) => kind !== 'act' && kind !== 'swap') : beats;
+}
