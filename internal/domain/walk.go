@@ -23,8 +23,11 @@ func Walk(id string, log []decider.Stored, visit Visitor) (state *State, err err
 	defer decider.Contain(&err)
 	state = New(id)
 	var place Place
-	for _, stored := range log {
+	for prior, stored := range log {
 		record, err := events.Game.DecodeRecord(stored.Data)
+		if err == nil && record.Prior != prior {
+			err = decider.ErrOutOfPlace
+		}
 		place.At = record.At
 		for i := 0; err == nil && i < len(record.Entries); i++ {
 			err = state.walkEntry(record.Entries[i], &place, visit)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"hellapagos/internal/charset"
 	"hellapagos/internal/deal"
 	"hellapagos/internal/domain"
 	"hellapagos/internal/protocol"
@@ -33,7 +34,7 @@ func (r Report) Sealed() bool { return r.Table.Record == protocol.RecordSealed }
 
 // Record checks the chain, the commitment, the seating, the deal, every shuffle and every rule.
 func Record(data []byte, kept Kept) (Report, error) {
-	lines, hash, err := record.Parse(data)
+	lines, hash, err := record.Parse(charset.JSONToUTF8(data))
 	if err != nil {
 		return Report{}, err
 	}
