@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+	"golang.org/x/sync/errgroup"
 
 	"hellapagos/internal/decider"
 	"hellapagos/internal/protocol"
@@ -51,6 +52,20 @@ func (q Query[Question, Answer]) Ask(ctx context.Context, c *Conn, question Ques
 // AskOwner puts the question to the process that called ServeOwner for the partition.
 func (q Query[Question, Answer]) AskOwner(ctx context.Context, c *Conn, partition int, question Question) (Answer, error) {
 	return q.ask(ctx, c, q.ownerSubject(partition), question)
+}
+
+// AskOwners puts the question to every partition's owner. With an error, it still gives the
+// answers that came.
+func (q Query[Question, Answer]) AskOwners(ctx context.Context, c *Conn, question Question) ([]Answer, error) {
+	answers := make([]Answer, c.Partitions())
+	var asking errgroup.Group
+	for partition := range answers {
+		asking.Go(func() (err error) {
+			answers[partition], err = q.AskOwner(ctx, c, partition, question)
+			return err
+		})
+	}
+	return answers, asking.Wait()
 }
 
 // Serve answers the query until stop is called.

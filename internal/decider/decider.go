@@ -24,15 +24,6 @@ type Kind struct {
 // Kinds are the sorts of log that a process runs, by name.
 type Kinds map[string]Kind
 
-// NewKinds lists kinds by their names.
-func NewKinds(list ...Kind) Kinds {
-	kinds := Kinds{}
-	for _, kind := range list {
-		kinds[kind.Name] = kind
-	}
-	return kinds
-}
-
 // Command is a request to decide.
 type Command struct {
 	// By is the player who sent it, and is empty if the service did.

@@ -1,0 +1,8 @@
+// Command coordinator runs that one role against a NATS server.
+package main
+
+import "hellapagos/internal/app"
+
+func main() {
+	app.Main("coordinator", "Folds commands into the log, and runs the clocks.", &app.Coordinator{})
+}

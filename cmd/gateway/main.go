@@ -1,0 +1,6 @@
+// Command gateway runs that one role against a NATS server.
+package main
+
+import "hellapagos/internal/app"
+
+func main() { app.Main("gateway", "Serves the page and the API.", &app.Gateway{}) }

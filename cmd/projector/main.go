@@ -1,0 +1,6 @@
+// Command projector runs that one role against a NATS server.
+package main
+
+import "hellapagos/internal/app"
+
+func main() { app.Main("projector", "Folds the log into views and lists.", &app.Projector{}) }

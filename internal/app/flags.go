@@ -1,0 +1,70 @@
+package app
+
+import (
+	"fmt"
+	"log/slog"
+	"net/netip"
+	"strings"
+
+	"hellapagos/internal/bus"
+	"hellapagos/internal/gateway"
+)
+
+// OpsFlags are every server's.
+type OpsFlags struct {
+	OpsListen string     `placeholder:"HOST:PORT" help:"Serve /healthz, /readyz, /metrics and pprof on this address. Keep it private."`
+	LogLevel  slog.Level `default:"info" placeholder:"LEVEL" help:"Log at debug, info (default), warn or error."`
+}
+
+// NATSFlags say how to reach a NATS server of the operator's own.
+type NATSFlags struct {
+	NATS         string `name:"nats" default:"nats://127.0.0.1:4222" placeholder:"URL[,URL]" help:"The NATS servers (default ${default})."`
+	Replicas     int    `default:"1" help:"Copies of each stream, at first start: 1, or 3 on a cluster."`
+	NATSUser     string `name:"nats-user" help:"The NATS user."`
+	NATSPassword string `name:"nats-password" help:"That user's password."`
+	NATSCreds    string `name:"nats-creds" placeholder:"FILE" help:"A NATS credentials file."`
+	NATSCA       string `name:"nats-ca" placeholder:"FILE" help:"Trust this certificate authority for TLS to NATS."`
+	NATSCert     string `name:"nats-cert" placeholder:"FILE" help:"A client certificate for NATS."`
+	NATSKey      string `name:"nats-key" placeholder:"FILE" help:"That certificate's key."`
+}
+
+const maxReplicas = 5
+
+func (f NATSFlags) connect(name string, log *slog.Logger) (*bus.Conn, error) {
+	if f.Replicas < 1 || f.Replicas > maxReplicas {
+		return nil, fmt.Errorf("--replicas is 1 to %d, not %d", maxReplicas, f.Replicas)
+	}
+	return bus.Connect(bus.Options{
+		URLs: f.NATS, User: f.NATSUser, Password: f.NATSPassword, CredsFile: f.NATSCreds,
+		CAFile: f.NATSCA, CertFile: f.NATSCert, KeyFile: f.NATSKey, Name: name, Log: log,
+	})
+}
+
+// HTTPFlags are the gateway's.
+type HTTPFlags struct {
+	Listen         string   `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Serve players on this address (default ${default})."`
+	TokenKey       []string `placeholder:"KEY" help:"Keys of 32 or more characters. The first signs tokens, and all verify them."`
+	RateLimit      bool     `default:"true" help:"Limit each player's and address's requests. Use --rate-limit=false for load tests."`
+	TrustedProxies []string `placeholder:"CIDR" help:"Believe X-Forwarded-For from these addresses or networks."`
+	AllowedOrigins []string `placeholder:"ORIGIN" help:"Other sites whose pages may call the API, or * for all."`
+	MaxConnections int      `default:"50000" help:"The most sockets and event streams open at once."`
+}
+
+func (f HTTPFlags) config() (gateway.Config, error) {
+	config := gateway.Config{RateLimit: f.RateLimit, AllowedOrigins: f.AllowedOrigins, MaxConnections: f.MaxConnections}
+	if f.MaxConnections < 1 {
+		return config, fmt.Errorf("--max-connections is 1 or more, not %d", f.MaxConnections)
+	}
+	for _, proxy := range f.TrustedProxies {
+		proxy = strings.TrimSpace(proxy)
+		network, err := netip.ParsePrefix(proxy)
+		if address, notOne := netip.ParseAddr(proxy); notOne == nil {
+			network, err = address.Prefix(address.BitLen())
+		}
+		if err != nil {
+			return config, fmt.Errorf("--trusted-proxies: %q is no address or CIDR network", proxy)
+		}
+		config.TrustedProxies = append(config.TrustedProxies, network)
+	}
+	return config, nil
+}

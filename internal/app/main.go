@@ -1,0 +1,54 @@
+// Package app wires the roles and the features into processes. Each feature has one file here.
+package app
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"hellapagos/internal/telemetry"
+)
+
+// Main parses the command line and the environment into cli, and calls the chosen command's Run,
+// which may take a context.Context that ends on SIGINT or SIGTERM. An error is one line, and exit 1.
+func Main(name, description string, cli any) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	var version struct {
+		Version kong.VersionFlag `env:"-" help:"Print the version."`
+	}
+	command := kong.Parse(cli, kong.Name(name), kong.Description(description), kong.Embed(&version),
+		kong.DefaultEnvars("HELLAPAGOS"), kong.Vars{"version": telemetry.Version}, kong.BindTo(ctx, (*context.Context)(nil)))
+	if err := command.Run(); err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", name, strings.ReplaceAll(err.Error(), "\n", "; "))
+		os.Exit(1)
+	}
+}
+
+// Server is a command that runs until it is stopped.
+type Server interface {
+	// Start logs to logs. ctx bounds only the start.
+	Start(ctx context.Context, logs io.Writer) (*Process, error)
+}
+
+func run(ctx context.Context, server Server) error {
+	process, err := server.Start(ctx, os.Stderr)
+	if err != nil {
+		if ctx.Err() != nil {
+			return nil
+		}
+		return err
+	}
+	select {
+	case <-ctx.Done():
+	case <-process.failed:
+	}
+	return process.Stop()
+}

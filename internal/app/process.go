@@ -1,0 +1,168 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"hellapagos/internal/bus"
+	"hellapagos/internal/events"
+	"hellapagos/internal/player"
+	"hellapagos/internal/telemetry"
+)
+
+const flushTimeout = 3 * time.Second
+
+// Process is a running server of one or all roles.
+type Process struct {
+	Telemetry *telemetry.Telemetry
+	Bus       *bus.Conn
+	// Address and OpsAddress are where it listens, if it does.
+	Address, OpsAddress string
+
+	players  *player.Directory
+	started  atomic.Bool
+	closers  []func()
+	stopping sync.Once
+	failing  sync.Once
+	failed   chan struct{}
+	failure  error
+}
+
+// start undoes whatever assemble has done if it fails.
+func start(ctx context.Context, service string, flags OpsFlags, logs io.Writer, assemble func(*Process) error) (*Process, error) {
+	tel, err := telemetry.New(ctx, service, logs, flags.LogLevel)
+	if err != nil {
+		return nil, err
+	}
+	p := &Process{Telemetry: tel, failed: make(chan struct{})}
+	p.onStop(func() {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), flushTimeout)
+		defer cancel()
+		_ = tel.Close(ctx)
+	})
+	tel.ReadyWhen(p.ready)
+	if err = p.serveOps(flags.OpsListen); err == nil {
+		err = assemble(p)
+	}
+	if err != nil {
+		_ = p.Stop()
+		return nil, err
+	}
+	p.started.Store(true)
+	return p, nil
+}
+
+func (p *Process) ready() error {
+	switch {
+	case !p.started.Load():
+		return errors.New("starting or stopping")
+	case !p.Bus.Connected():
+		return errors.New("NATS is out of reach")
+	default:
+		return nil
+	}
+}
+
+// Stop ends the parts in the reverse of the order that they started in, so that a gateway drains
+// while its coordinators still answer. It gives the error of a part that failed.
+func (p *Process) Stop() error {
+	p.stopping.Do(func() {
+		p.started.Store(false)
+		for _, closer := range slices.Backward(p.closers) {
+			closer()
+		}
+	})
+	select {
+	case <-p.failed:
+		return p.failure
+	default:
+		return nil
+	}
+}
+
+func (p *Process) onStop(closer func()) { p.closers = append(p.closers, closer) }
+
+// Go runs a part of the process until Stop. If it fails, the process ends.
+func (p *Process) Go(part func(context.Context) error) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() {
+		if err := part(ctx); err != nil && ctx.Err() == nil {
+			p.failing.Do(func() {
+				p.failure = err
+				close(p.failed)
+			})
+		}
+	})
+	p.onStop(func() {
+		cancel()
+		running.Wait()
+	})
+}
+
+func (p *Process) listen(flag, address string) (net.Listener, error) {
+	listener, err := net.Listen("tcp", address)
+	if cause, ok := errors.AsType[*os.SyscallError](err); ok {
+		err = cause.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen on %s (%s): %w", address, flag, err)
+	}
+	p.onStop(func() { _ = listener.Close() })
+	return listener, nil
+}
+
+func (p *Process) serveOps(address string) error {
+	if address == "" {
+		return nil
+	}
+	listener, err := p.listen("--ops-listen", address)
+	if err != nil {
+		return err
+	}
+	p.OpsAddress = listener.Addr().String()
+	server := &http.Server{Handler: p.Telemetry.Handler(), ReadHeaderTimeout: 10 * time.Second}
+	p.Go(func(ctx context.Context) error {
+		context.AfterFunc(ctx, func() { _ = server.Close() })
+		return server.Serve(listener)
+	})
+	return nil
+}
+
+// useBus takes the result of connecting.
+func (p *Process) useBus(conn *bus.Conn, err error) error {
+	if err == nil {
+		p.Bus = conn
+		p.onStop(conn.Close)
+	}
+	return err
+}
+
+// useStorage is for the roles that reach JetStream.
+func (p *Process) useStorage(ctx context.Context, replicas int) (err error) {
+	if err = p.Bus.Install(ctx, replicas, events.Format); err != nil {
+		return err
+	}
+	if p.players, err = player.NewDirectory(p.Bus, p.Telemetry.Log); err == nil {
+		p.onStop(p.players.Close)
+	}
+	return err
+}
+
+// answer serves queries until Stop.
+func (p *Process) answer(answerers ...bus.Answerer) error {
+	stop, err := p.Bus.ServeAll(answerers...)
+	if err == nil {
+		p.onStop(stop)
+	}
+	return err
+}

@@ -1,0 +1,156 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+
+	"hellapagos/internal/coordinator"
+	"hellapagos/internal/gateway"
+	"hellapagos/internal/player"
+	"hellapagos/internal/projector"
+	"hellapagos/internal/token"
+	"hellapagos/web"
+)
+
+// Coordinator is the command that runs that role.
+type Coordinator struct {
+	NATSFlags
+	OpsFlags
+}
+
+// Run serves until ctx ends.
+func (c *Coordinator) Run(ctx context.Context) error { return run(ctx, c) }
+
+// Start implements Server.
+func (c *Coordinator) Start(ctx context.Context, logs io.Writer) (*Process, error) {
+	return startOnStorage(ctx, "coordinator", c.NATSFlags, c.OpsFlags, logs, func(p *Process) error {
+		_, err := p.coordinate()
+		return err
+	})
+}
+
+// Projector is the command that runs that role.
+type Projector struct {
+	NATSFlags
+	OpsFlags
+}
+
+// Run serves until ctx ends.
+func (c *Projector) Run(ctx context.Context) error { return run(ctx, c) }
+
+// Start implements Server.
+func (c *Projector) Start(ctx context.Context, logs io.Writer) (*Process, error) {
+	return startOnStorage(ctx, "projector", c.NATSFlags, c.OpsFlags, logs, func(p *Process) error {
+		_, err := p.project()
+		return err
+	})
+}
+
+func startOnStorage(ctx context.Context, role string, nats NATSFlags, ops OpsFlags, logs io.Writer, play func(*Process) error) (*Process, error) {
+	return start(ctx, role, ops, logs, func(p *Process) error {
+		err := p.useBus(nats.connect(role, p.Telemetry.Log))
+		if err == nil {
+			err = p.useStorage(ctx, nats.Replicas)
+		}
+		if err == nil {
+			err = play(p)
+		}
+		if err == nil {
+			p.Telemetry.Log.Info("started", "ops", p.OpsAddress)
+		}
+		return err
+	})
+}
+
+// Gateway is the command that runs that role.
+type Gateway struct {
+	HTTPFlags
+	NATSFlags
+	OpsFlags
+}
+
+// Run serves until ctx ends.
+func (c *Gateway) Run(ctx context.Context) error { return run(ctx, c) }
+
+// Start implements Server.
+func (c *Gateway) Start(ctx context.Context, logs io.Writer) (*Process, error) {
+	return start(ctx, "gateway", c.OpsFlags, logs, func(p *Process) error {
+		listener, err := p.listen("--listen", c.Listen)
+		if err != nil {
+			return err
+		}
+		if err := p.useBus(c.connect("gateway", p.Telemetry.Log)); err != nil {
+			return err
+		}
+		if len(c.TokenKey) == 0 {
+			return errors.New("--token-key is needed: a key of 32 or more characters that all gateways share")
+		}
+		return p.serveHTTP(listener, c.HTTPFlags)
+	})
+}
+
+func (p *Process) coordinate() (*coordinator.Coordinator, error) {
+	role := &coordinator.Coordinator{Bus: p.Bus, Telemetry: p.Telemetry, Kinds: Kinds()}
+	for _, f := range features {
+		if f.coordinate != nil {
+			if err := f.coordinate(p, role); err != nil {
+				return nil, err
+			}
+		}
+	}
+	p.Go(role.Run)
+	return role, nil
+}
+
+func (p *Process) project() (*projector.Projector, error) {
+	role := &projector.Projector{Bus: p.Bus, Telemetry: p.Telemetry, Kinds: Kinds()}
+	for _, f := range features {
+		if f.project != nil {
+			if err := f.project(p, role); err != nil {
+				return nil, err
+			}
+		}
+	}
+	// The features have added their steps to an erasure by now.
+	p.Go(p.players.Serve)
+	p.Go(role.Run)
+	return role, nil
+}
+
+// front is the gateway, as features see it.
+type front struct {
+	*gateway.Gateway
+	gate *player.Gate
+}
+
+func (p *Process) serveHTTP(listener net.Listener, flags HTTPFlags) error {
+	config, err := flags.config()
+	if err != nil {
+		return err
+	}
+	ring, err := token.NewRing(flags.TokenKey)
+	if err != nil {
+		return err
+	}
+	role := front{Gateway: gateway.New(p.Bus, config, p.Telemetry)}
+	role.Page = web.Handler()
+	if role.gate, err = player.NewGate(p.Bus, ring, role.Disconnect); err != nil {
+		return err
+	}
+	p.onStop(role.gate.Close)
+	role.gate.Mount(role.Gateway)
+	for _, f := range features {
+		if f.serve != nil {
+			if err := f.serve(p, role); err != nil {
+				return err
+			}
+		}
+	}
+	p.Address = listener.Addr().String()
+	p.Telemetry.ReadyWhen(role.Ready)
+	p.Go(func(ctx context.Context) error { return role.Serve(ctx, listener) })
+	p.Telemetry.Log.Info("serving", "url", "http://"+p.Address, "ops", p.OpsAddress)
+	return nil
+}
