@@ -57,7 +57,17 @@ test('every word of the protocol has a message', () => {
   const protocol = readdirSync(folder)
     .map((file) => readFileSync(join(folder, file), 'utf8'))
     .join('\n');
-  const prefixes = { Code: 'error' };
+  const prefixes = {
+    Code: 'error',
+    Phase: 'phase',
+    Card: 'card',
+    Action: 'action',
+    Character: 'ability',
+    Status: 'status',
+    Ending: 'result',
+    Strength: 'bot',
+    Phrase: 'phrase',
+  };
   for (const [type, prefix] of Object.entries(prefixes)) {
     const words = captures(protocol, new RegExp(`^\\t\\w+ +${type} = "(\\w+)"`, 'gm'));
     assert.ok(words.length > 0, type);

@@ -2,6 +2,11 @@
 export const routes = {
   // Playing
   '/': () => import('./pages/home.js'),
+  '/g/:id': () => import('./pages/game.js'),
+  '/j/:code': () => import('./pages/code.js'),
+  '/quick': () => import('./pages/quick.js'),
+  '/seat': () => import('./pages/seat.js'),
+  '/transfer': () => import('./pages/transfer.js'),
 
   // Tournaments and ratings
 

@@ -12,7 +12,7 @@ import { explain, isAbort, messagePage } from './ui.js';
  */
 /**
  * @typedef {object} Page
- * @property {(root: HTMLElement, context: Context) => unknown} mount What it throws is shown as the page.
+ * @property {(root: HTMLElement, context: Context) => void | Promise<void>} mount What it throws is shown as the page.
  * @property {string[]} [styles] Files in css/, without the extension.
  * @property {boolean} [bare] Hides the top bar, and keeps the shell from moving the player to a table.
  */

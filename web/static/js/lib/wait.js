@@ -44,3 +44,16 @@ export function watchdog(ms, parent) {
   if (parent?.aborted) stop();
   return { signal: controller.signal, feed, stop };
 }
+
+/** A wait that can be cut short. A ring while nobody waits cuts the next wait short. */
+export function createAlarm() {
+  let bell = new AbortController();
+  return {
+    ring: () => bell.abort(),
+    /** @param {number} ms */
+    async wait(ms) {
+      await sleep(ms, bell.signal);
+      bell = new AbortController();
+    },
+  };
+}

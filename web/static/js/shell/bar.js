@@ -9,8 +9,10 @@ export function drawBar() {
   fill(
     /** @type {HTMLElement} */ (document.getElementById('bar')),
     h('a', { class: 'brand', href: '/' }, logo(), t('app.name')),
+    iconButton('book', t('rules.title'), async () => (await import('./rules.js')).openRules()),
     iconButton('globe', t('bar.language'), chooseLanguage),
     themeButton(),
+    iconButton('person', t('account.title'), async () => (await import('./account.js')).openAccount()),
   );
 }
 

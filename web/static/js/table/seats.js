@@ -55,7 +55,7 @@ function createTile(number, onSeat) {
     ]);
     redraw(label, [seat.name, caption(seat), mine], () => [
       nameTag(seat),
-      mine && h('span', { class: 'sr-only' }, ` (${t('seat.you')})`),
+      mine && h('span', { class: 'you' }, ' ', t('seat.you'), ' '),
       h('small', null, caption(seat)),
     ]);
     redraw(

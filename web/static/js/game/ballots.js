@@ -1,0 +1,67 @@
+import { piece, portrait } from '../lib/art.js';
+import { h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { nameList, nameTag } from '../table/names.js';
+
+/** @type {(view: Wire.View, seat: number, label: string, onclick: () => void) => HTMLButtonElement} */
+const target = (view, seat, label, onclick) =>
+  h(
+    'button',
+    { type: 'button', class: 'option target', value: seat, 'aria-label': label, onclick },
+    portrait(view.seats[seat].character),
+    nameTag(view.seats[seat]),
+  );
+
+/** @type {(options: HTMLButtonElement[]) => HTMLElement} */
+const ballot = (options) => h('div', { class: ['ballot', options.length > 5 && 'crowded'] }, options);
+
+/** @type {(options: HTMLButtonElement[], values: Array<number | string>) => void} */
+function press(options, values) {
+  for (const option of options) option.setAttribute('aria-pressed', String(values.map(String).includes(option.value)));
+}
+
+/** @type {import('./dock.js').Controls} */
+export function voteControls(view, legal, send) {
+  const no = h(
+    'button',
+    { type: 'button', class: 'option peace', value: 'no', onclick: () => send({ expel: null }) },
+    piece('peace'),
+    h('strong', null, t('vote.no')),
+  );
+  const targets = (legal.targets ?? []).map((seat) =>
+    target(view, seat, t('move.expel', { name: nameList(view.seats, [seat]) }), () => send({ expel: seat })),
+  );
+  const options = [no, ...targets];
+  return {
+    element: ballot(options),
+    prompt: t('vote.prompt'),
+    mark: (move) => press(options, move ? [move.expel ?? 'no'] : []),
+  };
+}
+
+/** @type {import('./dock.js').Controls} */
+export function boardControls(view, legal, send) {
+  const count = legal.leave ?? 1;
+  /** @type {number[]} */
+  let picked = [];
+
+  /**
+   * The ballot goes as soon as it has enough names. One more replaces the oldest.
+   * @param {number} seat
+   */
+  function toggle(seat) {
+    picked =
+      picked.includes(seat) && count > 1 ? picked.filter((other) => other !== seat) : [...picked, seat].slice(-count);
+    press(options, picked);
+    if (picked.length === count) send({ leave: picked });
+  }
+  const options = (legal.targets ?? []).map((seat) =>
+    target(view, seat, t('move.leave', { names: nameList(view.seats, [seat]) }), () => toggle(seat)),
+  );
+
+  return {
+    element: ballot(options),
+    prompt: t('board.prompt', { count }),
+    mark: (move) => press(options, (picked = move?.leave ?? [])),
+  };
+}

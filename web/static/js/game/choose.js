@@ -1,0 +1,102 @@
+import { icon, piece, portrait } from '../lib/art.js';
+import { fill, h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { confirmDialog } from '../lib/ui.js';
+import { CARD_OF } from '../table/cards.js';
+
+/** @type {import('./dock.js').Controls} */
+export function chooseControls(view, legal, send) {
+  const fatal = legal.fatal ?? [];
+  const doomed = (legal.actions ?? []).every((action) => fatal.includes(action));
+  const hint = h('p', { class: 'hint' });
+  const twice = (legal.max_actions ?? 1) > 1 ? h('input', { type: 'checkbox', onchange: () => startPair() }) : null;
+  const swap = legal.swap
+    ? h('input', { type: 'checkbox', onchange: () => chosen?.actions && submit(chosen.actions) })
+    : null;
+  /** The first of the athlete's two actions, until the second is picked. @type {Wire.Action | undefined} */
+  let first;
+  /** @type {Wire.Move | undefined} */
+  let chosen;
+
+  /** @param {Wire.Action} [action] */
+  function startPair(action) {
+    first = action;
+    const second = action && t('choose.second', { action: t(`action.${action}`) });
+    fill(hint, twice?.checked ? second || t('choose.first') : doomed && t('choose.doomed'));
+  }
+
+  /** @param {Wire.Action} action */
+  function pick(action) {
+    if (twice?.checked && !first) return startPair(action);
+    submit(first ? [first, action] : [action]);
+    startPair();
+  }
+
+  /** @param {Wire.Action[]} actions */
+  async function submit(actions) {
+    // The server judges single actions. Two gathers may save someone whom neither saves alone.
+    const gathers = actions.filter((action) => action === 'water' || action === 'food').length;
+    const deadly = actions.every((action) => fatal.includes(action)) && gathers < 2 && !(doomed && !twice);
+    if (deadly && !(await confirmDialog(t('choose.fatal_title'), t('choose.fatal_text'), t('choose.fatal_yes'))))
+      return;
+    send(swap?.checked ? { actions, swap: true } : { actions });
+  }
+
+  const options = (legal.actions ?? []).map((action) => actionCard(action, view, legal, () => pick(action)));
+  const hidden = view.you?.hidden;
+  const element = h(
+    'div',
+    null,
+    twice && h('label', { class: 'power' }, twice, portrait('athlete'), t('choose.twice')),
+    swap &&
+      hidden &&
+      h(
+        'label',
+        { class: 'power' },
+        swap,
+        portrait(hidden),
+        h(
+          'span',
+          null,
+          h('strong', null, t('choose.swap', { character: t(`character.${hidden}`) })),
+          ' ',
+          t(`ability.${hidden}`),
+        ),
+      ),
+    hint,
+    h('div', { class: 'actions' }, options),
+  );
+
+  /** @param {Wire.Move} [move] */
+  function mark(move) {
+    chosen = move;
+    if (swap && move) swap.checked = Boolean(move.swap);
+    options.forEach((option) =>
+      option.setAttribute('aria-pressed', String(Boolean(move?.actions?.some((id) => id === option.value)))),
+    );
+  }
+  startPair();
+  return { element, prompt: t('choose.prompt'), mark };
+}
+
+/** @type {(action: Wire.Action, view: Wire.View, legal: Wire.Legal, onclick: () => void) => HTMLButtonElement} */
+function actionCard(action, view, legal, onclick) {
+  const count = view.island.filter((kind) => kind === CARD_OF[action]).length;
+  const danger = (legal.fatal?.includes(action) && 'fatal') || (legal.risky?.includes(action) && 'risky');
+  const effect = {
+    water: t('choose.cards', { count }),
+    food: t('choose.cards', { count }),
+    build: t('choose.build'),
+    sabotage: t('choose.sabotage'),
+  };
+  return h(
+    'button',
+    { type: 'button', class: ['option', action], value: action, onclick },
+    piece(action),
+    h('strong', null, t(`action.${action}`)),
+    ' ',
+    h('small', null, effect[action]),
+    danger &&
+      h('span', { class: ['badge', danger === 'fatal' ? 'bad' : 'warn'] }, icon('warning'), ' ', t(`choose.${danger}`)),
+  );
+}

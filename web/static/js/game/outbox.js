@@ -1,0 +1,69 @@
+// The player's move, from the tap until a view shows it. It is stored until the server has it, so it outlives a
+// reload, and it is always sent again under the same ID.
+import { command, randomId } from '../lib/api.js';
+import { me } from '../lib/session.js';
+import { recall, remember } from '../lib/storage.js';
+import { showError } from '../lib/ui.js';
+
+/** @typedef {Wire.Move & {id: string, type: string, step: number}} Order */
+
+/**
+ * @param {import('./feed.js').Feed} feed
+ * @param {() => void} onChange
+ */
+export function createOutbox(feed, onChange) {
+  const key = () => `unsent.${me()?.id}.${feed.path}`;
+  /** The newest move, with the version that holds it once it is acknowledged. @type {{order: Order, version?: number} | undefined} */
+  let newest;
+  let queue = Promise.resolve();
+
+  /** @param {Order} order */
+  function enqueue(order) {
+    // Within a phase the last move counts, so a new one waits until the one before it is settled.
+    const before = newest?.order.step === order.step ? queue : Promise.resolve();
+    const entry = (newest = { order });
+    remember(key(), order);
+    queue = before.then(() => (newest === entry ? deliver(entry) : undefined));
+  }
+
+  /** @param {{order: Order, version?: number}} entry */
+  async function deliver(entry) {
+    try {
+      const { version } = await command(`${feed.path}/commands`, entry.order, {
+        attempts: Infinity,
+        signal: feed.signal,
+      });
+      entry.version = version;
+      feed.expect(version);
+    } catch (error) {
+      if (feed.signal.aborted) return;
+      if (newest === entry) newest = undefined;
+      showError(error);
+    }
+    if (recall(key())?.id === entry.order.id) remember(key(), null);
+    onChange();
+  }
+
+  const stored = recall(key());
+  if (stored) enqueue(stored);
+
+  return {
+    /** @type {(view: Wire.View, move: Wire.Move) => void} */
+    send(view, move) {
+      enqueue({ id: randomId(), type: view.phase, step: view.step, ...move });
+      onChange();
+    },
+
+    /**
+     * The move to show for this view, and whether the server has it.
+     * @param {Wire.View} view
+     * @returns {{move?: Wire.Move, unsent: boolean}}
+     */
+    status(view) {
+      if (newest?.order.step !== view.step || (newest.version ?? Infinity) <= view.version)
+        return { move: view.you?.move, unsent: false };
+      const { actions, swap, expel, leave } = newest.order;
+      return { move: { actions, swap, expel, leave }, unsent: newest.version === undefined };
+    },
+  };
+}

@@ -1,0 +1,128 @@
+// The screen of a game that has started.
+import { fill, h, redraw } from '../lib/dom.js';
+import { num, rich, t } from '../lib/i18n.js';
+import { me } from '../lib/session.js';
+import { button, iconButton, toast } from '../lib/ui.js';
+import { nameTag } from '../table/names.js';
+import { createTable } from '../table/table.js';
+import { createAttention } from './attention.js';
+import { createCoach } from './coach.js';
+import { createDock } from './dock.js';
+import { createHistory } from './history.js';
+import { openMenu } from './menu.js';
+import { createOutbox } from './outbox.js';
+import { openSeat } from './people.js';
+import { mySeat } from './sitting.js';
+
+const BUBBLE_MS = 5000;
+
+/** @type {import('../pages/game.js').Screen} */
+export function createPlay(sitting, chat) {
+  const { signal } = sitting;
+  const element = h('div', { class: 'play' });
+  const table = createTable({ signal, onSeat: (seat) => openSeat(sitting, seat), onRest: drawAround });
+  const outbox = createOutbox(sitting.feed, drawAround);
+  const dock = createDock(sitting, (view, move) => {
+    outbox.send(view, move);
+    table.skip();
+  });
+  const history = createHistory(sitting);
+  const coach = createCoach(element);
+  const attention = createAttention(signal);
+  const panes = createPanes(element, chat, history);
+  const banner = h('div');
+
+  table.hud.append(
+    panes.historyButton,
+    panes.chatButton,
+    iconButton('more', t('game.menu'), () => openMenu(sitting)),
+  );
+  const middle = h('div', { class: 'middle' }, banner, table.board);
+  const side = h('div', { class: 'side' }, history.element, chat.element);
+  fill(
+    element,
+    h('h1', { class: 'sr-only' }, t('game.title')),
+    table.hud,
+    middle,
+    panes.bubble,
+    coach.element,
+    dock.element,
+    side,
+  );
+
+  /** Everything but the table itself. */
+  function drawAround() {
+    const view = sitting.view();
+    const playing = table.isPlaying();
+    const mine = outbox.status(view);
+    dock.show(view, mine, playing);
+    coach.show(view, playing || Boolean(mine.move));
+    if (!playing) history.show(view);
+  }
+
+  let previous = sitting.view();
+  /** @param {Wire.View} view */
+  function show(view) {
+    table.show(view);
+    drawAround();
+    attention(view);
+    panes.chatButton.hidden = chat.element.hidden;
+    const resumes = Boolean(view.paused && mySeat(view)?.host);
+    redraw(
+      banner,
+      resumes,
+      () =>
+        resumes &&
+        h(
+          'div',
+          { class: 'notice row spread' },
+          t('table.paused'),
+          button(t('game.resume'), () => sitting.send({ type: 'resume' }), 'small'),
+        ),
+    );
+    for (const [number, seat] of view.seats.entries()) {
+      if ((seat.reclaimed ?? 0) > (previous.seats[number].reclaimed ?? 0))
+        toast(rich('game.reclaimed', { name: nameTag(seat) }), 'warn');
+    }
+    previous = view;
+  }
+  return { element, show };
+}
+
+/**
+ * On a phone, chat or the history takes the table's place, while the clock and the dock stay.
+ * @param {HTMLElement} screen
+ * @param {ReturnType<typeof import('./chat.js').createChat>} chat
+ * @param {ReturnType<typeof createHistory>} history
+ */
+function createPanes(screen, chat, history) {
+  const historyButton = iconButton('history', t('history.title'), () => toggle('history'));
+  const chatButton = iconButton('chat', t('chat.title'), () => toggle('chat'));
+  const unread = chatButton.appendChild(h('span', { class: 'unread', 'aria-hidden': true }));
+  const bubble = h('div', { class: 'bubble-slot', 'aria-live': 'polite' });
+  let count = 0;
+
+  /** @param {string} name */
+  function toggle(name) {
+    const pane = (screen.dataset.pane = screen.dataset.pane === name ? '' : name);
+    historyButton.setAttribute('aria-pressed', String(pane === 'history'));
+    chatButton.setAttribute('aria-pressed', String(pane === 'chat'));
+    history.toEnd();
+    if (pane !== 'chat') return;
+    count = 0;
+    fill(unread);
+    chat.toEnd();
+  }
+
+  chat.onHeard = (message) => {
+    if (screen.dataset.pane === 'chat' || message.player === me()?.id) return;
+    fill(unread, num(++count));
+    const said = h('p', { class: 'said' }, nameTag(message), ' ', h('bdi', null, chat.wordsOf(message)));
+    fill(bubble, bubble.lastElementChild, said);
+    setTimeout(() => said.remove(), BUBBLE_MS);
+  };
+  historyButton.classList.add('pane-button');
+  chatButton.classList.add('pane-button', 'chat-button');
+  toggle('');
+  return { historyButton, chatButton, bubble };
+}

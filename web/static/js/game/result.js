@@ -1,0 +1,43 @@
+import { post } from '../lib/api.js';
+import { icon, piece } from '../lib/art.js';
+import { h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { navigate } from '../lib/router.js';
+import { button } from '../lib/ui.js';
+
+/**
+ * The end of a game: how it went for the viewer, and where to go from here.
+ * @param {Wire.View} view
+ */
+export function result(view) {
+  const status = view.you && view.seats[view.you.seat].status;
+  const personal = view.ending === 'sailed' || status === 'dead' || status === 'expelled';
+  const headline = status && personal ? t(`result.${status}`) : t(`result.${view.ending}`);
+  const tournament = view.origin?.tournament;
+  const rematch = async () =>
+    navigate(`/g/${(await post(`/v1/games/${view.game}/rematch`, undefined, { attempts: 4 })).id}`);
+  const onward = tournament
+    ? h('a', { class: 'button primary grow', href: `/t/${tournament}` }, icon('trophy'), t('game.tournament'))
+    : view.you
+      ? button(t('result.rematch'), rematch, 'primary grow')
+      : h('a', { class: 'button primary grow', href: '/' }, t('common.home'));
+  return h(
+    'div',
+    { class: 'result stack tight' },
+    h('h2', null, piece(status === 'boarded' ? 'star' : view.ending === 'sailed' ? 'boat' : 'skull'), ' ', headline),
+    h(
+      'div',
+      { class: 'row' },
+      onward,
+      h('a', { class: 'button grow', href: `/g/${view.game}/replay` }, icon('play'), t('result.replay')),
+    ),
+    view.hash &&
+      h(
+        'p',
+        { class: 'record muted' },
+        h('a', { href: `/v1/games/${view.game}/record`, download: `${view.game}.ndjson` }, t('result.record')),
+        ' ',
+        h('code', null, view.hash),
+      ),
+  );
+}

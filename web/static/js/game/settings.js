@@ -1,0 +1,115 @@
+import { icon, piece } from '../lib/art.js';
+import { h } from '../lib/dom.js';
+import { asciiDigits, duration, num, t } from '../lib/i18n.js';
+import { field, form, openDialog } from '../lib/ui.js';
+
+const TIMERS = /** @type {const} */ (['choose', 'vote', 'board']);
+const OPTIONS = /** @type {const} */ (['life', 'water', 'food', 'boat_wood', 'boat_seats', 'max_rounds']);
+const CARDS = /** @type {const} */ (['water', 'food', 'boat', 'storm']);
+
+/**
+ * A table's rules and who sees what, for a player to read before they join.
+ * @param {Wire.View} view
+ */
+export function summary({ settings, rules, origin }) {
+  const [choose, vote, board] = TIMERS.map((phase) => duration(settings.timers?.[phase] ?? 0));
+  const { life, water, food } = rules;
+  const lines = [
+    [piece('boat'), t('settings.boat', { wood: rules.boat_wood, count: rules.boat_seats, rounds: rules.max_rounds })],
+    [piece('life'), t('settings.start', { life, water, food })],
+    [icon('clock'), t('settings.clocks', { choose, vote, board })],
+    [piece('vote'), t(`record.${settings.record}`)],
+    [icon('eye'), settings.public || origin?.tournament ? t('settings.is_public') : t('settings.is_private')],
+    origin?.caster_delay ? [icon('play'), t('settings.caster', { delay: duration(origin.caster_delay) })] : null,
+  ];
+  return h(
+    'ul',
+    { class: 'story plain' },
+    lines.map((line) => line && h('li', { class: 'line' }, line)),
+  );
+}
+
+/** @type {(values: string[], chosen: string | undefined, label: (value: string) => string) => HTMLSelectElement} */
+const select = (values, chosen, label) =>
+  h(
+    'select',
+    null,
+    values.map((value) => h('option', { value, selected: value === chosen }, label(value))),
+  );
+
+/**
+ * Fields for whole numbers, in any keyboard's digits. One that is left empty takes its default.
+ * @template {string} K
+ * @param {readonly K[]} names
+ * @param {(name: K) => string} label
+ * @param {Partial<Record<K, number>> | undefined} values
+ * @param {Partial<Record<K, number>>} [defaults]
+ */
+function numberFields(names, label, values, defaults) {
+  /** @param {number} [value] */
+  const text = (value) => (value === undefined ? '' : num(value, { useGrouping: false }));
+  const inputs = names.map((name) =>
+    h('input', {
+      inputmode: 'numeric',
+      pattern: '[0-9۰-۹٠-٩]*',
+      title: t('settings.whole'),
+      value: text(values?.[name]),
+      placeholder: text(defaults?.[name]),
+    }),
+  );
+  return {
+    element: h(
+      'div',
+      { class: 'numbers' },
+      names.map((name, index) => field(label(name), inputs[index])),
+    ),
+    read: () =>
+      Object.fromEntries(
+        names.flatMap((name, index) => (inputs[index].value ? [[name, Number(asciiDigits(inputs[index].value))]] : [])),
+      ),
+  };
+}
+
+/** @param {import('./sitting.js').Sitting} sitting */
+export function openSettings(sitting) {
+  const { settings, rules } = sitting.view();
+  const preset = select(['rulebook', 'long'], settings.preset, (value) => t(`preset.${value}`));
+  const record = select(['open', 'sealed'], settings.record, (value) => t(`settings.record.${value}`));
+  const listed = h('input', { type: 'checkbox', checked: settings.public });
+  const timers = numberFields(TIMERS, (name) => t(`phase.${name}`), settings.timers);
+  const options = numberFields(OPTIONS, (name) => t(`option.${name}`), settings.options, rules);
+  const deck = numberFields(CARDS, (name) => t(`card.${name}`), settings.options?.deck, rules.deck);
+
+  async function save() {
+    const counts = deck.read();
+    const all = { ...options.read(), deck: Object.keys(counts).length ? { ...rules.deck, ...counts } : undefined };
+    const chosen = {
+      preset: preset.value,
+      record: record.value,
+      public: listed.checked,
+      timers: timers.read(),
+      options: all,
+    };
+    await sitting.send({ type: 'configure', settings: chosen });
+    dialog.close();
+  }
+  /** @type {(title: string, fields: {element: HTMLElement}) => HTMLElement} */
+  const group = (title, fields) => h('fieldset', null, h('legend', { class: 'muted small' }, title), fields.element);
+  const dialog = openDialog(
+    t('settings.title'),
+    form(
+      save,
+      field(t('settings.preset'), preset),
+      group(t('settings.timers'), timers),
+      field(t('settings.record'), record),
+      h('label', { class: 'check' }, listed, t('settings.public')),
+      h(
+        'details',
+        null,
+        h('summary', null, t('settings.more')),
+        h('div', { class: 'stack' }, group(t('settings.options'), options), group(t('settings.deck'), deck)),
+      ),
+      h('button', { class: 'button primary' }, t('settings.save')),
+    ),
+  );
+}

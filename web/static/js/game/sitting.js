@@ -1,0 +1,23 @@
+import { command } from '../lib/api.js';
+
+/** @typedef {ReturnType<typeof createSitting>} Sitting */
+
+/**
+ * What the parts of a table's page share: its newest view, and a way to send it commands.
+ * @param {import('./feed.js').Feed} feed
+ */
+export function createSitting(feed) {
+  return {
+    feed,
+    path: feed.path,
+    signal: feed.signal,
+    view: () => /** @type {Wire.View} */ (feed.view),
+    /** @param {{type: string} & Record<string, unknown>} body */
+    async send(body) {
+      feed.expect((await command(`${feed.path}/commands`, body))?.version);
+    },
+  };
+}
+
+/** @param {Wire.View} view */
+export const mySeat = (view) => view.you && view.seats[view.you.seat];

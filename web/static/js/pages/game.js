@@ -1,0 +1,58 @@
+import { createChat } from '../game/chat.js';
+import { Feed } from '../game/feed.js';
+import { createLobby } from '../game/lobby.js';
+import { createPlay } from '../game/play.js';
+import { createSitting } from '../game/sitting.js';
+import { fill, h, redraw } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { explain, messagePage } from '../lib/ui.js';
+import { noteTable } from '../shell/recent.js';
+import { TABLE_STYLES } from '../table/table.js';
+
+export const styles = [...TABLE_STYLES, 'play', 'lobby'];
+
+/**
+ * @typedef {(sitting: import('../game/sitting.js').Sitting, chat: ReturnType<typeof createChat>) =>
+ *   {element: HTMLElement, show: (view: Wire.View) => void}} Screen
+ */
+
+/** @type {Screen} */
+const createClosed = () => ({ element: messagePage(t('result.abandoned'), t('lobby.closed')), show() {} });
+
+/** @type {import('../lib/router.js').Page['mount']} */
+export function mount(root, { params, signal }) {
+  const stage = h('div', null, h('p', { class: 'page center muted' }, t('common.loading')));
+  const trouble = h('p', { class: 'link-trouble notice warn', role: 'status' });
+  fill(root, trouble, stage);
+  document.querySelector(`.offer[data-game='${params.id}']`)?.remove();
+
+  /** @type {ReturnType<Screen>} */
+  let screen;
+  /** @param {Wire.View} view */
+  function onView(view) {
+    const create = view.phase === 'lobby' ? createLobby : view.round > 0 ? createPlay : createClosed;
+    redraw(stage, create.name, () => (screen = create(sitting, chat)).element);
+    chat.show(view);
+    screen.show(view);
+    noteTable(view);
+  }
+
+  /** @param {import('../game/feed.js').Link} link */
+  function onLink(link) {
+    root.dataset.link = link;
+    redraw(trouble, link === 'offline', () => link === 'offline' && t('game.reconnecting'));
+  }
+
+  const feed = new Feed(
+    params.id,
+    {
+      onView,
+      onLink,
+      onChat: (messages, old) => chat.hear(messages, old),
+      onRefused: (error) => fill(root, messagePage(t('error.title'), explain(error))),
+    },
+    signal,
+  );
+  const sitting = createSitting(feed);
+  const chat = createChat(sitting);
+}

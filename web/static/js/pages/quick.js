@@ -1,0 +1,60 @@
+import { request } from '../lib/api.js';
+import { portrait } from '../lib/art.js';
+import { fill, h, redraw } from '../lib/dom.js';
+import { duration, t } from '../lib/i18n.js';
+import { requirePlayer } from '../lib/identity.js';
+import { navigate, setTitle } from '../lib/router.js';
+import { sleep } from '../lib/wait.js';
+import { createVista } from '../table/vista.js';
+
+export const styles = ['vista', 'lobby'];
+
+/** The server forgets a player whom it hasn't heard from for 10 s. */
+const ASK_EVERY_MS = 3000;
+const MOST_FACES = 10;
+
+/** @type {import('../lib/router.js').Page['mount']} */
+export async function mount(root, { signal }) {
+  const vista = createVista();
+  const queue = h('div', { class: 'queue stack tight center', role: 'status' }, t('common.loading'));
+  const countdown = h('p', { class: 'muted', role: 'timer' });
+  const cancel = h('a', { class: 'button', href: '/' }, t('common.cancel'));
+  vista.showBoat({ wood: 0, needed: 6, seats: 4 });
+  setTitle(t('home.quick'));
+  fill(
+    root,
+    h(
+      'div',
+      { class: 'lobby' },
+      vista.element,
+      h(
+        'div',
+        { class: 'page narrow center' },
+        h('h1', null, t('quick.title')),
+        queue,
+        countdown,
+        h('p', { class: 'small muted' }, t('quick.text')),
+        cancel,
+      ),
+    ),
+  );
+  if (!(await requirePlayer())) return signal.aborted ? undefined : navigate('/', { replace: true });
+
+  // A language switch mounts this page again, and must not cost the place in the queue.
+  const leave = () => /^\/(quick|g\/)/.test(location.pathname) || request('DELETE', '/v1/quick-match').catch(() => {});
+  signal.addEventListener('abort', leave);
+  while (!signal.aborted) {
+    const {
+      waiting,
+      starts_in: seconds,
+      game,
+    } = await request('PUT', '/v1/quick-match', { signal, attempts: Infinity });
+    if (game) return navigate(`/g/${game}`, { replace: true });
+    const faces = Array.from({ length: Math.min(waiting, MOST_FACES) }, () => portrait());
+    redraw(queue, waiting, () => [h('p', null, faces), h('strong', null, t('quick.waiting', { count: waiting }))]);
+    for (let passed = 0; passed < ASK_EVERY_MS / 1000; passed++) {
+      fill(countdown, t('quick.starts_in', { time: duration(Math.max(0, Math.ceil(seconds - passed))) }));
+      await sleep(1000, signal);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+// Takes the player to the tables that the server seats them at, and passes on invitations to a rematch.
+import { get, post } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { navigate } from '../lib/router.js';
+import { me, session } from '../lib/session.js';
+import { readEvents } from '../lib/sse.js';
+import { button, iconButton } from '../lib/ui.js';
+import { backoffMs, sleep } from '../lib/wait.js';
+import { onWake } from '../lib/wake.js';
+import { noteVisit, recentTables } from './recent.js';
+
+const HIDDEN_POLL_MS = 10_000;
+/** Time to see how the last game ended before the next one takes the screen. */
+const LINGER_MS = 4000;
+
+/** @type {Set<string>} */
+const handled = new Set();
+
+export function startFollowing() {
+  let following = new AbortController();
+  const restart = () => {
+    following.abort();
+    following = new AbortController();
+    follow(following.signal);
+  };
+  session.addEventListener('change', restart);
+  onWake(restart);
+  document.addEventListener('visibilitychange', () => document.hidden && restart());
+  restart();
+}
+
+/** @param {AbortSignal} signal */
+async function follow(signal) {
+  for (let failures = 0; me() && !signal.aborted && !document.body.classList.contains('bare'); failures++) {
+    // A browser has six HTTP connections for a host, so only a tab that is shown holds one open.
+    if (!document.hidden) {
+      const opened = performance.now();
+      await readEvents('/v1/me/stream', (event, table) => event === 'table' && onTable(table), signal).catch(() => {});
+      if (performance.now() - opened > HIDDEN_POLL_MS) failures = 0;
+    }
+    await sleep(document.hidden ? HIDDEN_POLL_MS : backoffMs(failures + 1), signal);
+    const reply = me() && !signal.aborted && (await get('/v1/me/tables', { signal, attempts: 1 }).catch(() => null));
+    (reply?.tables ?? []).forEach(onTable);
+  }
+}
+
+/** @param {string} game */
+const visited = (game) => location.pathname === `/g/${game}` || recentTables().some((visit) => visit.game === game);
+
+/** @param {Wire.Table} table */
+async function onTable({ game, origin }) {
+  if (handled.has(game) || visited(game)) return;
+  handled.add(game);
+  if (origin?.kind === 'rematch') return offerRematch(game, origin);
+  const here = () => recentTables().find((visit) => location.pathname === `/g/${visit.game}`);
+  if (here()) await sleep(LINGER_MS);
+  if (visited(game)) return;
+  // Nobody is pulled out of a game that they are still playing, except to their own tournament's next table.
+  if (here()?.live && origin?.kind !== 'tournament')
+    return offer(game, t('follow.ready'), () => navigate(`/g/${game}`));
+  noteVisit(game, true);
+  await navigate(`/g/${game}`);
+}
+
+/** @type {(game: string, origin: Wire.Origin) => Promise<void>} */
+async function offerRematch(game, origin) {
+  // The player who asked for it hears of it too, while on their way there.
+  await sleep(1000);
+  if (visited(game)) return;
+  offer(game, t('follow.rematch'), async () => navigate(`/g/${(await post(`/v1/games/${origin.game}/rematch`)).id}`));
+}
+
+/** @type {(game: string, text: string, accept: () => Promise<unknown>) => void} */
+function offer(game, text, accept) {
+  const decline = () => {
+    noteVisit(game, false);
+    banner.remove();
+  };
+  const banner = h(
+    'aside',
+    { class: 'offer panel row', 'data-game': game, 'aria-label': text },
+    h('strong', { class: 'grow', role: 'alert' }, text),
+    button(t('follow.go'), accept, 'primary small'),
+    iconButton('close', t('follow.decline'), decline),
+  );
+  document.querySelector('.offer')?.remove();
+  document.getElementById('page')?.before(banner);
+}

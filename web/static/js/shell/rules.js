@@ -1,0 +1,59 @@
+import { piece } from '../lib/art.js';
+import { h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { openDialog } from '../lib/ui.js';
+import { characterCard } from '../table/profile.js';
+
+const ROUND = {
+  reveal: 'star',
+  choose: 'build',
+  act: 'water',
+  vote: 'vote',
+  needs: 'food',
+  storm: 'storm',
+  sail: 'boat',
+};
+const FINE_PRINT = { ties: 'wood', time: 'peace', secrets: 'vote' };
+const CHARACTERS = [
+  'athlete',
+  'elder',
+  'dowser',
+  'fisher',
+  'forager',
+  'carpenter',
+  'medic',
+  'sailor',
+  'lookout',
+  'scout',
+  'diplomat',
+  'drifter',
+];
+
+/** @param {Record<string, string>} topics Each topic's art. */
+const points = (topics) =>
+  Object.entries(topics).map(([topic, art]) =>
+    h(
+      'li',
+      { class: 'character point' },
+      piece(art),
+      h('p', null, h('strong', null, t(`rules.${topic}`)), ' ', t(`rules.${topic}_text`)),
+    ),
+  );
+
+/** The rules, over whatever page is open, so that a game goes on behind them. */
+export function openRules() {
+  openDialog(
+    t('rules.title'),
+    h('p', { class: 'notice' }, t('rules.goal')),
+    h('h3', null, t('rules.round')),
+    h('ol', { class: 'stack plain' }, points(ROUND)),
+    h('h3', null, t('rules.fine_print')),
+    h('ul', { class: 'stack plain' }, points(FINE_PRINT)),
+    h('h3', null, t('rules.characters')),
+    h(
+      'div',
+      { class: 'columns' },
+      CHARACTERS.map((character) => characterCard(character)),
+    ),
+  ).classList.add('wide');
+}
