@@ -17,6 +17,7 @@ type feature struct {
 var features = []feature{
 	tablesFeature,
 	chatFeature,
+	tournamentsFeature,
 }
 
 // Kinds are the sorts of log that this release runs.

@@ -79,13 +79,18 @@ func (c *Conn) Log(ctx context.Context, key decider.Key) ([]decider.Stored, erro
 	if !ids.Valid(key.ID) {
 		return nil, nil
 	}
-	p := c.Partition(c.PartitionOf(key.ID))
 	var log []decider.Stored
-	err := p.Events.Read(ctx, subjectOf("evt", p.Number, key), 0, func(message Message) error {
-		log = append(log, storedOf(message))
+	err := c.ReadLog(ctx, key, 0, func(stored decider.Stored) error {
+		log = append(log, stored)
 		return nil
 	})
 	return log, err
+}
+
+// ReadLog visits the records of one log, whose ID is valid, that lie after a sequence.
+func (c *Conn) ReadLog(ctx context.Context, key decider.Key, afterSeq uint64, visit func(decider.Stored) error) error {
+	p := c.Partition(c.PartitionOf(key.ID))
+	return p.Events.Read(ctx, subjectOf("evt", p.Number, key), afterSeq, func(message Message) error { return visit(storedOf(message)) })
 }
 
 // LastSeq is where a log's newest record is stored, or 0 if it has none.

@@ -85,8 +85,20 @@ func CleanText(raw string) (string, error) {
 	if !utf8.ValidString(raw) {
 		return "", protocol.Refuse(protocol.Malformed, "the text is not valid UTF-8")
 	}
+	text := Tidy(raw)
+	if !strings.ContainsFunc(text, isVisible) {
+		return "", protocol.Refuse(protocol.Malformed, "the text is blank")
+	}
+	if length := utf8.RuneCountInString(text); length > MaxText {
+		return "", protocol.Refuse(protocol.TooLarge, "the text has %d characters, and the limit is %d", length, MaxText)
+	}
+	return text, nil
+}
+
+// Tidy is CleanText for words that may be blank, or have a limit of their own.
+func Tidy(raw string) string {
 	marks := 0
-	text := strings.TrimSpace(strings.Map(func(r rune) rune {
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
 		switch {
 		case r == '\t':
 			r = ' '
@@ -102,11 +114,4 @@ func CleanText(raw string) (string, error) {
 		}
 		return r
 	}, raw))
-	if !strings.ContainsFunc(text, isVisible) {
-		return "", protocol.Refuse(protocol.Malformed, "the text is blank")
-	}
-	if length := utf8.RuneCountInString(text); length > MaxText {
-		return "", protocol.Refuse(protocol.TooLarge, "the text has %d characters, and the limit is %d", length, MaxText)
-	}
-	return text, nil
 }

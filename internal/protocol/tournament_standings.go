@@ -145,6 +145,6 @@ type TableReview struct {
 	Table   TournamentTable    `json:"table"`
 	View    View               `json:"view" doc:"The game's last view, as a spectator's"`
 	Rounds  []Round            `json:"rounds" doc:"With every secret move, even if the record is sealed"`
-	Chat    []Message          `json:"chat" doc:"The first 500 messages; the game's chat route has the rest"`
+	Chat    []Message          `json:"chat" doc:"The first 200 messages; the game's chat route has the rest"`
 	Reports []TournamentReport `json:"reports"`
 }

@@ -75,6 +75,9 @@ func (e *Entrant) LastPlayer() string {
 	return e.Player
 }
 
+// GivenUp says that the place's player left it for their place on the roster.
+func (e *Entrant) GivenUp() bool { return e.Unlisted && e.Player == "" }
+
 func (s *State) isFree(e *Entrant) bool {
 	return s.Seating && !e.Busy && e.RoundGames < s.gamesPerRound() && s.StatusOf(e) == protocol.EntrantActive
 }

@@ -123,6 +123,9 @@ func (e *LinkClaimed) apply(s *State, _ time.Time) {
 	}
 	s.change(e.Entrant, func(entrant *Entrant) { entrant.Player, entrant.Entropy = e.Player, e.Entropy })
 	s.byPlayer[e.Player] = e.Entrant
+	if s.Entrant(e.Entrant).Former != nil {
+		s.Handovers++
+	}
 }
 
 func (e *LinkReissued) apply(s *State, _ time.Time) {

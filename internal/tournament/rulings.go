@@ -49,7 +49,7 @@ func (s *State) move(r request, line *Audited, to protocol.EntrantStatus, from .
 	if err != nil {
 		return nil, err
 	}
-	if givenUp := e.Unlisted && e.Player == ""; givenUp || !slices.Contains(from, e.Out) {
+	if e.GivenUp() || !slices.Contains(from, e.Out) {
 		return nil, conflict("can't %s entrant %d, whose status is %s", r.Type, r.Entrant, s.StatusOf(e))
 	}
 	return facts{&EntrantMoved{Entrant: r.Entrant, Out: to}}, nil

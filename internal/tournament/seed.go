@@ -2,9 +2,12 @@ package tournament
 
 import (
 	"crypto/sha256"
+	"encoding/base32"
 	"encoding/binary"
 	"encoding/hex"
+	"fmt"
 	"strconv"
+	"strings"
 
 	"hellapagos/internal/deal"
 	"hellapagos/internal/domain"
@@ -13,6 +16,12 @@ import (
 
 // Commitment is the hash of the seed, which is public from the start.
 func (s *State) Commitment() string { return deal.Commitment(s.seed()) }
+
+// GameID is the ID of a table's game. It is the same each time, so a table can't be made twice.
+func GameID(tournament string, place Place) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "hellapagos/tournament/game/%s/%d/%d", tournament, place.Round, place.Table))
+	return strings.ToLower(base32.StdEncoding.EncodeToString(sum[:10]))
+}
 
 // NewTable describes the game of the table at an index of Tables.
 func (s *State) NewTable(index int) *protocol.NewTable {

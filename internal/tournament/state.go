@@ -49,6 +49,8 @@ type State struct {
 	CheckInOpen bool      `json:"check_in_open"`
 	Imports     []Import  `json:"imports"`
 	Staged      *Staged   `json:"staged,omitempty"`
+	// Handovers counts the places that have gone from one player to another.
+	Handovers int `json:"handovers"`
 
 	Progress
 	Rounds []Round `json:"rounds"`

@@ -86,6 +86,14 @@ func pointsOf(won Seats, position int) int {
 	return 0
 }
 
+// EntrantAt gives the number of the entrant whom a table's game knew as this player, or 0.
+func (s *State) EntrantAt(index int, player string) int {
+	if position := s.positionOf(&s.Tables[index], player); position >= 0 {
+		return s.Tables[index].Entrants[position]
+	}
+	return 0
+}
+
 // positionOf finds the entrant whom a game knew as this player, or gives -1.
 func (s *State) positionOf(table *Table, player string) int {
 	position := slices.IndexFunc(table.Entrants, func(number int) bool { return s.Entrant(number).Player == player })

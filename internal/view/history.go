@@ -12,19 +12,9 @@ import (
 // History tells every round so far, with the secret moves that a player may see: their own, and
 // everyone's once a game with an open record is over.
 func History(id string, log []decider.Stored, player string) ([]protocol.Round, error) {
-	rounds := []protocol.Round{}
-	var moves MoveList
-	state, err := domain.Walk(id, log, func(state *domain.State, event events.Event, _ domain.Place) {
-		moves.Note(state, event)
-		if _, next := event.(*events.Revealed); next && state.Round > 0 {
-			rounds = append(rounds, thisRound(state, moves.Take()))
-		}
-	})
+	state, rounds, err := unredacted(id, log)
 	if err != nil {
 		return nil, err
-	}
-	if state.Round > 0 {
-		rounds = append(rounds, thisRound(state, moves.Take()))
 	}
 	if state.Finished() && !state.Sealed() {
 		return rounds, nil
@@ -36,6 +26,33 @@ func History(id string, log []decider.Stored, player string) ([]protocol.Round, 
 		})
 	}
 	return rounds, nil
+}
+
+// Review tells a finished game with every secret move, whatever its record. It is for a tournament's organisers.
+func Review(id string, log []decider.Stored) ([]protocol.Round, error) {
+	state, rounds, err := unredacted(id, log)
+	if err == nil && !state.Finished() {
+		return nil, protocol.Refuse(protocol.NotOver, "a game can be reviewed once it is over")
+	}
+	return rounds, err
+}
+
+func unredacted(id string, log []decider.Stored) (*domain.State, []protocol.Round, error) {
+	rounds := []protocol.Round{}
+	var moves MoveList
+	state, err := domain.Walk(id, log, func(state *domain.State, event events.Event, _ domain.Place) {
+		moves.Note(state, event)
+		if _, next := event.(*events.Revealed); next && state.Round > 0 {
+			rounds = append(rounds, thisRound(state, moves.Take()))
+		}
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	if state.Round > 0 {
+		rounds = append(rounds, thisRound(state, moves.Take()))
+	}
+	return state, rounds, nil
 }
 
 func thisRound(state *domain.State, moves []protocol.SeatMove) protocol.Round {

@@ -1,0 +1,188 @@
+package desk
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament"
+)
+
+const (
+	defaultLimit = 50
+	// pageBytes keeps an answer within one bus message. JSON takes up to 6 bytes for a byte of text.
+	pageBytes   = 900 << 10
+	itemBytes   = 320
+	escapeBytes = 6
+)
+
+// pager fills a page up to its limit, or until it would no longer fit a message.
+type pager struct {
+	room, bytes int
+	// last is the position of the last item taken, and next is set once an item has been left out.
+	last int
+	next string
+}
+
+func newPager(q Question) *pager {
+	return &pager{room: cmp.Or(max(q.Limit, 0), defaultLimit), bytes: pageBytes}
+}
+
+// takes says whether the item at a position gets on the page.
+func (p *pager) takes(position int) bool {
+	if p.room > 0 && p.bytes > 0 {
+		p.room, p.last = p.room-1, position
+		return true
+	}
+	if p.next == "" {
+		p.next = strconv.Itoa(p.last)
+	}
+	return false
+}
+
+// spend counts an item with these words against the page's size.
+func (p *pager) spend(words ...string) {
+	p.bytes -= itemBytes
+	for _, text := range words {
+		p.bytes -= escapeBytes * len(text)
+	}
+}
+
+func (d *Desk) standings(ctx context.Context, q Question) (StandingsAnswer, error) {
+	return read(ctx, d, q.Tournament, func(b *book) (StandingsAnswer, error) {
+		board, err := b.board(q)
+		if err != nil {
+			return StandingsAnswer{}, err
+		}
+		page := protocol.StandingsPage{Version: board.Version, Standings: []protocol.Standing{}}
+		pager, matches := newPager(q), b.register.Finder(q.Search, false)
+		for i := range board.Lines {
+			entrant := board.Lines[i].Entrant
+			if q.Search != "" && !matches(entrant) {
+				continue
+			}
+			if page.Total++; i >= q.After && pager.takes(i+1) {
+				standing := board.Standing(b.state, &b.register, entrant)
+				pager.spend(standing.Name, standing.Team)
+				page.Standings = append(page.Standings, standing)
+			}
+		}
+		page.Next = pager.next
+		return StandingsAnswer{Page: page, Stamp: b.edition + "-" + strconv.Itoa(board.Version)}, nil
+	})
+}
+
+func (d *Desk) entrants(ctx context.Context, q Question) (protocol.EntrantsPage, error) {
+	return read(ctx, d, q.Tournament, func(b *book) (protocol.EntrantsPage, error) {
+		page := protocol.EntrantsPage{Entrants: []protocol.EntrantDetail{}}
+		if err := cmp.Or(b.checkOrganiser(q.By), b.readKey(ctx)); err != nil {
+			return page, err
+		}
+		board, pager, matches := b.latestBoard(q.MinVersion), newPager(q), b.register.Finder(q.Search, true)
+		for number := 1; number <= len(b.state.Entrants); number++ {
+			e := b.state.Entrant(number)
+			if e.GivenUp() || (q.Status != "" && b.state.StatusOf(e) != q.Status) || (q.Search != "" && !matches(number)) {
+				continue
+			}
+			if page.Total++; number > q.After && pager.takes(number) {
+				detail := protocol.EntrantDetail{Standing: board.Standing(b.state, &b.register, number), Rating: e.Rating, Ref: b.register.Label(number).Ref}
+				if detail.Status = b.state.StatusOf(e); e.Import != 0 {
+					detail.Code = linkCode(b.key, number, e.Link)
+				}
+				pager.spend(detail.Name, detail.Team, detail.Ref, detail.Code)
+				page.Entrants = append(page.Entrants, detail)
+			}
+		}
+		page.Next = pager.next
+		return page, nil
+	})
+}
+
+func (d *Desk) tables(ctx context.Context, q Question) (protocol.TablesPage, error) {
+	return read(ctx, d, q.Tournament, func(b *book) (protocol.TablesPage, error) {
+		indexes := b.findTables(q)
+		if q.Leaders {
+			if err := b.putLeadersFirst(indexes, q); err != nil {
+				return protocol.TablesPage{}, err
+			}
+		}
+		page, pager := protocol.TablesPage{Total: len(indexes), Tables: []protocol.TournamentTable{}}, newPager(q)
+		for i, index := range indexes {
+			// A table's own index is a cursor that holds still while other tables finish.
+			position := index + 1
+			if q.Leaders {
+				position = i + 1
+			}
+			if position > q.After && pager.takes(position) {
+				table := b.table(index, q.At)
+				for _, seat := range table.Seats {
+					pager.spend(seat.Name)
+				}
+				page.Tables = append(page.Tables, table)
+			}
+		}
+		page.Next = pager.next
+		return page, nil
+	})
+}
+
+func (b *book) findTables(q Question) (indexes []int) {
+	from, to := 0, len(b.state.Tables)
+	if q.Round != 0 {
+		from, to = b.state.RoundTables(q.Round)
+	}
+	for index := from; index < to; index++ {
+		table := &b.state.Tables[index]
+		seated := q.At.IsZero() || table.SeatedAt <= q.At.UnixMilli()
+		if seated && (!q.Open && !q.Leaders || wasOpen(table, q.At)) && (q.Entrant == 0 || slices.Contains(table.Entrants, q.Entrant)) {
+			indexes = append(indexes, index)
+		}
+	}
+	return indexes
+}
+
+// wasOpen says whether a table had no result at a time, or has none now for the zero time.
+func wasOpen(table *tournament.Table, at time.Time) bool {
+	return table.Status == protocol.TableOpen || (!at.IsZero() && table.CountedAt > at.UnixMilli())
+}
+
+func (b *book) putLeadersFirst(indexes []int, q Question) error {
+	board, err := b.board(q)
+	if err != nil {
+		return err
+	}
+	best := make(map[int]int, len(indexes))
+	for _, index := range indexes {
+		best[index] = math.MaxInt
+		for _, entrant := range b.state.Tables[index].Entrants {
+			best[index] = min(best[index], cmp.Or(board.RankOf(entrant), math.MaxInt))
+		}
+	}
+	slices.SortStableFunc(indexes, func(x, y int) int { return cmp.Compare(best[x], best[y]) })
+	return nil
+}
+
+// table describes a table as it was at a time, or as it is now for the zero time.
+func (b *book) table(index int, at time.Time) protocol.TournamentTable {
+	table, place := b.state.Tables[index], b.state.PlaceOf(index)
+	shown := protocol.TournamentTable{
+		Round: place.Round, Table: place.Table, Stage: b.state.Rounds[place.Round-1].Stage, Game: tournament.GameID(b.id, place),
+		Status: protocol.TableOpen, SeatedAt: time.UnixMilli(table.SeatedAt).UTC(),
+	}
+	closed := !wasOpen(&table, at)
+	if closed {
+		shown.Status, shown.Ending, shown.CountedAt = table.Status, table.Ending, new(time.UnixMilli(table.CountedAt).UTC())
+	}
+	for position, number := range table.Entrants {
+		e := b.state.Entrant(number)
+		shown.Seats = append(shown.Seats, protocol.TableSeat{
+			Entrant: number, Player: e.LastPlayer(), Name: b.register.Label(number).Name, Namesake: b.register.HasNamesake(number),
+			Bot: e.Bot != "", Won: closed && table.Won.Has(position), NoShow: closed && table.Absent.Has(position),
+		})
+	}
+	return shown
+}

@@ -1,0 +1,81 @@
+// Package tournamentapi holds the routes under /v1/tournaments. It runs in the gateway, and asks a desk.
+package tournamentapi
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"hellapagos/internal/bus"
+	"hellapagos/internal/desk"
+	"hellapagos/internal/gateway"
+	"hellapagos/internal/ids"
+	"hellapagos/internal/protocol"
+)
+
+const (
+	root = "/v1/tournaments"
+	one  = root + "/{id}"
+)
+
+type api struct {
+	conn *bus.Conn
+	// creations is by address, as guests are free. heavy bounds uploads and exports.
+	creations, heavy *gateway.Limiter
+	pages, files     *cache
+	uploads          chan struct{}
+}
+
+// Mount adds the routes.
+func Mount(gw *gateway.Gateway) {
+	a := &api{
+		conn: gw.Bus, creations: gw.NewLimiter(0.1, 30), heavy: gw.NewLimiter(1, 30),
+		pages: newCache(maxPages, time.Second), files: newCache(maxFiles, time.Minute), uploads: make(chan struct{}, uploadsAtOnce),
+	}
+	post := func(name, path, summary string) gateway.Route {
+		return gateway.Route{Name: name, Method: http.MethodPost, Path: path, Summary: summary, SignedIn: true}
+	}
+	create := post("create-tournament", root, "Create a tournament")
+	create.Status = http.StatusCreated
+	gateway.Handle(gw, create, a.create)
+	gateway.Handle(gw, post("send-tournament-command", one+"/commands", "Send a command to a tournament"), forward(a, desk.Command))
+	gateway.Handle(gw, post("claim-personal-link", one+"/claim", "Become the entrant that a personal link is for"), forward(a, desk.Claim))
+	gateway.Handle(gw, post("recover-tournament", one+"/recover", "Become the owner, with the recovery code"), forward(a, desk.Recover))
+	a.mountReads(gw)
+	a.mountStandings(gw)
+	a.mountRoster(gw)
+}
+
+type creation struct {
+	IdempotencyKey string `header:"Idempotency-Key" maxLength:"255" doc:"A retry with the same key gives the same tournament"`
+	Body           protocol.NewTournament
+}
+
+func (a *api) create(ctx context.Context, caller gateway.Caller, in *creation) (*gateway.Reply[protocol.TournamentCreated], error) {
+	if err := a.creations.Allow(caller.Address); err != nil {
+		return nil, err
+	}
+	id := ids.New()
+	if in.IdempotencyKey != "" {
+		id = ids.Derive("tournament", caller.ID, in.IdempotencyKey)
+	}
+	return gateway.Answer(desk.Ask(ctx, a.conn, desk.Create, desk.Request[protocol.NewTournament]{Tournament: id, By: caller.ID, Body: in.Body}))
+}
+
+type change[Body any] struct {
+	ID   string `path:"id"`
+	Body Body
+}
+
+// Stored says at which version of the tournament a command was stored.
+type Stored struct {
+	Version int `json:"version"`
+}
+
+// forward makes a handler that passes its body to the desk.
+func forward[Body any](a *api, query bus.Query[desk.Request[Body], int]) func(context.Context, gateway.Caller, *change[Body]) (*gateway.Reply[Stored], error) {
+	return func(ctx context.Context, caller gateway.Caller, in *change[Body]) (*gateway.Reply[Stored], error) {
+		version, err := desk.Ask(ctx, a.conn, query, desk.Request[Body]{Tournament: in.ID, By: caller.ID, Body: in.Body})
+		return gateway.Answer(Stored{version}, err)
+	}
+}
