@@ -88,8 +88,7 @@ func (route Route) operation() huma.Operation {
 	}
 	operation := huma.Operation{
 		OperationID: route.Name, Method: route.Method, Path: route.Path, Summary: route.Summary, DefaultStatus: route.Status,
-		// huma refuses a body that reaches its limit.
-		MaxBodyBytes: route.MaxBodyBytes + 1, BodyReadTimeout: bodyReadTimeout,
+		MaxBodyBytes: route.MaxBodyBytes, BodyReadTimeout: bodyReadTimeout,
 		Security: []map[string][]string{{bearerScheme: {}}},
 	}
 	if !route.SignedIn {
@@ -143,7 +142,7 @@ func (g *Gateway) HandleRaw(raw Raw, handler func(http.ResponseWriter, *http.Req
 	g.mux.HandleFunc(raw.Method+" "+raw.Path, func(w http.ResponseWriter, r *http.Request) {
 		caller, err := CallerOf(r.Context()), errNoToken
 		if raw.Accepts != "" {
-			r.Body = http.MaxBytesReader(w, r.Body, operation.MaxBodyBytes-1)
+			r.Body = http.MaxBytesReader(w, r.Body, operation.MaxBodyBytes)
 			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(10 * bodyReadTimeout))
 		}
 		if caller.ID != "" || !raw.SignedIn {

@@ -1,0 +1,90 @@
+package apptest
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"hellapagos/internal/app"
+)
+
+// childMark makes a test binary be the server, which saves building one.
+const childMark = "APPTEST_CHILD"
+
+func init() {
+	if os.Getenv(childMark) == "" {
+		return
+	}
+	// The pipe closes when the test's process dies, however it does.
+	go func() {
+		_, _ = io.Copy(io.Discard, os.Stdin)
+		os.Exit(1)
+	}()
+	app.Main("hellapagos", "", &app.Serve{})
+	os.Exit(0)
+}
+
+// Child is hellapagos serve in a process of its own, which a test can kill.
+type Child struct {
+	*Site
+	Data string
+	Logs *Logs
+
+	args    []string
+	command *exec.Cmd
+}
+
+// StartProcess runs a server with no rate limits until the test ends. args are further flags.
+func StartProcess(t testing.TB, args ...string) *Child {
+	t.Helper()
+	c := &Child{Site: &Site{T: t}, Data: DataFolder(t), args: args}
+	t.Cleanup(func() {
+		c.Kill()
+		if t.Failed() {
+			t.Log("the server's log:\n" + c.Logs.String())
+		}
+	})
+	c.Restart()
+	return c
+}
+
+// Kill is kill -9.
+func (c *Child) Kill() {
+	if c.command != nil {
+		_ = c.command.Process.Kill()
+		_ = c.command.Wait()
+		c.command = nil
+	}
+}
+
+// Restart kills the server if it runs, and starts it on the same data. Its players follow it to its new port.
+func (c *Child) Restart() {
+	c.T.Helper()
+	c.Kill()
+	self, err := os.Executable()
+	require.NoError(c.T, err)
+	args := append([]string{"--data", c.Data, "--listen", "127.0.0.1:0", "--rate-limit=false"}, c.args...)
+	command := exec.CommandContext(context.Background(), self, args...)
+	c.Logs = &Logs{}
+	command.Env, command.Stderr = append(os.Environ(), childMark+"=1"), c.Logs
+	_, err = command.StdinPipe()
+	require.NoError(c.T, err)
+	require.NoError(c.T, command.Start())
+	c.command = command
+	Until(c.T, "the server says where it listens", func() bool {
+		for line := range strings.Lines(c.Logs.String()) {
+			var entry struct{ Msg, URL string }
+			if json.Unmarshal([]byte(line), &entry) == nil && entry.Msg == "serving" {
+				c.URL = entry.URL
+				return true
+			}
+		}
+		return false
+	})
+}
