@@ -32,10 +32,11 @@ func TestATimeOutIsVoidOnceItsStepOrDeadlineChanges(t *testing.T) {
 func TestAnOutageIsGivenBackOnce(t *testing.T) {
 	table := started(t, 3, 0, protocol.Settings{})
 	opened := table.Now
-	extend := func(from, until time.Duration) time.Duration {
+	at := func(seconds int) time.Time { return opened.Add(time.Duration(seconds) * time.Second) }
+	extend := func(from, until int) float64 {
 		before := table.Deadline
-		table.Must("", protocol.Order{Command: protocol.Command{Type: protocol.Extend}, From: opened.Add(from * time.Second), Until: opened.Add(until * time.Second)})
-		return table.Deadline.Sub(before) / time.Second
+		table.Must("", protocol.Order{Command: protocol.Command{Type: protocol.Extend}, From: at(from), Until: at(until)})
+		return table.Deadline.Sub(before).Seconds()
 	}
 	assert.EqualValues(t, 0, extend(-20, -5), "before the phase opened")
 	assert.EqualValues(t, 5+10, extend(-20, 5))
