@@ -4,7 +4,10 @@ package main
 import "hellapagos/internal/app"
 
 type commands struct {
-	Serve app.Serve `cmd:"" help:"Run the whole service, on an embedded NATS server."`
+	Serve    app.Serve       `cmd:"" help:"Run the whole service, on an embedded NATS server."`
+	Referee  refereeCommand  `cmd:"" help:"Play scenarios through the rules, and print a line of JSON for each."`
+	Verify   verifyCommand   `cmd:"" help:"Check a game's record, offline."`
+	Simulate simulateCommand `cmd:"" help:"Play bots against each other, and print their win rates."`
 }
 
 func main() {

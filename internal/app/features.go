@@ -17,6 +17,7 @@ type feature struct {
 var features = []feature{
 	tablesFeature,
 	chatFeature,
+	archiveFeature,
 	tournamentsFeature,
 }
 

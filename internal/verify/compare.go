@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -25,6 +26,10 @@ func compare(got, want record.Line) error {
 		return fmt.Errorf("a %q line is due, not a %.20q line", want.Kind, got.Kind)
 	}
 	want.Number = got.Number
+	if reflect.DeepEqual(got, want) {
+		return nil
+	}
+	// An empty list and none at all are spelled the same.
 	gotJSON, wantJSON := got.JSON(), want.JSON()
 	if bytes.Equal(gotJSON, wantJSON) {
 		return nil

@@ -22,16 +22,6 @@ type Kept struct {
 	TournamentSeed string
 }
 
-// Report describes a record that holds.
-type Report struct {
-	Table, End record.Line
-	Rounds     int
-	Hash       string
-}
-
-// Sealed says that the ballots were not there to check, so the votes were checked from their totals on.
-func (r Report) Sealed() bool { return r.Table.Record == protocol.RecordSealed }
-
 // Record checks the chain, the commitment, the seating, the deal, every shuffle and every rule.
 func Record(data []byte, kept Kept) (Report, error) {
 	lines, hash, err := record.Parse(charset.JSONToUTF8(data))
@@ -49,7 +39,7 @@ func Record(data []byte, kept Kept) (Report, error) {
 	if differs(kept.Hash, hash) {
 		return Report{}, fmt.Errorf("the record's last hash is %s, not the one that was kept: it is not that game's record", hash)
 	}
-	return Report{Table: table, End: lines[len(lines)-1], Rounds: rounds, Hash: hash}, nil
+	return Report{Table: table, End: lines[len(lines)-1], Rounds: rounds, Hash: hash, Kept: kept}, nil
 }
 
 func checkTable(table record.Line, kept Kept) error {

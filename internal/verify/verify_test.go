@@ -19,15 +19,21 @@ import (
 )
 
 func TestTheRecordsOfAThousandRandomGamesHold(t *testing.T) {
-	for number := range uint64(1000) {
-		table := gametest.Random(t, number, nil)
-		report, err := verify.Record(table.Record, verify.Kept{Hash: table.Chain.Hash})
-		require.NoError(t, err, "game %d", number)
-		require.Equal(t, table.Sealed(), report.Sealed())
-		require.Equal(t, table.Round, report.Rounds)
-		if table.Sealed() {
-			require.NotRegexp(t, `"expel"|"leave"|"replaced"`, string(table.Record))
-		}
+	const games, batch = 1000, 250
+	for first := uint64(0); first < games; first += batch {
+		t.Run(fmt.Sprint("from ", first), func(t *testing.T) {
+			t.Parallel()
+			for number := first; number < first+batch; number++ {
+				table := gametest.Random(t, number, nil)
+				report, err := verify.Record(table.Record, verify.Kept{Hash: table.Chain.Hash})
+				require.NoError(t, err, "game %d", number)
+				require.Equal(t, table.Sealed(), report.Sealed())
+				require.Equal(t, table.Round, report.Rounds)
+				for _, secret := range []string{`"expel"`, `"leave"`, `"replaced"`} {
+					require.False(t, table.Sealed() && bytes.Contains(table.Record, []byte(secret)), "game %d holds %s", number, secret)
+				}
+			}
+		})
 	}
 }
 

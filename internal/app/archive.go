@@ -1,0 +1,16 @@
+package app
+
+import (
+	"hellapagos/internal/archive"
+	"hellapagos/internal/projector"
+)
+
+var archiveFeature = feature{
+	project: func(p *Process, _ *projector.Projector) error {
+		return p.answer(archive.Archive{Bus: p.Bus, Name: p.players.Name}.Answerer())
+	},
+	serve: func(_ *Process, role front) error {
+		archive.Mount(role.Gateway)
+		return nil
+	},
+}
