@@ -20,6 +20,9 @@ func (c *Conn) Table(ctx context.Context, game string) (Table, error) {
 	if !ids.Valid(game) {
 		return Table{}, protocol.Refuse(protocol.NotFound, "no such game")
 	}
+	// A query's handler has longer, and would hold its slot for as long as the partition is down.
+	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
+	defer cancel()
 	frame, err := FrameQuery.AskOwner(ctx, c, c.PartitionOf(game), FrameQuestion{Game: game})
 	if err != nil {
 		return Table{}, err
