@@ -19,6 +19,9 @@ var features = []feature{
 	chatFeature,
 	archiveFeature,
 	tournamentsFeature,
+	linksFeature,
+	quickMatchFeature,
+	moderationFeature,
 }
 
 // Kinds are the sorts of log that this release runs.

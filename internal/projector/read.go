@@ -22,6 +22,15 @@ func (p *Partition) Locked(work func()) {
 // Live is a log that is in memory, or nil. It is for use inside Locked or Observe.
 func (p *Partition) Live(key decider.Key) *decider.Fold { return p.ledger.Live[key] }
 
+// EachLive visits the logs in memory, with the partition locked.
+func (p *Partition) EachLive(visit func(*decider.Fold)) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, fold := range p.ledger.Live {
+		visit(fold)
+	}
+}
+
 // Read calls visit, with the partition locked, on a fold that holds every record stored before
 // the call. A finished log is read from the stream. One that does not exist gives NotFound.
 func (p *Partition) Read(ctx context.Context, key decider.Key, visit func(*decider.Fold) error) error {

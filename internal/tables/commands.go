@@ -55,7 +55,7 @@ func (r *Routes) join(ctx context.Context, caller gateway.Caller, game string, c
 		}
 		order := protocol.Order{Command: command}
 		for _, seat := range table.Seats {
-			if !seat.Bot && seat.Name != "" && names.Alike(seat.Name, caller.Name) {
+			if seat.Name != "" && names.Alike(seat.Name, caller.Name) {
 				order.Namesakes = append(order.Namesakes, seat.Player)
 			} else {
 				order.Distinct = append(order.Distinct, seat.Player)

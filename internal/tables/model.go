@@ -59,6 +59,7 @@ func (m *Model) Run(ctx context.Context) error {
 		projector.Answering(m.partition, listQuery, m.list),
 		projector.Answering(m.partition, summonsQuery, m.summonsesOf),
 		projector.Answering(m.partition, historyQuery, m.history),
+		projector.Answering(m.partition, seatedAtQuery, m.seatedAt),
 	)
 }
 
