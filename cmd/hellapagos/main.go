@@ -8,7 +8,6 @@ type commands struct {
 	Referee  refereeCommand  `cmd:"" help:"Play scenarios through the rules, and print a line of JSON for each."`
 	Verify   verifyCommand   `cmd:"" help:"Check a game's record, offline."`
 	Simulate simulateCommand `cmd:"" help:"Play bots against each other, and print their win rates."`
-	Serve    app.Serve       `cmd:"" help:"Run the whole service, on an embedded NATS server."`
 
 	Erase   app.Erase   `cmd:"" help:"Erase a player's name and chat, and revoke their tokens."`
 	Ban     app.Ban     `cmd:"" help:"Shut a player out."`
