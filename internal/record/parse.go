@@ -50,7 +50,11 @@ func split(data []byte) ([]hashedLine, error) {
 		if len(line.text) == 0 {
 			continue
 		}
-		if err := json.Unmarshal(line.text, &line); err != nil {
+		err := json.Unmarshal(line.text, &line)
+		if wrong, mistyped := errors.AsType[*json.UnmarshalTypeError](err); mistyped {
+			err = fmt.Errorf("a JSON %s is out of place at byte %d", wrong.Value, wrong.Offset)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("line %d is not a line of a game's record: %w", len(lines)+1, err)
 		}
 		if line.Kind == Table && line.Format != Format {

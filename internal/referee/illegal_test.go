@@ -90,7 +90,7 @@ func TestAnIllegalScenarioNamesTheRoundTheSeatAndTheCause(t *testing.T) {
 func TestMissedMovesNeverMakeASeatAway(t *testing.T) {
 	silent := round(`"choices":[null,null,null]`, `"ballots":[null,null,null]`)
 	rounds := strings.Repeat(silent+",", 10) + silent
-	played, err := referee.Play([]byte("\ufeff" + scenario(`"life":4,"water":9,"food":9`, rounds) + "\r\n"))
+	played, err := referee.Play([]byte("\ufeff" + scenario(`"life":4.0,"water":9,"food":9`, rounds) + "\r\n"))
 	require.NoError(t, err)
 	var result struct {
 		Rounds []any

@@ -9,47 +9,6 @@ import (
 	"strings"
 )
 
-// checkSyntax also refuses a field that is given twice, of which encoding/json would keep the last in silence.
-func checkSyntax(data []byte) error {
-	if len(bytes.TrimSpace(data)) == 0 {
-		return errors.New("the scenario is empty")
-	}
-	if syntax, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); broken {
-		return fmt.Errorf("line %d: not JSON: %w", lineAt(data, syntax.Offset), syntax)
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	if err := checkFields(decoder); err != nil {
-		return fmt.Errorf("line %d: %w", lineAt(data, decoder.InputOffset()), err)
-	}
-	return nil
-}
-
-func checkFields(decoder *json.Decoder) error {
-	opening, err := decoder.Token()
-	if _, nested := opening.(json.Delim); !nested {
-		return err
-	}
-	seen := map[string]bool{}
-	for decoder.More() {
-		if opening == json.Delim('{') {
-			key, _ := decoder.Token()
-			name := strings.ToLower(fmt.Sprint(key))
-			if seen[name] {
-				return fmt.Errorf("the field %.40q is given twice", key)
-			}
-			seen[name] = true
-		}
-		if err := checkFields(decoder); err != nil {
-			return err
-		}
-	}
-	_, err = decoder.Token()
-	return err
-}
-
-func lineAt(data []byte, offset int64) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
-
 // decodeObject reads well-formed JSON strictly, and words its errors for a scenario's author.
 func decodeObject(data []byte, into any) error {
 	if data = bytes.TrimSpace(data); data[0] != '{' {

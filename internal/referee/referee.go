@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"hellapagos/internal/charset"
 	"hellapagos/internal/domain"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/record"
@@ -29,7 +28,7 @@ type roundResult struct {
 // Play gives a scenario's result as one line of JSON. An illegal scenario's error names the round,
 // the seat and the cause.
 func Play(data []byte) ([]byte, error) {
-	script, err := read(charset.JSONToUTF8(data))
+	script, err := read(data)
 	if err != nil {
 		return nil, err
 	}

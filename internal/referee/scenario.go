@@ -1,6 +1,7 @@
 package referee
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 
 	"hellapagos/internal/deal"
 	"hellapagos/internal/domain"
+	"hellapagos/internal/jsonfile"
 	"hellapagos/internal/protocol"
 )
 
@@ -31,7 +33,11 @@ type round struct {
 }
 
 func read(data []byte) (*scenario, error) {
-	if err := checkSyntax(data); err != nil {
+	if data = jsonfile.ToUTF8(data); len(bytes.TrimSpace(data)) == 0 {
+		return nil, errors.New("the scenario is empty")
+	}
+	data, err := jsonfile.Clean(data)
+	if err != nil {
 		return nil, err
 	}
 	var s scenario

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"hellapagos/internal/charset"
 	"hellapagos/internal/deal"
 	"hellapagos/internal/domain"
 	"hellapagos/internal/protocol"
@@ -24,7 +23,7 @@ type Kept struct {
 
 // Record checks the chain, the commitment, the seating, the deal, every shuffle and every rule.
 func Record(data []byte, kept Kept) (Report, error) {
-	lines, hash, err := record.Parse(charset.JSONToUTF8(data))
+	lines, hash, err := parse(data)
 	if err != nil {
 		return Report{}, err
 	}

@@ -3,6 +3,7 @@ package verify_test
 import (
 	"bytes"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -193,6 +194,24 @@ func TestWhatWasKeptCatchesAnotherGamesRecord(t *testing.T) {
 	require.ErrorContains(t, err, "last hash is "+other.Chain.Hash)
 	_, err = verify.Record(other.Record, verify.Kept{Commitment: kept.Commitment})
 	require.ErrorContains(t, err, "the commitment is")
+}
+
+func TestARecordThatAToolWroteAgainHoldsOnlyIfItSaysTheSame(t *testing.T) {
+	table := gametest.Random(t, 1, nil)
+	var sorted []byte
+	for text := range bytes.Lines(table.Record) {
+		var fields map[string]any
+		require.NoError(t, json.Unmarshal(text, &fields))
+		again, err := json.Marshal(fields)
+		require.NoError(t, err)
+		sorted = append(append(sorted, bytes.ReplaceAll(again, []byte(`":`), []byte(`": `))...), '\n')
+	}
+	_, err := verify.Record(sorted, verify.Kept{Hash: table.Chain.Hash})
+	require.NoError(t, err)
+	for _, extra := range []string{`"note": 1, `, `"hidden": "x", `, `"Hidden": "x", `} {
+		_, err := verify.Record(bytes.Replace(sorted, []byte(`"hidden"`), []byte(extra+`"hidden"`), 1), verify.Kept{})
+		assert.ErrorContains(t, err, "line 2 (deal) was changed", extra)
+	}
 }
 
 func TestATournamentsSeedMustGiveTheTables(t *testing.T) {

@@ -1,5 +1,5 @@
-// Package charset reads JSON files as Windows editors and shells save them.
-package charset
+// Package jsonfile reads JSON files as editors, shells and other programs save them.
+package jsonfile
 
 import (
 	"bytes"
@@ -9,9 +9,9 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 )
 
-// JSONToUTF8 undoes UTF-16, UTF-32, a byte order mark and end-of-file padding. JSON begins with an
+// ToUTF8 undoes UTF-16, UTF-32, a byte order mark and end-of-file padding. JSON begins with an
 // ASCII character, so its first bytes tell the encoding even without a mark.
-func JSONToUTF8(data []byte) []byte {
+func ToUTF8(data []byte) []byte {
 	if wide := wideEncoding(data); wide != nil {
 		if decoded, err := wide.NewDecoder().Bytes(data); err == nil {
 			data = decoded
