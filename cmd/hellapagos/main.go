@@ -13,6 +13,13 @@ type commands struct {
 	Ban     app.Ban     `cmd:"" help:"Shut a player out."`
 	Unban   app.Unban   `cmd:"" help:"Lift a player's ban."`
 	Reports app.Reports `cmd:"" help:"Print players' reports of each other, newest first."`
+
+	Log     app.Log     `cmd:"" group:"Storage" help:"Print a game's history."`
+	Backup  app.Backup  `cmd:"" group:"Storage" help:"Copy an installation to a file, running or not."`
+	Restore app.Restore `cmd:"" group:"Storage" help:"Fill an empty installation from a backup."`
+	Rebuild app.Rebuild `cmd:"" group:"Storage" help:"Throw every read model away, and fold it again from the log."`
+	Prune   app.Prune   `cmd:"" group:"Storage" help:"Free the disk of old games, and keep their results."`
+	Format  app.Format  `cmd:"" group:"Storage" help:"Show or raise the stored format."`
 }
 
 func main() {

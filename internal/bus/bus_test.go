@@ -191,3 +191,27 @@ func TestAnIDsPartitionNeverChanges(t *testing.T) {
 	assert.Equal(t, 0xc, conn.PartitionOf("a"))
 	assert.Equal(t, 0x8, conn.PartitionOf("foobar"))
 }
+
+func TestTheFormatIsRaisedOnlyWhenEveryProcessReadsIt(t *testing.T) {
+	t.Parallel()
+	server := bustest.Server(t)
+	release := func(reads int) (*bus.Conn, error) {
+		conn, err := bus.Connect(bus.Options{InProcess: server, Name: "projector"})
+		require.NoError(t, err)
+		t.Cleanup(conn.Close)
+		return conn, conn.Install(t.Context(), 1, reads)
+	}
+	older, err := release(1)
+	require.NoError(t, err)
+	newer, err := release(2)
+	require.NoError(t, err)
+	require.Eventually(t, func() bool {
+		readers, _ := newer.Census(t.Context())
+		return len(readers) == 1
+	}, patience, time.Millisecond)
+	require.ErrorContains(t, newer.RaiseFormat(t.Context(), 2), "a projector that reads only up to format 1")
+	older.Close()
+	require.NoError(t, newer.RaiseFormat(t.Context(), 2))
+	_, err = release(1)
+	require.ErrorContains(t, err, "its data is in format 2")
+}

@@ -45,6 +45,9 @@ func (c *Conn) Install(ctx context.Context, replicas, format int) error {
 			return fmt.Errorf("set up JetStream: %w", err)
 		}
 	}
+	if err := c.answerCensus(format); err != nil {
+		return err
+	}
 	_, err := installationQuery.Serve(c, func(context.Context, struct{}) (Installation, error) {
 		return c.Installation(), nil
 	})

@@ -74,7 +74,7 @@ func (p Partition) ScanRecords(ctx context.Context, afterSeq uint64, visit func(
 	return p.Events.Scan(ctx, "", afterSeq, func(message Message) error { return visit(storedOf(message)) })
 }
 
-// Log reads one whole log. It is empty if there is none.
+// Log reads one whole log. It is empty if there is none, and gives decider.ErrPruned if it was pruned.
 func (c *Conn) Log(ctx context.Context, key decider.Key) ([]decider.Stored, error) {
 	if !ids.Valid(key.ID) {
 		return nil, nil
@@ -84,6 +84,9 @@ func (c *Conn) Log(ctx context.Context, key decider.Key) ([]decider.Stored, erro
 		log = append(log, stored)
 		return nil
 	})
+	if err == nil && len(log) > 0 && log[len(log)-1].IsTombstone() {
+		return nil, decider.ErrPruned
+	}
 	return log, err
 }
 

@@ -79,6 +79,7 @@ func (c *Coordinator) own(ctx context.Context, number int) error {
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return p.run(ctx) })
+	group.Go(func() error { return p.awaitRebuild(ctx) })
 	for _, companion := range companions {
 		group.Go(func() error { return companion.Run(ctx) })
 	}

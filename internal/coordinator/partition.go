@@ -215,6 +215,10 @@ func (p *Partition) load(ctx context.Context, key decider.Key) {
 			p.inbox.put(func() { p.core.Loaded(key, log) })
 			return
 		}
+		if errors.Is(err, decider.ErrPruned) {
+			p.inbox.put(func() { p.core.Pruned(key) })
+			return
+		}
 		bus.Pause(ctx, failurePause)
 	}
 }

@@ -128,6 +128,12 @@ func (c *Core) Loaded(key decider.Key, log []decider.Stored) {
 	c.settle(t, nil)
 }
 
+// Pruned answers a load of a log that is gone for good.
+func (c *Core) Pruned(key decider.Key) {
+	delete(c.busy, c.tables[key])
+	c.drop(c.tables[key], decider.ErrPruned)
+}
+
 // settle is called whenever a fold has come to equal its stored log.
 func (c *Core) settle(t *table, record *events.Record) {
 	if t.fold.Records > 0 {
@@ -159,9 +165,13 @@ func (c *Core) evictIfDone(t *table) {
 func (c *Core) park(t *table, cause error) {
 	c.parked[t.key] = cause
 	c.effects.Parked = append(c.effects.Parked, Parked{t.key, cause})
+	c.drop(t, ledger.ErrParked)
+}
+
+func (c *Core) drop(t *table, refusal error) {
 	for _, command := range t.queue {
 		if !command.ifAlarmed {
-			c.refuse(command.Command, ledger.ErrParked)
+			c.refuse(command.Command, refusal)
 		}
 		c.backlog.release(command.slot)
 	}

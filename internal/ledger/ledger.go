@@ -48,6 +48,11 @@ func (l *Ledger) Apply(stored decider.Stored, load Loader) (*decider.Fold, event
 
 func (l *Ledger) apply(stored decider.Stored, load Loader) (*decider.Fold, events.Record, error) {
 	key := stored.Key
+	if stored.IsTombstone() {
+		delete(l.Live, key)
+		delete(l.Parked, key)
+		return nil, events.Record{}, nil
+	}
 	if l.Parked[key] != nil {
 		return nil, events.Record{}, nil
 	}
@@ -61,8 +66,8 @@ func (l *Ledger) apply(stored decider.Stored, load Loader) (*decider.Fold, event
 		fold = kind.NewFold(key.ID)
 	}
 	record, fault := kind.Apply(fold, stored)
-	if errors.Is(fault, decider.ErrOutOfPlace) && !wasLive {
-		// The log had finished and left memory.
+	if errors.Is(fault, decider.ErrOutOfPlace) {
+		// The log had finished and left memory, or is being pruned under us.
 		log, err := load(key)
 		if err != nil {
 			return nil, record, err

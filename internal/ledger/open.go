@@ -13,9 +13,18 @@ import (
 // SnapshotName is what a partition's snapshot is saved under.
 func SnapshotName(partition int) string { return "ledger-" + strconv.Itoa(partition) }
 
-// BusLoader reads logs from the bus.
+// RebuiltTopic, keyed by partition, tells its coordinator to recover again from the new fold.
+var RebuiltTopic = bus.Topic[struct{}]{Name: "rebuilt"}
+
+// BusLoader reads logs from the bus. A pruned one reads as empty.
 func BusLoader(ctx context.Context, conn *bus.Conn) Loader {
-	return func(key decider.Key) ([]decider.Stored, error) { return conn.Log(ctx, key) }
+	return func(key decider.Key) ([]decider.Stored, error) {
+		log, err := conn.Log(ctx, key)
+		if errors.Is(err, decider.ErrPruned) {
+			return nil, nil
+		}
+		return log, err
+	}
 }
 
 // LogPark tells the operator of a parked log.

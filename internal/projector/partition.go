@@ -10,6 +10,7 @@ import (
 
 	"hellapagos/internal/bus"
 	"hellapagos/internal/decider"
+	"hellapagos/internal/ids"
 	"hellapagos/internal/ledger"
 	"hellapagos/internal/telemetry"
 )
@@ -35,6 +36,7 @@ type Partition struct {
 	// unsavedBytes counts the records since the last snapshot.
 	unsavedBytes int
 	parked       int
+	status       Status
 }
 
 func openPartition(ctx context.Context, owner *Projector, number int) (*Partition, error) {
@@ -45,6 +47,7 @@ func openPartition(ctx context.Context, owner *Projector, number int) (*Partitio
 	p := &Partition{
 		Number: number, Bus: owner.Bus, Telemetry: owner.Telemetry, owner: owner, ledger: opened,
 		unreported: make(chan finished, maxUnreported), recent: recent{},
+		status: Status{Run: ids.New(), FromStart: opened.Seq == 0},
 	}
 	for _, build := range owner.Models {
 		if model := build(p); model != nil {
@@ -87,6 +90,7 @@ func (p *Partition) goLive(ctx context.Context, group *errgroup.Group) {
 		group.Go(func() error { return model.Run(ctx) })
 	}
 	group.Go(func() error { p.keepSnapshotting(ctx); return nil })
+	group.Go(func() error { return p.serveOperator(ctx) })
 	group.Go(func() error { p.keepBeating(ctx); return nil })
 }
 
@@ -100,6 +104,7 @@ func (p *Partition) apply(ctx context.Context, stored decider.Stored, load ledge
 			p.Telemetry.Stage(telemetry.StageProject, stored.Trace, stored.Time, time.Now())
 		}
 	}
+	p.status.Records++
 	p.unsavedBytes += len(stored.Data)
 	p.countParked(len(p.ledger.Parked))
 	if p.advanced != nil {

@@ -54,6 +54,9 @@ func (p *Projector) Run(ctx context.Context) error {
 		if err == nil {
 			err = partition.run(ctx)
 		}
+		if errors.Is(err, errRebuild) {
+			return partition.forget(ctx)
+		}
 		if errors.Is(err, context.Canceled) {
 			return nil
 		}

@@ -3,6 +3,7 @@ package projector
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"hellapagos/internal/bus"
@@ -24,7 +25,7 @@ func (p *Partition) keepSnapshotting(ctx context.Context) {
 	for bus.Pause(ctx, snapshotCheck) && !restarted() {
 		size = cmp.Or(p.snapshot(ctx, max(minUnsavedBytes, size)), size)
 	}
-	if !restarted() {
+	if !restarted() && !errors.Is(context.Cause(ctx), errRebuild) {
 		parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), partingTimeout)
 		defer cancel()
 		p.snapshot(parting, max(partingBytes, size/2))

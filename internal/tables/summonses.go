@@ -79,7 +79,12 @@ func (s *summonses) update(state *domain.State) (added []summons) {
 func (m *Model) summonsesOf(_ context.Context, players []string) (found []summons, _ error) {
 	m.partition.Locked(func() {
 		for _, player := range players {
-			found = append(found, m.summonses.byPlayer[player]...)
+			for _, one := range m.summonses.byPlayer[player] {
+				// A table that was parked is never observed again.
+				if m.partition.Live(gameKey(one.Call.Game)) != nil {
+					found = append(found, one)
+				}
+			}
 		}
 	})
 	return found, nil

@@ -1,0 +1,191 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"time"
+
+	"hellapagos/internal/admin"
+	"hellapagos/internal/events"
+)
+
+// Output is where a command prints. Left empty, it is standard output and standard error.
+type Output struct {
+	Stdout, Stderr io.Writer `kong:"-"`
+}
+
+func (o Output) out() io.Writer { return cmp.Or[io.Writer](o.Stdout, os.Stdout) }
+
+func (o Output) say(format string, args ...any) { _, _ = fmt.Fprintf(o.out(), format+"\n", args...) }
+
+func (o Output) note(format string, args ...any) {
+	_, _ = fmt.Fprintf(cmp.Or[io.Writer](o.Stderr, os.Stderr), format+"\n", args...)
+}
+
+func using(ctx context.Context, open func(context.Context) (*Process, error), work func(*Process) error) error {
+	p, err := open(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(p), p.Stop())
+}
+
+// Rebuild is the command that folds every read model again.
+type Rebuild struct {
+	Installation
+	Output
+}
+
+// Run carries the command out.
+func (c *Rebuild) Run(ctx context.Context) error {
+	return using(ctx, c.OpenAnswering, func(p *Process) error {
+		rebuilt, err := admin.Rebuild(ctx, p.Bus)
+		if err == nil {
+			c.say("Folded %d records: %d live, %d parked.", rebuilt.Records, rebuilt.Live, rebuilt.Parked)
+		}
+		return err
+	})
+}
+
+// Log is the command that prints one log.
+type Log struct {
+	Game    string `arg:"" help:"The ID of a game or a tournament."`
+	Secrets bool   `help:"Print the events of one that is not over, with its seed and secret moves."`
+	Installation
+	Output
+}
+
+// Run carries the command out.
+func (c *Log) Run(ctx context.Context) error {
+	return using(ctx, c.Open, func(p *Process) error {
+		notes, err := admin.PrintLog(ctx, p.Bus, Kinds(), c.Game, c.Secrets, c.out())
+		if notes.Fault != nil {
+			c.note("Parked: %v", notes.Fault)
+		}
+		if notes.Outlined {
+			c.note("It is not over, so only the types of its events are shown. --secrets shows all.")
+		}
+		return err
+	})
+}
+
+// Prune is the command that frees the disk of old games.
+type Prune struct {
+	Before string `required:"" placeholder:"DATE" help:"Remove the games that ended before this: 2026-01-31 (at 00:00 UTC) or 2026-01-31T12:00:00Z."`
+	DryRun bool   `help:"Only count them."`
+	Installation
+	Output
+}
+
+// Run carries the command out.
+func (c *Prune) Run(ctx context.Context) error {
+	before, err := time.Parse(time.RFC3339, c.Before)
+	if err != nil {
+		if before, err = time.Parse(time.DateOnly, c.Before); err != nil {
+			return fmt.Errorf("--before: %q is not a date such as 2026-01-31 or 2026-01-31T12:00:00Z", c.Before)
+		}
+	}
+	return using(ctx, c.Open, func(p *Process) error {
+		count, err := admin.Prune(ctx, p.Bus, before, c.DryRun)
+		if c.DryRun {
+			c.say("Games to prune: %d.", count)
+		} else {
+			c.say("Games pruned: %d.", count)
+		}
+		return err
+	})
+}
+
+// Backup is the command that copies an installation to a file.
+type Backup struct {
+	File string `arg:"" help:"The file to create. It holds every secret and name."`
+	Installation
+	Output
+}
+
+// Run carries the command out.
+func (c *Backup) Run(ctx context.Context) error {
+	return using(ctx, c.Open, func(p *Process) (err error) {
+		var keys []byte
+		if c.Data != "" {
+			if keys, err = os.ReadFile(filepath.Join(c.Data, TokenKeyFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+		}
+		if err = admin.Backup(ctx, p.Bus, string(keys), c.File); err == nil {
+			c.say("Wrote %s.", c.File)
+		}
+		return err
+	})
+}
+
+// Restore is the command that fills an empty installation from a backup.
+type Restore struct {
+	File string `arg:"" help:"What hellapagos backup wrote."`
+	Installation
+	Output
+}
+
+// Run carries the command out.
+func (c *Restore) Run(ctx context.Context) error {
+	archive, err := admin.OpenArchive(c.File)
+	if err != nil {
+		return err
+	}
+	defer archive.Close()
+	return using(ctx, c.openBare, func(p *Process) error {
+		if err := archive.Restore(ctx, p.Bus, c.Replicas); err != nil {
+			return err
+		}
+		if c.Data != "" && archive.TokenKeys != "" {
+			if err := writeWhole(filepath.Join(c.Data, TokenKeyFile), []byte(archive.TokenKeys)); err != nil {
+				return err
+			}
+		} else {
+			c.note("Start with the old installation's --token-key, or its players are signed out.")
+		}
+		c.say("Restored the backup of %s.", archive.TakenAt.Format(time.RFC3339))
+		return nil
+	})
+}
+
+// openBare creates no stream.
+func (c *Restore) openBare(ctx context.Context) (*Process, error) {
+	return start(ctx, "operator", OpsFlags{LogLevel: slog.LevelWarn}, os.Stderr, func(p *Process) error {
+		if c.Data != "" {
+			return p.embed(c.Data, true)
+		}
+		return p.useBus(c.connect("operator", p.Telemetry.Log))
+	})
+}
+
+// Format is the command that shows or raises the stored format.
+type Format struct {
+	Raise bool `help:"Have writers use this release's format from their next start. Older releases then refuse the data."`
+	Installation
+	Output
+}
+
+// Run carries the command out.
+func (c *Format) Run(ctx context.Context) error {
+	return using(ctx, c.Open, func(p *Process) error {
+		if c.Raise {
+			if err := p.Bus.RaiseFormat(ctx, events.Format); err != nil {
+				return err
+			}
+		}
+		c.say("The data is in format %d. This release reads up to format %d.", p.Bus.Installation().Format, events.Format)
+		readers, err := p.Bus.Census(ctx)
+		for _, reader := range readers {
+			c.say("A running %s reads up to format %d.", reader.Name, reader.Reads)
+		}
+		return err
+	})
+}

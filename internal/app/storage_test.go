@@ -1,0 +1,214 @@
+package app_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"hellapagos/internal/app"
+	"hellapagos/internal/apptest"
+	"hellapagos/internal/bus"
+	"hellapagos/internal/decider"
+	"hellapagos/internal/ledger"
+	"hellapagos/internal/protocol"
+)
+
+func folder(data string) app.Installation {
+	return app.Installation{Data: data, NATSFlags: app.NATSFlags{Replicas: 1}}
+}
+
+func printing(to io.Writer) app.Output { return app.Output{Stdout: to, Stderr: io.Discard} }
+
+// finished plays a short game, and waits for its result.
+func finished(t *testing.T, server *apptest.Server) (string, []*apptest.Client) {
+	game, players := server.Game(3, object{"options": object{"max_rounds": 1}})
+	server.Finish(game, players...)
+	apptest.Until(t, "its result is stored", func() bool {
+		_, err := server.Bus.GameResult(t.Context(), game)
+		return err == nil
+	})
+	return game, players
+}
+
+func gameKey(id string) decider.Key { return decider.Key{Kind: decider.Game, ID: id} }
+
+// store puts a message at the end of a game's log, behind the coordinator's back.
+func store(t *testing.T, conn *bus.Conn, game, data string) {
+	lastSeq, err := conn.LastSeq(t.Context(), gameKey(game))
+	require.NoError(t, err)
+	stored := make(chan error, 1)
+	conn.Partition(conn.PartitionOf(game)).Append(gameKey(game), []byte(data), "", lastSeq, func(_ uint64, err error) { stored <- err })
+	require.NoError(t, <-stored)
+}
+
+func TestRebuildThrowsAWrongSnapshotAway(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	game, players := server.Game(3, object{"timers": object{"choose": 600}})
+	right := players[0].View(game)
+
+	partition := server.Bus.PartitionOf(game)
+	wrong := ledger.New(app.Kinds())
+	require.NoError(t, server.Bus.Partition(partition).ScanRecords(t.Context(), 0, func(stored decider.Stored) error {
+		_, _, err := wrong.Apply(stored, nil)
+		return err
+	}))
+	snapshot, err := wrong.Snapshot()
+	require.NoError(t, err)
+	require.NoError(t, server.Bus.SaveSnapshot(t.Context(), ledger.SnapshotName(partition), bytes.Replace(snapshot, []byte(`"wood":0`), []byte(`"wood":5`), 1)))
+	server.Restart()
+	require.Equal(t, 5, players[0].View(game).Wood, "start-up uses the snapshot")
+
+	var said strings.Builder
+	require.NoError(t, (&app.Rebuild{Installation: folder(server.Flags.Data), Output: printing(&said)}).Run(t.Context()))
+	assert.Contains(t, said.String(), "1 live, 0 parked")
+	assert.Equal(t, right.Seats, players[0].View(game).Seats)
+	assert.Zero(t, players[0].View(game).Wood)
+	for _, player := range players {
+		player.Send(game, choose(1, "sabotage")).OK()
+	}
+	for _, happening := range players[0].View(game).Story[0].Happenings {
+		assert.Zero(t, happening.Amount, "the coordinator has dropped the snapshot too")
+	}
+}
+
+func TestABackupMovesAWholeInstallation(t *testing.T) {
+	t.Parallel()
+	old := apptest.Start(t)
+	over, veterans := finished(t, old)
+	live, players := old.Game(3, object{"options": object{"max_rounds": 1}, "timers": object{"choose": 600}})
+	version := players[0].Send(live, withID("a", choose(1, "build"))).Version()
+	players[1].Send(live, object{"type": "say", "text": "سلام"}).OK()
+	file := filepath.Join(t.TempDir(), "backup.zip")
+	backup := &app.Backup{File: file, Installation: folder(old.Flags.Data), Output: printing(io.Discard)}
+	require.NoError(t, backup.Run(t.Context()))
+	require.ErrorContains(t, backup.Run(t.Context()), "exists already")
+
+	restore := &app.Restore{File: file, Installation: folder(apptest.DataFolder(t)), Output: printing(io.Discard)}
+	require.NoError(t, restore.Run(t.Context()))
+	require.ErrorContains(t, restore.Run(t.Context()), "already holds players or games")
+	moved := apptest.Start(t, func(flags *app.Serve) { flags.Data = restore.Data })
+	require.ErrorIs(t, restore.Run(t.Context()), bus.ErrDataInUse)
+
+	for path, reader := range map[string]*apptest.Client{over: veterans[0], over + "/history": veterans[0], live + "/chat": players[0]} {
+		assert.Equal(t, string(reader.Get("/v1/games/"+path).OK().Body), string(reader.At(moved.Site).Get("/v1/games/"+path).OK().Body))
+	}
+	for i := range players {
+		players[i] = players[i].At(moved.Site)
+	}
+	assert.Equal(t, version, players[0].Send(live, withID("a", choose(1, "build"))).Version())
+	moved.Finish(live, players...)
+
+	whole, err := os.ReadFile(file)
+	require.NoError(t, err)
+	flipped := bytes.Clone(whole)
+	flipped[100] ^= 1
+	for cause, data := range map[string][]byte{"is damaged": flipped, "not a whole backup": whole[:len(whole)/2]} {
+		require.NoError(t, os.WriteFile(file, data, 0o600))
+		restore.Data = filepath.Join(t.TempDir(), "untouched")
+		require.ErrorContains(t, restore.Run(t.Context()), cause)
+		assert.NoDirExists(t, restore.Data)
+	}
+}
+
+func TestPruneRemovesOldGamesAndKeepsTheirResults(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	host := server.SignUp("Ana")
+	create := func() apptest.Response { return host.Do(http.MethodPost, "/v1/games", nil, "Idempotency-Key", "k") }
+	var abandoned struct{ ID string }
+	create().Expect(http.StatusCreated).Into(&abandoned)
+	host.Send(abandoned.ID, object{"type": "leave"}).OK()
+	apptest.Until(t, "its result is stored", func() bool {
+		_, err := server.Bus.GameResult(t.Context(), abandoned.ID)
+		return err == nil
+	})
+	old, _ := finished(t, server)
+	live, players := server.Game(3, object{"options": object{"max_rounds": 1}})
+	cut := time.Now()
+	recent, _ := finished(t, server)
+
+	prune := func(dryRun bool) string {
+		var said strings.Builder
+		command := app.Prune{Before: cut.Format(time.RFC3339Nano), DryRun: dryRun, Installation: folder(server.Flags.Data), Output: printing(&said)}
+		require.NoError(t, command.Run(t.Context()))
+		return said.String()
+	}
+	assert.Equal(t, "Games to prune: 2.\n", prune(true))
+	host.View(old)
+	assert.Equal(t, "Games pruned: 2.\n", prune(false))
+	assert.Equal(t, "Games pruned: 0.\n", prune(false))
+
+	for range 2 {
+		for _, route := range []string{"", "/history", "/record"} {
+			host.Get("/v1/games/"+old+route).Refused(http.StatusNotFound, protocol.NotFound)
+		}
+		create().Refused(http.StatusNotFound, protocol.NotFound)
+		_, err := server.Bus.GameResult(t.Context(), old)
+		require.NoError(t, err)
+		host.View(recent)
+		server.Restart()
+	}
+	server.Finish(live, players...)
+	assert.NotContains(t, server.Logs.String(), "parked")
+}
+
+func TestAnUnreadableRecordParksOnlyItsTableUntilItIsGone(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	bad, players := server.Game(3, object{"options": object{"max_rounds": 1}})
+	neighbour := players[0].Create(nil)
+	for server.Bus.PartitionOf(neighbour) != server.Bus.PartitionOf(bad) {
+		neighbour = players[0].Create(nil)
+	}
+	store(t, server.Bus, bad, `{"format":1,"prior":4,"commands":[{"events":[{"type":"from_the_future","secret":"hush"}]}]}`)
+	for range 2 {
+		players[0].Send(bad, choose(1, "build")).Refused(http.StatusLocked, protocol.Parked)
+		players[0].Get("/v1/games/"+bad).Refused(http.StatusLocked, protocol.Parked)
+		players[0].Send(neighbour, object{"type": "add_bot"}).OK()
+		server.Restart()
+	}
+	assert.Contains(t, server.Logs.String(), "from_the_future")
+	assert.NotContains(t, server.Logs.String(), "hush")
+
+	var notes strings.Builder
+	command := app.Log{Game: bad, Installation: folder(server.Flags.Data), Output: app.Output{Stdout: io.Discard, Stderr: &notes}}
+	require.NoError(t, command.Run(t.Context()))
+	assert.Contains(t, notes.String(), "from_the_future")
+
+	seq, err := server.Bus.LastSeq(t.Context(), gameKey(bad))
+	require.NoError(t, err)
+	require.NoError(t, server.Bus.Partition(server.Bus.PartitionOf(bad)).Events.Shred(t.Context(), seq))
+	server.Restart()
+	server.Finish(bad, players...)
+}
+
+func TestLogKeepsARunningGamesSecretsUnlessAsked(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	game, players := server.Game(3, object{"options": object{"max_rounds": 1}})
+	players[0].Send(game, choose(1, "sabotage")).OK()
+	log := func(secrets bool) string {
+		var said strings.Builder
+		require.NoError(t, (&app.Log{Game: game, Secrets: secrets, Installation: folder(server.Flags.Data), Output: printing(&said)}).Run(t.Context()))
+		for line := range strings.Lines(said.String()) {
+			require.True(t, json.Valid([]byte(line)), line)
+		}
+		return said.String()
+	}
+	assert.Contains(t, log(false), players[0].ID)
+	assert.NotContains(t, log(false), "sabotage")
+	assert.Contains(t, log(true), "sabotage")
+	seed := server.Finish(game, players...).Seed
+	require.NoError(t, server.Stop())
+	assert.Contains(t, log(false), seed, "a stopped server's folder is read too")
+}

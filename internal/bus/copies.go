@@ -1,0 +1,148 @@
+package bus
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+const (
+	copyChunkBytes = 256 << 10
+	// copyTimeout bounds one step of a copy. The last step of a restore checks the whole stream.
+	copyTimeout = 10 * time.Minute
+)
+
+// LastingStreams are those that a backup holds. Copied in this order while games go on, every
+// result has its game, and every game has its players.
+func LastingStreams(partitions int) []string {
+	streams := []string{resultStream}
+	for partition := range partitions {
+		streams = append(streams, eventStream(partition))
+	}
+	return append(streams, chatStream, storeStream)
+}
+
+// Description is a stream's configuration and state, which a restore needs beside its data.
+type Description struct {
+	Config jetstream.StreamConfig `json:"config"`
+	State  json.RawMessage        `json:"state"`
+}
+
+// manage calls a part of JetStream's API that the client library lacks.
+func (c *Conn) manage(ctx context.Context, subject string, request []byte, answer any) error {
+	ctx, cancel := context.WithTimeout(ctx, copyTimeout)
+	defer cancel()
+	msg, err := c.nc.RequestWithContext(ctx, subject, request)
+	if err != nil || len(msg.Data) == 0 {
+		return err
+	}
+	var failure struct {
+		Error *jetstream.APIError `json:"error"`
+	}
+	if json.Unmarshal(msg.Data, &failure) != nil {
+		return fmt.Errorf("NATS answers %.200q", msg.Data)
+	}
+	if failure.Error != nil {
+		return failure.Error
+	}
+	return json.Unmarshal(msg.Data, answer)
+}
+
+// CopyOut writes the stream as it is now, in the server's own form, which keeps sequences and times.
+func (s Stream) CopyOut(ctx context.Context, to io.Writer) (description Description, err error) {
+	chunks, err := s.conn.nc.SubscribeSync(nats.NewInbox())
+	if err != nil {
+		return description, err
+	}
+	defer func() { _ = chunks.Unsubscribe() }()
+	request, _ := json.Marshal(map[string]any{"deliver_subject": chunks.Subject, "no_consumers": true, "chunk_size": copyChunkBytes})
+	err = s.conn.manage(ctx, "$JS.API.STREAM.SNAPSHOT."+s.name, request, &description)
+	for more := true; more && err == nil; {
+		more, err = copyChunk(ctx, chunks, to)
+	}
+	return description, err
+}
+
+func copyChunk(ctx context.Context, chunks *nats.Subscription, to io.Writer) (more bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	chunk, err := chunks.NextMsgWithContext(ctx)
+	if err != nil {
+		return false, err
+	}
+	if status := chunk.Header.Get("Status"); status != "" && status != "204" {
+		return false, fmt.Errorf("NATS gave up: %s %s", status, chunk.Header.Get("Description"))
+	}
+	if _, err = to.Write(chunk.Data); err == nil && chunk.Reply != "" {
+		err = chunk.Respond(nil)
+	}
+	return len(chunk.Data) > 0, err
+}
+
+// CopyIn creates the stream from what CopyOut wrote.
+func (s Stream) CopyIn(ctx context.Context, description Description, replicas int, from io.Reader) error {
+	description.Config.Replicas = replicas
+	request, err := json.Marshal(description)
+	if err != nil {
+		return err
+	}
+	var session struct {
+		Subject string `json:"deliver_subject"`
+	}
+	if err := s.conn.manage(ctx, "$JS.API.STREAM.RESTORE."+s.name, request, &session); err != nil {
+		return err
+	}
+	chunk := make([]byte, copyChunkBytes)
+	for {
+		size, err := io.ReadFull(from, chunk)
+		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
+			return err
+		}
+		// An empty chunk ends the copy.
+		if err := s.conn.manage(ctx, session.Subject, chunk[:size], &struct{}{}); err != nil || size == 0 {
+			return err
+		}
+	}
+}
+
+// ClearUnused removes the streams of an installation that has no player and no game, and that no
+// process is using. It refuses any other.
+func (c *Conn) ClearUnused(ctx context.Context) error {
+	readers, err := c.Census(ctx)
+	if err != nil {
+		return err
+	}
+	if len(readers) > 0 {
+		return fmt.Errorf("a %s is running there; stop every role first", readers[0].Name)
+	}
+	for _, name := range LastingStreams(defaultPartitions) {
+		extent, err := c.Stream(name).Extent(ctx)
+		if err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
+			return err
+		}
+		// The store always holds the installation's own record.
+		if extent.Messages > 1 || extent.Messages > 0 && name != storeStream {
+			return errors.New("it already holds players or games; restore into an empty one")
+		}
+	}
+	return c.DeleteStreams(ctx)
+}
+
+// DeleteStreams removes every stream of the installation, with all that it holds.
+func (c *Conn) DeleteStreams(ctx context.Context) error {
+	var failures []error
+	for _, config := range slices.Concat(topology(defaultPartitions, 1), []jetstream.StreamConfig{storeConfig(1)}) {
+		if err := c.js.DeleteStream(ctx, config.Name); !errors.Is(err, jetstream.ErrStreamNotFound) {
+			failures = append(failures, err)
+		}
+	}
+	c.handles.Clear()
+	return errors.Join(failures...)
+}
