@@ -3,13 +3,14 @@
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 PACKAGES  ?= ./...
+ROOTFS    ?= dist/rootfs
 
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X hellapagos/internal/telemetry.Version=$(VERSION)'
 
 # An installed golangci-lint saves the minutes that it takes to compile.
 GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2)
 
-.PHONY: run build test test-system lint dist clean
+.PHONY: run build test test-system lint dist rootfs clean
 
 # Play on http://127.0.0.1:8080. ARGS adds flags.
 run:
@@ -45,6 +46,12 @@ dist:
 		rm -r dist/$$name; \
 	done
 	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.tar.gz > SHA256SUMS
+
+# The image's files. The certificates let it reach NATS and a trace collector over TLS.
+rootfs:
+	GOOS=linux $(BUILD) -o $(ROOTFS)/usr/local/bin/ ./cmd/...
+	mkdir -p $(ROOTFS)/etc/ssl/certs $(ROOTFS)/state/data
+	cp /etc/ssl/certs/ca-certificates.crt $(ROOTFS)/etc/ssl/certs/
 
 clean:
 	rm -rf bin dist

@@ -1,0 +1,82 @@
+# The three roles, NATS, Prometheus and Grafana on one host. docs/operations.md says how to start it.
+name: hellapagos
+
+x-role: &role
+  image: hellapagos
+  build: { context: ../.., dockerfile: deploy/Dockerfile }
+  restart: unless-stopped
+  read_only: true
+  cap_drop: [ALL]
+  stop_grace_period: 45s
+  depends_on: [nats]
+
+x-environment: &environment
+  HELLAPAGOS_NATS: nats://nats:4222
+  HELLAPAGOS_REPLICAS: "1"
+  HELLAPAGOS_NATS_USER: core
+  HELLAPAGOS_NATS_PASSWORD: ${CORE_PASSWORD:?put it in deploy/compose/.env}
+  HELLAPAGOS_OPS_LISTEN: 0.0.0.0:9090
+  OTEL_EXPORTER_OTLP_ENDPOINT: ${OTEL_EXPORTER_OTLP_ENDPOINT:-}
+
+services:
+  gateway:
+    <<: *role
+    entrypoint: [/usr/local/bin/gateway]
+    environment:
+      <<: *environment
+      HELLAPAGOS_NATS_USER: gateway
+      HELLAPAGOS_NATS_PASSWORD: ${GATEWAY_PASSWORD:?put it in deploy/compose/.env}
+      HELLAPAGOS_TOKEN_KEY: ${TOKEN_KEY:?put it in deploy/compose/.env}
+      HELLAPAGOS_LISTEN: 0.0.0.0:8080
+    ports: ["${LISTEN:-127.0.0.1:8080}:8080"]
+
+  coordinator:
+    <<: *role
+    entrypoint: [/usr/local/bin/coordinator]
+    environment: *environment
+
+  projector:
+    <<: *role
+    entrypoint: [/usr/local/bin/projector]
+    environment: *environment
+
+  nats:
+    image: nats:2.15.3-alpine
+    entrypoint: [nats-server, --config, /etc/nats/nats.conf]
+    restart: unless-stopped
+    environment:
+      # NATS parses a variable as configuration, where 12e3 is a number: hence the quotes.
+      CORE_PASSWORD: '"${CORE_PASSWORD}"'
+      GATEWAY_PASSWORD: '"${GATEWAY_PASSWORD}"'
+      SYSTEM_PASSWORD: '"${SYSTEM_PASSWORD:?put it in deploy/compose/.env}"'
+      ACCOUNT_MAX_FILE: ${STORAGE:-20GB}
+    volumes:
+      - ./nats.conf:/etc/nats/nats.conf:ro
+      - ../helm/hellapagos/files/accounts.conf:/etc/nats/accounts.conf:ro
+      - nats:/var/lib/nats
+
+  prometheus:
+    image: prom/prometheus:v3.5.0
+    command: [--config.file=/etc/prometheus/prometheus.yml, --storage.tsdb.path=/prometheus, --enable-feature=exemplar-storage]
+    restart: unless-stopped
+    ports: ["127.0.0.1:9090:9090"]
+    volumes:
+      - ./prometheus.yml:/etc/prometheus/prometheus.yml:ro
+      - ../helm/hellapagos/files/alerts.yml:/etc/prometheus/alerts.yml:ro
+      - prometheus:/prometheus
+
+  grafana:
+    image: grafana/grafana:12.1.0
+    restart: unless-stopped
+    ports: ["127.0.0.1:3000:3000"]
+    environment:
+      GF_AUTH_ANONYMOUS_ENABLED: "true"
+      GF_SECURITY_ADMIN_PASSWORD: ${GRAFANA_PASSWORD:?put it in deploy/compose/.env}
+      GF_DASHBOARDS_DEFAULT_HOME_DASHBOARD_PATH: /etc/grafana/hellapagos.json
+    volumes:
+      - ./grafana-datasource.yml:/etc/grafana/provisioning/datasources/prometheus.yml:ro
+      - ../helm/hellapagos/files/dashboard.json:/etc/grafana/hellapagos.json:ro
+
+volumes:
+  nats:
+  prometheus:

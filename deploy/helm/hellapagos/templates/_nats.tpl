@@ -1,0 +1,46 @@
+{{/* What JetStream may use on each node. The rest of the volume is for Raft's logs and the file system. */}}
+{{- define "hellapagos.natsBytes" -}}
+{{- div (mul (max .Values.nats.storage.sizeGi .Values.nats.storage.grownToGi) 1073741824 85) 100 -}}
+{{- end -}}
+
+{{- define "hellapagos.natsTLS" -}}
+tls {
+  cert_file: "/etc/nats-tls/tls.crt"
+  key_file: "/etc/nats-tls/tls.key"
+  ca_file: "/etc/nats-tls/ca.crt"
+}
+{{- end -}}
+
+{{- define "hellapagos.natsConfig" -}}
+server_name: $SERVER_NAME
+listen: "0.0.0.0:4222"
+http: "0.0.0.0:8222"
+pid_file: "/var/run/nats/nats.pid"
+lame_duck_grace_period: "2s"
+lame_duck_duration: "30s"
+{{- if .Values.nats.tls.secretName }}
+{{ include "hellapagos.natsTLS" . }}
+{{- end }}
+
+jetstream {
+  store_dir: "/var/lib/nats"
+  max_file_store: {{ include "hellapagos.natsBytes" . }}
+  # Without it, a power cut can lose moves that were acknowledged.
+  sync_interval: always
+}
+
+cluster {
+  name: hellapagos
+  listen: "0.0.0.0:6222"
+  no_advertise: true
+  authorization { user: route, password: $ROUTE_PASSWORD }
+  routes: $ROUTES
+  {{- if .Values.nats.tls.secretName }}
+  {{- include "hellapagos.natsTLS" . | nindent 2 }}
+  {{- end }}
+}
+
+# An account's use counts all three copies.
+ACCOUNT_MAX_FILE: {{ mul 3 (include "hellapagos.natsBytes" .) }}
+{{ .Files.Get "files/accounts.conf" }}
+{{- end -}}

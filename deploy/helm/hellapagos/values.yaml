@@ -1,0 +1,123 @@
+image:
+  # Where you pushed the image that deploy/Dockerfile builds.
+  repository: hellapagos
+  # The chart's appVersion, if empty.
+  tag: ""
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+logLevel: info
+
+# A Secret of your own with the keys token-key, core-password, gateway-password, route-password
+# and system-password. If empty, the chart makes one and keeps it through upgrades. Tools that only
+# render the chart, as Argo CD does, cannot read the old values back, and must set this.
+existingSecret: ""
+
+gateway:
+  # Used when autoscaling is off.
+  replicas: 2
+  autoscaling: { enabled: true, minReplicas: 2, maxReplicas: 10, targetCPUPercent: 70 }
+  resources:
+    requests: { cpu: 500m, memory: 256Mi }
+    limits: { memory: 1Gi }
+  # Whose X-Forwarded-For to believe, when the Ingress is on. Narrow it to your controller's pods.
+  trustedProxies: [10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16, 100.64.0.0/10, "fc00::/7"]
+  # Other sites whose pages may call the API.
+  allowedOrigins: []
+  extraArgs: []
+  extraEnv: []
+
+# There are 16 partitions, so more than 16 coordinators or projectors stand idle.
+coordinator:
+  replicas: 2
+  autoscaling: { enabled: false, minReplicas: 2, maxReplicas: 8, targetCPUPercent: 70 }
+  resources:
+    requests: { cpu: 250m, memory: 256Mi }
+    limits: { memory: 1Gi }
+  extraArgs: []
+  extraEnv: []
+
+projector:
+  replicas: 2
+  autoscaling: { enabled: false, minReplicas: 2, maxReplicas: 8, targetCPUPercent: 70 }
+  resources:
+    requests: { cpu: 250m, memory: 256Mi }
+    limits: { memory: 1Gi }
+  extraArgs: []
+  extraEnv: []
+
+# For the pods of the three roles.
+nodeSelector: {}
+tolerations: []
+podAnnotations: {}
+
+nats:
+  # Three nodes of the chart's own. To use an existing NATS, turn this off and fill in `external`.
+  enabled: true
+  image: nats:2.15.3-alpine
+  resources:
+    requests: { cpu: 500m, memory: 1Gi }
+    limits: { memory: 2Gi }
+  storage:
+    # Each node's volume, when it is first made.
+    sizeGi: 50
+    # Set this after growing the volumes: Kubernetes does not let sizeGi change.
+    grownToGi: 0
+    className: ""
+  nodeSelector: {}
+  tolerations: []
+  tls:
+    # A Secret with tls.crt, tls.key and ca.crt turns TLS on, for clients and between nodes. Its certificate
+    # covers *.FULLNAME-nats.NAMESPACE.svc, for server and client use. For an existing NATS, ca.crt is enough.
+    secretName: ""
+  external:
+    urls: []
+    # Copies of each stream.
+    replicas: 3
+    # Secrets with the keys user and password, or with the key nats.creds if `credsFile` is on.
+    # Coordinators and projectors use the first, and gateways the second. Empty means no sign-in.
+    coreSecret: ""
+    gatewaySecret: ""
+    credsFile: false
+
+service:
+  type: ClusterIP
+  port: 80
+
+ingress:
+  enabled: false
+  host: ""
+  className: ""
+  tlsSecretName: ""
+  # Streams stay open for hours, and must not be buffered. These say so to ingress-nginx and HAProxy.
+  annotations:
+    nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
+    nginx.ingress.kubernetes.io/proxy-send-timeout: "3600"
+    nginx.ingress.kubernetes.io/proxy-buffering: "off"
+    nginx.ingress.kubernetes.io/proxy-body-size: 32m
+    haproxy.org/timeout-server: 1h
+
+networkPolicy:
+  enabled: true
+  # Who may reach the gateways' public port. Empty means anyone.
+  publicFrom: []
+  # Who may reach /metrics, pprof and NATS's monitoring port.
+  monitoringFrom:
+    - namespaceSelector:
+        matchLabels: { kubernetes.io/metadata.name: monitoring }
+  # The roles may reach DNS, NATS and the port of tracing.endpoint, and whatever these rules add.
+  extraEgress: []
+
+tracing:
+  # An OTLP/HTTP receiver, such as http://collector.monitoring:4318. Empty means no tracing.
+  endpoint: ""
+  # The share of commands and games that are traced.
+  sampleRatio: 1
+
+monitoring:
+  # A PodMonitor and a PrometheusRule. They need the Prometheus Operator.
+  prometheusOperator: false
+  # What your Prometheus selects those two by.
+  labels: {}
+  # A ConfigMap that Grafana's dashboard sidecar picks up.
+  dashboard: true

@@ -1,0 +1,169 @@
+//go:build system
+
+package deploy_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/coder/websocket"
+	"github.com/coder/websocket/wsjson"
+	"github.com/nats-io/nats.go"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
+
+	"hellapagos/internal/protocol"
+)
+
+const rollingTables = 4
+
+// audience plays game after game at several tables, each with a spectator on a socket.
+type audience struct {
+	moves      [rollingTables]atomic.Int64
+	finished   [rollingTables][]*table
+	reconnects atomic.Int64
+	leaving    atomic.Bool
+	failed     context.Context
+	group      *errgroup.Group
+}
+
+func gather(t *testing.T, gateway func() string) *audience {
+	a := &audience{}
+	a.group, a.failed = errgroup.WithContext(t.Context())
+	players := threePlayers(t, gateway)
+	for i := range rollingTables {
+		a.group.Go(func() error {
+			for !a.leaving.Load() && a.failed.Err() == nil {
+				g, err := openTable(protocol.Settings{Preset: protocol.PresetLong}, players...)
+				if err != nil {
+					return err
+				}
+				a.group.Go(func() error { return a.watch(gateway, g) })
+				if _, err := g.play(func() { a.moved(i) }); err != nil {
+					return err
+				}
+				a.finished[i] = append(a.finished[i], g)
+			}
+			return nil
+		})
+	}
+	return a
+}
+
+func (a *audience) moved(table int) {
+	a.moves[table].Add(1)
+	if !a.leaving.Load() {
+		time.Sleep(4 * poll)
+	}
+}
+
+// watch follows a game to its end, through any number of gateways.
+func (a *audience) watch(gateway func() string, g *table) error {
+	ctx, cancel := context.WithTimeout(a.failed, 3*patience)
+	defer cancel()
+	for ; ctx.Err() == nil; time.Sleep(poll) {
+		socket, _, err := websocket.Dial(ctx, "ws://"+gateway()+g.path("/socket"), nil) //nolint:bodyclose // Dial closes it
+		if err != nil {
+			continue
+		}
+		for newest := 0; err == nil; {
+			var frame struct{ View *protocol.View }
+			if err = wsjson.Read(ctx, socket, &frame); err != nil || frame.View == nil {
+				continue
+			}
+			if frame.View.Version < newest {
+				return fmt.Errorf("game %s went back from version %d to %d", g.id, newest, frame.View.Version)
+			}
+			newest = frame.View.Version
+			if frame.View.Phase == protocol.PhaseOver {
+				_ = socket.CloseNow()
+				return nil
+			}
+		}
+		if websocket.CloseStatus(err) == websocket.StatusServiceRestart {
+			a.reconnects.Add(1)
+		}
+		_ = socket.CloseNow()
+	}
+	return fmt.Errorf("the spectator of game %s never saw it end", g.id)
+}
+
+// waitForPlay waits until every table has made a new move.
+func (a *audience) waitForPlay(t *testing.T) {
+	for i := range a.moves {
+		before := a.moves[i].Load()
+		require.Eventually(t, func() bool { return a.moves[i].Load() > before+1 || a.failed.Err() != nil }, patience, poll)
+	}
+	require.NoError(t, context.Cause(a.failed))
+}
+
+func TestRollingRestartLosesNothing(t *testing.T) {
+	t.Parallel()
+	certificate, key := newCertificate(t)
+	in := install(t, map[string]map[string]string{"nats-tls": {"tls.crt": certificate, "tls.key": key, "ca.crt": certificate}},
+		"--set", "nats.tls.secretName=nats-tls,gateway.extraArgs={--rate-limit=false}")
+	checkGatewayAccount(t, in)
+
+	people := gather(t, in.service)
+	for _, component := range components {
+		for index := range in.pods[component] {
+			people.waitForPlay(t)
+			in.replace(component, index)
+		}
+	}
+	people.waitForPlay(t)
+	people.leaving.Store(true)
+	require.NoError(t, people.group.Wait())
+
+	games, moves := slices.Concat(people.finished[:]...), 0
+	for _, g := range games {
+		checkNothingLost(t, g)
+		moves += g.moves
+	}
+	assert.Positive(t, people.reconnects.Load(), "sockets that were told to reconnect")
+	t.Logf("%d games, %d moves and %d reconnections through 9 restarts", len(games), moves, people.reconnects.Load())
+}
+
+// checkNothingLost compares what the players were told with the stored game.
+func checkNothingLost(t *testing.T, g *table) {
+	assert.IsIncreasing(t, g.versions, g.id)
+
+	var history struct{ Rounds []protocol.Round }
+	require.NoError(t, g.players[0].call(http.MethodGet, g.path("/history?limit=100"), nil, &history))
+	stored := 0
+	for _, round := range history.Rounds {
+		stored += len(round.Moves)
+		for _, happening := range round.Happenings {
+			assert.False(t, happening.Missed, "a move was missed in round %d of game %s", round.Round, g.id)
+		}
+	}
+	assert.Equal(t, g.moves, stored, "moves stored in game %s", g.id)
+
+	var record []byte
+	require.NoError(t, g.players[0].call(http.MethodGet, g.path("/record"), nil, &record))
+	run(t, program("/usr/local/bin/hellapagos"), "verify", write(t, filepath.Join(t.TempDir(), "record"), string(record)))
+}
+
+// checkGatewayAccount shows that the gateways' password does not open the log, where the other roles' does.
+func checkGatewayAccount(t *testing.T, in *installation) {
+	server := in.pods["nats"][0]
+	lookUpLog := func(user string) error {
+		conn, err := nats.Connect("nats://"+server.address("client"),
+			nats.UserInfo(user, in.files["Secret/"+release][user+"-password"]), nats.RootCAs(server.local.Replace("/etc/nats-tls/ca.crt")))
+		require.NoError(t, err)
+		defer conn.Close()
+		streams, err := conn.JetStream()
+		require.NoError(t, err)
+		_, err = streams.StreamInfo("EVT_00")
+		return err
+	}
+	eventually(t, func() error { return lookUpLog("core") })
+	assert.ErrorIs(t, lookUpLog("gateway"), nats.ErrJetStreamNotEnabledForAccount)
+}

@@ -1,0 +1,24 @@
+imagePullSecrets: [{ name: pull }]
+nodeSelector: { pool: games }
+tolerations: [{ key: games, operator: Exists }]
+podAnnotations: { team: games }
+gateway:
+  allowedOrigins: ["https://overlay.example"]
+  extraArgs: [--max-connections=20000]
+  extraEnv: [{ name: OTEL_RESOURCE_ATTRIBUTES, value: deployment.environment.name=test }]
+coordinator:
+  autoscaling: { enabled: true }
+projector:
+  autoscaling: { enabled: true }
+nats:
+  storage: { sizeGi: 200, className: fast }
+  tls: { secretName: nats-tls }
+service: { type: LoadBalancer }
+ingress: { enabled: true, host: play.example, className: nginx, tlsSecretName: play-tls }
+networkPolicy:
+  publicFrom: [{ ipBlock: { cidr: 10.0.0.0/8 } }]
+  extraEgress: [{ ports: [{ port: 443 }] }]
+tracing: { endpoint: "https://collector.example", sampleRatio: 0.1 }
+monitoring:
+  prometheusOperator: true
+  labels: { release: prometheus }
