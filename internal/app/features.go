@@ -16,6 +16,7 @@ type feature struct {
 
 var features = []feature{
 	tablesFeature,
+	operationsFeature,
 	chatFeature,
 	archiveFeature,
 	tournamentsFeature,

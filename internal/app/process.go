@@ -17,6 +17,7 @@ import (
 	"hellapagos/internal/events"
 	"hellapagos/internal/player"
 	"hellapagos/internal/telemetry"
+	"hellapagos/internal/timeline"
 )
 
 const flushTimeout = 3 * time.Second
@@ -29,6 +30,8 @@ type Process struct {
 	Address, OpsAddress string
 
 	players  *player.Directory
+	timeline *timeline.Recorder
+	embedded *bus.Embedded
 	started  atomic.Bool
 	closers  []func()
 	stopping sync.Once
@@ -57,6 +60,7 @@ func start(ctx context.Context, service string, flags OpsFlags, logs io.Writer, 
 		_ = p.Stop()
 		return nil, err
 	}
+	p.serveOpsPage(service)
 	p.started.Store(true)
 	return p, nil
 }
@@ -130,7 +134,7 @@ func (p *Process) serveOps(address string) error {
 		return err
 	}
 	p.OpsAddress = listener.Addr().String()
-	server := &http.Server{Handler: p.Telemetry.Handler(), ReadHeaderTimeout: 10 * time.Second}
+	server := &http.Server{Handler: p.Telemetry.Ops, ReadHeaderTimeout: 10 * time.Second}
 	p.Go(func(ctx context.Context) error {
 		context.AfterFunc(ctx, func() { _ = server.Close() })
 		return server.Serve(listener)
@@ -142,6 +146,7 @@ func (p *Process) serveOps(address string) error {
 func (p *Process) useBus(conn *bus.Conn, err error) error {
 	if err == nil {
 		p.Bus = conn
+		conn.TraceWith(p.Telemetry)
 		p.onStop(conn.Close)
 	}
 	return err

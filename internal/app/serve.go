@@ -60,6 +60,7 @@ func (p *Process) embed(data string, syncAlways bool) error {
 	if err != nil {
 		return err
 	}
+	p.embedded = server
 	p.onStop(server.Close)
 	return p.useBus(bus.Connect(bus.Options{InProcess: server, Name: "hellapagos", Log: p.Telemetry.Log}))
 }

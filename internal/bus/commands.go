@@ -89,6 +89,13 @@ func commandMessage(partition int, command Command) (*nats.Msg, error) {
 // Send gives the version at which the command was stored, or a *protocol.Refusal. After any
 // other error, or the code Unavailable, the outcome is unknown.
 func (c *Conn) Send(ctx context.Context, command Command) (int, error) {
+	end := c.trace(ctx, &command)
+	version, err := c.send(ctx, command)
+	end(err)
+	return version, err
+}
+
+func (c *Conn) send(ctx context.Context, command Command) (int, error) {
 	verdicts := make(chan Verdict, 1)
 	command.Node = c.node
 	command.Ticket = c.verdicts.add(func(verdict Verdict) { verdicts <- verdict })
@@ -119,7 +126,10 @@ func (c *Conn) Send(ctx context.Context, command Command) (int, error) {
 
 // Post sends a command and waits for nothing. The caller sends it again if it has no effect.
 func (c *Conn) Post(command Command) error {
-	return c.Partition(c.PartitionOf(command.Key.ID)).Post(command)
+	end := c.trace(context.Background(), &command)
+	err := c.Partition(c.PartitionOf(command.Key.ID)).Post(command)
+	end(err)
+	return err
 }
 
 // Answer sends a command's verdict to whoever waits for it.

@@ -49,6 +49,7 @@ type Conn struct {
 	node         string
 	installation atomic.Pointer[Installation]
 	replicas     int
+	tracer       Tracer
 	handles      sync.Map
 	acks         waiters[func(*nats.Msg)]
 	ackInbox     string

@@ -1,7 +1,6 @@
 package coordinator
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"hellapagos/internal/decider"
 	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/telemetry"
 )
 
 const (
@@ -53,7 +53,7 @@ func (c *Core) decide(t *table, now time.Time) (*batch, error) {
 			}
 			b.record.Entries = append(b.record.Entries, *entry)
 			b.record.BusSeq, b.record.BusTime = command.Seq, command.Time.UTC()
-			b.trace = cmp.Or(command.Trace, b.trace)
+			b.trace = telemetry.JoinTraces(b.trace, command.Trace)
 		}
 	}
 	if len(b.record.Entries) > 0 {
@@ -89,7 +89,7 @@ func (c *Core) judge(fold *decider.Fold, command queued, now time.Time) (*Verdic
 		entry = &events.Entry{ID: command.ID, By: command.By, Events: decided}
 		err = fold.Accept(*entry, now)
 	}
-	verdict.Version = fold.Version
+	verdict.Version, verdict.Stored = fold.Version, entry != nil
 	return verdict, entry, err
 }
 

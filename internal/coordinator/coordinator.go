@@ -36,10 +36,16 @@ type Coordinator struct {
 	Companions []func(*Partition) Companion
 
 	serving atomic.Int32
+	lag     lagMeter
 }
 
 // Run returns when ctx has ended and the partitions are handed over.
-func (c *Coordinator) Run(ctx context.Context) error { return c.Bus.Share(ctx, role, c.own) }
+func (c *Coordinator) Run(ctx context.Context) error {
+	c.Telemetry.Join(role)
+	c.Telemetry.Registry.MustRegister(&c.lag)
+	defer c.Telemetry.Registry.Unregister(&c.lag)
+	return c.Bus.Share(ctx, role, c.own)
+}
 
 // Serving is how many partitions are recovered and taking commands.
 func (c *Coordinator) Serving() int { return int(c.serving.Load()) }
@@ -71,6 +77,11 @@ func (c *Coordinator) own(ctx context.Context, number int) error {
 		},
 	}, recovered, max(extent.FirstSeq, 1)-1)
 
+	p.inheritedSeq = extent.LastSeq
+	p.checkpoint.Store(p.core.Checkpoint())
+	p.projectedSeq.Store(recovered.Seq)
+	c.lag.partitions.Store(number, p)
+	defer c.lag.partitions.Delete(number)
 	owned := c.Telemetry.Owned.WithLabelValues(role)
 	owned.Inc()
 	defer owned.Dec()

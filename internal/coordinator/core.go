@@ -43,6 +43,8 @@ type Verdict struct {
 	Refusal *protocol.Refusal
 	// Repeat says that the command had been accepted before.
 	Repeat bool
+	// Stored says that the command is in the record that has just been stored.
+	Stored bool
 	// DecidedAt is when its batch was begun.
 	DecidedAt time.Time
 }
@@ -69,6 +71,8 @@ type Change struct {
 	Fold *decider.Fold
 	// Record is what this coordinator has just stored. It is nil if the fold was read from the log.
 	Record *events.Record
+	// Trace carries the traces of that record's commands.
+	Trace string
 }
 
 // Core is one partition's coordinator, as a single-threaded value with no clock and no I/O.
@@ -98,7 +102,7 @@ func NewCore(config CoreConfig, recovered *ledger.Ledger, checkpoint uint64) *Co
 	for _, key := range sortedKeys(recovered.Live) {
 		t := &table{key: key, fold: recovered.Live[key], confirmed: true, alarmIndex: unarmed}
 		c.tables[key] = t
-		c.settle(t, nil)
+		c.settle(t, Change{})
 	}
 	return c
 }

@@ -37,7 +37,12 @@ type Partition struct {
 	workers    sync.WaitGroup
 	purgeBelow atomic.Uint64
 	stopped    chan struct{}
-	parked     int
+
+	parked int
+	// inheritedSeq is where the command stream ended when we took it over.
+	inheritedSeq uint64
+	// checkpoint and projectedSeq are how far the two streams are dealt with, for the lag meter.
+	checkpoint, projectedSeq atomic.Uint64
 }
 
 func newPartition(c *Coordinator, number int) *Partition {
@@ -83,6 +88,7 @@ func (p *Partition) run(ctx context.Context) error {
 	}
 	defer stopGateways()
 	stopProjector, err := p.Bus.HearProjector(p.Number, func(seq uint64) {
+		p.projectedSeq.Store(seq)
 		p.inbox.put(func() { p.core.HeardProjector(seq, time.Now()) })
 	})
 	if err != nil {
@@ -180,13 +186,23 @@ func (p *Partition) advance(ctx context.Context) {
 		p.workers.Go(func() { p.load(ctx, key) })
 	}
 	for _, command := range effects.Posts {
-		_ = p.streams.Post(command)
+		p.post(command)
 	}
 	for _, parked := range effects.Parked {
 		ledger.LogPark(p.Telemetry.Log, parked.Key, parked.Cause)
 	}
 	p.countParked(p.core.ParkedCount())
 	p.purgeBelow.Store(p.core.PurgeBelow())
+	p.checkpoint.Store(p.core.Checkpoint())
+}
+
+// post keeps the clock's own messages on this partition, and out of the traces.
+func (p *Partition) post(command bus.Command) {
+	if command.Key == clockKey {
+		_ = p.streams.Post(command)
+	} else {
+		_ = p.Bus.Post(command)
+	}
 }
 
 func (p *Partition) append(record Append, began, decided time.Time) {
@@ -200,7 +216,8 @@ func (p *Partition) append(record Append, began, decided time.Time) {
 		case errors.Is(err, bus.ErrConflict):
 			failed()
 		default:
-			p.Telemetry.Log.Warn("a record was not acknowledged", "kind", record.Key.Kind, "id", record.Key.ID, "error", err)
+			p.Telemetry.Log.WarnContext(telemetry.Carried(context.Background(), record.Trace),
+				"a record was not acknowledged", "kind", record.Key.Kind, "id", record.Key.ID, "error", err)
 			time.AfterFunc(failurePause, failed)
 		}
 	})

@@ -1,20 +1,29 @@
 package coordinator
 
 import (
+	"hellapagos/internal/decider"
 	"hellapagos/internal/telemetry"
 )
 
 func (p *Partition) count(verdict Verdict) {
-	result := "accepted"
+	command := verdict.Command
+	// An earlier owner may have judged and counted it, unless it is only now stored.
+	if command.Seq <= p.inheritedSeq && !verdict.Stored {
+		return
+	}
+	result := telemetry.Accepted
 	switch {
 	case verdict.Repeat:
-		result = "repeated"
+		result = telemetry.Repeated
 	case verdict.Refusal != nil:
 		result = string(verdict.Refusal.Code)
 	}
-	p.Telemetry.Commands.WithLabelValues(verdict.Command.Type, result).Inc()
-	if !verdict.DecidedAt.IsZero() && !verdict.Repeat {
-		p.Telemetry.Stage(telemetry.StageBus, verdict.Command.Trace, verdict.Command.Time, verdict.DecidedAt)
+	if command.Key.Kind != decider.Game {
+		command.Type = command.Key.Kind + "_" + command.Type
+	}
+	p.Telemetry.CountCommand(command.Type, result)
+	if !verdict.DecidedAt.IsZero() {
+		p.Telemetry.Stage(telemetry.StageBus, command.Trace, command.Time, verdict.DecidedAt)
 	}
 }
 

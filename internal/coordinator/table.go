@@ -5,7 +5,6 @@ import (
 
 	"hellapagos/internal/bus"
 	"hellapagos/internal/decider"
-	"hellapagos/internal/events"
 	"hellapagos/internal/ledger"
 )
 
@@ -103,7 +102,7 @@ func (c *Core) Appended(key decider.Key, seq uint64) {
 	t.fold.Place(seq, b.record)
 	c.uptime.noteStored(seq)
 	c.conclude(t, b)
-	c.settle(t, &b.record)
+	c.settle(t, Change{Record: &b.record, Trace: b.trace})
 }
 
 // AppendFailed says that a record may or may not be stored. The log is read again, and the
@@ -125,7 +124,7 @@ func (c *Core) Loaded(key decider.Key, log []decider.Stored) {
 	}
 	t.fold, t.confirmed = fold, true
 	c.uptime.noteStored(fold.LastSeq)
-	c.settle(t, nil)
+	c.settle(t, Change{})
 }
 
 // Pruned answers a load of a log that is gone for good.
@@ -135,11 +134,12 @@ func (c *Core) Pruned(key decider.Key) {
 }
 
 // settle is called whenever a fold has come to equal its stored log.
-func (c *Core) settle(t *table, record *events.Record) {
+func (c *Core) settle(t *table, change Change) {
 	if t.fold.Records > 0 {
 		c.alarms.set(t, t.fold.State.Alarm())
 		if c.config.Observe != nil {
-			c.config.Observe(Change{t.fold, record})
+			change.Fold = t.fold
+			c.config.Observe(change)
 		}
 	}
 	c.markReady(t)

@@ -86,6 +86,9 @@ func (s *State) applyClock(event events.Event, at time.Time) bool {
 	case *events.PhaseOpened:
 		s.enter(e.Phase, at)
 		s.Deadline, s.RunningSince = e.Deadline, at
+		if e.Phase == protocol.PhaseChoose {
+			s.RoundOpenedAt = at
+		}
 	case *events.PhaseClosed:
 		for _, seat := range e.Missed {
 			s.Seats[seat].Misses++

@@ -59,6 +59,7 @@ type State struct {
 	CreatedAt time.Time `json:"created_at"`
 	// ActiveAt is the time of the last event.
 	ActiveAt      time.Time `json:"active_at"`
+	RoundOpenedAt time.Time `json:"round_opened_at,omitzero"`
 	PhaseOpenedAt time.Time `json:"phase_opened_at"`
 	// Deadline stands still while the table is paused, and moves when it resumes.
 	Deadline time.Time `json:"deadline,omitzero"`

@@ -2,6 +2,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,6 +59,7 @@ type Gateway struct {
 // New makes a gateway with no routes but its OpenAPI document.
 func New(conn *bus.Conn, config Config, tel *telemetry.Telemetry) *Gateway {
 	g := &Gateway{Bus: conn, Telemetry: tel, config: config, mux: http.NewServeMux(), hub: newHub(conn, tel)}
+	tel.Join("gateway")
 	g.api = newAPI(g.mux)
 	g.players = g.NewLimiter(playerRequestsPerSecond, playerBurst)
 	g.strangers = g.NewLimiter(addressRequestsPerSecond, addressBurst)
@@ -122,6 +124,13 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		g.Page.ServeHTTP(w, r)
 		return
 	}
+	_, route := g.mux.Handler(r)
+	response, r := g.Telemetry.StartRequest(w, r, cmp.Or(route, "other"))
+	defer response.Finish()
+	g.serveAPI(response, r)
+}
+
+func (g *Gateway) serveAPI(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Cache-Control", "no-store")
 	if g.answerCORS(w, r) {

@@ -122,7 +122,8 @@ func (p *Partition) apply(ctx context.Context, stored decider.Stored, load ledge
 func (p *Partition) observe(change Change) []finished {
 	for _, model := range p.models {
 		if err := contained(func() { model.Observe(change) }); err != nil {
-			p.Telemetry.Log.Error("a model failed", "kind", change.Fold.Key.Kind, "id", change.Fold.Key.ID, "error", err)
+			p.Telemetry.Log.ErrorContext(telemetry.Carried(context.Background(), change.Trace),
+				"a model failed", "kind", change.Fold.Key.Kind, "id", change.Fold.Key.ID, "error", err)
 		}
 	}
 	if fold := change.Fold; fold.State.Finished() {

@@ -49,6 +49,7 @@ type Projector struct {
 
 // Run returns when ctx has ended and the partitions are handed over.
 func (p *Projector) Run(ctx context.Context) error {
+	p.Telemetry.Join(role)
 	return p.Bus.Share(ctx, role, func(ctx context.Context, number int) error {
 		partition, err := openPartition(ctx, p, number)
 		if err == nil {

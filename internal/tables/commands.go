@@ -39,11 +39,7 @@ func (r *Routes) command(ctx context.Context, caller gateway.Caller, game string
 func (r *Routes) send(ctx context.Context, caller gateway.Caller, game string, order protocol.Order) (int, error) {
 	// What a person writes stays off the command streams, which no erasure reaches.
 	order.Text = ""
-	command := bus.GameCommand(game, caller.ID, order)
-	var end func()
-	command.Trace, end = r.Gateway.Telemetry.StartCommand(ctx, command.Type)
-	defer end()
-	return r.Gateway.Bus.Send(ctx, command)
+	return r.Gateway.Bus.Send(ctx, bus.GameCommand(game, caller.ID, order))
 }
 
 // join compares names here, as the log holds none, and leaves the verdict to the rules.

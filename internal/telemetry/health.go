@@ -33,8 +33,7 @@ func (h *health) Ready() error {
 	return errors.Join(faults...)
 }
 
-// Handler serves the ops address.
-func (t *Telemetry) Handler() http.Handler {
+func (t *Telemetry) newOps() *http.ServeMux {
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"log/slog"
+	"net/http"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -17,7 +18,9 @@ var Version = "dev"
 type Telemetry struct {
 	Log      *slog.Logger
 	Registry *prometheus.Registry
-	Metrics
+	// Ops takes further pages for the ops address.
+	Ops *http.ServeMux
+	*Metrics
 	tracing
 	health
 }
@@ -25,10 +28,11 @@ type Telemetry struct {
 // New sets up telemetry for a service. Traces are exported if the OTEL_* variables say where to.
 func New(ctx context.Context, service string, logs io.Writer, level slog.Level) (*Telemetry, error) {
 	t := &Telemetry{
-		Log:      slog.New(slog.NewJSONHandler(logs, &slog.HandlerOptions{Level: level})).With("service", service),
+		Log:      slog.New(tracedLogs{slog.NewJSONHandler(logs, &slog.HandlerOptions{Level: level})}).With("service", service),
 		Registry: prometheus.NewRegistry(),
 	}
 	t.Registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	t.Metrics = newMetrics(t.Registry)
-	return t, t.startTracing(ctx, service)
+	t.Metrics = newMetrics(t.Registry, service)
+	t.Ops = t.newOps()
+	return t, t.startTracing(ctx, service, t.Log)
 }

@@ -1,43 +1,71 @@
 package telemetry
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
-	"time"
+	"strings"
 
+	"go.opentelemetry.io/otel"
 	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracegrpc"
 	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracehttp"
-	"go.opentelemetry.io/otel/propagation"
 	"go.opentelemetry.io/otel/sdk/resource"
 	sdktrace "go.opentelemetry.io/otel/sdk/trace"
 	"go.opentelemetry.io/otel/trace"
 )
 
-const traceParent = "traceparent"
-
-// tracing has no provider while tracing is off.
+// tracing is zero while tracing is off, and each use of it then costs one comparison.
 type tracing struct {
 	provider *sdktrace.TracerProvider
 	tracer   trace.Tracer
 }
 
-func (t *tracing) startTracing(ctx context.Context, service string) error {
-	if os.Getenv("OTEL_EXPORTER_OTLP_ENDPOINT")+os.Getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") == "" {
-		return nil
+func (t *tracing) startTracing(ctx context.Context, service string, log *slog.Logger) error {
+	exporter, err := newExporter(ctx)
+	if exporter == nil || err != nil {
+		return err
 	}
-	exporter, err := otlptracehttp.New(ctx)
-	if err != nil {
-		return fmt.Errorf("set up the trace exporter: %w", err)
-	}
-	about, err := resource.New(ctx, resource.WithAttributes(attribute.String("service.name", service)), resource.WithFromEnv())
+	about, err := resource.New(ctx, resource.WithHost(), resource.WithAttributes(
+		attribute.String("service.name", service), attribute.String("service.namespace", "hellapagos"),
+		attribute.String("service.version", Version),
+	), resource.WithFromEnv())
 	if err != nil {
 		return fmt.Errorf("read OTEL_RESOURCE_ATTRIBUTES: %w", err)
 	}
-	t.provider = sdktrace.NewTracerProvider(sdktrace.WithBatcher(exporter), sdktrace.WithResource(about))
+	// The SDK has only a global hook for its errors.
+	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { log.Warn("tracing failed", "error", err) }))
+	t.provider = sdktrace.NewTracerProvider(sdktrace.WithBatcher(exporter), sdktrace.WithResource(about), sdktrace.WithIDGenerator(idGenerator{}))
 	t.tracer = t.provider.Tracer("hellapagos")
 	return nil
 }
+
+// newExporter gives nil unless the environment asks for traces. It reads the variables that the SDK leaves to programs.
+func newExporter(ctx context.Context) (sdktrace.SpanExporter, error) {
+	setting := func(name string) string {
+		return cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_TRACES_"+name), os.Getenv("OTEL_EXPORTER_OTLP_"+name))
+	}
+	kind := os.Getenv("OTEL_TRACES_EXPORTER")
+	if strings.EqualFold(os.Getenv("OTEL_SDK_DISABLED"), "true") || kind == "none" || kind+setting("ENDPOINT") == "" {
+		return nil, nil
+	}
+	if kind != "" && kind != "otlp" {
+		return nil, fmt.Errorf("OTEL_TRACES_EXPORTER is otlp or none, not %q", kind)
+	}
+	switch protocol := setting("PROTOCOL"); protocol {
+	case "", "http/protobuf":
+		return otlptracehttp.New(ctx)
+	case "grpc":
+		return otlptracegrpc.New(ctx)
+	default:
+		return nil, fmt.Errorf("OTEL_EXPORTER_OTLP_PROTOCOL is http/protobuf or grpc, not %q", protocol)
+	}
+}
+
+// Tracing says whether spans are exported.
+func (t *tracing) Tracing() bool { return t.tracer != nil }
 
 // Close sends the spans that are still buffered.
 func (t *tracing) Close(ctx context.Context) error {
@@ -45,24 +73,4 @@ func (t *tracing) Close(ctx context.Context) error {
 		return nil
 	}
 	return t.provider.Shutdown(ctx)
-}
-
-// StartCommand opens a command's trace, and gives the context that travels with it on the bus.
-func (t *tracing) StartCommand(ctx context.Context, commandType string) (carried string, end func()) {
-	if t.provider == nil {
-		return "", func() {}
-	}
-	ctx, span := t.tracer.Start(ctx, "command "+commandType)
-	carrier := propagation.MapCarrier{}
-	propagation.TraceContext{}.Inject(ctx, carrier)
-	return carrier[traceParent], func() { span.End() }
-}
-
-func (t *tracing) span(name, parent string, start, end time.Time) {
-	if t.provider == nil || parent == "" {
-		return
-	}
-	ctx := propagation.TraceContext{}.Extract(context.Background(), propagation.MapCarrier{traceParent: parent})
-	_, span := t.tracer.Start(ctx, name, trace.WithTimestamp(start))
-	span.End(trace.WithTimestamp(end))
 }

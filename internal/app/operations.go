@@ -1,0 +1,59 @@
+package app
+
+import (
+	"context"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"hellapagos/internal/coordinator"
+	"hellapagos/internal/opspage"
+	"hellapagos/internal/timeline"
+)
+
+var operationsFeature = feature{
+	coordinate: func(p *Process, role *coordinator.Coordinator) error {
+		p.timeline = timeline.NewRecorder(p.Telemetry)
+		role.Companions = append(role.Companions, p.timeline.Companion)
+		return p.Telemetry.Registry.Register(installationMeter{p})
+	},
+}
+
+func (p *Process) serveOpsPage(service string) {
+	if p.OpsAddress != "" {
+		p.Go(opspage.Mount(service, p.Telemetry, p.Bus, p.timeline).Run)
+	}
+}
+
+const usageTimeout = 2 * time.Second
+
+var (
+	partitionsMetric = prometheus.NewDesc("hellapagos_partitions", "Partitions that the installation has.", nil, nil)
+	storageMetric    = prometheus.NewDesc("hellapagos_storage_bytes",
+		"The installation's file storage, used and at most. Each copy of a stream counts.", []string{"kind"}, nil)
+)
+
+// installationMeter reports, at each scrape, what is the same in every coordinator.
+type installationMeter struct{ *Process }
+
+func (installationMeter) Describe(descriptions chan<- *prometheus.Desc) {
+	descriptions <- partitionsMetric
+	descriptions <- storageMetric
+}
+
+func (m installationMeter) Collect(metrics chan<- prometheus.Metric) {
+	metrics <- prometheus.MustNewConstMetric(partitionsMetric, prometheus.GaugeValue, float64(m.Bus.Partitions()))
+	ctx, cancel := context.WithTimeout(context.Background(), usageTimeout)
+	defer cancel()
+	usage, err := m.Bus.Usage(ctx)
+	if err != nil {
+		return
+	}
+	if m.embedded != nil {
+		usage.LimitBytes = m.embedded.LimitBytes()
+	}
+	metrics <- prometheus.MustNewConstMetric(storageMetric, prometheus.GaugeValue, float64(usage.UsedBytes), "used")
+	if usage.LimitBytes > 0 {
+		metrics <- prometheus.MustNewConstMetric(storageMetric, prometheus.GaugeValue, float64(usage.LimitBytes), "limit")
+	}
+}

@@ -1,0 +1,26 @@
+package bus
+
+import "context"
+
+// Usage is how much of its file storage the NATS account has filled. Each copy of a stream counts.
+type Usage struct {
+	UsedBytes int64
+	// LimitBytes is 0 if the account has no limit.
+	LimitBytes int64
+}
+
+// Usage asks JetStream.
+func (c *Conn) Usage(ctx context.Context) (Usage, error) {
+	account, err := c.js.AccountInfo(ctx)
+	if err != nil {
+		return Usage{}, err
+	}
+	usage := Usage{int64(account.Store), max(account.Limits.MaxStore, 0)}
+	for _, tier := range account.Tiers {
+		usage.LimitBytes += max(tier.Limits.MaxStore, 0)
+	}
+	return usage, nil
+}
+
+// LimitBytes is the most that the server will store, which it sets by the disk's free space when it starts.
+func (e *Embedded) LimitBytes() int64 { return e.server.JetStreamConfig().MaxStore }

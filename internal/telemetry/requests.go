@@ -1,0 +1,71 @@
+package telemetry
+
+import (
+	"net/http"
+	"strconv"
+
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/propagation"
+	"go.opentelemetry.io/otel/trace"
+)
+
+// Response counts a request, and ends its span, when the status is written: a stream may last for hours.
+type Response struct {
+	http.ResponseWriter
+	metrics *Metrics
+	route   string
+	span    trace.Span
+	noted   bool
+}
+
+// StartRequest joins the caller's trace, if it sent a traceparent. Only the route's pattern is recorded,
+// as paths hold codes and headers hold tokens. The caller defers the response's Finish.
+func (t *Telemetry) StartRequest(w http.ResponseWriter, r *http.Request, route string) (*Response, *http.Request) {
+	response := &Response{ResponseWriter: w, metrics: t.Metrics, route: route}
+	if t.tracer == nil {
+		return response, r
+	}
+	ctx := propagation.TraceContext{}.Extract(r.Context(), propagation.MapCarrier{traceParent: r.Header.Get(traceParent)})
+	ctx, response.span = t.tracer.Start(ctx, route, trace.WithSpanKind(trace.SpanKindServer))
+	return response, r.WithContext(ctx)
+}
+
+// WriteHeader implements http.ResponseWriter.
+func (r *Response) WriteHeader(status int) {
+	r.note(status)
+	r.ResponseWriter.WriteHeader(status)
+}
+
+func (r *Response) Write(data []byte) (int, error) {
+	r.note(http.StatusOK)
+	return r.ResponseWriter.Write(data)
+}
+
+// FlushError is how an event stream sends its status.
+func (r *Response) FlushError() error {
+	r.note(http.StatusOK)
+	return http.NewResponseController(r.ResponseWriter).Flush()
+}
+
+// Unwrap lets an http.ResponseController set deadlines and hijack.
+func (r *Response) Unwrap() http.ResponseWriter { return r.ResponseWriter }
+
+// Finish notes a request whose handler wrote nothing.
+func (r *Response) Finish() { r.note(http.StatusOK) }
+
+func (r *Response) note(status int) {
+	if r.noted {
+		return
+	}
+	r.noted = true
+	r.metrics.requests.WithLabelValues(r.route, strconv.Itoa(status)).Inc()
+	if r.span == nil {
+		return
+	}
+	r.span.SetAttributes(attribute.Int("http.response.status_code", status))
+	if status >= http.StatusInternalServerError {
+		r.span.SetStatus(codes.Error, http.StatusText(status))
+	}
+	r.span.End()
+}
