@@ -52,6 +52,18 @@ func (c *Conn) GameResult(ctx context.Context, game string) (protocol.Result, er
 	return gameResultOf(message)
 }
 
+// GameResultAt is the game's result that FollowGameResults gave with this sequence, or ErrNotFound.
+func (c *Conn) GameResultAt(ctx context.Context, seq uint64) (protocol.Result, error) {
+	message, err := c.Results().Next(ctx, ">", seq-1)
+	if err != nil {
+		return protocol.Result{}, err
+	}
+	if message.Seq != seq || !strings.HasPrefix(message.Subject, resultSubject(decider.Key{Kind: decider.Game})) {
+		return protocol.Result{}, ErrNotFound
+	}
+	return gameResultOf(message)
+}
+
 // FollowGameResults reads finished games in the order that defines ratings, as Stream.Follow does.
 func (c *Conn) FollowGameResults(ctx context.Context, afterSeq uint64, visit func(seq uint64, result protocol.Result) error, caughtUp func() error) error {
 	return c.Results().Follow(ctx, "", afterSeq, func(message Message) error {
