@@ -23,6 +23,7 @@ var features = []feature{
 	linksFeature,
 	quickMatchFeature,
 	moderationFeature,
+	ratingsFeature,
 }
 
 // Kinds are the sorts of log that this release runs.

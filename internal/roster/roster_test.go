@@ -79,7 +79,7 @@ var readable = map[string][2]string{
 	"1256 valid as UTF-8":   {as1256("name\nتک\nعلی\n"), "تک|||\nعلی|||\n"},
 	"headings":              {"No.,REF, Full_Name* ,E-mail,Rating (optional)\n1,۰۱۲,Bob,b@x,۱۵۰۰٫۵\n", "Bob||1500.5|012\n"},
 	"name beats player":     {"player,name\np-1,Bob\n", "Bob|||\n"},
-	"surnames":              {"نام;نام‌خانوادگی\nعلی;رضایی\nسارا;\n", "علی رضایی|||\nسارا|||\n"},
+	"surnames":              {"نام;نام\u200cخانوادگی\nعلی;رضایی\nسارا;\n", "علی رضایی|||\nسارا|||\n"},
 	"surname beside name":   {"name,surname\nBob Lee,Lee\n", "Bob Lee|||\n"},
 	"quotes":                {"name,note,team\n \"Lee, \"\"Doc\"\"\" ,\"a\nb\",x\n\"Doc\" Lee,5\" tall\n", "Lee, \"Doc\"|x||\n\"Doc\" Lee|||\n"},
 	"names with commas":     {"name\nLee, Bob\n\"Kim,Al\"\nSara,\n", "Lee, Bob|||\nKim,Al|||\nSara|||\n"},

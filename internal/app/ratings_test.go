@@ -1,0 +1,82 @@
+package app_test
+
+import (
+	"net/http"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"hellapagos/internal/apptest"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/rating"
+)
+
+// playQuickMatch fills a table from the queue, and gives its last view.
+func playQuickMatch(t *testing.T, server *apptest.Server, players []*apptest.Client) protocol.View {
+	games := map[string]string{}
+	apptest.Until(t, "everyone is seated", func() bool {
+		for _, player := range players {
+			var status struct{ Game string }
+			if games[player.ID] == "" {
+				player.Do(http.MethodPut, "/v1/quick-match", nil).OK().Into(&status)
+			}
+			if status.Game != "" {
+				games[player.ID] = status.Game
+			}
+		}
+		return len(games) == len(players)
+	})
+	return server.Finish(games[players[0].ID], players...)
+}
+
+func TestRatingsFollowQuickMatchesAndSurviveARebuild(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	private, players := server.Game(6, nil)
+	server.Finish(private, players...)
+	anyone := server.Spectator()
+	pageOf := func(id string) (page protocol.PlayerPage) {
+		anyone.Get("/v1/players/" + id).OK().Into(&page)
+		return page
+	}
+	board := func(query string) (page protocol.Leaderboard) {
+		anyone.Get("/v1/leaderboard" + query).OK().Into(&page)
+		return page
+	}
+
+	view := playQuickMatch(t, server, players)
+	apptest.Until(t, "the game is rated", func() bool { return board("").Total == 6 })
+	won := make([]bool, 6)
+	for _, seat := range view.Winners {
+		won[seat] = true
+	}
+	for seat, want := range rating.Rate(slices.Repeat([]rating.Skill{rating.Newcomer()}, 6), won) {
+		page := pageOf(view.Seats[seat].Player)
+		assert.Equal(t, want, rating.Skill{Mu: page.Mu, Sigma: page.Sigma})
+		assert.Equal(t, view.Seats[seat].Name, page.Name)
+		require.Len(t, page.Recent, 1, "the private game is not rated")
+		assert.Equal(t, view.Game, page.Recent[0].Game)
+		assert.Equal(t, won[seat], page.Recent[0].Won)
+		assert.InDelta(t, page.Rating, page.Recent[0].Change, 1e-9)
+	}
+	before := board("")
+	first := board("?limit=4")
+	assert.Equal(t, before.Players, append(first.Players, board("?after="+first.Next).Players...))
+
+	require.NoError(t, server.Bus.DropSnapshots(t.Context()))
+	server.Restart()
+	assert.Equal(t, before, board(""))
+
+	players[0].Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
+	erased := pageOf(players[0].ID)
+	assert.Empty(t, erased.Name)
+	assert.Equal(t, erased.RatedPlayer, board("").Players[erased.Rank-1])
+
+	assert.Zero(t, pageOf(server.SignUp("Newcomer").ID).Rank)
+	anyone.Get("/v1/players/nobody").Refused(http.StatusNotFound, protocol.NotFound)
+	anyone.Get("/v1/players/a.*").Refused(http.StatusNotFound, protocol.NotFound)
+	assert.Equal(t, protocol.Malformed, anyone.Get("/v1/leaderboard?limit=0").Code())
+	assert.Empty(t, board("?after=9223372036854775807").Players)
+}
