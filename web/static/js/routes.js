@@ -9,6 +9,12 @@ export const routes = {
   '/transfer': () => import('./pages/transfer.js'),
 
   // Tournaments and ratings
+  '/tournaments': () => import('./pages/tournaments.js'),
+  '/tournaments/new': () => import('./pages/tournament-new.js'),
+  '/t/:id': () => import('./pages/tournament.js'),
+  '/t/:id/console': () => import('./pages/tournament-console.js'),
+  '/leaderboard': () => import('./pages/leaderboard.js'),
+  '/p/:id': () => import('./pages/player.js'),
 
   // Watching
 };

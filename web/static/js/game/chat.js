@@ -1,9 +1,9 @@
 import { icon } from '../lib/art.js';
 import { fill, h, redraw } from '../lib/dom.js';
-import { has, isolate, t } from '../lib/i18n.js';
+import { t } from '../lib/i18n.js';
 import { me } from '../lib/session.js';
 import { action, button, openDialog } from '../lib/ui.js';
-import { nameOf, nameTag } from '../table/names.js';
+import { messageText, nameTag } from '../table/names.js';
 import { readsChat } from './feed.js';
 import { moderation, mutedPlayers, mutes } from './people.js';
 import { mySeat } from './sitting.js';
@@ -59,12 +59,8 @@ export function createChat(sitting) {
   ];
 
   /** @param {Wire.Message} message */
-  function wordsOf({ text, phrase, about }) {
-    if (!phrase || !has(`phrase.${phrase}`)) return text ?? '…';
-    const subject = sitting.view().seats.find((seat) => seat.player === about);
-    return subject && has(`phrase_about.${phrase}`)
-      ? t(`phrase_about.${phrase}`, { name: isolate(nameOf(subject)) })
-      : t(`phrase.${phrase}`);
+  function wordsOf(message) {
+    return messageText(message, sitting.view().seats);
   }
 
   /** @param {Wire.Message} message */

@@ -1,5 +1,5 @@
 import { h } from '../lib/dom.js';
-import { isolate, list, t } from '../lib/i18n.js';
+import { has, isolate, list, t } from '../lib/i18n.js';
 
 /** @param {{name: string} | undefined} player */
 export const nameOf = (player) => player?.name || t('common.erased');
@@ -24,4 +24,17 @@ export function moveText(move, seats) {
     return list([...move.actions.map((id) => t(`action.${id}`)), ...(move.swap ? [t('move.swap')] : [])]);
   if (move.leave?.length) return t('move.leave', { names: nameList(seats, move.leave) });
   return move.expel == null ? t('move.no') : t('move.expel', { name: nameList(seats, [move.expel]) });
+}
+
+/**
+ * A line of chat in words. A quick phrase is in the reader's language.
+ * @param {Wire.Message} message
+ * @param {Wire.Seat[]} seats
+ */
+export function messageText({ text, phrase, about }, seats) {
+  if (!phrase || !has(`phrase.${phrase}`)) return text ?? '…';
+  const subject = seats.find((seat) => seat.player === about);
+  return subject && has(`phrase_about.${phrase}`)
+    ? t(`phrase_about.${phrase}`, { name: isolate(nameOf(subject)) })
+    : t(`phrase.${phrase}`);
 }

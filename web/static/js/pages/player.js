@@ -1,0 +1,75 @@
+import { get } from '../lib/api.js';
+import { fill, h } from '../lib/dom.js';
+import { dateTime, num, t } from '../lib/i18n.js';
+import { dataTable } from '../lib/paged.js';
+import { setTitle } from '../lib/router.js';
+import { figures, linkButton, panel, personName, ratingText } from '../tournament/parts.js';
+
+export const styles = ['tournament'];
+
+/** @type {import('../lib/router.js').Page['mount']} */
+export async function mount(root, { params, signal }) {
+  /** @type {Wire.Profile} */
+  const player = await get(`/v1/players/${params.id}`, { signal });
+  setTitle(player.name || t('common.erased'));
+  const rated = [
+    h(
+      'div',
+      { class: 'panel stack' },
+      figures([
+        [t('tour.column.rating'), ratingText(player.rating)],
+        [t('tour.column.rank'), num(player.rank)],
+        [t('tour.column.games'), num(player.games)],
+        [t('rating.wins'), num(player.wins)],
+      ]),
+      h(
+        'p',
+        { class: 'muted small' },
+        t('rating.skill', { mu: ratingText(player.mu), sigma: ratingText(player.sigma) }),
+      ),
+    ),
+    panel(t('rating.recent'), recentGames(player.recent)),
+  ];
+  fill(
+    root,
+    h(
+      'div',
+      { class: 'page tour-editor' },
+      h(
+        'div',
+        { class: 'row spread' },
+        h('h1', null, personName(player)),
+        linkButton('/leaderboard', t('rating.leaderboard'), 'small'),
+      ),
+      player.games ? rated : h('p', { class: 'notice' }, t('rating.unrated')),
+      h('p', { class: 'muted small' }, t('rating.how')),
+    ),
+  );
+}
+
+/** @param {Wire.RatedGame[]} games */
+function recentGames(games) {
+  /** @param {Wire.RatedGame} game */
+  const when = (game) => [
+    h('a', { href: `/g/${game.game}` }, dateTime(game.ended_at)),
+    h(
+      'div',
+      { class: 'small' },
+      game.tournament ? h('a', { href: `/t/${game.tournament}` }, t('rating.tournament')) : t('rating.quick_match'),
+    ),
+  ];
+  /** @param {Wire.RatedGame} game */
+  const result = ({ won, winners, seats }) => [
+    h('span', { class: ['badge', won && 'good'] }, t(won ? 'rating.won' : 'rating.lost')),
+    h('div', { class: 'muted small' }, t('rating.boarded', { winners, seats })),
+  ];
+  return dataTable(
+    t('rating.recent'),
+    [
+      { title: t('rating.game'), kind: 'who', cell: when },
+      { title: t('rating.result'), cell: result },
+      { title: t('rating.change'), kind: 'figure strong', cell: (game) => ratingText(game.change, 'exceptZero') },
+    ],
+    games,
+  );
+}

@@ -1,0 +1,53 @@
+import { fill, h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { showPage } from '../lib/router.js';
+import { shareBox } from '../lib/share.js';
+import { banner } from '../tournament/banner.js';
+import { auditTab } from '../tournament/console/audit.js';
+import { controls } from '../tournament/console/controls.js';
+import { entrantsTab } from '../tournament/console/entrants.js';
+import { reportsTab } from '../tournament/console/reports.js';
+import { lockedOut, settingsTab } from '../tournament/console/staff.js';
+import { tableTools } from '../tournament/console/tables.js';
+import { followTournament } from '../tournament/live.js';
+import { announcements } from '../tournament/news.js';
+import { linkButton, panel } from '../tournament/parts.js';
+import { standingsTab } from '../tournament/standings.js';
+import { tablesTab } from '../tournament/tables.js';
+import { tabbedPanel } from '../tournament/tabs.js';
+
+export const styles = ['tournament'];
+
+/** @type {Record<string, import('../tournament/tabs.js').Tab>} */
+const TABS = {
+  entrants: entrantsTab,
+  tables: (live) => tablesTab(live, (table) => tableTools(live, table)),
+  standings: standingsTab,
+  reports: reportsTab,
+  audit: auditTab,
+  settings: settingsTab,
+};
+
+/** @type {import('../lib/router.js').Page['mount']} */
+export async function mount(root, { params, signal }) {
+  const live = await followTournament(params.id, signal);
+  const home = `/t/${params.id}`;
+  const admitted = () => Boolean(live.now.you?.organiser);
+  const wasAdmitted = admitted();
+  live.watch(() => admitted() !== wasAdmitted && showPage());
+  /** @param {Wire.Tournament} now */
+  const links = (now) => [
+    linkButton(home, t('tour.console.public_page'), 'small'),
+    linkButton(`${home}/channel`, t('tour.watch'), 'small'),
+    admitted() && now.status !== 'cancelled' && linkButton(`${home}/desk`, t('tour.console.desk'), 'small'),
+  ];
+  const body = () => {
+    const first = live.now.status === 'open' ? 'entrants' : 'tables';
+    const invite = live.part(
+      (now) => now.status,
+      (now) => now.status === 'open' && now.entry !== 'roster' && panel(t('tour.console.invite'), shareBox(home)),
+    );
+    return [controls(live), announcements(live), invite, tabbedPanel(live, TABS, first)];
+  };
+  fill(root, h('div', { class: 'page tour-page' }, banner(live, links), wasAdmitted ? body() : lockedOut(live)));
+}

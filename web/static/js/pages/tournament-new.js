@@ -1,0 +1,70 @@
+import { create } from '../lib/api.js';
+import { fill, h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { requirePlayer } from '../lib/identity.js';
+import { navigate, setTitle } from '../lib/router.js';
+import { form } from '../lib/ui.js';
+import { showRecoveryCode } from '../tournament/console/staff.js';
+import {
+  asSeconds,
+  checkInput,
+  choiceInput,
+  inputGroup,
+  numberInput,
+  readAll,
+  startInput,
+  textInput,
+} from '../tournament/inputs.js';
+import { panel } from '../tournament/parts.js';
+import { rulesEditor, stageEditor } from '../tournament/stage-editor.js';
+
+export const styles = ['tournament'];
+
+/** @type {import('../lib/router.js').Page['mount']} */
+export function mount(root) {
+  const name = textInput(t('tour.edit.name'), { required: true, maxlength: 120 });
+  const stages = stageEditor();
+  const rules = rulesEditor({ inherited: false });
+  const entry = choiceInput(
+    t('tour.edit.entry'),
+    ['open', 'approval', 'roster'].map((kind) => [kind, t(`tour.entry.${kind}`)]),
+  );
+  const starts_at = startInput();
+  const switches = Object.fromEntries(
+    ['check_in', 'late_join', 'public'].map((key) => [key, checkInput(t(`tour.edit.${key}`))]),
+  );
+  const limits = inputGroup({
+    max_entrants: numberInput(t('tour.edit.max_entrants'), [3, 250_000], undefined, t('tour.edit.usual')),
+    break_seconds: asSeconds(numberInput(t('tour.edit.break'), [0, 1440], undefined, t('tour.edit.none'))),
+    caster_delay: asSeconds(numberInput(t('tour.edit.caster'), [0, 1440], undefined, t('tour.edit.no_caster'))),
+  });
+
+  async function submit() {
+    if (!stages.reportValidity() || !(await requirePlayer())) return;
+    const plan = { ...readAll({ name, stages, entry, starts_at, ...switches }), ...limits.read(), ...rules.read() };
+    const { id, recovery_code } = await create('/v1/tournaments', plan);
+    await navigate(`/t/${id}/console`);
+    showRecoveryCode(id, recovery_code);
+  }
+
+  setTitle(t('tour.edit.title'));
+  const editor = form(
+    submit,
+    panel(
+      t('tour.edit.basics'),
+      name.node,
+      h('div', { class: 'columns' }, entry.node, starts_at.node),
+      h(
+        'div',
+        null,
+        Object.values(switches).map((input) => input.node),
+      ),
+      limits.node,
+    ),
+    panel(t('tour.edit.stages'), stages.node),
+    panel(t('tour.tab.tables'), rules.node),
+    h('p', { class: 'muted small' }, t('tour.edit.fixed')),
+    h('button', { class: 'button primary large' }, t('tour.edit.create')),
+  );
+  fill(root, h('div', { class: 'page tour-editor' }, h('h1', null, t('tour.edit.title')), editor));
+}

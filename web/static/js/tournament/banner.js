@@ -1,0 +1,89 @@
+// The head of a tournament's pages: its name, where it stands, and its champion.
+import { icon } from '../lib/art.js';
+import { h } from '../lib/dom.js';
+import { rich, t } from '../lib/i18n.js';
+import { hasEnded } from './live.js';
+import { badge, entrantName, ticker, zonedTime } from './parts.js';
+
+/**
+ * @param {import('./live.js').Live} live
+ * @param {(now: Wire.Tournament) => import('../lib/dom.js').Child} links
+ */
+export function banner(live, links) {
+  return h(
+    'header',
+    { class: 'tour-banner stack tight' },
+    h(
+      'div',
+      { class: 'row spread' },
+      live.part(
+        (now) => now.name,
+        (now) => h('h1', null, h('bdi', null, now.name)),
+      ),
+      live.part(
+        (now) => [now.status, now.you?.organiser],
+        (now) => h('div', { class: 'row' }, links(now)),
+      ),
+    ),
+    live.part(
+      (now) => [{ ...now, version: 0 }, live.stale],
+      (now) => [
+        h(
+          'p',
+          { class: 'row tour-facts' },
+          badge('status', now.status),
+          facts(now).map((fact) => fact && h('span', null, fact)),
+        ),
+        now.status === 'running' && now.tables_open > 0 && meter(now),
+        live.stale && h('p', { class: 'notice warn' }, t('tour.stale')),
+        now.champion && champion(now.champion),
+      ],
+    ),
+  );
+}
+
+/** @param {Wire.Tournament} now */
+function facts(now) {
+  const entrants = t('tour.entrants', { count: now.entrants });
+  if (hasEnded(now)) return [entrants];
+  if (now.status === 'open') {
+    const start = now.starts_at;
+    return [
+      entrants,
+      now.ready !== now.entrants && t('tour.ready', { count: now.ready }),
+      start ? rich('tour.starts_at', { time: zonedTime(start) }) : t('tour.starts_by_hand'),
+      start && rich('tour.time_to_go', { time: ticker(start) }),
+    ];
+  }
+  const ticking = now.status === 'running';
+  return [
+    entrants,
+    roundName(now),
+    now.tables_open > 0 && t('tour.tables_open', { count: now.tables_open, total: now.tables }),
+    now.waiting_for_go && t('tour.waiting_for_go'),
+    ticking && now.next_round_at && rich('tour.next_round', { time: ticker(now.next_round_at) }),
+    ticking && now.arena_ends_at && rich('tour.time_to_go', { time: ticker(now.arena_ends_at) }),
+  ];
+}
+
+/** @param {Wire.Tournament} now */
+function roundName({ stages, stage, stage_round: round }) {
+  const current = stages[stage - 1];
+  if (!current) return '';
+  if (round && current.format === 'swiss') return t('tour.swiss_round', { round, rounds: current.rounds ?? round });
+  if (round && current.format === 'final') return t('tour.final_game', { round });
+  return t(`tour.format.${current.format}`);
+}
+
+/** @param {Wire.Tournament} now */
+const meter = ({ tables, tables_open }) =>
+  h('progress', { max: tables, value: tables - tables_open, 'aria-label': t('tour.tables_done') });
+
+/** @param {Wire.Standing} standing */
+const champion = (standing) =>
+  h(
+    'section',
+    { class: 'tour-champion', 'aria-label': t('tour.champion') },
+    icon('trophy'),
+    h('p', null, h('span', { class: 'small' }, t('tour.champion')), h('strong', null, entrantName(standing))),
+  );

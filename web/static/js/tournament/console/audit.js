@@ -1,0 +1,72 @@
+import { h } from '../../lib/dom.js';
+import { dateTime, list, num, t } from '../../lib/i18n.js';
+import { pagedList } from '../../lib/paged.js';
+import { entrantNumber, personName, tableName, timeSpan, written, zonedTime } from '../parts.js';
+import { orderButton } from './ask.js';
+
+/** @typedef {import('../live.js').Live} Live */
+
+/** @param {Live} live */
+export function auditTab(live) {
+  const log = pagedList({
+    path: `${live.path}/audit`,
+    field: 'lines',
+    signal: live.signal,
+    query: () => ({ min_version: live.written }),
+    empty: () => t('tour.no_match'),
+    draw: (/** @type {Wire.AuditLine[]} */ lines) =>
+      h(
+        'ol',
+        { class: 'plain tour-log' },
+        lines.map((line) => entry(live, line)),
+      ),
+  });
+  live.watch(log.refresh);
+  return log.node;
+}
+
+/** @type {(live: Live, line: Wire.AuditLine) => HTMLElement} */
+function entry(live, line) {
+  const erasable = line.text && line.action !== 'create' && line.action !== 'rename';
+  return h(
+    'li',
+    { class: 'row' },
+    h(
+      'div',
+      { class: 'grow' },
+      h(
+        'p',
+        { class: 'row tour-facts' },
+        h('strong', null, t(`tour.did.${line.action}`)),
+        particulars(line).map((fact) => (fact ? h('span', null, fact) : null)),
+      ),
+      line.text && written(line.text),
+      h(
+        'p',
+        { class: 'muted small' },
+        t('tour.audit.line', { number: line.number }),
+        ' · ',
+        personName(line.by),
+        ' · ',
+        dateTime(line.at),
+      ),
+    ),
+    erasable && orderButton(live, 'redact', { about: h('bdi', null, line.text), fixed: { number: line.number } }),
+  );
+}
+
+/** @param {Wire.AuditLine} line */
+function particulars(line) {
+  const winners = line.winners?.length
+    ? t('tour.audit.winners', { numbers: list(line.winners.map(entrantNumber)) })
+    : t('tour.audit.no_winner');
+  return [
+    line.entrant ? [personName(line), ' ', entrantNumber(line.entrant)] : line.player && personName(line),
+    line.table && tableName(line),
+    line.action === 'correct' && winners,
+    line.count && num(line.count),
+    line.seconds && timeSpan(line.seconds),
+    line.starts_at && zonedTime(line.starts_at),
+    line.redacts && t('tour.audit.line', { number: line.redacts }),
+  ];
+}

@@ -1,0 +1,131 @@
+// The reader's own part in a tournament: entering it, checking in, and where they stand.
+import { post, randomId } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { num, rich, t } from '../lib/i18n.js';
+import { requirePlayer } from '../lib/identity.js';
+import { serverNow } from '../lib/clock.js';
+import { button, confirmDialog, form } from '../lib/ui.js';
+import { textInput } from './inputs.js';
+import { hasEnded } from './live.js';
+import { badge, entrantName, figures, linkButton, panel, zonedTime } from './parts.js';
+import { disclosures } from './plan.js';
+
+/** @typedef {import('./live.js').Live} Live */
+
+const CHECK_IN_OPENS_MS = 3600_000;
+
+/** The code of the personal link that the page was opened by. */
+const linkCode = () => location.hash.slice(1).match(/^[\w.~-]+/)?.[0];
+
+/** @param {Live} live */
+export const entryPanel = (live) =>
+  live.part(
+    (now) => [now.status, now.you?.standing, now.you?.game, takesNewcomers(now), checkInOpensAt(now), linkCode()],
+    (now) => (now.you?.standing ? ownStatus(live, now.you.standing) : !hasEnded(now) && invitation(live)),
+  );
+
+/** @param {Wire.Tournament} now */
+function takesNewcomers({ status, late_join, stages, stage, stage_round }) {
+  const begun = stages.slice(0, stage_round ? stage : Math.max(stage - 1, 0));
+  return status === 'open' || (late_join && !begun.some(({ format }) => format === 'cut' || format === 'final'));
+}
+
+/** When check-in opens, or nothing once it has. @param {Wire.Tournament} now */
+function checkInOpensAt({ status, starts_at }) {
+  const opens = status === 'open' && starts_at ? Date.parse(starts_at) - CHECK_IN_OPENS_MS : 0;
+  return opens > serverNow() ? new Date(opens).toISOString() : '';
+}
+
+/** @param {Live} live */
+function invitation(live) {
+  const { now } = live;
+  const code = linkCode();
+  if (code) {
+    /** @param {string} entropy */
+    const claim = async (entropy) => {
+      const reply = await post(`${live.path}/claim`, { code, entropy }, { attempts: 3 });
+      history.replaceState(null, '', location.pathname);
+      await live.catchUp(reply);
+    };
+    return panel(
+      t('tour.enter.invited'),
+      h('p', null, t('tour.enter.personal')),
+      disclosures(now),
+      entryForm(t('tour.enter.claim'), claim),
+    );
+  }
+  if (now.entry === 'roster') return h('p', { class: 'notice' }, t('tour.enter.roster_only'));
+  if (!takesNewcomers(now)) return h('p', { class: 'notice' }, t('tour.enter.closed'));
+  return panel(
+    t('tour.enter.title'),
+    now.status !== 'open' && h('p', null, t('tour.enter.late')),
+    disclosures(now),
+    entryForm(t(now.entry === 'approval' ? 'tour.enter.ask' : 'tour.enter.join'), (entropy) =>
+      live.send({ type: 'join', entropy }),
+    ),
+  );
+}
+
+/**
+ * One button, which sends random entropy unless the player types their own.
+ * @param {string} label
+ * @param {(entropy: string) => Promise<unknown>} enter
+ */
+function entryForm(label, enter) {
+  const entropy = textInput(
+    t('tour.enter.entropy'),
+    { value: randomId(), maxlength: 64 },
+    t('tour.enter.entropy_hint'),
+  );
+  return form(
+    async () => (await requirePlayer()) && enter(entropy.read()),
+    h('button', { class: 'button primary large' }, label),
+    h('details', { class: 'small' }, h('summary', null, t('tour.enter.own_entropy')), entropy.node),
+  );
+}
+
+/** @type {(live: Live, standing: Wire.Standing) => HTMLElement} */
+function ownStatus(live, standing) {
+  const { now } = live;
+  return panel(
+    t('tour.own.title'),
+    h(
+      'p',
+      { class: 'row' },
+      h('strong', null, entrantName(standing)),
+      !hasEnded(now) && badge('entrant', standing.status),
+    ),
+    standing.games > 0 &&
+      figures([
+        [t('tour.column.rank'), num(standing.rank)],
+        [t('tour.column.points'), num(standing.points)],
+        [t('tour.column.games'), num(standing.games)],
+      ]),
+    !hasEnded(now) && nextStep(live, standing.status),
+    !hasEnded(now) && ['active', 'registered', 'pending'].includes(standing.status) && withdrawButton(live),
+  );
+}
+
+/** @type {(live: Live, status: string) => import('../lib/dom.js').Child} */
+function nextStep(live, status) {
+  const { now } = live;
+  if (now.you?.game) return linkButton(`/g/${now.you.game}`, t('tour.own.to_table'), 'primary large');
+  const opens = checkInOpensAt(now);
+  if (status === 'registered' && opens)
+    return h('p', null, rich('tour.own.check_in_opens', { time: zonedTime(opens) }));
+  /** @type {(type: string) => HTMLElement} */
+  const act = (type) => entryForm(t(`tour.own.do_${type}`), (entropy) => live.send({ type, entropy }));
+  return [
+    h('p', null, t(`tour.own.${status}`)),
+    status === 'registered' && act('check_in'),
+    (status === 'withdrawn' || status === 'no_show') && act('join'),
+  ];
+}
+
+/** @param {Live} live */
+function withdrawButton(live) {
+  const label = t('tour.own.withdraw');
+  const withdraw = async () =>
+    (await confirmDialog(label, t('tour.own.withdraw_sure'), label)) && live.send({ type: 'withdraw' });
+  return h('div', null, button(label, withdraw, 'small', { 'data-key': 'withdraw' }));
+}

@@ -1,0 +1,132 @@
+// Keeps one tournament up to date for a page.
+import { command, get } from '../lib/api.js';
+import { h, redraw } from '../lib/dom.js';
+import { setTitle } from '../lib/router.js';
+import { session } from '../lib/session.js';
+import { isAbort } from '../lib/ui.js';
+import { sleep } from '../lib/wait.js';
+
+const CROWD = 1000;
+
+/** What all the views of one tournament share. It fires `update` after each look at the server, and `write` after each command. */
+class Feed extends EventTarget {
+  /** The last look failed. */
+  stale = false;
+  /** The version of the reader's own last change, which every list must reach. */
+  written = 0;
+
+  /** @param {Wire.Tournament} now */
+  constructor(now) {
+    super();
+    this.now = now;
+  }
+}
+
+/** A tournament as it is now, for a page or a part of one that lasts until its signal aborts. */
+export class Live {
+  #feed;
+
+  /**
+   * @param {Feed} feed
+   * @param {AbortSignal} signal
+   */
+  constructor(feed, signal) {
+    this.#feed = feed;
+    this.signal = signal;
+    this.path = `/v1/tournaments/${feed.now.id}`;
+  }
+
+  get now() {
+    return this.#feed.now;
+  }
+
+  get stale() {
+    return this.#feed.stale;
+  }
+
+  get written() {
+    return this.#feed.written;
+  }
+
+  /** The same tournament, for a part that may end sooner. @param {AbortSignal} signal */
+  until(signal) {
+    return new Live(this.#feed, AbortSignal.any([this.signal, signal]));
+  }
+
+  /** Calls back now, and after each look at the server. @param {() => unknown} listener */
+  watch(listener) {
+    this.#feed.addEventListener('update', listener, { signal: this.signal });
+    listener();
+  }
+
+  /**
+   * A node that is built again whenever what `pick` takes from the tournament changes.
+   * @param {(now: Wire.Tournament) => unknown} pick
+   * @param {(now: Wire.Tournament) => import('../lib/dom.js').Child} build
+   */
+  part(pick, build) {
+    const node = h('div', { class: 'tour-part' });
+    this.watch(() => redraw(node, [pick(this.now)], () => build(this.now)));
+    return node;
+  }
+
+  /** Closes a dialog once the reader's next command has made it out of date. @param {HTMLDialogElement} dialog */
+  closeOnWrite(dialog) {
+    this.#feed.addEventListener('write', () => dialog.close(), { once: true, signal: this.signal });
+  }
+
+  /** @param {{type: string} & Record<string, unknown>} body */
+  async send(body) {
+    await this.catchUp(await command(`${this.path}/commands`, body));
+  }
+
+  /** @param {{version: number}} [reply] A command's. */
+  async catchUp(reply) {
+    const feed = this.#feed;
+    if (reply) {
+      feed.written = Math.max(feed.written, reply.version);
+      feed.dispatchEvent(new Event('write'));
+    }
+    try {
+      const query = feed.written ? `?min_version=${feed.written}` : '';
+      const next = await get(this.path + query, { signal: this.signal, attempts: 2 });
+      if (next.version >= feed.now.version) feed.now = next;
+      feed.stale = false;
+    } catch (error) {
+      if (isAbort(error)) return;
+      feed.stale = true;
+    }
+    feed.dispatchEvent(new Event('update'));
+  }
+}
+
+/**
+ * @param {string} id
+ * @param {AbortSignal} signal
+ */
+export async function followTournament(id, signal) {
+  const live = new Live(new Feed(await get(`/v1/tournaments/${id}`, { signal })), signal);
+  live.watch(() => setTitle(live.now.name));
+  session.addEventListener('change', () => live.catchUp(), { signal });
+  document.addEventListener('visibilitychange', () => document.hidden || live.catchUp(), { signal });
+  poll(live);
+  return live;
+}
+
+/** @param {Live} live */
+async function poll(live) {
+  for (;;) {
+    await sleep(pauseMs(live.now), live.signal);
+    if (live.signal.aborted) return;
+    if (!document.hidden) await live.catchUp();
+  }
+}
+
+/** @param {Wire.Tournament} now */
+function pauseMs(now) {
+  if (hasEnded(now)) return 10_000;
+  return now.entrants > CROWD && !now.you?.organiser ? 5000 + Math.random() * 5000 : 1500;
+}
+
+/** @param {{status: string}} now */
+export const hasEnded = ({ status }) => status === 'over' || status === 'cancelled';
