@@ -1,9 +1,9 @@
 // A real server and a real Chromium for a test file. A console error in any page fails the test.
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { after, afterEach, before } from 'node:test';
-import axe from 'axe-core';
+
 import { chromium } from 'playwright-core';
 import { PATIENCE_MS, repository, startServer } from './server.js';
 
@@ -13,6 +13,8 @@ export const PHONE = { width: 360, height: 640 };
 export const DESKTOP = { width: 1280, height: 800 };
 /** Chromium resolves this name to loopback, and treats it as any insecure origin. */
 export const LAN_HOST = 'island.test';
+
+const AXE = readFileSync(join(repository, 'web/node_modules/axe-core/axe.min.js'), 'utf8');
 
 function findChromium() {
   const folders = process.env.PATH.split(delimiter);
@@ -80,7 +82,7 @@ export function useSite(flags) {
 
 /** Fails on any axe-core violation, and on a page that is wider than its screen. */
 export async function assertAccessible(page) {
-  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
+  if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(AXE);
   const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'], preload: false }));
   const found = violations.flatMap(({ id, nodes }) =>
     nodes.map((node) => `${id}: ${node.html}\n${node.failureSummary}`),

@@ -36,6 +36,16 @@ export function createDock(sitting, onMove) {
   /** @type {ReturnType<Controls> | undefined} */
   let controls;
   let marked = '';
+  let tappedStep = element.dataset.step;
+  // Against bots the next phase comes at once, and the second half of a double tap must not answer it.
+  body.addEventListener(
+    'click',
+    (event) => {
+      if (event.detail > 1 && tappedStep !== element.dataset.step) event.stopPropagation();
+      else tappedStep = element.dataset.step;
+    },
+    { capture: true },
+  );
 
   /**
    * @param {Wire.View} view

@@ -110,13 +110,13 @@ function createPanes(screen, chat, history) {
     history.toEnd();
     if (pane !== 'chat') return;
     count = 0;
-    fill(unread);
+    delete unread.dataset.count;
     chat.toEnd();
   }
 
   chat.onHeard = (message) => {
     if (screen.dataset.pane === 'chat' || message.player === me()?.id) return;
-    fill(unread, num(++count));
+    unread.dataset.count = num(++count);
     const said = h('p', { class: 'said' }, nameTag(message), ' ', h('bdi', null, chat.wordsOf(message)));
     fill(bubble, bubble.lastElementChild, said);
     setTimeout(() => said.remove(), BUBBLE_MS);

@@ -1,6 +1,11 @@
 // The server's time. Deadlines are the server's, and a device's own clock may be minutes off.
 import { get } from './api.js';
 
+const SAMPLES = 3;
+const QUICK_MS = 150;
+const RETRY_MS = 3000;
+
+let retry = 0;
 let offsetMs = 0;
 let synced = false;
 
@@ -12,12 +17,18 @@ export const clockSynced = () => synced;
 
 /** Measures the offset, and keeps the last one if the server doesn't answer. */
 export async function syncClock() {
-  const sent = performance.now();
   try {
-    const { now } = await get('/v1/time', { attempts: 1 });
-    offsetMs = Date.parse(now) + (performance.now() - sent) / 2 - Date.now();
-    synced = true;
+    // An answer is exact to half its round trip, so the quickest of a few counts.
+    for (let sample = 0, quickest = Infinity; sample < SAMPLES && quickest > QUICK_MS; sample++) {
+      const sent = performance.now();
+      const { now } = await get('/v1/time', { attempts: 1 });
+      const trip = performance.now() - sent;
+      if (trip < quickest) offsetMs = Date.parse(now) + trip / 2 - Date.now();
+      quickest = Math.min(quickest, trip);
+      synced = true;
+    }
   } catch {
-    if (!synced) setTimeout(syncClock, 2000);
+    clearTimeout(retry);
+    retry = setTimeout(syncClock, RETRY_MS);
   }
 }

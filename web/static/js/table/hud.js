@@ -24,7 +24,7 @@ export function createHud({ signal, clock = true }) {
     time.hidden = left === null && !paused;
     element.classList.toggle('urgent', left !== null && left <= URGENT_SECONDS);
     element.style.setProperty('--left', String(Math.min(1, (left ?? 0) / length)));
-    const text = paused ? t('table.paused') : duration(Math.ceil(left ?? 0));
+    const text = paused ? t('table.paused') : duration(Math.round(left ?? 0));
     redraw(time, text, () => [icon(paused ? 'pause' : 'clock'), text]);
   }
   const timer = setInterval(tick, 250);

@@ -1,10 +1,18 @@
 import { h } from '../lib/dom.js';
 import { has, isolate, list, t } from '../lib/i18n.js';
 
-/** @param {{name: string} | undefined} player */
-export const nameOf = (player) => player?.name || t('common.erased');
+/** @typedef {{name: string, player?: string}} Named */
 
-/** @param {{name: string} | undefined} player */
+/**
+ * A player's name. The server numbers its bots in English, so theirs are translated.
+ * @param {Named | undefined} player
+ */
+export function nameOf(player) {
+  const number = player?.player?.startsWith('bot-') && /^Bot (\d+)$/.exec(player.name)?.[1];
+  return number ? t('bot.name', { number: Number(number) }) : player?.name || t('common.erased');
+}
+
+/** @param {Named | undefined} player */
 export const nameTag = (player) => h('bdi', { class: 'who' }, nameOf(player));
 
 /**

@@ -10,7 +10,14 @@ export function createScene() {
   const gauge = h('p', { class: 'gauge' });
   const foresight = h('p', { class: 'foresight' });
   const cards = h('ul', { class: 'cards plain', 'aria-label': t('table.island') });
-  const element = h('div', { class: 'scene' }, vista.element, gauge, foresight, h('div', { class: 'beach' }, cards));
+  const element = h(
+    'div',
+    { class: 'scene' },
+    h('div', { class: 'window' }, vista.element),
+    gauge,
+    foresight,
+    h('div', { class: 'beach' }, cards),
+  );
 
   /** @param {import('./frames.js').Frame} frame */
   function show({ view, happenings, beat }) {

@@ -49,9 +49,12 @@ function createTile(number, onSeat) {
     tile.className = ['seat', seat.status, mine && 'mine', acting && 'acting', seat.away && 'away']
       .filter(Boolean)
       .join(' ');
-    redraw(face, [seat.character, seat.moved && view.phase !== 'over'], () => [
+    const moved = seat.moved && view.phase !== 'over';
+    const turn = view.phase === 'choose' ? (view.order ?? []).indexOf(number) + 1 : 0;
+    redraw(face, [seat.character, moved, turn], () => [
       portrait(seat.character),
-      seat.moved && view.phase !== 'over' && movedMark(),
+      moved && movedMark(),
+      turn > 0 && turnMark(turn),
     ]);
     redraw(label, [seat.name, caption(seat), mine], () => [
       nameTag(seat),
@@ -77,6 +80,14 @@ function createTile(number, onSeat) {
   }
   return { element: h('li', null, tile), show };
 }
+
+/** @param {number} turn */
+const turnMark = (turn) =>
+  h(
+    'span',
+    { class: 'turn', role: 'img', 'aria-label': t('seat.turn', { turn }), title: t('seat.turn', { turn }) },
+    num(turn),
+  );
 
 const movedMark = () => h('span', { class: 'moved', role: 'img', 'aria-label': t('seat.moved') }, icon('check'));
 
