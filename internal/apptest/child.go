@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -87,4 +88,12 @@ func (c *Child) Restart() {
 		}
 		return false
 	})
+}
+
+// Usage kills the server, and gives the processor time and the most resident memory that it has used.
+func (c *Child) Usage() (cpu time.Duration, peakBytes int64) {
+	command := c.command
+	c.Kill()
+	ended := command.ProcessState
+	return ended.UserTime() + ended.SystemTime(), peakMemory(ended)
 }

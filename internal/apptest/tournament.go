@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/stretchr/testify/require"
+
 	"hellapagos/internal/protocol"
 )
 
@@ -90,4 +92,20 @@ func (t Tournament) Tables() (all []protocol.TournamentTable) {
 		all, after = append(all, page.Tables...), page.Next
 	}
 	return all
+}
+
+// RequireRecount compares the standings with the last views of the games themselves. It is for a
+// tournament with no no-show and no ruling on a table.
+func (t Tournament) RequireRecount() {
+	points, games := map[string]int{}, map[string]int{}
+	for _, table := range t.Tables() {
+		for _, seat := range t.client.View(table.Game).Seats {
+			if games[seat.Player]++; seat.Status == protocol.Boarded {
+				points[seat.Player]++
+			}
+		}
+	}
+	for i, standing := range t.Standings() {
+		require.Equal(t.client.site.T, []int{i + 1, points[standing.Player], games[standing.Player]}, []int{standing.Rank, standing.Points, standing.Games})
+	}
 }

@@ -1,6 +1,7 @@
 package desk
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"time"
@@ -24,7 +25,6 @@ var errBoardGone = errors.New("the standings that an export began with are gone"
 type boards struct {
 	latest    *standings.Board
 	countedAt time.Time
-	counting  bool
 	earlier   *standings.Board
 	pinned    []*standings.Board
 }
@@ -52,33 +52,60 @@ func (b *book) board(q Question) (*standings.Board, error) {
 	return board, nil
 }
 
+// latestBoard counts a board unless the one before will do.
 func (b *book) latestBoard(minVersion int) *standings.Board {
-	latest, age := b.boards.latest, time.Since(b.boards.countedAt)
-	switch {
-	case latest != nil && latest.Version == b.fold.Version:
-		b.boards.countedAt = time.Now()
-	case latest == nil || len(b.state.Entrants) <= smallField || latest.Version < minVersion ||
-		b.state.Ended() || latest.Status != b.state.Status || age > maxBoardAge:
-		b.boards.latest, b.boards.countedAt = standings.Count(b.state, b.fold.Version, time.Time{}), time.Now()
-		b.boards.latest.Rank()
-	case age >= recountInterval && !b.boards.counting:
-		b.boards.counting = true
-		go b.recount()
+	board := b.boards.latest
+	if board == nil || board.Version != b.fold.Version {
+		if recent := b.recentBoard(minVersion); recent != nil {
+			return recent
+		}
+		board = standings.Count(b.state, b.fold.Version, time.Time{})
+		board.Rank()
 	}
-	return b.boards.latest
+	b.offer(board, b.checked)
+	return board
 }
 
-// recount sorts without the lock.
+// recentBoard gives a large field's latest board if that is recent enough, and has the next one
+// counted when it is due. It needs only one of the book's locks.
+func (b *book) recentBoard(minVersion int) *standings.Board {
+	latest, age := b.boards.latest, time.Since(b.boards.countedAt)
+	if latest == nil || len(latest.Lines) <= smallField || latest.Version < minVersion ||
+		age > maxBoardAge || latest.Status != b.state.Status || (b.state.Ended() && latest.Version != b.fold.Version) {
+		return nil
+	}
+	if age >= recountInterval && b.recounting.CompareAndSwap(false, true) {
+		go b.recount()
+	}
+	return latest
+}
+
+// recount sorts without a lock. If it fails, the board grows old and a reader meets the error.
 func (b *book) recount() {
-	b.mu.Lock()
-	fold, began := b.fold, time.Now()
-	board := standings.Count(b.state, fold.Version, time.Time{})
-	b.mu.Unlock()
-	board.Rank()
+	defer b.recounting.Store(false)
+	ctx, cancel := context.WithTimeout(context.Background(), maxBoardAge)
+	defer cancel()
+	began := time.Now()
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.boards.counting = false
-	if b.fold == fold && (b.boards.latest == nil || b.boards.latest.Version < board.Version) {
-		b.boards.latest, b.boards.countedAt = board, began
+	if b.catchUp(ctx, began) != nil {
+		return
+	}
+	fold, board := b.fold, b.boards.latest
+	if board == nil || board.Version != fold.Version {
+		board = standings.Count(b.state, fold.Version, time.Time{})
+		b.mu.Unlock()
+		board.Rank()
+		b.mu.Lock()
+	}
+	if b.fold == fold {
+		b.offer(board, began)
+	}
+}
+
+// offer makes a board the latest, unless a newer one is.
+func (b *book) offer(board *standings.Board, countedAt time.Time) {
+	if latest := b.boards.latest; latest == nil || latest.Version <= board.Version {
+		b.change(func() { b.boards.latest, b.boards.countedAt = board, countedAt })
 	}
 }

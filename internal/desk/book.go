@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"hellapagos/internal/decider"
@@ -28,7 +29,11 @@ type book struct {
 	// opened is guarded by the desk.
 	opened time.Time
 
-	mu sync.Mutex
+	// mu is held to use the book, even while it waits for the bus. Changes to the state, the register
+	// and the latest board take shown too, so a crowd can read those with shown alone, and never wait for the bus.
+	mu         sync.Mutex
+	shown      sync.RWMutex
+	recounting atomic.Bool
 	contents
 }
 
@@ -50,6 +55,13 @@ type contents struct {
 }
 
 func keyOf(id string) decider.Key { return decider.Key{Kind: decider.Tournament, ID: id} }
+
+// change makes a change that readers with shown alone could otherwise see half of.
+func (b *book) change(edit func()) {
+	b.shown.Lock()
+	defer b.shown.Unlock()
+	edit()
+}
 
 func (b *book) reset() {
 	fold := tournament.Kind.NewFold(b.id)
@@ -84,9 +96,11 @@ func (b *book) readLog(ctx context.Context) error {
 	}
 	if last < b.fold.LastSeq {
 		// A server that doesn't sync each write has lost the log's tail.
-		b.reset()
+		b.change(b.reset)
 	}
 	return b.desk.conn.ReadLog(ctx, b.fold.Key, b.fold.LastSeq, func(stored decider.Stored) error {
+		b.shown.Lock()
+		defer b.shown.Unlock()
 		_, err := tournament.Kind.Apply(b.fold, stored)
 		// Only the coordinator answers retries.
 		clear(b.fold.Answers)
@@ -105,9 +119,11 @@ func (b *book) readRosters(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		for row, entrant := range imported.Entrants {
-			b.register.Set(entrant, labels[row])
-		}
+		b.change(func() {
+			for row, entrant := range imported.Entrants {
+				b.register.Set(entrant, labels[row])
+			}
+		})
 	}
 	return nil
 }
@@ -126,14 +142,16 @@ func (b *book) readNames(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		for i := range batch {
-			b.labelled++
-			if e := &batch[i]; e.Bot != "" {
-				b.register.SetBot(b.labelled)
-			} else if e.Import == 0 {
-				b.register.Set(b.labelled, standings.Label{Name: names[e.Player]})
+		b.change(func() {
+			for i := range batch {
+				b.labelled++
+				if e := &batch[i]; e.Bot != "" {
+					b.register.SetBot(b.labelled)
+				} else if e.Import == 0 {
+					b.register.Set(b.labelled, standings.Label{Name: names[e.Player]})
+				}
 			}
-		}
+		})
 	}
 	return nil
 }

@@ -21,8 +21,10 @@ func (d *Desk) forget(player string) {
 func (b *book) forget(player string) {
 	clear(b.words)
 	if number := b.state.NumberOf(player); number != 0 {
-		b.register.Set(number, standings.Label{Team: b.register.Label(number).Team})
-		b.edition = ids.New()
+		b.change(func() {
+			b.register.Set(number, standings.Label{Team: b.register.Label(number).Team})
+			b.edition = ids.New()
+		})
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/standings"
 	"hellapagos/internal/tournament"
 )
 
@@ -53,27 +54,61 @@ func (p *pager) spend(words ...string) {
 }
 
 func (d *Desk) standings(ctx context.Context, q Question) (StandingsAnswer, error) {
+	b, err := d.shelved(ctx, q.Tournament)
+	if err != nil {
+		return StandingsAnswer{}, err
+	}
+	if answer, ready := b.recentStandings(q); ready {
+		return answer, nil
+	}
 	return read(ctx, d, q.Tournament, func(b *book) (StandingsAnswer, error) {
 		board, err := b.board(q)
 		if err != nil {
 			return StandingsAnswer{}, err
 		}
-		page := protocol.StandingsPage{Version: board.Version, Standings: []protocol.Standing{}}
-		pager, matches := newPager(q), b.register.Finder(q.Search, false)
-		for i := range board.Lines {
-			entrant := board.Lines[i].Entrant
-			if q.Search != "" && !matches(entrant) {
-				continue
-			}
-			if page.Total++; i >= q.After && pager.takes(i+1) {
-				standing := board.Standing(b.state, &b.register, entrant)
-				pager.spend(standing.Name, standing.Team)
-				page.Standings = append(page.Standings, standing)
+		return b.standings(board, q), nil
+	})
+}
+
+// recentStandings answers a crowd from memory.
+func (b *book) recentStandings(q Question) (_ StandingsAnswer, ready bool) {
+	if q.Pin || q.Pinned != 0 || !q.At.IsZero() {
+		return StandingsAnswer{}, false
+	}
+	b.shown.RLock()
+	defer b.shown.RUnlock()
+	if board := b.recentBoard(q.MinVersion); board != nil {
+		return b.standings(board, q), true
+	}
+	return StandingsAnswer{}, false
+}
+
+func (b *book) standings(board *standings.Board, q Question) StandingsAnswer {
+	page := protocol.StandingsPage{Version: board.Version, Total: len(board.Lines), Standings: []protocol.Standing{}}
+	pager := newPager(q)
+	take := func(rank int) bool {
+		if pager.takes(rank) {
+			standing := board.Standing(b.state, &b.register, board.Lines[rank-1].Entrant)
+			pager.spend(standing.Name, standing.Team)
+			page.Standings = append(page.Standings, standing)
+		}
+		return pager.next == ""
+	}
+	if q.Search == "" {
+		for rank := min(q.After, page.Total) + 1; rank <= page.Total && take(rank); {
+			rank++
+		}
+	} else {
+		ranks := board.Find(b.register.Finder(q.Search, false))
+		page.Total = len(ranks)
+		for _, rank := range ranks {
+			if rank > q.After && !take(rank) {
+				break
 			}
 		}
-		page.Next = pager.next
-		return StandingsAnswer{Page: page, Stamp: b.edition + "-" + strconv.Itoa(board.Version)}, nil
-	})
+	}
+	page.Next = pager.next
+	return StandingsAnswer{Page: page, Stamp: b.edition + "-" + strconv.Itoa(board.Version)}
 }
 
 func (d *Desk) entrants(ctx context.Context, q Question) (protocol.EntrantsPage, error) {

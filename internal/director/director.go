@@ -8,6 +8,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
@@ -22,6 +23,7 @@ import (
 type Director struct {
 	roundDuration prometheus.Histogram
 	tablesOpen    prometheus.Gauge
+	botRuns       atomic.Int32
 }
 
 // New makes a director, and registers its metrics.
@@ -67,7 +69,7 @@ func (c *companion) Observe(change coordinator.Change) {
 		return
 	}
 	if r == nil {
-		r = newRun(c.partition, change.Fold.Key)
+		r = newRun(c.partition, change.Fold.Key, &c.botRuns)
 		c.runs[state.ID], c.unborn = r, append(c.unborn, r)
 		signal(c.begun)
 	}

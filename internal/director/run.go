@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"hellapagos/internal/bus"
@@ -16,11 +17,12 @@ const (
 	// errandsAtOnce bounds the commands that one tournament has in flight.
 	errandsAtOnce = 128
 	// botTablesAtOnce bounds the games with no person, which play as fast as the pipeline allows.
-	// Tables with a person never wait for them.
-	botTablesAtOnce   = 128
+	// Each adds to the queue that people's moves and questions stand in, so a process's tournaments
+	// share the bound. Tables with a person are never held back.
+	botTablesAtOnce   = 32
 	resultsPerCommand = 500
 	// stepPause lets results gather, so that they share a record.
-	stepPause  = 20 * time.Millisecond
+	stepPause  = 10 * time.Millisecond
 	retryPause = time.Second
 )
 
@@ -42,12 +44,15 @@ type run struct {
 	due, held, late []*game
 	retryAt         time.Time
 	botTables       int
+	// botRuns counts the process's runs that play bots' tables, and sharing says that this is one.
+	botRuns *atomic.Int32
+	sharing bool
 	// known counts the tables seen, and rulings what organisers and links have changed.
 	known, rulings int
 }
 
-func newRun(p *coordinator.Partition, key decider.Key) *run {
-	return &run{partition: p, key: key, wake: make(chan struct{}, 1), finished: make(chan struct{}), games: map[tournament.Place]*game{}}
+func newRun(p *coordinator.Partition, key decider.Key, botRuns *atomic.Int32) *run {
+	return &run{partition: p, key: key, botRuns: botRuns, wake: make(chan struct{}, 1), finished: make(chan struct{}), games: map[tournament.Place]*game{}}
 }
 
 func (r *run) hear(score tournament.GameScore) {
@@ -59,6 +64,7 @@ func (r *run) hear(score tournament.GameScore) {
 
 // direct works until the tournament is finished. No failure ends it: the step is simply taken again.
 func (r *run) direct(ctx context.Context) {
+	defer r.share(false)
 	for bus.Pause(ctx, stepPause) {
 		var retry <-chan time.Time
 		if err := r.step(ctx); err != nil {
@@ -121,19 +127,36 @@ func (r *run) compare(state *tournament.State) {
 		}
 		r.queue(g)
 	}
-	for ; len(r.held) > 0 && r.botTables < botTablesAtOnce && state.PausedAt.IsZero(); r.held = r.held[1:] {
-		if g := r.held[0]; !g.over {
-			g.held, g.admitted = false, true
-			r.botTables++
-			r.queue(g)
-		}
-	}
+	r.admitBots(state)
 	if len(r.late) > 0 && !time.Now().Before(r.retryAt) {
 		for _, g := range r.late {
 			r.queue(g)
 		}
 		r.late = nil
 	}
+}
+
+func (r *run) admitBots(state *tournament.State) {
+	r.share(len(r.held) > 0 && state.PausedAt.IsZero())
+	for r.sharing && len(r.held) > 0 && r.botTables < max(1, botTablesAtOnce/int(r.botRuns.Load())) {
+		if g := r.held[0]; !g.over {
+			g.held, g.admitted = false, true
+			r.botTables++
+			r.queue(g)
+		}
+		r.held = r.held[1:]
+	}
+	r.share(r.sharing && len(r.held) > 0)
+}
+
+func (r *run) share(sharing bool) {
+	switch {
+	case sharing && !r.sharing:
+		r.botRuns.Add(1)
+	case !sharing && r.sharing:
+		r.botRuns.Add(-1)
+	}
+	r.sharing = sharing
 }
 
 func (r *run) queue(g *game) {

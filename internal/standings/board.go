@@ -3,6 +3,7 @@ package standings
 
 import (
 	"math"
+	"slices"
 	"time"
 
 	"hellapagos/internal/protocol"
@@ -43,6 +44,17 @@ func (b *Board) RankOf(entrant int) int {
 		return 0
 	}
 	return int(b.ranks[entrant-1])
+}
+
+// Find gives the ranks of the entrants who match, best first. It goes by number, which is the order that names lie in memory.
+func (b *Board) Find(matches func(entrant int) bool) (ranks []int) {
+	for i, rank := range b.ranks {
+		if rank != 0 && matches(i+1) {
+			ranks = append(ranks, int(rank))
+		}
+	}
+	slices.Sort(ranks)
+	return ranks
 }
 
 // Standing is an entrant's line, with the status that they had when the board was counted.

@@ -33,6 +33,9 @@ type entry struct {
 	words string
 }
 
+// nobody stands in for an entrant with no entry. It is never written.
+var nobody entry
+
 // Set gives an entrant their label.
 func (r *Register) Set(entrant int, label Label) {
 	e := r.clear(entrant)
@@ -64,7 +67,7 @@ func (r *Register) clear(entrant int) *entry {
 
 func (r *Register) entry(entrant int) *entry {
 	if entrant < 1 || entrant > len(r.entries) {
-		return &entry{}
+		return &nobody
 	}
 	return &r.entries[entrant-1]
 }

@@ -206,3 +206,21 @@ func TestStandingsArePagedSearchedAndCached(t *testing.T) {
 	require.Len(t, found.Standings, 1)
 	assert.Equal(t, found.Standings[0], event.Standings()[found.Standings[0].Rank-1])
 }
+
+func TestALargeFieldsStandingsCatchUpByThemselves(t *testing.T) {
+	server := apptest.Start(t)
+	event := server.SignUp("Organiser").Host(object{})
+	event.Send("add_bots", "count", 2500).OK()
+	total := func(query string) int {
+		var page protocol.StandingsPage
+		event.Get("/standings" + query).OK().Into(&page)
+		return page.Total
+	}
+	require.Equal(t, 2500, total(""))
+	require.Equal(t, 2501, total(fmt.Sprint("?min_version=", event.Send("add_bots").Version())))
+	event.Send("add_bots").OK()
+	apptest.Until(t, "the newcomer is counted", func() bool { return total("") == 2502 })
+	assert.Equal(t, 4, total("?q=bot+250"))
+	assert.Equal(t, 2502, total("?after=9223372036854775807"))
+	assert.Len(t, sheet(t, event.Get("/standings.csv")), 2503)
+}

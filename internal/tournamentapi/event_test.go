@@ -45,21 +45,6 @@ func enter(server *apptest.Server, event apptest.Tournament, count int) (people 
 	return people
 }
 
-// requireRecount compares the standings with the last views of the games themselves.
-func requireRecount(t *testing.T, server *apptest.Server, event apptest.Tournament) {
-	points, games := map[string]int{}, map[string]int{}
-	for _, table := range event.Tables() {
-		for _, seat := range server.Spectator().View(table.Game).Seats {
-			if games[seat.Player]++; seat.Status == protocol.Boarded {
-				points[seat.Player]++
-			}
-		}
-	}
-	for i, standing := range event.Standings() {
-		require.Equal(t, []int{i + 1, points[standing.Player], games[standing.Player]}, []int{standing.Rank, standing.Points, standing.Games})
-	}
-}
-
 func TestAnEventOfBotsThroughEveryStage(t *testing.T) {
 	server := apptest.Start(t)
 	event := server.SignUp("Organiser").Host(object{"table_size": 5, "stages": []object{
@@ -104,7 +89,7 @@ func TestAnEventOfBotsThroughEveryStage(t *testing.T) {
 	}
 
 	event.Send("reinstate", "entrant", before[0].Entrant).OK()
-	requireRecount(t, server, event)
+	event.RequireRecount()
 	metrics, err := http.Get("http://" + server.OpsAddress + "/metrics")
 	require.NoError(t, err)
 	defer metrics.Body.Close()
@@ -132,7 +117,7 @@ func TestPeopleAreTakenToEachTableAndARebuildChangesNothing(t *testing.T) {
 		server.Finish(call.Game, people...)
 	}
 	event.Await(apptest.Over)
-	requireRecount(t, server, event)
+	event.RequireRecount()
 
 	standings, overview := event.Get("/standings.csv").OK().Body, event.Overview()
 	require.NoError(t, server.Bus.DropSnapshots(t.Context()))
@@ -180,6 +165,35 @@ func TestTheConsoleReachesTheTables(t *testing.T) {
 	assert.Equal(t, []string{"The hall is closing.", "The others gave up.", "Organiser"}, []string{audit.Lines[0].Text, audit.Lines[1].Text, audit.Lines[1].By.Name})
 	event.Get("/audit?after=" + audit.Next).OK().Into(&audit)
 	assert.Len(t, audit.Lines, 5)
+}
+
+func TestOrganisersReviewAReportedGameOnceItIsOver(t *testing.T) {
+	server := apptest.Start(t)
+	plan := apptest.Swiss(1, 3)
+	plan["record"] = "sealed"
+	event := server.SignUp("Organiser").Host(plan)
+	people := enter(server, event, 3)
+	event.Send("start").OK()
+	game := seatedGame(event, people[0])
+	people[1].Send(game, object{"type": "say", "text": "I will sink us."}).OK()
+	people[0].Post("/v1/games/"+game+"/reports", object{"player": people[1].ID, "reason": "Threats"}).Expect(http.StatusNoContent)
+	event.Get("/tables/1/1/review").Refused(http.StatusConflict, protocol.NotOver)
+	server.Finish(game, people...)
+	event.Await(apptest.Over)
+
+	var reports protocol.ReportsPage
+	event.Get("/reports").OK().Into(&reports)
+	require.Len(t, reports.Reports, 1)
+	assert.Equal(t, []any{2, "Threats", true}, []any{reports.Reports[0].Entrant, reports.Reports[0].Reason, reports.Reports[0].Finished})
+	var review protocol.TableReview
+	event.Get("/tables/1/1/review").OK().Into(&review)
+	assert.Equal(t, "I will sink us.", review.Chat[0].Text)
+	assert.GreaterOrEqual(t, len(review.Rounds[0].Moves), 6)
+	assert.Equal(t, reports.Reports, review.Reports)
+	for _, path := range []string{"/tables/1/1/review", "/reports", "/audit", "/entrants", "/links.csv", "/recovery-code"} {
+		event.As(people[0]).Get(path).Refused(http.StatusForbidden, protocol.NotHost)
+		event.As(server.Spectator()).Get(path).Refused(http.StatusUnauthorized, protocol.Unauthenticated)
+	}
 }
 
 func TestAScheduledStartDropsANoShow(t *testing.T) {
