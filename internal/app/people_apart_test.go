@@ -1,0 +1,79 @@
+package app_test
+
+import (
+	"net/http"
+	"strconv"
+	"sync"
+	"testing"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"hellapagos/internal/app"
+	"hellapagos/internal/apptest"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/token"
+)
+
+// twoOfEachRole starts the roles apart on one NATS server, and gives the two gateways.
+func twoOfEachRole(t *testing.T) (app.NATSFlags, []*apptest.Site) {
+	t.Helper()
+	nats, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: t.TempDir(), NoSigs: true})
+	require.NoError(t, err)
+	nats.Start()
+	t.Cleanup(func() { nats.Shutdown(); nats.WaitForShutdown() })
+	require.True(t, nats.ReadyForConnections(apptest.Patience))
+
+	flags := app.NATSFlags{NATS: nats.ClientURL(), Replicas: 1}
+	front := app.HTTPFlags{Listen: "127.0.0.1:0", MaxConnections: 100, TokenKey: []string{token.NewKey()}}
+	var sites []*apptest.Site
+	for range 2 {
+		for _, role := range []app.Server{&app.Coordinator{NATSFlags: flags}, &app.Projector{NATSFlags: flags}, &app.Gateway{NATSFlags: flags, HTTPFlags: front}} {
+			process, err := role.Start(t.Context(), &apptest.Logs{})
+			require.NoError(t, err)
+			t.Cleanup(func() { assert.NoError(t, process.Stop()) })
+			if process.Address != "" {
+				site := &apptest.Site{T: t, URL: "http://" + process.Address}
+				apptest.Until(t, "the gateway serves", func() bool { return site.Spectator().Get("/v1/games").Code() == "" })
+				sites = append(sites, site)
+			}
+		}
+	}
+	return flags, sites
+}
+
+func TestChatBansAndErasureHoldWithTwoOfEachRole(t *testing.T) {
+	t.Parallel()
+	flags, sites := twoOfEachRole(t)
+	sara := sites[0].SignUp(erasedName)
+	game, spectator := sara.Create(object{"public": true}), sites[1].Spectator()
+
+	var want []string
+	var sending sync.WaitGroup
+	for i := range 10 {
+		want = append(want, strconv.Itoa(i))
+		for try := range 4 {
+			sending.Go(func() {
+				reply := sara.At(sites[try%2]).Send(game, withID(strconv.Itoa(i), sayText(strconv.Itoa(i))))
+				assert.Equal(t, http.StatusOK, reply.Status, "%s", reply.Body)
+			})
+		}
+	}
+	sending.Wait()
+	assert.ElementsMatch(t, want, chatTexts(spectator, game))
+
+	target := app.OnPlayer{Player: sara.ID, Installation: app.Installation{NATSFlags: flags}}
+	require.NoError(t, (&app.Ban{OnPlayer: target}).Run(t.Context()))
+	for _, site := range sites {
+		awaitCode(t, sara.At(site), protocol.Banned)
+	}
+	require.NoError(t, (&app.Erase{OnPlayer: target}).Run(t.Context()))
+	for _, site := range sites {
+		awaitCode(t, sara.At(site), protocol.Unauthenticated)
+	}
+	// Either projector may answer each time.
+	for range 8 {
+		assert.Empty(t, chatTexts(spectator, game))
+	}
+}
