@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -20,6 +21,7 @@ const (
 	subprotocol = "hellapagos.v1"
 	// maxSkippedBytes is the largest frame that is refused with an error. A larger one closes the socket.
 	maxSkippedBytes = 16 * MaxBodyBytes
+	closeTimeout    = 250 * time.Millisecond
 )
 
 // CommandFunc carries out a signed-in caller's command, and gives the version at which it was stored.
@@ -80,12 +82,23 @@ func (s *socket) run() {
 	}
 	switch {
 	case errors.Is(err, errDraining):
-		_ = s.conn.Close(websocket.StatusServiceRestart, "reconnect")
+		s.close(websocket.StatusServiceRestart, "reconnect")
 	case errors.Is(err, errRevoked):
-		_ = s.conn.Close(websocket.StatusPolicyViolation, string(protocol.Unauthenticated))
+		s.close(websocket.StatusPolicyViolation, string(protocol.Unauthenticated))
 	default:
 		_ = s.conn.CloseNow()
 	}
+}
+
+// close leaves a peer that does not answer, such as a sleeping phone, to time out by itself.
+// Waiting for it would add five seconds to every restart.
+func (s *socket) close(status websocket.StatusCode, reason string) {
+	ctx, closed := context.WithTimeout(context.Background(), closeTimeout)
+	go func() {
+		defer closed()
+		_ = s.conn.Close(status, reason)
+	}()
+	<-ctx.Done()
 }
 
 func (s *socket) deliver() error {
@@ -126,7 +139,8 @@ func (s *socket) readCommands() error {
 		if err == nil && len(data) > MaxBodyBytes {
 			_, err = io.Copy(io.Discard, reader)
 		}
-		if err != nil {
+		// A socket that is being closed, as after a ban, takes no more commands.
+		if err = cmp.Or(err, context.Cause(s.stream.ctx)); err != nil {
 			return err
 		}
 		answer, _ := json.Marshal(s.answer(data))
