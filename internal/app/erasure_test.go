@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -43,23 +44,23 @@ func filesHolding(t *testing.T, folder, text string) (paths []string) {
 	return paths
 }
 
-// everythingShown joins the replies of every GET route in the OpenAPI document, streams aside.
-func everythingShown(t *testing.T, reader *apptest.Client, ids ...string) string {
-	t.Helper()
+// routesShowing tries every GET route of the OpenAPI document but the streams, with each of the IDs.
+func routesShowing(reader *apptest.Client, text *regexp.Regexp, ids ...string) (routes []string) {
 	var document struct {
 		Paths map[string]map[string]json.RawMessage
 	}
 	reader.Get("/openapi.json").OK().Into(&document)
-	var shown strings.Builder
 	for path, methods := range document.Paths {
 		if methods["get"] == nil || bytes.Contains(methods["get"], []byte("text/event-stream")) {
 			continue
 		}
 		for _, id := range ids {
-			shown.Write(reader.Get(strings.ReplaceAll(path, "{id}", id)).Body)
+			if text.Match(reader.Get(strings.ReplaceAll(path, "{id}", id)).Body) {
+				routes = append(routes, path)
+			}
 		}
 	}
-	return shown.String()
+	return routes
 }
 
 func TestErasureLeavesNoTraceOnAnyRouteOrInAnyFile(t *testing.T) {
@@ -79,11 +80,16 @@ func TestErasureLeavesNoTraceOnAnyRouteOrInAnyFile(t *testing.T) {
 	server.Finish(finished, leaver, omid, mina)
 	omid.Post("/v1/games/"+finished+"/reports", object{"player": leaver.ID, "reason": erasedName + " was rude"}).Expect(http.StatusNoContent)
 	leaver.Post("/v1/games/"+finished+"/reports", object{"player": omid.ID, "reason": erasedWords}).Expect(http.StatusNoContent)
+	cup := omid.Host(apptest.Swiss(1, 3))
+	cup.As(leaver).Send("join").OK()
+	require.Equal(t, erasedName, cup.Standings()[0].Name)
 	watching := omid.Socket(finished)
-	shown := func() string { return everythingShown(t, omid, finished, running, lobby, leaver.ID) }
+	traces := []string{"Zubaida", "زبیده", "Juniper"}
+	showing := func() []string {
+		return routesShowing(omid, regexp.MustCompile(strings.Join(traces, "|")), finished, running, lobby, cup.ID, leaver.ID)
+	}
 
-	require.Contains(t, shown(), erasedName)
-	require.Contains(t, shown(), erasedWords)
+	require.Subset(t, showing(), []string{"/v1/games", "/v1/games/{id}", "/v1/games/{id}/chat", "/v1/tournaments/{id}/standings"})
 	holders := filesHolding(t, server.Flags.Data, erasedName)
 	require.Len(t, holders, 1, "the name is in the store alone")
 	assert.Contains(t, holders[0], "STORE")
@@ -98,8 +104,8 @@ func TestErasureLeavesNoTraceOnAnyRouteOrInAnyFile(t *testing.T) {
 	noTrace := func() {
 		t.Helper()
 		leaver.Get("/v1/me").Refused(http.StatusUnauthorized, protocol.Unauthenticated)
-		for _, trace := range []string{"Zubaida", "زبیده", "Juniper"} {
-			assert.NotContains(t, shown(), trace)
+		assert.Empty(t, showing())
+		for _, trace := range traces {
 			assert.Empty(t, filesHolding(t, server.Flags.Data, trace))
 			assert.NotContains(t, server.Logs.String(), trace)
 		}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/stretchr/testify/assert"
@@ -28,14 +29,14 @@ func twoOfEachRole(t *testing.T) (app.NATSFlags, []*apptest.Site) {
 	flags := app.NATSFlags{NATS: nats.ClientURL(), Replicas: 1}
 	front := app.HTTPFlags{Listen: "127.0.0.1:0", MaxConnections: 100, TokenKey: []string{token.NewKey()}}
 	var sites []*apptest.Site
-	for range 2 {
-		for _, role := range []app.Server{&app.Coordinator{NATSFlags: flags}, &app.Projector{NATSFlags: flags}, &app.Gateway{NATSFlags: flags, HTTPFlags: front}} {
+	for _, role := range []app.Server{&app.Coordinator{NATSFlags: flags}, &app.Projector{NATSFlags: flags}, &app.Gateway{NATSFlags: flags, HTTPFlags: front}} {
+		for range 2 {
 			process, err := role.Start(t.Context(), &apptest.Logs{})
 			require.NoError(t, err)
 			t.Cleanup(func() { assert.NoError(t, process.Stop()) })
 			if process.Address != "" {
 				site := &apptest.Site{T: t, URL: "http://" + process.Address}
-				apptest.Until(t, "the gateway serves", func() bool { return site.Spectator().Get("/v1/games").Code() == "" })
+				persist(func() apptest.Response { return site.Spectator().Get("/v1/games") }).OK()
 				sites = append(sites, site)
 			}
 		}
@@ -43,11 +44,24 @@ func twoOfEachRole(t *testing.T) (app.NATSFlags, []*apptest.Site) {
 	return flags, sites
 }
 
+// persist tries again after a 503, which a partition that changes hands may give.
+func persist(request func() apptest.Response) apptest.Response {
+	reply := request()
+	for deadline := time.Now().Add(apptest.Patience); reply.Status == http.StatusServiceUnavailable && time.Now().Before(deadline); {
+		reply = request()
+	}
+	return reply
+}
+
 func TestChatBansAndErasureHoldWithTwoOfEachRole(t *testing.T) {
 	t.Parallel()
 	flags, sites := twoOfEachRole(t)
 	sara := sites[0].SignUp(erasedName)
-	game, spectator := sara.Create(object{"public": true}), sites[1].Spectator()
+	var created struct{ ID string }
+	persist(func() apptest.Response {
+		return sara.Do(http.MethodPost, "/v1/games", object{"public": true}, "Idempotency-Key", "once")
+	}).Expect(http.StatusCreated).Into(&created)
+	game, spectator := created.ID, sites[1].Spectator()
 
 	var want []string
 	var sending sync.WaitGroup
@@ -55,7 +69,9 @@ func TestChatBansAndErasureHoldWithTwoOfEachRole(t *testing.T) {
 		want = append(want, strconv.Itoa(i))
 		for try := range 4 {
 			sending.Go(func() {
-				reply := sara.At(sites[try%2]).Send(game, withID(strconv.Itoa(i), sayText(strconv.Itoa(i))))
+				reply := persist(func() apptest.Response {
+					return sara.At(sites[try%2]).Send(game, withID(strconv.Itoa(i), sayText(strconv.Itoa(i))))
+				})
 				assert.Equal(t, http.StatusOK, reply.Status, "%s", reply.Body)
 			})
 		}
@@ -72,8 +88,11 @@ func TestChatBansAndErasureHoldWithTwoOfEachRole(t *testing.T) {
 	for _, site := range sites {
 		awaitCode(t, sara.At(site), protocol.Unauthenticated)
 	}
-	// Either projector may answer each time.
-	for range 8 {
-		assert.Empty(t, chatTexts(spectator, game))
-	}
+	emptyPages := 0
+	apptest.Until(t, "whichever projector answers has forgotten the chat", func() bool {
+		if emptyPages++; len(chatTexts(spectator, game)) > 0 {
+			emptyPages = 0
+		}
+		return emptyPages == 16
+	})
 }

@@ -12,6 +12,7 @@ import (
 	"net/netip"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -54,6 +55,7 @@ type Gateway struct {
 	strangers *Limiter
 	streams   *streams
 	hub       *hub
+	nameEpoch atomic.Uint64
 }
 
 // New makes a gateway with no routes but its OpenAPI document.
@@ -173,4 +175,9 @@ func (g *Gateway) admit(r *http.Request) (Caller, error) {
 func (g *Gateway) Disconnect(player string) {
 	g.streams.endPlayer(player)
 	g.hub.redraw(player)
+	g.nameEpoch.Add(1)
 }
+
+// NameEpoch grows whenever a name may have been erased. A cached reply that holds names is good
+// only in the epoch in which it was asked for.
+func (g *Gateway) NameEpoch() uint64 { return g.nameEpoch.Load() }

@@ -12,10 +12,11 @@ import (
 
 // Gate is a gateway's side of the players: it holds the token keys, and asks a Directory for the rest.
 type Gate struct {
-	conn  *bus.Conn
-	ring  *token.Ring
-	cache *cache[Account]
-	stop  func()
+	conn    *bus.Conn
+	ring    *token.Ring
+	cache   *cache[Account]
+	changed func(player string)
+	stop    func()
 }
 
 // Identity is a player with a fresh token.
@@ -25,18 +26,18 @@ type Identity struct {
 	Token string `json:"token"`
 }
 
-// NewGate listens for bans, revocations and erasures until Close. It calls changed, which may be
-// nil, when a player's tokens may have stopped working.
+// NewGate listens for bans, revocations and erasures until Close. It calls changed when a
+// player's tokens may have stopped working, or their name may be gone.
 func NewGate(conn *bus.Conn, ring *token.Ring, changed func(player string)) (*Gate, error) {
-	g := &Gate{conn: conn, ring: ring, cache: newCache[Account](conn)}
+	g := &Gate{conn: conn, ring: ring, cache: newCache[Account](conn), changed: changed}
 	var err error
-	g.stop, err = changes.Subscribe(conn, bus.EveryKey, func(news change) {
-		g.cache.drop(news.Player)
-		if changed != nil {
-			changed(news.Player)
-		}
-	})
+	g.stop, err = changes.Subscribe(conn, bus.EveryKey, func(news change) { g.drop(news.Player) })
 	return g, err
+}
+
+func (g *Gate) drop(id string) {
+	g.cache.drop(id)
+	g.changed(id)
 }
 
 // Close stops listening.
@@ -69,15 +70,6 @@ func (g *Gate) Admit(ctx context.Context, signed string) (Account, error) {
 		return account, protocol.Refuse(protocol.Banned, "the operator has banned this player")
 	}
 	return account, err
-}
-
-// Name is "" for a player who was erased or never existed.
-func (g *Gate) Name(ctx context.Context, id string) (string, error) {
-	if account, ok := g.cache.get(id); ok {
-		return account.Name, nil
-	}
-	account, err := g.ask(ctx, id)
-	return account.Name, err
 }
 
 func (g *Gate) ask(ctx context.Context, id string) (Account, error) {
@@ -129,8 +121,8 @@ func (g *Gate) ClaimTransfer(ctx context.Context, code string) (Identity, error)
 	return g.Renew(account)
 }
 
-// Erase has a Directory erase the player.
+// Erase has a Directory erase the player. This gateway does not wait for the broadcast to forget them.
 func (g *Gate) Erase(ctx context.Context, id string) error {
-	defer g.cache.drop(id)
+	defer g.drop(id)
 	return Erase(ctx, g.conn, id)
 }

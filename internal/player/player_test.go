@@ -45,7 +45,7 @@ func newGate(t *testing.T, server *bus.Embedded) *player.Gate {
 	t.Helper()
 	ring, err := token.NewRing([]string{sharedKey})
 	require.NoError(t, err)
-	gate, err := player.NewGate(bustest.Connect(t, server), ring, nil)
+	gate, err := player.NewGate(bustest.Connect(t, server), ring, func(string) {})
 	require.NoError(t, err)
 	t.Cleanup(gate.Close)
 	return gate

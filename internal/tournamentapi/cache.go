@@ -25,18 +25,21 @@ type reply struct {
 	etag    string
 	version int
 	asked   time.Time
+	epoch   uint64
 }
 
 // cache makes a crowd that asks the same thing cost one look-up in each lifetime.
 type cache struct {
 	replies  *lru.Cache[string, *reply]
 	lifetime time.Duration
-	flights  singleflight.Group
+	// epoch grows when a name is erased, after which no earlier reply may be given.
+	epoch   func() uint64
+	flights singleflight.Group
 }
 
-func newCache(size int, lifetime time.Duration) *cache {
+func newCache(size int, lifetime time.Duration, epoch func() uint64) *cache {
 	replies, _ := lru.New[string, *reply](size)
-	return &cache{replies: replies, lifetime: lifetime}
+	return &cache{replies: replies, lifetime: lifetime, epoch: epoch}
 }
 
 type fetcher func(context.Context) (body []byte, version int, err error)
@@ -45,7 +48,8 @@ type fetcher func(context.Context) (body []byte, version int, err error)
 func (c *cache) get(ctx context.Context, key string, minVersion int, fetch fetcher) (*reply, error) {
 	var impatient <-chan time.Time
 	kept, found := c.replies.Get(key)
-	if found && kept.version >= minVersion {
+	epoch := c.epoch()
+	if found && kept.version >= minVersion && kept.epoch == epoch {
 		if age := time.Since(kept.asked); age < c.lifetime {
 			return kept, nil
 		} else if age < c.lifetime+grace {
@@ -53,7 +57,7 @@ func (c *cache) get(ctx context.Context, key string, minVersion int, fetch fetch
 		}
 	}
 	// The fetch is shared, so it outlives the request that began it.
-	flight := c.flights.DoChan(fmt.Sprint(minVersion, " ", key), func() (any, error) { return c.fill(context.WithoutCancel(ctx), key, fetch) })
+	flight := c.flights.DoChan(fmt.Sprint(epoch, minVersion, " ", key), func() (any, error) { return c.fill(context.WithoutCancel(ctx), key, fetch) })
 	select {
 	case outcome := <-flight:
 		fresh, _ := outcome.Val.(*reply)
@@ -67,7 +71,7 @@ func (c *cache) get(ctx context.Context, key string, minVersion int, fetch fetch
 
 func (c *cache) fill(ctx context.Context, key string, fetch fetcher) (fresh *reply, err error) {
 	defer decider.Contain(&err)
-	fresh = &reply{asked: time.Now()}
+	fresh = &reply{asked: time.Now(), epoch: c.epoch()}
 	if fresh.body, fresh.version, err = fetch(ctx); err != nil {
 		return nil, err
 	}

@@ -30,7 +30,8 @@ type api struct {
 func Mount(gw *gateway.Gateway) {
 	a := &api{
 		conn: gw.Bus, creations: gw.NewLimiter(0.1, 30), heavy: gw.NewLimiter(1, 30),
-		pages: newCache(maxPages, time.Second), files: newCache(maxFiles, time.Minute), uploads: make(chan struct{}, uploadsAtOnce),
+		pages: newCache(maxPages, time.Second, gw.NameEpoch), files: newCache(maxFiles, time.Minute, gw.NameEpoch),
+		uploads: make(chan struct{}, uploadsAtOnce),
 	}
 	post := func(name, path, summary string) gateway.Route {
 		return gateway.Route{Name: name, Method: http.MethodPost, Path: path, Summary: summary, SignedIn: true}
