@@ -42,7 +42,9 @@ func StartEmbedded(dir string, syncAlways bool, log *slog.Logger) (*Embedded, er
 	e := &Embedded{lock: lock}
 	e.server, err = server.NewServer(&server.Options{
 		ServerName: "hellapagos", DontListen: true, NoSigs: true, JetStream: true, StoreDir: dir, SyncAlways: syncAlways,
-		MaxPending: 256 << 20, WriteDeadline: time.Minute,
+		// Left unset, this is a share of what is free at start, and a nearly full disk would take no write.
+		JetStreamMaxStore: 1 << 60,
+		MaxPending:        256 << 20, WriteDeadline: time.Minute,
 	})
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("start NATS in %s: %w", dir, err), lock.Unlock())
