@@ -62,6 +62,7 @@ func (p *Process) embed(data string, syncAlways bool) error {
 	}
 	p.embedded = server
 	p.onStop(server.Close)
+	p.Telemetry.ReadyWhen(server.Ready)
 	return p.useBus(bus.Connect(bus.Options{InProcess: server, Name: "hellapagos", Log: p.Telemetry.Log}))
 }
 

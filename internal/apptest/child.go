@@ -36,6 +36,8 @@ type Child struct {
 	*Site
 	Data string
 	Logs *Logs
+	// OpsAddress is set if the flags ask for one.
+	OpsAddress string
 
 	args    []string
 	command *exec.Cmd
@@ -54,6 +56,9 @@ func StartProcess(t testing.TB, args ...string) *Child {
 	c.Restart()
 	return c
 }
+
+// PID is the running server's process ID.
+func (c *Child) PID() int { return c.command.Process.Pid }
 
 // Kill is kill -9.
 func (c *Child) Kill() {
@@ -80,9 +85,9 @@ func (c *Child) Restart() {
 	c.command = command
 	Until(c.T, "the server says where it listens", func() bool {
 		for line := range strings.Lines(c.Logs.String()) {
-			var entry struct{ Msg, URL string }
+			var entry struct{ Msg, URL, Ops string }
 			if json.Unmarshal([]byte(line), &entry) == nil && entry.Msg == "serving" {
-				c.URL = entry.URL
+				c.URL, c.OpsAddress = entry.URL, entry.Ops
 				return true
 			}
 		}

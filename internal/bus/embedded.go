@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -28,6 +29,7 @@ const (
 // port. The operator's commands reach it through a socket file in that folder.
 type Embedded struct {
 	server   *server.Server
+	log      *serverLog
 	lock     *flock.Flock
 	operator net.Listener
 }
@@ -39,7 +41,7 @@ func StartEmbedded(dir string, syncAlways bool, log *slog.Logger) (*Embedded, er
 	if err != nil {
 		return nil, err
 	}
-	e := &Embedded{lock: lock}
+	e := &Embedded{lock: lock, log: &serverLog{log: log}}
 	e.server, err = server.NewServer(&server.Options{
 		ServerName: "hellapagos", DontListen: true, NoSigs: true, JetStream: true, StoreDir: dir, SyncAlways: syncAlways,
 		// Left unset, this is a share of what is free at start, and a nearly full disk would take no write.
@@ -49,10 +51,9 @@ func StartEmbedded(dir string, syncAlways bool, log *slog.Logger) (*Embedded, er
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("start NATS in %s: %w", dir, err), lock.Unlock())
 	}
-	logger := &serverLog{log: log}
-	e.server.SetLogger(logger, false, false)
+	e.server.SetLogger(e.log, false, false)
 	e.server.Start()
-	if fatal := logger.fatal.Load(); fatal != nil || !e.server.ReadyForConnections(recoveryTimeout) {
+	if fatal := e.log.fatal.Load(); fatal != nil || !e.server.ReadyForConnections(recoveryTimeout) {
 		e.Close()
 		if fatal == nil {
 			fatal = new("it did not become ready")
@@ -129,6 +130,14 @@ func relay(to, from net.Conn) {
 // InProcessConn opens a connection to the server, which makes it an Options.InProcess.
 func (e *Embedded) InProcessConn() (net.Conn, error) { return e.server.InProcessConn() }
 
+// Ready says whether a write to disk has failed. That stream takes no more until a restart.
+func (e *Embedded) Ready() error {
+	if failure := e.log.failedWrite.Load(); failure != nil {
+		return fmt.Errorf("restart once this is put right: %s", *failure)
+	}
+	return nil
+}
+
 // Close writes everything out, stops the server and frees the data folder.
 func (e *Embedded) Close() {
 	if e.operator != nil {
@@ -149,8 +158,8 @@ func (d DataFolder) InProcessConn() (net.Conn, error) {
 
 // serverLog passes on what an operator should see of the embedded server's log.
 type serverLog struct {
-	log   *slog.Logger
-	fatal atomic.Pointer[string]
+	log                *slog.Logger
+	fatal, failedWrite atomic.Pointer[string]
 }
 
 func (l *serverLog) Noticef(string, ...any) {}
@@ -162,7 +171,11 @@ func (l *serverLog) Warnf(format string, args ...any) {
 }
 
 func (l *serverLog) Errorf(format string, args ...any) {
-	l.log.Error("NATS reports an error", "message", fmt.Sprintf(format, args...))
+	message := fmt.Sprintf(format, args...)
+	if strings.Contains(message, "critical write error") {
+		l.failedWrite.CompareAndSwap(nil, &message)
+	}
+	l.log.Error("NATS reports an error", "message", message)
 }
 
 func (l *serverLog) Fatalf(format string, args ...any) {
