@@ -20,6 +20,7 @@ var features = []feature{
 	chatFeature,
 	archiveFeature,
 	tournamentsFeature,
+	castFeature,
 	linksFeature,
 	quickMatchFeature,
 	moderationFeature,

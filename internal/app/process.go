@@ -38,6 +38,8 @@ type Process struct {
 	failing  sync.Once
 	failed   chan struct{}
 	failure  error
+
+	feedClock func() time.Time
 }
 
 // start undoes whatever assemble has done if it fails.

@@ -24,6 +24,8 @@ type Serve struct {
 	Sync string `default:"always" enum:"always,interval" help:"always: a move is on disk before it is shown. interval: faster, and a power cut may lose two minutes."`
 	HTTPFlags
 	OpsFlags
+	// FeedClock is for tests, which can't wait out a caster's delay. No flag sets it.
+	FeedClock func() time.Time `kong:"-"`
 }
 
 // Run serves until ctx ends.
@@ -32,6 +34,7 @@ func (c *Serve) Run(ctx context.Context) error { return run(ctx, c) }
 // Start implements Server. It returns once every partition is served.
 func (c *Serve) Start(ctx context.Context, logs io.Writer) (*Process, error) {
 	return start(ctx, "hellapagos", c.OpsFlags, logs, func(p *Process) error {
+		p.feedClock = c.FeedClock
 		listener, err := p.listen("--listen", c.Listen)
 		if err != nil {
 			return err

@@ -79,6 +79,7 @@ func (d *Desk) serve(ctx context.Context, partition int) error {
 		owned(partition, Overview, d.overview), owned(partition, summary, d.summary), owned(partition, List, d.list),
 		owned(partition, Standings, d.standings), owned(partition, Entrants, d.entrants), owned(partition, Tables, d.tables),
 		owned(partition, Audit, d.audit), owned(partition, Reports, d.reports), owned(partition, Review, d.review),
+		owned(partition, Words, d.lookUpWords),
 	)
 	if err != nil {
 		return err

@@ -41,7 +41,7 @@ func (g *Gateway) answerCORS(w http.ResponseWriter, r *http.Request) bool {
 		return false
 	}
 	header.Set("Access-Control-Allow-Methods", "GET, POST, PUT, DELETE")
-	header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID")
+	header.Set("Access-Control-Allow-Headers", "Authorization, Caster-Link, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID")
 	header.Set("Access-Control-Max-Age", "7200")
 	w.WriteHeader(http.StatusNoContent)
 	return true

@@ -1,0 +1,23 @@
+package app
+
+import (
+	"time"
+
+	"hellapagos/internal/cast"
+	"hellapagos/internal/projector"
+)
+
+var castFeature = feature{
+	project: func(p *Process, role *projector.Projector) error {
+		now := p.feedClock
+		if now == nil {
+			now = time.Now
+		}
+		role.Models = append(role.Models, func(partition *projector.Partition) projector.Model { return cast.NewModel(partition, p.players, now) })
+		return nil
+	},
+	serve: func(_ *Process, role front) error {
+		cast.Mount(role.Gateway)
+		return nil
+	},
+}
