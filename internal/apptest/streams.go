@@ -28,12 +28,12 @@ type Events struct {
 }
 
 // Stream opens an event stream, which lasts until the test ends or Patience runs out.
-func (c *Client) Stream(path string) *Events {
+func (c *Client) Stream(path string, headers ...string) *Events {
 	t := c.site.T
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), Patience)
 	t.Cleanup(cancel)
-	reply, err := http.DefaultClient.Do(c.Request(http.MethodGet, path, nil).WithContext(ctx)) //nolint:bodyclose // at the test's end
+	reply, err := http.DefaultClient.Do(c.Request(http.MethodGet, path, nil, headers...).WithContext(ctx)) //nolint:bodyclose // at the test's end
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = reply.Body.Close() })
 	require.Equal(t, http.StatusOK, reply.StatusCode)
