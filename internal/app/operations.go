@@ -29,6 +29,7 @@ const usageTimeout = 2 * time.Second
 
 var (
 	partitionsMetric = prometheus.NewDesc("hellapagos_partitions", "Partitions that the installation has.", nil, nil)
+	copiesMetric     = prometheus.NewDesc("hellapagos_nats_copies_behind", "Copies of the store that are down or catching up.", nil, nil)
 	storageMetric    = prometheus.NewDesc("hellapagos_storage_bytes",
 		"The installation's file storage, used and at most. Each copy of a stream counts.", []string{"kind"}, nil)
 )
@@ -38,6 +39,7 @@ type installationMeter struct{ *Process }
 
 func (installationMeter) Describe(descriptions chan<- *prometheus.Desc) {
 	descriptions <- partitionsMetric
+	descriptions <- copiesMetric
 	descriptions <- storageMetric
 }
 
@@ -45,6 +47,9 @@ func (m installationMeter) Collect(metrics chan<- prometheus.Metric) {
 	metrics <- prometheus.MustNewConstMetric(partitionsMetric, prometheus.GaugeValue, float64(m.Bus.Partitions()))
 	ctx, cancel := context.WithTimeout(context.Background(), usageTimeout)
 	defer cancel()
+	if behind, err := m.Bus.CopiesBehind(ctx); err == nil {
+		metrics <- prometheus.MustNewConstMetric(copiesMetric, prometheus.GaugeValue, float64(behind))
+	}
 	usage, err := m.Bus.Usage(ctx)
 	if err != nil {
 		return

@@ -22,5 +22,19 @@ func (c *Conn) Usage(ctx context.Context) (Usage, error) {
 	return usage, nil
 }
 
+// CopiesBehind is how many copies of the store are down or catching up. One stream stands for all.
+func (c *Conn) CopiesBehind(ctx context.Context) (behind int, err error) {
+	stream, err := c.js.Stream(ctx, storeStream)
+	if err != nil || stream.CachedInfo().Cluster == nil {
+		return 0, err
+	}
+	for _, replica := range stream.CachedInfo().Cluster.Replicas {
+		if replica.Offline || !replica.Current {
+			behind++
+		}
+	}
+	return behind, nil
+}
+
 // LimitBytes is the most that the server will store, which it sets by the disk's free space when it starts.
 func (e *Embedded) LimitBytes() int64 { return e.server.JetStreamConfig().MaxStore }

@@ -56,7 +56,10 @@ func TestComposeServicesPlayAGame(t *testing.T) {
 		for variable, value := range service.Environment {
 			command.Env = append(command.Env, variable+"="+local.Replace(value))
 		}
-		start(t, name, command)
+		server := start(t, name, command)
+		if name == "nats" {
+			require.Eventually(t, func() bool { return strings.Contains(server.log(), "Server is ready") }, patience, poll)
+		}
 	}
 	run(t, "promtool", "check", "config", filepath.Join(root, "etc/prometheus/prometheus.yml"))
 	for _, role := range roles {

@@ -44,9 +44,13 @@ func TestImageServesAGameWithoutRoot(t *testing.T) {
 		inside = append(inside, strings.ReplaceAll(word, "0.0.0.0", host))
 	}
 	server := start(t, "the image", exec.Command("buildah", slices.Concat(storage, inside)...))
+	// buildah ends what it runs on SIGTERM, which it could not do on SIGKILL.
+	t.Cleanup(func() {
+		_ = server.command.Process.Signal(syscall.SIGTERM)
+		<-server.exited
+	})
 	waitForOK(t, "http://"+host+":8080/v1/time")
 	playOneGame(t, host+":8080")
-	server.terminate(t, patience)
 
 	written, err := os.ReadDir(filepath.Join(buildah("mount", container), "data"))
 	require.NoError(t, err)

@@ -46,7 +46,7 @@ var (
 	components = append(slices.Clone(roles), "nats")
 )
 
-// install starts every pod at once, as Kubernetes does, and waits until all are ready.
+// install waits until every pod is ready. NATS goes first, where a kubelet would restart the roles until it answers.
 // secrets are those that the operator makes by hand.
 func install(t *testing.T, secrets map[string]map[string]string, flags ...string) *installation {
 	in := &installation{t: t, files: map[string]map[string]string{}, workloads: map[string]object{},
@@ -57,13 +57,11 @@ func install(t *testing.T, secrets map[string]map[string]string, flags ...string
 	for _, object := range documents[object](t, render(t, append(flags, "--set", "gateway.autoscaling.enabled=false")...)) {
 		in.add(object)
 	}
-	for _, component := range components {
-		for _, pod := range in.pods[component] {
+	for _, wave := range [][]*pod{in.pods["nats"], slices.Concat(in.pods["gateway"], in.pods["projector"], in.pods["coordinator"])} {
+		for _, pod := range wave {
 			in.launch(pod)
 		}
-	}
-	for _, component := range components {
-		for _, pod := range in.pods[component] {
+		for _, pod := range wave {
 			in.waitUntilReady(pod)
 		}
 	}

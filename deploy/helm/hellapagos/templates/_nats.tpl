@@ -18,6 +18,9 @@ http: "0.0.0.0:8222"
 pid_file: "/var/run/nats/nats.pid"
 lame_duck_grace_period: "2s"
 lame_duck_duration: "30s"
+# A frozen process keeps its share of the queries until it is dropped.
+ping_interval: "2s"
+ping_max: 3
 {{- if .Values.nats.tls.secretName }}
 {{ include "hellapagos.natsTLS" . }}
 {{- end }}
