@@ -17,7 +17,7 @@ import (
 )
 
 // partBytes leaves room in a bus message for base64. Most documents are one part.
-const partBytes = bus.MaxMessageBytes / 2
+var partBytes = bus.MaxMessageBytes / 2
 
 // request asks for a game's record or, with Replay, for a page of its replay.
 type request struct {

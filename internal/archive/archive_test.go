@@ -2,7 +2,6 @@ package archive_test
 
 import (
 	"net/http"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,12 +9,12 @@ import (
 
 	"hellapagos/internal/apptest"
 	"hellapagos/internal/archive"
-	"hellapagos/internal/bus"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/verify"
 )
 
 func TestAFinishedGameCanBeVerifiedAndReplayedEvenAfterAnErasure(t *testing.T) {
+	archive.UseSmallParts(t)
 	server := apptest.Start(t)
 	game, players := server.Lobby(3, apptest.Object{"preset": "long"})
 	stranger, path := server.Spectator(), "/v1/games/"+game
@@ -52,24 +51,4 @@ func TestAFinishedGameCanBeVerifiedAndReplayedEvenAfterAnErasure(t *testing.T) {
 	server.Restart()
 	assert.Equal(t, record.Body, stranger.Get(path+"/record").OK().Body)
 	assert.Equal(t, end.Hash, stranger.View(game).Hash)
-}
-
-func TestARecordOfManyChangesOfMindComesWhole(t *testing.T) {
-	const senders, changes = 16, 300
-	server := apptest.Start(t)
-	game, players := server.Game(3, apptest.Object{"timers": apptest.Object{"choose": 600}})
-	var sending sync.WaitGroup
-	for range senders {
-		sending.Go(func() {
-			for range changes {
-				assert.Empty(t, players[0].Send(game, `{"type":"choose","step":1,"actions":["build"]}`).Code())
-			}
-		})
-	}
-	sending.Wait()
-	end := server.Finish(game, players...)
-	record := players[0].Get("/v1/games/" + game + "/record").OK().Body
-	require.Greater(t, len(record), bus.MaxMessageBytes/2, "it takes more than one part")
-	_, err := verify.Record(record, verify.Kept{Hash: end.Hash})
-	require.NoError(t, err)
 }
