@@ -3,10 +3,9 @@ package botrunner
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/binary"
-	"fmt"
+	"math/rand/v2"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 
@@ -99,9 +98,9 @@ func (r *Runner) plan(state *domain.State, version int) *turn {
 			continue
 		}
 		seen.You = view.Private(state, seat)
-		seed, thinking := whim(state, seat)
+		seed, thinking := whim(state)
 		// An ID made of the step has one effect, whichever coordinator sends it and however often.
-		id := "step-" + fmt.Sprint(state.Step)
+		id := "step-" + strconv.Itoa(state.Step)
 		if watched {
 			r.queueRemark(seen, sitter, seed, id)
 		} else {
@@ -118,11 +117,11 @@ func (r *Runner) plan(state *domain.State, version int) *turn {
 	return t
 }
 
-// whim comes from the secret seed, so that nobody can work out a bot's ballot by running its code.
-func whim(state *domain.State, seat int) (seed uint64, thinking time.Duration) {
-	sum := sha256.Sum256(fmt.Appendf(nil, "bot %s %d %d", state.Seed, state.Step, seat))
-	thinking = minThinking + (maxThinking-minThinking)*time.Duration(sum[8])/255
-	return binary.BigEndian.Uint64(sum[:]), min(thinking, state.Deadline.Sub(state.PhaseOpenedAt)/3)
+// whim is stored nowhere. If it came from the table's seed, which is shown at the end, anyone could
+// work out a bot's sealed ballot by running its code.
+func whim(state *domain.State) (seed uint64, thinking time.Duration) {
+	thinking = minThinking + rand.N(maxThinking-minThinking)
+	return rand.Uint64(), min(thinking, state.Deadline.Sub(state.PhaseOpenedAt)/3)
 }
 
 func (r *Runner) schedule(t *turn, seat int, command bus.Command, after time.Duration) {
