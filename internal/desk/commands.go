@@ -18,11 +18,15 @@ const maxCommandID = 128
 // ownID is the ID of a command that the desk makes up. No client would choose it.
 func ownID(parts ...string) string { return ids.Derive(append([]string{"desk"}, parts...)...) }
 
-func (d *Desk) send(ctx context.Context, id, by string, order tournament.Order) (int, error) {
+func commandOf(id, by string, order tournament.Order) bus.Command {
 	command := bus.Command{Key: keyOf(id), By: by, ID: cmp.Or(order.ID, ids.New()), Type: string(order.Type)}
 	order.ID = ""
 	command.Body = order.Encode()
-	return d.conn.Send(ctx, command)
+	return command
+}
+
+func (d *Desk) send(ctx context.Context, id, by string, order tournament.Order) (int, error) {
+	return d.conn.Send(ctx, commandOf(id, by, order))
 }
 
 // sendNoted is for a command that gives its sender a part in the tournament.

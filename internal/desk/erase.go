@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"hellapagos/internal/ids"
+	"hellapagos/internal/protocol"
 	"hellapagos/internal/standings"
+	"hellapagos/internal/tournament"
 )
 
 // forget drops what the open books hold of an erased player.
@@ -28,7 +30,7 @@ func (b *book) forget(player string) {
 	}
 }
 
-// erase blanks a player's name in each roster that they claimed a place on.
+// erase withdraws a player from their tournaments, and blanks their name in each roster.
 func (d *Desk) erase(ctx context.Context, player string) error {
 	entered, err := listOf(ctx, d.index, player+".*")
 	for _, entry := range entered {
@@ -45,6 +47,10 @@ func (d *Desk) blankEntrant(ctx context.Context, q Question) (struct{}, error) {
 	none, err := read(ctx, d, q.Tournament, func(b *book) (none struct{}, _ error) {
 		b.forget(q.By)
 		number := b.state.NumberOf(q.By)
+		if number != 0 && !b.state.Ended() {
+			// An erasure waits for no coordinator. If this is lost, they are dropped as a no-show.
+			_ = d.conn.Post(commandOf(b.id, q.By, tournament.NewOrder(protocol.DoWithdraw)))
+		}
 		for _, imported := range b.state.Imports {
 			if row := slices.Index(imported.Entrants, number); row >= 0 {
 				if err := d.rosters.blank(ctx, b.id, imported.Batch, row); err != nil {

@@ -20,8 +20,8 @@ import (
 )
 
 var (
-	entrantsFlag = flag.Int("entrants", 1000, "how many bots play in BenchmarkEvent")
-	syncFlag     = flag.String("sync", "interval", "the server's --sync in BenchmarkEvent")
+	entrantsFlag = flag.Int("entrants", 1000, "how many entrants the benchmarks have")
+	syncFlag     = flag.String("sync", "interval", "the server's --sync in the benchmarks")
 )
 
 const (

@@ -38,7 +38,10 @@ func (g *Gateway) NewLimiter(perSecond float64, burst int) *Limiter {
 }
 
 // Allow counts one use by the key, or refuses it with RateLimited and the time to wait.
-func (l *Limiter) Allow(key string) error {
+func (l *Limiter) Allow(key string) error { return l.AllowMany(key, 1) }
+
+// AllowMany is an Allow that counts several uses, no more than the burst, or none of them.
+func (l *Limiter) AllowMany(key string, uses int) error {
 	if l == nil {
 		return nil
 	}
@@ -49,10 +52,10 @@ func (l *Limiter) Allow(key string) error {
 			bucket = rival
 		}
 	}
-	if bucket.Allow() {
+	if bucket.AllowN(time.Now(), uses) {
 		return nil
 	}
-	wait := time.Duration((1 - bucket.Tokens()) / float64(l.rate) * float64(time.Second))
+	wait := time.Duration((float64(uses) - bucket.Tokens()) / float64(l.rate) * float64(time.Second))
 	return limitedError{protocol.Refuse(protocol.RateLimited, "too many requests; wait and try again"), wait}
 }
 

@@ -117,6 +117,10 @@ func (s *State) decideSystem(r request) (facts, error) {
 // makeUp gives an arena or a break back the part of an outage that fell within it.
 func (s *State) makeUp(from, until time.Time) facts {
 	if s.Until.IsZero() || s.Status != protocol.TournamentRunning {
+		if until.Sub(from) > seconds(secondsPerDay) && !s.Ended() {
+			// A long outage, such as the age of a backup, is no idleness of the organisers.
+			return facts{&ClockMoved{Until: s.Until, MadeUp: until.UTC()}}
+		}
 		return nil
 	}
 	round := s.Rounds[len(s.Rounds)-1]

@@ -143,3 +143,18 @@ func TestRoles(t *testing.T) {
 	assert.Empty(t, e.try("laptop", command{Type: protocol.DoCancel}))
 	assert.True(t, e.Finished())
 }
+
+func TestATournamentThatEveryoneHasLeftIsCancelled(t *testing.T) {
+	const day = 24 * time.Hour
+	e := newEvent(t, plan{}, 1)
+	e.wait(179 * day)
+	e.join(1)
+	e.wait(179 * day)
+	e.now = e.now.Add(30 * day)
+	e.must("", tournament.Order{TournamentCommand: command{Type: tournament.Outage}, From: e.now.Add(-30 * day), Until: e.now})
+	e.wait(179 * day)
+	require.Equal(t, protocol.TournamentOpen, e.Status)
+	e.wait(day)
+	assert.Equal(t, protocol.TournamentCancelled, e.Status)
+	assert.True(t, e.Finished() && e.Alarm().IsZero())
+}

@@ -22,6 +22,7 @@ func (s *State) Evolve(event events.Event, at time.Time) error {
 	at = at.UTC()
 	known.apply(s, at)
 	s.Events++
+	s.Touched = at
 	if s.Census.Free < minTable {
 		s.FreeSince = time.Time{}
 	} else if s.FreeSince.IsZero() {

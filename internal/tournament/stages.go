@@ -8,13 +8,26 @@ import (
 
 const (
 	checkInLead = time.Hour
+	// maxIdle cancels a tournament that everyone has left, so that it leaves memory.
+	maxIdle = 180 * 24 * time.Hour
 	// An arena lets free players gather, so that a table that has just finished isn't simply seated again.
 	gatherMany = 2 * time.Second
 	gatherFew  = 20 * time.Second
 )
 
-// Alarm is when the tournament's next step is due, or zero if it waits for people or games.
+// Alarm is when the tournament's next step is due, or else when it is given up.
 func (s *State) Alarm() time.Time {
+	if due := s.nextStep(); !due.IsZero() || s.Status == "" || s.Ended() {
+		return due
+	}
+	if s.Status == protocol.TournamentOpen && s.Plan.StartsAt != nil {
+		return later(s.Touched, *s.Plan.StartsAt).Add(maxIdle)
+	}
+	return s.Touched.Add(maxIdle)
+}
+
+// nextStep is zero while the tournament waits for people or games.
+func (s *State) nextStep() time.Time {
 	switch {
 	case s.Status == protocol.TournamentOpen:
 		return s.openingAlarm()
@@ -69,6 +82,8 @@ func (s *State) arenaAlarm() time.Time {
 // advance takes one step. The alarm then rings again for the next.
 func (s *State) advance(now time.Time) facts {
 	switch {
+	case s.nextStep().IsZero():
+		return facts{&StatusChanged{Status: protocol.TournamentCancelled}}
 	case !s.checkInIsOpen():
 		return facts{&CheckInOpened{}}
 	case s.Status == protocol.TournamentOpen:

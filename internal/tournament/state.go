@@ -31,8 +31,9 @@ type State struct {
 	Status   protocol.TournamentStatus `json:"status"`
 	PausedAt time.Time                 `json:"paused_at,omitzero"`
 	Pauses   int                       `json:"pauses"`
-	// Events counts the events applied.
-	Events int `json:"events"`
+	// Events counts the events applied, and Touched is the time of the last.
+	Events  int       `json:"events"`
+	Touched time.Time `json:"touched"`
 
 	Owner      string   `json:"owner"`
 	Organisers []string `json:"organisers"`

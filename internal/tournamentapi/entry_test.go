@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"hellapagos/internal/app"
 	"hellapagos/internal/apptest"
 	"hellapagos/internal/protocol"
 )
@@ -121,6 +122,7 @@ func TestErasureReachesRostersAndOrganisersWords(t *testing.T) {
 	event.Send("redact", "number", announced[0].Number).OK()
 	entrant.Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
 	helper.Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
+	event.Await(func(seen protocol.Tournament) bool { return seen.Ready == 0 })
 	for range 2 {
 		assert.Empty(t, event.Overview().Announcements)
 		for _, path := range []string{"/standings.csv", "/links.csv", "/audit"} {
@@ -185,6 +187,14 @@ func TestBadRequests(t *testing.T) {
 	event.Send("announce", "text", strings.Repeat("a", 2001)).Refused(http.StatusRequestEntityTooLarge, protocol.TooLarge)
 	event.Send("remove", "entrant", 1).Refused(http.StatusNotFound, protocol.NotFound)
 	assert.Equal(t, 1, event.Overview().Version)
+}
+
+func TestAnAddressCannotAddBotsWithoutEnd(t *testing.T) {
+	server := apptest.Start(t, func(flags *app.Serve) { flags.RateLimit = true })
+	event := server.SignUp("Organiser").Host(object{"max_entrants": 10})
+	event.Send("add_bots", "count", 200_000).Refused(http.StatusConflict, protocol.TableFull)
+	event.Send("add_bots", "count", 200_000).Refused(http.StatusTooManyRequests, protocol.RateLimited)
+	event.Send("add_bots", "count", 10).OK()
 }
 
 func TestStandingsArePagedSearchedAndCached(t *testing.T) {

@@ -8,12 +8,14 @@ import (
 	"io"
 	"net/http"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"hellapagos/internal/app"
 	"hellapagos/internal/apptest"
 	"hellapagos/internal/deal"
 	"hellapagos/internal/desk"
@@ -120,8 +122,18 @@ func TestPeopleAreTakenToEachTableAndARebuildChangesNothing(t *testing.T) {
 	event.RequireRecount()
 
 	standings, overview := event.Get("/standings.csv").OK().Body, event.Overview()
-	require.NoError(t, server.Bus.DropSnapshots(t.Context()))
+	ratings := func() (pages []string) {
+		for _, person := range people {
+			pages = append(pages, string(person.Get("/v1/players/"+person.ID).OK().Body))
+		}
+		return pages
+	}
+	apptest.Until(t, "both games are rated", func() bool { return strings.Contains(ratings()[0], `"games":2`) })
+	rated := ratings()
+	rebuild := app.Rebuild{Installation: app.Installation{Data: server.Flags.Data, NATSFlags: app.NATSFlags{Replicas: 1}}, Output: app.Output{Stdout: io.Discard}}
+	require.NoError(t, rebuild.Run(t.Context()))
 	server.Restart()
+	assert.Equal(t, rated, ratings())
 	assert.Equal(t, string(standings), string(event.Get("/standings.csv").OK().Body))
 	assert.Equal(t, overview, event.Overview())
 }

@@ -11,6 +11,7 @@ import (
 	"hellapagos/internal/gateway"
 	"hellapagos/internal/ids"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament"
 )
 
 const (
@@ -20,16 +21,16 @@ const (
 
 type api struct {
 	conn *bus.Conn
-	// creations is by address, as guests are free. heavy bounds uploads and exports.
-	creations, heavy *gateway.Limiter
-	pages, files     *cache
-	uploads          chan struct{}
+	// The limits are by address, as guests are free. heavy is for large uploads and exports.
+	creations, bots, heavy *gateway.Limiter
+	pages, files           *cache
+	uploads                chan struct{}
 }
 
 // Mount adds the routes.
 func Mount(gw *gateway.Gateway) {
 	a := &api{
-		conn: gw.Bus, creations: gw.NewLimiter(0.1, 30), heavy: gw.NewLimiter(1, 30),
+		conn: gw.Bus, creations: gw.NewLimiter(0.1, 30), bots: gw.NewLimiter(100, tournament.MaxEntrants), heavy: gw.NewLimiter(1, 30),
 		pages: newCache(maxPages, time.Second, gw.NameEpoch), files: newCache(maxFiles, time.Minute, gw.NameEpoch),
 		uploads: make(chan struct{}, uploadsAtOnce),
 	}
@@ -39,7 +40,7 @@ func Mount(gw *gateway.Gateway) {
 	create := post("create-tournament", root, "Create a tournament")
 	create.Status = http.StatusCreated
 	gateway.Handle(gw, create, a.create)
-	gateway.Handle(gw, post("send-tournament-command", one+"/commands", "Send a command to a tournament"), forward(a, desk.Command))
+	gateway.Handle(gw, post("send-tournament-command", one+"/commands", "Send a command to a tournament"), a.command)
 	gateway.Handle(gw, post("claim-personal-link", one+"/claim", "Become the entrant that a personal link is for"), forward(a, desk.Claim))
 	gateway.Handle(gw, post("recover-tournament", one+"/recover", "Become the owner, with the recovery code"), forward(a, desk.Recover))
 	a.mountReads(gw)
@@ -71,6 +72,16 @@ type change[Body any] struct {
 // Stored says at which version of the tournament a command was stored.
 type Stored struct {
 	Version int `json:"version"`
+}
+
+func (a *api) command(ctx context.Context, caller gateway.Caller, in *change[protocol.TournamentCommand]) (*gateway.Reply[Stored], error) {
+	// One small request can ask for much memory and many games.
+	if in.Body.Type == protocol.DoAddBots && in.Body.Count <= tournament.MaxEntrants {
+		if err := a.bots.AllowMany(caller.Address, max(in.Body.Count, 1)); err != nil {
+			return nil, err
+		}
+	}
+	return forward(a, desk.Command)(ctx, caller, in)
 }
 
 // forward makes a handler that passes its body to the desk.
