@@ -16,8 +16,8 @@ async function inspect(page, name) {
 }
 
 /** Presses a console button, fills in its dialog, and confirms. */
-async function order(page, name, fields = {}, scope = page) {
-  await press(scope, name);
+async function order(page, name, fields = {}) {
+  await press(page, name);
   const dialog = page.getByRole('dialog', { name, exact: true });
   for (const [label, value] of Object.entries(fields)) await dialog.getByLabel(label).fill(value);
   await press(dialog, name);
@@ -46,7 +46,7 @@ async function gameOf(pages, previous) {
   return until(() => games().size === 1 && !games().has(previous) && [...games()][0], 'everyone to be at the table');
 }
 
-/** Plays a game out over the API: everyone builds, and then leaves `loser` behind. table.test.js plays by hand. */
+/** Plays a game out over the API: everyone builds, and then leaves `loser` behind. */
 async function playOut(game, players, loser) {
   const path = `/v1/games/${game}`;
   for (let view = await site.server.api('GET', path); view.phase !== 'over';) {
@@ -123,7 +123,7 @@ async function gatherPlayers(host, home, links) {
   await inspect(host, 'console-entrants');
   await press(host.getByRole('row', { name: /Max/ }), 'Approve');
   await host.getByText('1 player awaits approval.').waitFor();
-  await order(host, 'Approve', {}, host.locator('.notice', { hasText: 'awaits approval' }));
+  await order(host, 'Approve all');
   for (const { page, checkIn = 'Check in' } of arrivals) {
     await press(page, checkIn);
     await page.getByText(/Keep this page open|این صفحه را باز بگذارید/).waitFor();
@@ -161,7 +161,7 @@ test('an organiser and four players run an event from start to finish', async ()
   await order(host, 'Start now');
   const first = await gameOf(pages);
   await openTab(host, 'Tables');
-  await host.getByText(/Its round 1 waits for .*Max/).waitFor();
+  await host.getByText(/Game round 1.*Waiting for .*sara_k/).waitFor();
   await inspect(host, 'console-tables');
   await order(host, 'Pause');
   await until(async () => (await site.server.api('GET', `/v1/games/${first}`)).paused);
@@ -219,7 +219,12 @@ test('an owner recovers a crowded event, and shares its console', async () => {
     { format: 'swiss' },
     { format: 'final', wait: true },
   ];
-  const plan = { name: 'جام پاییز', public: true, stages, starts_at: `${new Date().getFullYear() + 2}-01-10T15:00:00Z` };
+  const plan = {
+    name: 'جام پاییز',
+    public: true,
+    stages,
+    starts_at: `${new Date().getFullYear() + 2}-01-10T15:00:00Z`,
+  };
   const { id, recovery_code } = await api('POST', '/v1/tournaments', { player: owner, body: plan });
   await api('POST', `/v1/tournaments/${id}/commands`, { player: owner, body: { type: 'add_bots', count: 59 } });
   await api('POST', `/v1/tournaments/${id}/commands`, { player: helper, body: { type: 'join' } });

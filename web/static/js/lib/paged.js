@@ -23,7 +23,7 @@ const TYPING_PAUSE_MS = 250;
 
 /**
  * One page at a time, with buttons for the pages around it. `refresh` loads the same page again, and `restart` the
- * first one, or the one after a cursor.
+ * first one, or the one after a cursor. `version` is that of the page shown, if the server gives one.
  * @template T
  * @param {Source<T>} source
  */
@@ -34,14 +34,19 @@ export function pagedList({ path, field, draw, empty, signal, query, depends, li
   let cursors = [''];
   let asked = 0;
   let shown = 0;
+  let version = 0;
 
   async function refresh() {
     const ticket = ++asked;
     const values = Object.entries({ limit, after: cursors.at(-1), ...query?.() }).filter(([, value]) => value);
     try {
-      const page = await get(`${path}?${new URLSearchParams(values.map(([k, v]) => [k, String(v)]))}`, { signal });
+      const page = await get(`${path}?${new URLSearchParams(values.map(([k, v]) => [k, String(v)]))}`, {
+        signal,
+        attempts: 2,
+      });
       if (ticket < shown) return;
       shown = ticket;
+      version = page.version ?? 0;
       show(page[field] ?? [], page.next, page.total);
     } catch (error) {
       if (!isAbort(error)) fill(problem, explain(error));
@@ -70,13 +75,14 @@ export function pagedList({ path, field, draw, empty, signal, query, depends, li
   /** @param {string[]} trail */
   function turn(trail) {
     cursors = trail;
+    version = 0;
     shown = asked + 1; // what is still on its way belongs to another page
     return refresh();
   }
 
   pager.hidden = true;
   const restart = (after = '') => turn(after ? ['', after] : ['']);
-  return { node: h('div', { class: 'stack tight' }, problem, body, pager), refresh, restart };
+  return { node: h('div', { class: 'stack tight' }, problem, body, pager), refresh, restart, version: () => version };
 }
 
 /**

@@ -45,7 +45,7 @@ const table = (players) =>
       { title: t('tour.column.rank'), kind: 'rank', cell: (row) => num(row.rank) },
       {
         title: t('tour.column.name'),
-        kind: 'who',
+        kind: 'named',
         cell: (row) => (row.name ? h('a', { href: `/p/${row.id}` }, personName(row)) : personName(row)),
       },
       { title: t('tour.column.rating'), kind: 'figure strong', cell: (row) => ratingText(row.rating) },

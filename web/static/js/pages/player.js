@@ -66,7 +66,7 @@ function recentGames(games) {
   return dataTable(
     t('rating.recent'),
     [
-      { title: t('rating.game'), kind: 'who', cell: when },
+      { title: t('rating.game'), kind: 'named', cell: when },
       { title: t('rating.result'), cell: result },
       { title: t('rating.change'), kind: 'figure strong', cell: (game) => ratingText(game.change, 'exceptZero') },
     ],

@@ -1,7 +1,7 @@
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { showPage } from '../lib/router.js';
-import { shareBox } from '../lib/share.js';
+import { qrCode, shareBox } from '../lib/share.js';
 import { banner } from '../tournament/banner.js';
 import { auditTab } from '../tournament/console/audit.js';
 import { controls } from '../tournament/console/controls.js';
@@ -11,7 +11,7 @@ import { lockedOut, settingsTab } from '../tournament/console/staff.js';
 import { tableTools } from '../tournament/console/tables.js';
 import { followTournament } from '../tournament/live.js';
 import { announcements } from '../tournament/news.js';
-import { linkButton, panel } from '../tournament/parts.js';
+import { linkButton } from '../tournament/parts.js';
 import { standingsTab } from '../tournament/standings.js';
 import { tablesTab } from '../tournament/tables.js';
 import { tabbedPanel } from '../tournament/tabs.js';
@@ -45,9 +45,18 @@ export async function mount(root, { params, signal }) {
     const first = live.now.status === 'open' ? 'entrants' : 'tables';
     const invite = live.part(
       (now) => now.status,
-      (now) => now.status === 'open' && now.entry !== 'roster' && panel(t('tour.console.invite'), shareBox(home)),
+      (now) => now.status === 'open' && now.entry !== 'roster' && invitation(home),
     );
     return [controls(live), announcements(live), invite, tabbedPanel(live, TABS, first)];
   };
   fill(root, h('div', { class: 'page tour-page' }, banner(live, links), wasAdmitted ? body() : lockedOut(live)));
 }
+
+/** @param {string} home */
+const invitation = (home) =>
+  h(
+    'section',
+    { class: 'panel row tour-invite' },
+    h('div', { class: 'grow stack tight' }, h('h2', null, t('tour.console.invite')), shareBox(home)),
+    qrCode(home),
+  );

@@ -1,7 +1,7 @@
 // The small pieces that the tournament pages share.
 import { clockSynced, serverNow } from '../lib/clock.js';
 import { h } from '../lib/dom.js';
-import { duration, language, list, num, t } from '../lib/i18n.js';
+import { duration, isolate, language, list, num, t } from '../lib/i18n.js';
 
 /** @typedef {import('../lib/dom.js').Child} Child */
 
@@ -40,6 +40,18 @@ export function entrantName(entrant) {
   return h('span', null, personName(entrant), number);
 }
 
+/**
+ * A player of a game as the tournament knows them. A roster's name may differ from the one that they play under.
+ * @param {Wire.TournamentTable} table
+ * @param {Wire.Person} person
+ */
+export function knownAs({ seats }, person) {
+  const entrant = seats.find((seat) => seat.player === person.player);
+  if (!entrant?.name) return person.name;
+  const label = isolate(entrant.name) + (entrant.namesake ? ` ${entrantNumber(entrant.entrant)}` : '');
+  return person.name && person.name !== entrant.name ? `${label} (${isolate(person.name)})` : label;
+}
+
 /** @param {{round?: number, table?: number}} place */
 export const tableName = ({ round = 0, table = 0 }) => t('tour.table_name', { round, table });
 
@@ -58,7 +70,6 @@ export const written = (text) => h('p', { class: 'tour-written', dir: 'auto' }, 
  */
 export function zonedTime(time) {
   const text = new Date(time).toLocaleString(language(), {
-    weekday: 'short',
     year: 'numeric',
     month: 'short',
     day: 'numeric',

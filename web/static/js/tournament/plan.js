@@ -29,7 +29,9 @@ export function disclosures(now) {
 function stageText({ format, rounds = 0, seconds = 0, games = 0, extra_games = 0, top = 0 }) {
   if (format === 'swiss') return t('tour.plan.swiss', { count: rounds });
   if (format === 'arena') return t('tour.plan.arena', { time: timeSpan(seconds), count: games });
-  return format === 'cut' ? t('tour.plan.cut', { top }) : t('tour.plan.final', { count: games, extra: extra_games });
+  if (format === 'cut') return t('tour.plan.cut', { top });
+  const extra = extra_games ? t('tour.plan.extra', { count: extra_games }) : '';
+  return [t('tour.plan.final', { count: games }), extra, t('tour.plan.title_rule')].join(' ');
 }
 
 /**
@@ -37,7 +39,7 @@ function stageText({ format, rounds = 0, seconds = 0, games = 0, extra_games = 0
  * @param {Wire.TableRules} rules
  * @param {Wire.TableRules} base
  */
-function rulesText(rules, base = {}) {
+function rulesInWords(rules, base = {}) {
   /** @type {(own: object | undefined, usual: object | undefined) => string[]} */
   const numbers = (own, usual) =>
     Object.entries(own ?? {})
@@ -50,9 +52,13 @@ function rulesText(rules, base = {}) {
     record && record !== base.record && t(`tour.record.${record}`),
     ...numbers(rules.timers, base.timers),
     ...numbers(rules.options, base.options),
-  ]
-    .filter(Boolean)
-    .join(' · ');
+  ];
+}
+
+/** @param {unknown[]} terms Those that are empty are left out. */
+function chips(terms) {
+  const items = terms.filter(Boolean).map((term) => h('li', null, String(term)));
+  return items.length > 0 && h('ul', { class: 'plain tour-terms' }, items);
 }
 
 /** @param {Wire.Tournament} now */
@@ -64,26 +70,22 @@ export function planPanel(now) {
       { 'aria-current': playing && index + 1 === now.stage ? 'step' : null },
       h('strong', null, t(`tour.format.${stage.format}`)),
       h('p', { class: 'small' }, stageText(stage), stage.wait && ` ${t('tour.plan.wait')}`),
-      h('p', { class: 'small muted' }, rulesText(stage, now)),
+      chips(rulesInWords(stage, now)),
     ),
   );
   const staff = [now.owner, ...(now.organisers ?? [])].map(({ name }) => isolate(name || t('common.erased')));
   const terms = [
-    rulesText(now),
+    ...rulesInWords(now),
     t(`tour.entry.${now.entry}`),
     now.check_in && t('tour.edit.check_in'),
     now.late_join && t('tour.edit.late_join'),
     now.break_seconds && t('tour.plan.break', { time: timeSpan(now.break_seconds) }),
-    t('tour.plan.run_by', { names: list(staff) }),
   ];
   return panel(
     t('tour.plan.title'),
     h('ol', { class: 'plain tour-steps' }, stages),
-    h(
-      'ul',
-      { class: 'plain stack tight small' },
-      terms.map((term) => (term ? h('li', null, term) : null)),
-    ),
+    chips(terms),
+    h('p', { class: 'small' }, t('tour.plan.run_by', { names: list(staff) })),
     h(
       'details',
       { class: 'small' },

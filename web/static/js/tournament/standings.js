@@ -11,17 +11,24 @@ const TIE_BREAK = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
 /** @param {import('./live.js').Live} live */
 export function standingsTab(live) {
   const search = searchBox(t('tour.search'), () => list.restart());
+  const depends = () => JSON.stringify([live.now.status, live.now.you?.standing?.entrant, columnsInUse(live.now)]);
+  /** @type {ReturnType<typeof pagedList>} */
   const list = pagedList({
     path: `${live.path}/standings`,
     field: 'standings',
     limit: PAGE,
     signal: live.signal,
-    query: () => ({ q: search.text(), min_version: live.written }),
-    depends: () => [live.now.status, live.now.you?.standing?.entrant, columnsInUse(live.now)],
+    // Without min_version, everyone asks for the same few pages, which caches can serve.
+    query: () => ({ q: search.text(), min_version: list.version() < live.written && live.written }),
+    depends,
     empty: () => t(search.text() ? 'tour.no_match' : 'tour.standings.empty'),
     draw: (/** @type {Wire.Standing[]} */ rows) => table(live.now, rows),
   });
-  live.watch(list.refresh);
+  let drawnFor = '';
+  live.watch(() => {
+    if (list.version() < live.now.version || drawnFor !== depends()) list.refresh();
+    drawnFor = depends();
+  });
 
   function findMe() {
     const rank = live.now.you?.standing?.rank ?? 1;
@@ -66,7 +73,7 @@ function table(now, rows) {
     t('tour.tab.standings'),
     [
       { title: t('tour.column.rank'), kind: 'rank', cell: (row) => num(row.rank) },
-      { title: t('tour.column.name'), kind: 'who', cell: (row) => who(now, row) },
+      { title: t('tour.column.name'), kind: 'named', cell: (row) => who(now, row) },
       inUse.final && figure('final', 'strong'),
       figure('points', 'strong'),
       figure('games'),

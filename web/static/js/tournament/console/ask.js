@@ -13,6 +13,7 @@ const DRASTIC = ['disqualify', 'void', 'remove', 'reject', 'cancel', 'redact', '
  * @property {Record<string, unknown>} [fixed] The command's known fields.
  * @property {() => Record<string, import('../inputs.js').Input<unknown>>} [inputs] The fields to ask for.
  * @property {string} [kind] The button's.
+ * @property {string} [label]
  */
 
 /**
@@ -21,8 +22,7 @@ const DRASTIC = ['disqualify', 'void', 'remove', 'reject', 'cancel', 'redact', '
  * @param {string} type
  * @param {Order} [order]
  */
-export function orderButton(live, type, { about, fixed, inputs, kind = 'small' } = {}) {
-  const label = t(`tour.do.${type}`);
+export function orderButton(live, type, { about, fixed, inputs, kind = 'small', label = t(`tour.do.${type}`) } = {}) {
   function open() {
     const required = NEEDS_REASON.includes(type);
     const asked = { ...inputs?.() };

@@ -1,5 +1,5 @@
 import { h } from '../../lib/dom.js';
-import { dateTime, list, num, t } from '../../lib/i18n.js';
+import { dateTime, list, t } from '../../lib/i18n.js';
 import { pagedList } from '../../lib/paged.js';
 import { entrantNumber, personName, tableName, timeSpan, written, zonedTime } from '../parts.js';
 import { orderButton } from './ask.js';
@@ -43,12 +43,10 @@ function entry(live, line) {
       line.text && written(line.text),
       h(
         'p',
-        { class: 'muted small' },
-        t('tour.audit.line', { number: line.number }),
-        ' · ',
+        { class: 'row tour-facts muted small' },
+        h('span', null, t('tour.audit.line', { number: line.number })),
         personName(line.by),
-        ' · ',
-        dateTime(line.at),
+        h('time', { datetime: line.at }, dateTime(line.at)),
       ),
     ),
     erasable && orderButton(live, 'redact', { about: h('bdi', null, line.text), fixed: { number: line.number } }),
@@ -64,7 +62,7 @@ function particulars(line) {
     line.entrant ? [personName(line), ' ', entrantNumber(line.entrant)] : line.player && personName(line),
     line.table && tableName(line),
     line.action === 'correct' && winners,
-    line.count && num(line.count),
+    line.count && t('tour.entrants', { count: line.count }),
     line.seconds && timeSpan(line.seconds),
     line.starts_at && zonedTime(line.starts_at),
     line.redacts && t('tour.audit.line', { number: line.redacts }),

@@ -39,7 +39,7 @@ export function controls(live) {
           { class: 'notice warn row' },
           h('p', { class: 'grow' }, t('tour.console.pending', { count: now.pending })),
           linkButton(`/t/${now.id}/console?tab=entrants&status=pending`, t('tour.console.see_them'), 'small'),
-          orderButton(live, 'approve', { about: t('tour.console.everyone_pending'), fixed: { all: true } }),
+          orderButton(live, 'approve', { label: t('tour.console.approve_all'), fixed: { all: true } }),
         ),
     ],
   );

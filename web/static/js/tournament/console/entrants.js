@@ -85,7 +85,7 @@ function table(live, rows) {
     t('tour.tab.entrants'),
     [
       { title: t('tour.column.number'), kind: 'rank', cell: (row) => entrantNumber(row.entrant) },
-      { title: t('tour.column.name'), kind: 'who', cell: who },
+      { title: t('tour.column.name'), kind: 'named', cell: who },
       {
         title: h('span', { class: 'sr-only' }, t('tour.column.actions')),
         kind: 'figure',

@@ -5,7 +5,7 @@ import { dateTime, rich, t } from '../../lib/i18n.js';
 import { dataTable } from '../../lib/paged.js';
 import { openDialog } from '../../lib/ui.js';
 import { messageText, moveText } from '../../table/names.js';
-import { badge, entrantNumber, linkButton, personName, tableName, written } from '../parts.js';
+import { badge, entrantNumber, knownAs, linkButton, personName, tableName, written } from '../parts.js';
 import { seatList } from '../tables.js';
 import { orderButton } from './ask.js';
 
@@ -44,7 +44,11 @@ export function reportCard(live, report, extra) {
 export async function openReview(live, { round, table }, rulings) {
   /** @type {Wire.Review} */
   const review = await get(`${live.path}/tables/${round}/${table}/review`, { signal: live.signal });
-  const { view, reports } = review;
+  const { reports } = review;
+  const view = {
+    ...review.view,
+    seats: review.view.seats.map((seat) => ({ ...seat, name: knownAs(review.table, seat) })),
+  };
   const chat =
     review.chat?.length >= CHAT_IN_REVIEW
       ? await getAll(`/v1/games/${view.game}/chat`, 'messages', live.signal)
@@ -62,13 +66,13 @@ export async function openReview(live, { round, table }, rulings) {
       ),
     ],
     h('h3', null, t('tour.review.moves')),
-    movesTable(review),
+    movesTable({ ...review, view }),
     h('h3', null, t('tour.review.chat')),
     chat.length
       ? h(
           'ul',
           { class: 'plain stack tight' },
-          chat.map((message) => chatLine(view, message)),
+          chat.map((message) => chatLine(view, { ...message, name: knownAs(review.table, message) })),
         )
       : h('p', { class: 'muted' }, t('tour.review.no_chat')),
   );

@@ -85,7 +85,7 @@ function preview({ entrants, added, updated }) {
   const rows = dataTable(
     t('tour.roster.preview'),
     [
-      { title: t('tour.column.name'), kind: 'who', cell: (row) => h('bdi', null, row.name) },
+      { title: t('tour.column.name'), kind: 'named', cell: (row) => h('bdi', null, row.name) },
       { title: t('tour.column.team'), cell: (row) => h('bdi', null, row.team) },
       {
         title: t('tour.column.rating'),

@@ -1,11 +1,11 @@
 // What an organiser sees of a table, and does to it.
 import { get } from '../../lib/api.js';
 import { h, redraw } from '../../lib/dom.js';
-import { isolate, list, rich, t } from '../../lib/i18n.js';
+import { list, rich, t } from '../../lib/i18n.js';
 import { button } from '../../lib/ui.js';
 import { sleep } from '../../lib/wait.js';
 import { checkInput } from '../inputs.js';
-import { entrantName, tableName, ticker } from '../parts.js';
+import { entrantName, knownAs, tableName, ticker } from '../parts.js';
 import { orderButton } from './ask.js';
 import { extendInputs } from './controls.js';
 import { openReview } from './review.js';
@@ -13,6 +13,8 @@ import { openReview } from './review.js';
 /** @typedef {import('../live.js').Live} Live */
 
 const GLANCE_MS = 4000;
+/** The games being followed, so that drawing the list again asks the server nothing. @type {Map<string, HTMLElement>} */
+const glances = new Map();
 
 /** @type {(live: Live, table: Wire.TournamentTable) => import('../../lib/dom.js').Child} */
 export function tableTools(live, table) {
@@ -60,29 +62,30 @@ function winnersInput({ seats }) {
  * @type {(live: Live, table: Wire.TournamentTable) => HTMLElement}
  */
 function holdUp(live, table) {
-  const state = h('p');
-  (async () => {
-    do {
-      /** @type {Wire.View | null} */
-      const view = document.hidden
-        ? null
-        : await get(`/v1/games/${table.game}`, { signal: live.signal, attempts: 1 }).catch(() => null);
-      if (view) redraw(state, view.version, () => waitingFor(view));
-      await sleep(GLANCE_MS, live.signal);
-    } while (state.isConnected && !live.signal.aborted);
-  })();
-  return h(
-    'div',
-    { class: 'small muted' },
-    h('p', null, rich('tour.console.playing_for', { time: ticker(table.seated_at, { since: true }) })),
-    state,
-  );
+  const state = glances.get(table.game) ?? h('p');
+  if (!glances.has(table.game)) followGame(live, table, state);
+  const playing = rich('tour.console.playing_for', { time: ticker(table.seated_at, { since: true }) });
+  return h('div', { class: 'small muted' }, h('p', null, playing), state);
 }
 
-/** @param {Wire.View} view */
-function waitingFor({ seats, round, deadline }) {
+/** @type {(live: Live, table: Wire.TournamentTable, state: HTMLElement) => Promise<void>} */
+async function followGame({ signal }, table, state) {
+  glances.set(table.game, state);
+  do {
+    /** @type {Wire.View | null} */
+    const view = document.hidden
+      ? null
+      : await get(`/v1/games/${table.game}`, { signal, attempts: 1 }).catch(() => null);
+    if (view) redraw(state, view.version, () => waitingFor(table, view));
+    await sleep(GLANCE_MS, signal);
+  } while (state.isConnected && !signal.aborted);
+  glances.delete(table.game);
+}
+
+/** @type {(table: Wire.TournamentTable, view: Wire.View) => import('../../lib/dom.js').Child} */
+function waitingFor(table, { seats, round, deadline }) {
   const slow = seats.filter((seat) => seat.status === 'alive' && !seat.moved && !seat.away);
   if (!deadline || !slow.length) return null;
-  const names = list(slow.map(({ name }) => isolate(name || t('common.erased'))));
+  const names = list(slow.map((seat) => knownAs(table, seat) || t('common.erased')));
   return rich('tour.console.waiting_for', { round, names, time: ticker(deadline) });
 }
