@@ -16,8 +16,8 @@ async function inspect(page, name) {
 }
 
 /** Presses a console button, fills in its dialog, and confirms. */
-async function order(page, name, fields = {}) {
-  await press(page, name);
+async function order(page, name, fields = {}, scope = page) {
+  await press(scope, name);
   const dialog = page.getByRole('dialog', { name, exact: true });
   for (const [label, value] of Object.entries(fields)) await dialog.getByLabel(label).fill(value);
   await press(dialog, name);
@@ -46,22 +46,24 @@ async function gameOf(pages, previous) {
   return until(() => games().size === 1 && !games().has(previous) && [...games()][0], 'everyone to be at the table');
 }
 
-/** Plays a game out over the API: everyone builds, and then leaves `loser` behind. */
-async function playOut(game, players, loser) {
-  const path = `/v1/games/${game}`;
-  for (let view = await site.server.api('GET', path); view.phase !== 'over';) {
-    for (const player of players) {
-      const { step, phase, seats, you } = await site.server.api('GET', path, { player });
-      if (step !== view.step || !you.legal) continue;
-      const worst = seats.findIndex((seat) => seat.player === loser.id);
-      const moves = {
-        choose: { actions: ['build'] },
-        vote: { expel: null },
-        board: { leave: [worst === you.seat ? you.legal.targets?.[0] : worst] },
-      };
-      await site.server.api('POST', `${path}/commands`, { player, body: { type: phase, step, ...moves[phase] } });
+/** Plays a game out on every page: all build, nobody is expelled, and `loser` is left behind. */
+async function playOut(game, pages, loser) {
+  const nextView = (step) =>
+    until(async () => {
+      const view = await site.server.api('GET', `/v1/games/${game}`);
+      return view.step > step && view;
+    });
+  for (let view = await nextView(0); view.phase !== 'over'; view = await nextView(view.step)) {
+    const worst = view.seats.findIndex((seat) => seat.player === loser.id);
+    const value = { choose: 'build', vote: 'no', board: worst }[view.phase];
+    for (const page of pages) {
+      const dock = page.locator(`.dock[data-step="${view.step}"]`);
+      const spite = view.phase === 'board' && (await playerOf(page)).id === loser.id;
+      await dock
+        .locator(spite ? '.option' : `.option[value="${value}"]`)
+        .first()
+        .click();
     }
-    view = await site.server.api('GET', path);
   }
 }
 
@@ -152,8 +154,7 @@ test('an organiser and four players run an event from start to finish', async ()
   const host = await site.open('/tournaments', { viewport: DESKTOP, allow: [/status of 4\d\d.*\/roster\?dry_run/] });
   const home = await createEvent(host);
   const pages = await gatherPlayers(host, home, await importRoster(host));
-  const players = await Promise.all(pages.map(playerOf));
-  const [sara, , , max] = players;
+  const [sara, , , max] = await Promise.all(pages.map(playerOf));
   await order(host, 'Announce', { 'Message to everyone': 'We begin <now>.' });
   await pages[1].getByText('We begin <now>.').waitFor();
   await inspect(pages[1], 'waiting-fa');
@@ -170,14 +171,14 @@ test('an organiser and four players run an event from start to finish', async ()
     player: sara,
     body: { type: 'say', text: 'Leave Max behind' },
   });
-  await playOut(first, players, max);
+  await playOut(first, pages, max);
   const report = { player: sara.id, reason: 'They agreed on it <i>beforehand</i>' };
   await site.server.api('POST', `/v1/games/${first}/reports`, { player: max, body: report });
 
   await host.getByText('Waiting for the organiser’s go').waitFor();
   await settleDispute(host);
   await order(host, 'Go on now');
-  await playOut(await gameOf(pages, first), players, max);
+  await playOut(await gameOf(pages, first), pages, max);
 
   // Three win the final, and of those the correction made Sara #3 the best qualifier.
   await host.getByRole('region', { name: 'Champion' }).getByText('Sara #3').waitFor();
@@ -284,4 +285,51 @@ test('an owner recovers a crowded event, and shares its console', async () => {
   await aide.getByLabel('کد بازیابی').waitFor();
   await order(phone, 'Cancel the tournament');
   await aide.getByText('لغوشده').waitFor();
+});
+
+test('an organiser frees a round that one table holds up, and a disqualification promotes the next', async () => {
+  const { api, signUp } = site.server;
+  const [owner, player] = await Promise.all([signUp('Olga'), signUp('Slow')]);
+  const stages = [
+    { format: 'swiss', rounds: 1 },
+    { format: 'cut', top: 3 },
+    { format: 'arena', wait: true },
+  ];
+  const plan = { name: 'Cut', table_size: 3, timers: { choose: 600 }, stages };
+  const { id } = await api('POST', '/v1/tournaments', { player: owner, body: plan });
+  const page = await site.open(`/t/${id}`, { player });
+  await press(page, 'Join');
+  await press(page, 'Withdraw');
+  await press(topDialog(page), 'Withdraw');
+  await press(page, 'Come back in');
+  await page.getByText('Keep this page open').waitFor();
+
+  const host = await site.open(`/t/${id}/console`, { player: owner });
+  await order(host, 'Add bots', { 'How many': '8' });
+  await order(host, 'Set the start time', { 'Start time': `${new Date().getFullYear() + 2}-01-10T15:00` });
+  await host.getByText(/Starts Jan 10.*3:00/).waitFor();
+  await order(host, 'Start now');
+  const game = await gameOf([page]);
+  await host.getByText('Tables playing: 1 of 3').waitFor();
+  await openTab(host, 'Tables');
+  const table = host.getByRole('listitem').filter({ hasText: /Waiting for .Slow/ });
+  const deadline = async () => Date.parse((await api('GET', `/v1/games/${game}`)).deadline);
+  const before = await deadline();
+  await order(host, 'Add time', { Minutes: '30' }, table);
+  await until(async () => (await deadline()) >= before + 30 * 60_000);
+  await inspect(host, 'hold-up');
+  await order(host, 'Void', { Reason: 'Call 555 0100' }, table);
+  await host.getByText('Waiting for the organiser’s go').waitFor();
+
+  await openTab(host, 'Audit log');
+  await order(host, 'Erase text');
+  await host.getByText('Call 555 0100').waitFor({ state: 'detached' });
+  const { standings } = await api('GET', `/v1/tournaments/${id}/standings`);
+  await openTab(host, 'Entrants');
+  await press(host.getByRole('row', { name: `#${standings[0].entrant} ` }), 'Manage');
+  await order(host, 'Disqualify', { Reason: 'Too good' });
+  await openTab(host, 'Standings');
+  await host.getByRole('row', { name: `3 ${standings[3].name} Qualifying` }).waitFor();
+  await host.getByRole('row', { name: `9 ${standings[0].name} Disqualified` }).waitFor();
+  await inspect(host, 'cut');
 });
