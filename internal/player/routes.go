@@ -14,6 +14,9 @@ const (
 	signUpBurst        = 2000
 	transfersPerSecond = 0.1
 	transferBurst      = 20
+	// Each erasure rewrites a block of the store on disk.
+	erasuresPerSecond = 0.2
+	erasureBurst      = 500
 )
 
 // Me is who a token stands for.
@@ -71,10 +74,14 @@ func (g *Gate) mountGuests(gw *gateway.Gateway) {
 	}, func(_ context.Context, caller gateway.Caller, _ *struct{}) (*gateway.Reply[Me], error) {
 		return gateway.Answer(Me{ID: caller.ID, Name: caller.Name}, nil)
 	})
+	erasures := gw.NewLimiter(erasuresPerSecond, erasureBurst)
 	gateway.Handle(gw, gateway.Route{
 		Name: "erase-me", Method: http.MethodDelete, Path: "/v1/me", SignedIn: true,
 		Summary: "Erase the caller's name and chat, and revoke their tokens",
 	}, func(ctx context.Context, caller gateway.Caller, _ *struct{}) (*struct{}, error) {
+		if err := erasures.Allow(caller.Address); err != nil {
+			return nil, err
+		}
 		return nil, g.Erase(ctx, caller.ID)
 	})
 }
