@@ -96,3 +96,11 @@ func TestAnIdentityMovesToAnotherDeviceWhichSignsTheFirstOut(t *testing.T) {
 	phone.Get("/v1/me").Refused(http.StatusUnauthorized, protocol.Unauthenticated)
 	assert.NotNil(t, laptop.View(game).You)
 }
+
+func TestTheHostMayCallACommandCreate(t *testing.T) {
+	t.Parallel()
+	host := apptest.Start(t).SignUp("Sara")
+	game := host.Create(nil)
+	host.Send(game, object{"id": "create", "type": "add_bot"}).OK()
+	assert.Len(t, host.View(game).Seats, 2)
+}

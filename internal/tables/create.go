@@ -16,6 +16,8 @@ const (
 	creationBurst      = 60
 	// rematchLobbies is how many abandoned lobbies one game's rematch steps over.
 	rematchLobbies = 8
+	// createID shares its scope with the host's own command IDs, so it is one that no client picks.
+	createID = "gateway/create"
 )
 
 type newGame struct {
@@ -69,7 +71,7 @@ func (r *Routes) create(ctx context.Context, caller gateway.Caller, id, entropy 
 	if err := r.creations.Allow(caller.ID); err != nil {
 		return err
 	}
-	_, err := r.send(ctx, caller, id, protocol.Order{Command: protocol.Command{ID: "create", Type: protocol.Create, Entropy: entropy}, Table: table})
+	_, err := r.send(ctx, caller, id, protocol.Order{Command: protocol.Command{ID: createID, Type: protocol.Create, Entropy: entropy}, Table: table})
 	return err
 }
 
