@@ -1,0 +1,111 @@
+package app_test
+
+import (
+	"archive/zip"
+	"encoding/json"
+	"flag"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"hellapagos/internal/app"
+	"hellapagos/internal/apptest"
+	"hellapagos/internal/events"
+	"hellapagos/internal/protocol"
+)
+
+var writeFixture = flag.Bool("write-fixture", false, "store this release's format under testdata, if it is not there yet")
+
+// fixture is what a release answered of the data stored beside it. It is never made again.
+type fixture struct {
+	Players []*apptest.Client
+	// Replies are the first player's, by path.
+	Replies               map[string]json.RawMessage
+	Live, Waiting, Pruned string
+	MoveVersion           int
+}
+
+func TestWhatEveryReleaseStoredOpensWhole(t *testing.T) {
+	t.Parallel()
+	current := filepath.Join("testdata", "format-"+strconv.Itoa(events.Format))
+	if _, err := os.Stat(current); *writeFixture && err != nil {
+		makeFixture(t, current)
+	}
+	require.DirExists(t, current, "a new format needs a fixture: run this test with -write-fixture")
+	dirs, err := filepath.Glob("testdata/format-*")
+	require.NoError(t, err)
+	for _, dir := range dirs {
+		t.Run(dir+"/data", func(t *testing.T) {
+			t.Parallel()
+			files, err := zip.OpenReader(filepath.Join(dir, "data.zip"))
+			require.NoError(t, err)
+			defer files.Close()
+			data := apptest.DataFolder(t)
+			require.NoError(t, os.CopyFS(data, files))
+			checkFixture(t, dir, data)
+		})
+		t.Run(dir+"/backup", func(t *testing.T) {
+			t.Parallel()
+			restore := app.Restore{File: filepath.Join(dir, "backup.zip"), Installation: folder(apptest.DataFolder(t)), Output: printing(io.Discard)}
+			require.NoError(t, restore.Run(t.Context()))
+			checkFixture(t, dir, restore.Data)
+		})
+	}
+}
+
+func checkFixture(t *testing.T, dir, data string) {
+	var want fixture
+	stored, err := os.ReadFile(filepath.Join(dir, "replies.json"))
+	require.NoError(t, err)
+	require.NoError(t, json.Unmarshal(stored, &want))
+	server := apptest.Start(t, func(flags *app.Serve) { flags.Data = data })
+	for i, player := range want.Players {
+		want.Players[i] = player.At(server.Site)
+	}
+	host := want.Players[0]
+	for path, reply := range want.Replies {
+		var then, now any
+		require.NoError(t, json.Unmarshal(reply, &then))
+		host.Get(path).OK().Into(&now)
+		assert.Equal(t, then, onlyFieldsOf(then, now), path)
+	}
+	host.Get("/v1/games/"+want.Pruned).Refused(404, protocol.NotFound)
+
+	assert.Equal(t, want.MoveVersion, host.Send(want.Live, withID("move", choose(1, "sabotage"))).Version())
+	assert.Equal(t, []protocol.Action{"sabotage"}, host.View(want.Live).You.Move.Actions)
+	server.Finish(want.Live, want.Players...)
+
+	waiting := apptest.Tournament{TournamentCreated: protocol.TournamentCreated{ID: want.Waiting}}.As(host)
+	waiting.Send("resume").OK()
+	for _, table := range waiting.Tables() {
+		server.Finish(table.Game, want.Players...)
+	}
+	waiting.Await(apptest.Over)
+	assert.NotContains(t, server.Logs.String(), "parked")
+}
+
+// onlyFieldsOf drops what a later release has added to a reply.
+func onlyFieldsOf(then, now any) any {
+	switch then := then.(type) {
+	case map[string]any:
+		if now, ok := now.(map[string]any); ok {
+			maps.DeleteFunc(now, func(key string, _ any) bool { _, had := then[key]; return !had })
+			for key := range now {
+				now[key] = onlyFieldsOf(then[key], now[key])
+			}
+		}
+	case []any:
+		if now, ok := now.([]any); ok {
+			for i := range min(len(then), len(now)) {
+				now[i] = onlyFieldsOf(then[i], now[i])
+			}
+		}
+	}
+	return now
+}
