@@ -41,7 +41,7 @@ func TestBadCommandsAreRefusedAlikeOverHTTPAndSocketsAndChangeNothing(t *testing
 		{"unknown type", players[0], `{"type":"swim"}`, 400, protocol.Malformed},
 		{"the service's type", players[0], `{"type":"time_out","step":2}`, 400, protocol.Malformed},
 		{"create", players[0], `{"type":"create"}`, 400, protocol.Malformed},
-		{"misspelt field", players[0], `{"type":"vote","step":2,"expell":1}`, 400, protocol.Malformed},
+		{"misspelt field", players[0], `{"type":"vote","step":2,"expels":1}`, 400, protocol.Malformed},
 		{"the service's field", players[0], `{"type":"join","distinct":["x"]}`, 400, protocol.Malformed},
 		{"wrong shape", players[0], `{"type":"vote","step":2,"expel":"1"}`, 400, protocol.Malformed},
 		{"huge number", players[0], `{"type":"vote","step":2,"expel":1e40}`, 400, protocol.Malformed},

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/apptest"
+	"hellapagos/internal/ids"
 	"hellapagos/internal/protocol"
 )
 
@@ -152,6 +153,7 @@ func TestAnIdempotencyKeyGivesOneTable(t *testing.T) {
 	server.Restart()
 	assert.Equal(t, first, create(host))
 	assert.NotEqual(t, first, create(other))
+	assert.NotContains(t, first, ids.Derive("game", host.ID, "", "k"), "it cannot be worked out from what is public")
 	host.Create(nil)
 
 	var page struct {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"hellapagos/internal/ids"
 	"hellapagos/internal/protocol"
 )
 
@@ -16,9 +17,20 @@ type Caller struct {
 	Name string
 	// Generation is that of the caller's token.
 	Generation int
+	// Salt is a secret of the player's, which no client sees.
+	Salt string
 	// Address is the client's IPv4 address or IPv6 network, for rate limits. The gateway sets it.
 	Address string
 	token   string
+}
+
+// NewID names something that the caller creates. The same Idempotency-Key gives the same ID, which
+// nobody else can guess, however weak the key.
+func (c Caller) NewID(kind, idempotencyKey string) string {
+	if idempotencyKey == "" {
+		return ids.New()
+	}
+	return ids.Derive(kind, c.ID, c.Salt, idempotencyKey)
 }
 
 type callerKey struct{}

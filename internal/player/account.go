@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"hellapagos/internal/bus"
+	"hellapagos/internal/ids"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/token"
 )
@@ -14,6 +15,8 @@ import (
 type Account struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
+	// Salt makes the IDs of what the player creates unguessable.
+	Salt string `json:"salt"`
 	Standing
 }
 
@@ -27,13 +30,17 @@ var errRevoked = protocol.Refuse(protocol.Unauthenticated, "the token was revoke
 
 func (a Account) claims() token.Claims { return token.Claims{Player: a.ID, Generation: a.Generation} }
 
+func (p person) account(id string) Account {
+	return Account{ID: id, Name: p.Name, Salt: ids.Derive("salt", string(p.Key))}
+}
+
 // Account reads past the cache.
 func (d *Directory) Account(ctx context.Context, id string) (Account, error) {
 	found, err := d.readPerson(ctx, id)
 	if err != nil || found.Name == "" {
 		return Account{}, err
 	}
-	account := Account{ID: id, Name: found.Name}
+	account := found.account(id)
 	_, err = read(ctx, d.accounts, id, &account.Standing)
 	return account, err
 }

@@ -72,7 +72,7 @@ func (d *Directory) Register(ctx context.Context, rawName string) (Account, erro
 	_, _ = rand.Read(made.Key)
 	data, _ := json.Marshal(made)
 	_, err = d.cache.load(id, func() (person, error) { return made, d.people.Create(ctx, id, data, 0) })
-	return Account{ID: id, Name: name}, err
+	return made.account(id), err
 }
 
 // Name is "" for a player who was erased or never existed.

@@ -70,7 +70,8 @@ func newCluster(t *testing.T) cluster {
 	require.NoError(t, err)
 	c.account, err = c.far.Admit(t.Context(), c.sara.Token)
 	require.NoError(t, err)
-	require.Equal(t, player.Account{ID: c.sara.ID, Name: "Sara"}, c.account)
+	require.Equal(t, player.Account{ID: c.sara.ID, Name: "Sara", Salt: c.account.Salt}, c.account)
+	require.NotEmpty(t, c.account.Salt)
 	return c
 }
 

@@ -44,7 +44,7 @@ type identityReply = gateway.Reply[Identity]
 func (g *Gate) Mount(gw *gateway.Gateway) {
 	gw.Authenticate = func(ctx context.Context, signed string) (gateway.Caller, error) {
 		account, err := g.Admit(ctx, signed)
-		return gateway.Caller{ID: account.ID, Name: account.Name, Generation: account.Generation}, err
+		return gateway.Caller{ID: account.ID, Name: account.Name, Generation: account.Generation, Salt: account.Salt}, err
 	}
 	g.mountGuests(gw)
 	g.mountTokens(gw)

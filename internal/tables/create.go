@@ -40,10 +40,7 @@ func (r *Routes) mountCreate() {
 		Name: "create-game", Method: http.MethodPost, Path: "/v1/games", Status: http.StatusCreated, SignedIn: true,
 		Summary: "Create a table, as its host",
 	}, func(ctx context.Context, caller gateway.Caller, in *createInput) (*gateway.Reply[created], error) {
-		id := ids.New()
-		if in.Key != "" {
-			id = ids.Derive("game", caller.ID, in.Key)
-		}
+		id := caller.NewID("game", in.Key)
 		game := cmp.Or(in.Body, &newGame{})
 		return gateway.Answer(created{id}, r.create(ctx, caller, id, game.Entropy, &protocol.NewTable{Settings: game.Settings, Bots: game.Bots}))
 	})

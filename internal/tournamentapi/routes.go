@@ -9,7 +9,6 @@ import (
 	"hellapagos/internal/bus"
 	"hellapagos/internal/desk"
 	"hellapagos/internal/gateway"
-	"hellapagos/internal/ids"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament"
 )
@@ -57,10 +56,7 @@ func (a *api) create(ctx context.Context, caller gateway.Caller, in *creation) (
 	if err := a.creations.Allow(caller.Address); err != nil {
 		return nil, err
 	}
-	id := ids.New()
-	if in.IdempotencyKey != "" {
-		id = ids.Derive("tournament", caller.ID, in.IdempotencyKey)
-	}
+	id := caller.NewID("tournament", in.IdempotencyKey)
 	return gateway.Answer(desk.Ask(ctx, a.conn, desk.Create, desk.Request[protocol.NewTournament]{Tournament: id, By: caller.ID, Body: in.Body}))
 }
 
