@@ -17,4 +17,10 @@ export const routes = {
   '/p/:id': () => import('./pages/player.js'),
 
   // Watching
+  '/g/:id/replay': () => import('./pages/replay.js'),
+  '/t/:id/channel': () => import('./pages/channel.js'),
+  '/t/:id/desk': () => import('./pages/desk.js'),
+  '/embed/g/:id': () => import('./pages/embed-game.js'),
+  '/embed/t/:id': () => import('./pages/embed-tournament.js'),
+  '/embed/t/:id/overlay': () => import('./pages/overlay.js'),
 };

@@ -40,6 +40,7 @@ export function openMenu(sitting) {
     view.origin?.tournament &&
       h('a', { class: 'button', href: `/t/${view.origin.tournament}` }, icon('trophy'), t('game.tournament')),
     h('div', { class: 'stack tight' }, h('h3', null, t('game.watch_link')), shareBox(`/g/${view.game}`)),
+    button(t('watch.embed'), async () => (await import('../watch/addresses.js')).openEmbed(`/g/${view.game}`)),
     seat && button(t('game.leave'), leave, 'danger'),
   );
 }

@@ -4,8 +4,11 @@ import { onStored, recall, remember } from './storage.js';
 /** Fires `change` when the player becomes another, or nobody. A renewed token is no change. */
 export const session = new EventTarget();
 
+/** Another site frames an embedded page, so it is always a stranger's, and never sends a token. */
+const embedded = location.pathname.startsWith('/embed/');
+
 /** @returns {(Wire.Player & {renewed: number}) | null} */
-export const me = () => recall('player');
+export const me = () => (embedded ? null : recall('player'));
 
 let known = me()?.id;
 

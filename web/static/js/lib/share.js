@@ -28,7 +28,7 @@ export function qrCode(path) {
 }
 
 /** @param {HTMLInputElement} input */
-async function copy(input) {
+export async function copy(input) {
   try {
     await navigator.clipboard.writeText(input.value);
   } catch {

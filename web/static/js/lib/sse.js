@@ -10,11 +10,15 @@ export const SILENCE_MS = 40_000;
  * @param {(event: string, data: any) => void} onEvent
  * @param {AbortSignal} signal
  * @param {number} [firstMs] How long to wait for the first bytes.
+ * @param {Record<string, string>} [headers]
  */
-export async function readEvents(path, onEvent, signal, firstMs = SILENCE_MS) {
+export async function readEvents(path, onEvent, signal, firstMs = SILENCE_MS, headers = {}) {
   const limit = watchdog(firstMs, signal);
   try {
-    const reply = await fetchAsPlayer(path, { signal: limit.signal, headers: { Accept: 'text/event-stream' } });
+    const reply = await fetchAsPlayer(path, {
+      signal: limit.signal,
+      headers: { Accept: 'text/event-stream', ...headers },
+    });
     const reader = /** @type {ReadableStream<Uint8Array>} */ (reply.body).getReader();
     const decoder = new TextDecoder();
     for (let rest = ''; ;) {

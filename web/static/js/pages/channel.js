@@ -1,0 +1,21 @@
+import { fill, h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { button } from '../lib/ui.js';
+import { linkButton } from '../tournament/parts.js';
+import { openEmbed } from '../watch/addresses.js';
+import { createChannel, WATCH_STYLES } from '../watch/channel.js';
+import { linkSecret } from '../watch/source.js';
+
+export const styles = WATCH_STYLES;
+
+/** @type {import('../lib/router.js').Page['mount']} */
+export function mount(root, context) {
+  const home = `/t/${context.params.id}`;
+  const { heading, screen, standings, secrets } = createChannel(root, context);
+  // A delayed page leads to no live one.
+  const ways = linkSecret()
+    ? linkButton(`${home}/desk#${linkSecret()}`, t('tour.console.desk'), 'small')
+    : [linkButton(home, t('game.tournament'), 'small'), button(t('watch.embed'), () => openEmbed(home), 'small')];
+  const top = h('div', { class: 'watch-top' }, heading, h('div', { class: 'row' }, ways));
+  fill(root, h('div', { class: 'watch' }, top, screen, h('div', { class: 'watch-side' }, secrets, standings)));
+}

@@ -1,0 +1,119 @@
+import { get, getAll } from '../lib/api.js';
+import { fill, h } from '../lib/dom.js';
+import { t } from '../lib/i18n.js';
+import { setTitle } from '../lib/router.js';
+import { field, messagePage, showError } from '../lib/ui.js';
+import { nameOf } from '../table/names.js';
+import { createTable, TABLE_STYLES } from '../table/table.js';
+import { linkButton, panel, tableName } from '../tournament/parts.js';
+import { copyField } from '../watch/addresses.js';
+import { createControls } from '../watch/replay-controls.js';
+import { recordPanel, secretsOf } from '../watch/replay-panels.js';
+import { phaseName } from '../watch/secrets.js';
+
+export const styles = [...TABLE_STYLES, 'watch'];
+
+/** Browsers refuse a page that rewrites its address at the pace of a held key. */
+const ADDRESS_MS = 150;
+
+/** @type {import('../lib/router.js').Page['mount']} */
+export async function mount(root, context) {
+  const { params, query, signal } = context;
+  setTitle(t('result.replay'));
+  /** @type {Wire.View} */
+  const last = await get(`/v1/games/${params.id}`, { signal });
+  if (last.phase !== 'over') return void fill(root, notYet(params.id));
+  if (!last.round) return void fill(root, messagePage(t('result.abandoned'), t('lobby.closed')));
+
+  const eyes = eyeSelect(last, query.get('seat'));
+  const load = () =>
+    getAll(`/v1/games/${params.id}/replay${eyes.value === 'none' ? '' : `?seat=${eyes.value}`}`, 'moments', signal);
+  let eye = eyes.value;
+  /** @type {Wire.Moment[]} */
+  let moments = await load();
+  let index = Math.max(
+    0,
+    moments.findIndex(({ view }) => String(view.step) === query.get('step')),
+  );
+
+  const controls = createControls(moments.length, (to) => show(to, to === index + 1), signal);
+  const table = createTable({ signal, clock: false, onRest: controls.rest });
+  const [secrets, link] = [h('div', { class: 'stack' }), h('div')];
+  const spoken = h('p', { class: 'sr-only', role: 'status' });
+  let addressing = 0;
+  signal.addEventListener('abort', () => clearTimeout(addressing));
+
+  /** @type {(to: number, animate: boolean) => void} */
+  function show(to, animate) {
+    const { view, moves } = moments[(index = to)];
+    controls.show(index, phaseName(view));
+    table.show(view, { moves, animate });
+    if (!table.isPlaying()) controls.rest();
+    fill(spoken, phaseName(view));
+    fill(secrets, secretsOf(moments[index]));
+    const address = new URL(location.href);
+    address.searchParams.set('seat', eye);
+    address.searchParams.set('step', String(view.step));
+    fill(link, copyField(t('replay.link'), address.href));
+    clearTimeout(addressing);
+    addressing = setTimeout(() => history.replaceState(null, '', address), ADDRESS_MS);
+  }
+
+  eyes.addEventListener('change', async () => {
+    const wanted = eyes.value;
+    const loaded = await load().catch(showError);
+    if (wanted !== eyes.value) return;
+    if (loaded) [eye, moments] = [wanted, loaded];
+    eyes.value = eye;
+    if (!signal.aborted) show(index, false);
+  });
+
+  const origin = last.origin?.tournament && h('a', { href: `/t/${last.origin.tournament}` }, tableName(last.origin));
+  fill(
+    root,
+    h(
+      'div',
+      { class: 'watch' },
+      h(
+        'div',
+        { class: 'watch-top' },
+        h('div', { class: 'watch-title' }, h('h1', null, t('result.replay')), origin),
+        field(t('replay.eye'), eyes),
+      ),
+      h(
+        'div',
+        { class: 'stack tight' },
+        controls.element,
+        h('div', { class: 'watch-screen' }, table.element),
+        h('p', { class: 'replay-keys muted small' }, t('replay.keys')),
+        spoken,
+      ),
+      h('div', { class: 'watch-side' }, panel(t('watch.secrets'), secrets, link), recordPanel(last)),
+    ),
+  );
+  show(index, false);
+}
+
+/** @type {(view: Wire.View, wanted: string | null) => HTMLSelectElement} */
+function eyeSelect({ seats }, wanted) {
+  const eyes = [
+    ['all', t('replay.all')],
+    ['none', t('replay.spectator')],
+    ...seats.map((seat, number) => [String(number), nameOf(seat)]),
+  ];
+  return h(
+    'select',
+    null,
+    eyes.map(([value, label]) => h('option', { value, selected: value === wanted }, label)),
+  );
+}
+
+/** @param {string} game */
+const notYet = (game) =>
+  h(
+    'div',
+    { class: 'page narrow center' },
+    h('h1', null, t('result.replay')),
+    h('p', null, t('replay.not_yet')),
+    linkButton(`/g/${game}`, t('tour.watch'), 'primary'),
+  );
