@@ -86,14 +86,15 @@ func (d *Desk) claim(ctx context.Context, r Request[Code]) (int, error) {
 
 func (d *Desk) recoverOwnership(ctx context.Context, r Request[Code]) (int, error) {
 	order, err := read(ctx, d, r.Tournament, func(b *book) (tournament.Order, error) {
-		order, found := tournament.NewOrder(protocol.DoRecover), false
+		order := tournament.NewOrder(protocol.DoRecover)
 		if err := b.readKey(ctx); err != nil {
 			return order, err
 		}
-		order.Generation, found = generationOf(r.Body.Code, b.state.Recovery, func(generation int) string { return recoveryCode(b.key, generation) })
-		if order.ID = ownID(r.Tournament, "recover", strconv.Itoa(order.Generation)); !found {
+		generation, found := generationOf(r.Body.Code, b.state.Recovery, func(generation int) string { return recoveryCode(b.key, generation) })
+		if !found {
 			return order, protocol.Refuse(protocol.Forbidden, "this is not the tournament's recovery code")
 		}
+		order.Generation, order.ID = generation, ownID(r.Tournament, "recover", strconv.Itoa(generation))
 		return order, nil
 	})
 	if err != nil {

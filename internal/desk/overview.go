@@ -19,7 +19,7 @@ func (d *Desk) overview(ctx context.Context, q Question) (protocol.Tournament, e
 			Entrants: s.Census.Listed, Ready: s.Census.Active, Pending: s.Census.Pending, You: b.you(q),
 		}
 		b.showProgress(&shown)
-		if s.Status == protocol.TournamentOver && s.Finished() {
+		if s.Finished() {
 			// Not before: the seed would tell the deal of a game that is still being aborted.
 			shown.Seed = s.Seed
 		}

@@ -109,7 +109,7 @@ type Tournament struct {
 	Announcements []Announcement `json:"announcements" doc:"The latest 20, newest first"`
 	Champion      *Standing      `json:"champion,omitempty" doc:"When over"`
 	Commitment    string         `json:"commitment" doc:"The hash of the seed"`
-	Seed          string         `json:"seed,omitempty" doc:"When over"`
+	Seed          string         `json:"seed,omitempty" doc:"When it and all of its games have ended"`
 
 	You *TournamentYou `json:"you,omitempty" doc:"Present with a token"`
 }
