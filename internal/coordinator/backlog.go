@@ -1,6 +1,9 @@
 package coordinator
 
-import "errors"
+import (
+	"errors"
+	"time"
+)
 
 // ErrGap says that commands were purged before we read them, so a rival has moved the log on.
 var ErrGap = errors.New("commands are missing from the stream")
@@ -9,6 +12,7 @@ var ErrGap = errors.New("commands are missing from the stream")
 type backlog struct {
 	checkpoint uint64
 	lastRead   uint64
+	lastTime   time.Time
 	// slots are the sequences after the checkpoint, in order.
 	slots []*slot
 	open  int
@@ -28,6 +32,13 @@ func (b *backlog) read(seq uint64) (*slot, error) {
 	b.slots = append(b.slots, s)
 	b.hold(s)
 	return s, nil
+}
+
+// inOrder keeps the commands' times from going back when the stream gets a leader with a slower
+// clock. A replay would take an older command with a later time for a new one.
+func (b *backlog) inOrder(stamped time.Time) time.Time {
+	b.lastTime = later(b.lastTime, stamped)
+	return b.lastTime
 }
 
 func (b *backlog) hold(s *slot) {

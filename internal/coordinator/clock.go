@@ -45,8 +45,10 @@ type uptime struct {
 	storedSeq, awaitedSeq uint64
 	awaitedSince          time.Time
 
-	tickSentAt  time.Time
+	tickSentAt time.Time
+	// lastTickSeq is the newest tick that tells the most, which is lastTickUp.
 	lastTickSeq uint64
+	lastTickUp  time.Time
 	// outage has been posted, and not yet read back.
 	outage         *protocol.Order
 	outagePostedAt time.Time
@@ -81,7 +83,9 @@ func (c *Core) readClock(command bus.Command, slot *slot) {
 	if command.Type == tickType {
 		var t tick
 		if json.Unmarshal(command.Body, &t) == nil {
-			u.up, u.lastTickSeq = later(u.up, t.Up), command.Seq
+			if u.up = later(u.up, t.Up); !t.Up.Before(u.lastTickUp) {
+				u.lastTickSeq, u.lastTickUp = command.Seq, t.Up
+			}
 			if t.Name == c.config.Name {
 				u.busAt = later(u.busAt, t.Sent)
 			}
@@ -104,8 +108,8 @@ func (c *Core) readClock(command bus.Command, slot *slot) {
 func (c *Core) runClock(now time.Time) {
 	u := &c.uptime
 	if len(c.alarms) == 0 {
-		// With no clock running, an outage costs nobody anything.
-		u.up, u.outage = now, nil
+		// With no clock running, an outage costs nobody anything. A write in flight may start one.
+		u.up, u.outage = c.unhinderedUntil(now), nil
 		return
 	}
 	if u.changed {
@@ -129,10 +133,7 @@ func (c *Core) runClock(now time.Time) {
 
 func (c *Core) weighEvidence(now time.Time) {
 	u := &c.uptime
-	evidence := earlier(u.busAt, earlier(u.gatewayAt, u.projectorAt))
-	for _, since := range c.busy {
-		evidence = earlier(evidence, since)
-	}
+	evidence := c.unhinderedUntil(earlier(u.busAt, earlier(u.gatewayAt, u.projectorAt)))
 	switch {
 	case u.outage != nil || now.Sub(evidence) > freshFor:
 	case evidence.Sub(u.up) > outageAfter:
@@ -143,11 +144,19 @@ func (c *Core) weighEvidence(now time.Time) {
 	}
 }
 
+// unhinderedUntil is the time, or the start of the oldest write or load in flight if that is earlier.
+func (c *Core) unhinderedUntil(at time.Time) time.Time {
+	for _, since := range c.busy {
+		at = earlier(at, since)
+	}
+	return at
+}
+
 // ring puts wake-ups on the command stream, behind the moves that came in time.
 func (c *Core) ring(now time.Time) {
 	for t := c.alarms.dueBy(c.uptime.up); t != nil; t = c.alarms.dueBy(c.uptime.up) {
-		// A busy table's fold is not to be seen, and it sets its alarm again when it settles.
-		if _, busy := c.busy[t]; !busy && t.fold != nil {
+		// A table with work in hand sets its alarm again when it settles, and its fold is not to be seen.
+		if c.isFree(t) && len(t.queue) == 0 && t.fold != nil {
 			c.effects.Posts = append(c.effects.Posts, bus.Command{Key: t.key, System: true, Type: string(protocol.TimeOut), Body: t.fold.State.Wake()})
 		}
 		c.alarms.set(t, later(now, c.uptime.up).Add(repostAfter))

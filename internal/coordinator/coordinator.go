@@ -107,11 +107,7 @@ func (c *Coordinator) recover(ctx context.Context, streams bus.Partition) (*ledg
 	}
 	load := ledger.BusLoader(ctx, c.Bus)
 	return recovered, streams.ScanRecords(ctx, recovered.Seq, func(stored decider.Stored) error {
-		fold, _, err := recovered.Apply(stored, load)
-		if fold != nil && fold.State.Finished() {
-			delete(recovered.Live, fold.Key)
-		}
-		return err
+		return recovered.Recover(stored, load)
 	})
 }
 

@@ -86,6 +86,7 @@ type Core struct {
 	busy    map[*table]time.Time
 	alarms  alarms
 	uptime  uptime
+	owed    owed
 	backlog backlog
 	effects Effects
 }
@@ -121,6 +122,7 @@ func (c *Core) Command(command bus.Command) error {
 		return err
 	}
 	defer c.backlog.release(slot)
+	command.Time = c.backlog.inOrder(command.Time)
 	switch _, known := c.kinds[command.Key.Kind]; {
 	case command.System && command.Key == clockKey:
 		c.readClock(command, slot)
@@ -151,10 +153,11 @@ func (c *Core) Advance(now time.Time) Effects {
 	c.ready = nil
 	for _, t := range ready {
 		t.isReady = false
-		if _, busy := c.busy[t]; !busy && c.tables[t.key] == t {
+		if c.isFree(t) {
 			c.work(t, now)
 		}
 	}
+	c.extendSome(now)
 	c.runClock(now)
 	effects := c.effects
 	c.effects = Effects{}
@@ -162,7 +165,7 @@ func (c *Core) Advance(now time.Time) Effects {
 }
 
 // Full says that no more commands should be read for now.
-func (c *Core) Full() bool { return c.backlog.open >= maxOpenCommands }
+func (c *Core) Full() bool { return c.backlog.open-len(c.owed.waiting) >= maxOpenCommands }
 
 // Idle says that every command read has had its verdict.
 func (c *Core) Idle() bool { return c.backlog.open == 0 }

@@ -148,8 +148,7 @@ func (p *Partition) serve(ctx context.Context, commands <-chan bus.Command) erro
 func (p *Partition) finish(ended context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ended), finishTimeout)
 	defer cancel()
-	gap := errors.Is(context.Cause(ended), ErrGap)
-	for !gap && !p.core.Idle() && ctx.Err() == nil {
+	for !p.core.Idle() && ctx.Err() == nil {
 		select {
 		case <-p.inbox.wake:
 			p.advance(ctx)
@@ -157,7 +156,7 @@ func (p *Partition) finish(ended context.Context) {
 		}
 	}
 	below := p.core.PurgeBelow()
-	if gap {
+	if errors.Is(context.Cause(ended), ErrGap) {
 		// Keeping the last tick would keep the gap after it.
 		below = p.core.Checkpoint() + 1
 	}

@@ -1,6 +1,7 @@
 package coordinator
 
 import (
+	"cmp"
 	"time"
 
 	"hellapagos/internal/bus"
@@ -21,6 +22,8 @@ type table struct {
 	inspectors []func(*decider.Fold)
 	inFlight   *batch
 	isReady    bool
+	// failingSince is when the first of the writes that keep failing was begun.
+	failingSince time.Time
 
 	alarmAt    time.Time
 	alarmIndex int
@@ -45,7 +48,16 @@ func (c *Core) table(key decider.Key) *table {
 func (c *Core) enqueue(t *table, command queued) {
 	c.backlog.hold(command.slot)
 	t.queue = append(t.queue, command)
-	c.markReady(t)
+	if command.ifAlarmed {
+		c.owed.waiting = append(c.owed.waiting, t)
+	} else {
+		c.markReady(t)
+	}
+}
+
+func (c *Core) isFree(t *table) bool {
+	_, busy := c.busy[t]
+	return !busy && c.tables[t.key] == t
 }
 
 func (c *Core) markReady(t *table) {
@@ -69,7 +81,7 @@ func (c *Core) work(t *table, now time.Time) {
 			c.park(t, err)
 			return
 		case len(b.record.Entries) > 0:
-			t.inFlight, c.busy[t] = b, now
+			t.inFlight, c.busy[t] = b, cmp.Or(t.failingSince, now)
 			c.effects.Appends = append(c.effects.Appends, Append{t.key, t.fold.LastSeq, b.encoded, b.trace})
 			return
 		case !t.confirmed:
@@ -109,7 +121,7 @@ func (c *Core) Appended(key decider.Key, seq uint64) {
 // commands, which are still queued, are decided again.
 func (c *Core) AppendFailed(key decider.Key) {
 	t := c.tables[key]
-	t.inFlight, t.fold = nil, nil
+	t.inFlight, t.fold, t.failingSince = nil, nil, c.busy[t]
 	c.effects.Loads = append(c.effects.Loads, key)
 }
 
@@ -124,6 +136,10 @@ func (c *Core) Loaded(key decider.Key, log []decider.Stored) {
 	}
 	t.fold, t.confirmed = fold, true
 	c.uptime.noteStored(fold.LastSeq)
+	if len(c.alarms) == 0 && !fold.State.Alarm().IsZero() {
+		// Nobody has watched the service since this clock was started.
+		c.uptime.up = earlier(c.uptime.up, fold.BusTime)
+	}
 	c.settle(t, Change{})
 }
 
@@ -147,6 +163,7 @@ func (c *Core) settle(t *table, change Change) {
 
 func (c *Core) conclude(t *table, b *batch) {
 	c.effects.Verdicts = append(c.effects.Verdicts, b.verdicts...)
+	t.failingSince = time.Time{}
 	for _, command := range t.queue[:b.taken] {
 		c.backlog.release(command.slot)
 	}

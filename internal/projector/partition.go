@@ -23,7 +23,7 @@ type Partition struct {
 
 	owner      *Projector
 	models     []Model
-	unreported chan finished
+	unreported chan ledger.Ended
 	loading    singleflight.Group
 
 	// mu guards the rest, and every fold.
@@ -46,7 +46,7 @@ func openPartition(ctx context.Context, owner *Projector, number int) (*Partitio
 	}
 	p := &Partition{
 		Number: number, Bus: owner.Bus, Telemetry: owner.Telemetry, owner: owner, ledger: opened,
-		unreported: make(chan finished, maxUnreported), recent: recent{},
+		unreported: make(chan ledger.Ended, maxUnreported), recent: recent{},
 		status: Status{Run: ids.New(), FromStart: opened.Seq == 0},
 	}
 	for _, build := range owner.Models {
@@ -74,7 +74,7 @@ func (p *Partition) run(ctx context.Context) error {
 }
 
 func (p *Partition) observeRestored(ctx context.Context) error {
-	var ended []finished
+	var ended []ledger.Ended
 	p.Locked(func() {
 		p.countParked(len(p.ledger.Parked))
 		for _, fold := range p.ledger.Live {
@@ -97,7 +97,7 @@ func (p *Partition) goLive(ctx context.Context, group *errgroup.Group) {
 func (p *Partition) apply(ctx context.Context, stored decider.Stored, load ledger.Loader) error {
 	p.mu.Lock()
 	fold, record, err := p.ledger.Apply(stored, load)
-	var ended []finished
+	var ended []ledger.Ended
 	if fold != nil {
 		ended = p.observe(Change{Fold: fold, Record: &record, Live: p.live, Trace: stored.Trace})
 		if p.live {
@@ -119,17 +119,14 @@ func (p *Partition) apply(ctx context.Context, stored decider.Stored, load ledge
 }
 
 // observe shows a change to the models, and gives the result to store if the log has finished.
-func (p *Partition) observe(change Change) []finished {
+func (p *Partition) observe(change Change) []ledger.Ended {
 	for _, model := range p.models {
 		if err := contained(func() { model.Observe(change) }); err != nil {
 			p.Telemetry.Log.ErrorContext(telemetry.Carried(context.Background(), change.Trace),
 				"a model failed", "kind", change.Fold.Key.Kind, "id", change.Fold.Key.ID, "error", err)
 		}
 	}
-	if fold := change.Fold; fold.State.Finished() {
-		return []finished{{fold.Key, bus.StoredResult{FirstSeq: fold.FirstSeq, LastSeq: fold.LastSeq, Result: fold.State.Result()}}}
-	}
-	return nil
+	return ledger.EndOf(change.Fold)
 }
 
 // contained keeps one table's fault from stopping the others.

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"hellapagos/internal/bus"
-	"hellapagos/internal/decider"
+	"hellapagos/internal/ledger"
 )
 
 const (
@@ -14,12 +14,7 @@ const (
 	reportPause   = 250 * time.Millisecond
 )
 
-type finished struct {
-	key    decider.Key
-	result bus.StoredResult
-}
-
-func (p *Partition) queueResults(ctx context.Context, ended []finished) error {
+func (p *Partition) queueResults(ctx context.Context, ended []ledger.Ended) error {
 	for _, one := range ended {
 		select {
 		case p.unreported <- one:
@@ -45,25 +40,22 @@ func (p *Partition) keepReporting(ctx context.Context) error {
 	}
 }
 
-func (p *Partition) report(ctx context.Context, one finished) bool {
-	for one.result.Result != nil {
-		err := p.Bus.StoreResult(ctx, one.key, one.result)
+func (p *Partition) report(ctx context.Context, one ledger.Ended) bool {
+	for one.Result != nil {
+		err := p.Bus.StoreResult(ctx, one.Key, one.StoredResult)
 		if err == nil {
 			break
 		}
 		if !bus.Pause(ctx, reportPause) {
 			return false
 		}
-		p.Telemetry.Log.Warn("a result is not stored yet", "kind", one.key.Kind, "id", one.key.ID, "error", err)
+		p.Telemetry.Log.Warn("a result is not stored yet", "kind", one.Key.Kind, "id", one.Key.ID, "error", err)
 	}
 	return true
 }
 
-func (p *Partition) evict(one finished) {
-	if fold := p.ledger.Live[one.key]; fold != nil && fold.LastSeq == one.result.LastSeq {
-		delete(p.ledger.Live, one.key)
-		if p.live {
-			p.recent.add(fold, time.Now())
-		}
+func (p *Partition) evict(one ledger.Ended) {
+	if fold := p.ledger.Release(one); fold != nil && p.live {
+		p.recent.add(fold, time.Now())
 	}
 }
