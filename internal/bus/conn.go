@@ -71,6 +71,9 @@ func Connect(options Options) (*Conn, error) {
 		c.nc.Close()
 		return nil, fmt.Errorf("subscribe on NATS: %w", err)
 	}
+	if options.InProcess == nil {
+		go c.keepInTouch()
+	}
 	return c, nil
 }
 

@@ -72,18 +72,23 @@ type follower struct {
 	// mu is held through each callback, so that none runs once Follow has returned.
 	mu       sync.Mutex
 	afterSeq uint64
-	failure  error
+	// endSeq is where the leader said that the stream ends. A consumer cannot tell: it may sit on
+	// a replica that is behind.
+	endSeq  uint64
+	failure error
 }
 
 // attempt is the life of one consumer.
 type attempt struct {
 	ctx      context.Context
 	end      context.CancelCauseFunc
-	backlog  uint64
 	received uint64
 }
 
 func (f *follower) consume(ctx context.Context) error {
+	if err := f.findEnd(ctx); err != nil {
+		return err
+	}
 	consumer, err := f.createConsumer(ctx)
 	if err != nil {
 		return err
@@ -92,11 +97,8 @@ func (f *follower) consume(ctx context.Context) error {
 	if f.rewound() {
 		return ErrRewound
 	}
-	a := &attempt{backlog: consumer.CachedInfo().NumPending}
+	a := &attempt{}
 	a.ctx, a.end = context.WithCancelCause(ctx)
-	if a.backlog == 0 {
-		f.reachEnd(a)
-	}
 	consuming, err := consumer.Consume(func(msg jetstream.Msg) { f.receive(a, msg) },
 		jetstream.PullMaxMessages(followBatch), jetstream.PullHeartbeat(followHeartbeat),
 		jetstream.ConsumeErrHandler(func(_ jetstream.ConsumeContext, err error) { a.end(err) }))
@@ -104,11 +106,31 @@ func (f *follower) consume(ctx context.Context) error {
 		a.end(err)
 		return err
 	}
-	f.watch(a, consumer)
+	f.watch(a)
 	consuming.Stop()
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return context.Cause(a.ctx)
+}
+
+// findEnd spares a Scan with nothing to read its consumer. It runs again for each attempt, as the
+// last message may have been removed meanwhile.
+func (f *follower) findEnd(ctx context.Context) error {
+	if f.caughtUp == nil {
+		return nil
+	}
+	last, err := f.stream.Last(ctx, orAll(f.filter))
+	if err != nil && !errors.Is(err, ErrNotFound) {
+		return err
+	}
+	if f.rewound() {
+		return ErrRewound
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.endSeq = last.Seq
+	f.checkEnd()
+	return f.failure
 }
 
 func (f *follower) createConsumer(ctx context.Context) (jetstream.Consumer, error) {
@@ -147,23 +169,21 @@ func (f *follower) receive(a *attempt, msg jetstream.Msg) {
 		}
 		f.afterSeq = message.Seq
 	}
-	if a.received >= a.backlog || meta.NumPending == 0 {
-		f.reachEnd(a)
+	if f.checkEnd(); f.failure != nil {
+		a.end(f.failure)
 	}
 }
 
-func (f *follower) reachEnd(a *attempt) {
-	if caughtUp := f.caughtUp; caughtUp != nil {
+func (f *follower) checkEnd() {
+	if caughtUp := f.caughtUp; caughtUp != nil && f.afterSeq >= f.endSeq {
 		f.caughtUp = nil
-		if f.failure = caughtUp(); f.failure != nil {
-			a.end(f.failure)
-		}
+		f.failure = caughtUp()
 	}
 }
 
 // watch ends an attempt that makes no progress though there is more to read. After a server's
 // death a consumer can stay stalled while its heartbeats go on.
-func (f *follower) watch(a *attempt, consumer jetstream.Consumer) {
+func (f *follower) watch(a *attempt) {
 	var seen uint64
 	owed := false
 	for Pause(a.ctx, stallCheck) {
@@ -177,7 +197,7 @@ func (f *follower) watch(a *attempt, consumer jetstream.Consumer) {
 		case owed || waitingForEnd:
 			a.end(errStalled)
 		default:
-			_, err := f.stream.Next(a.ctx, orAll(consumer.CachedInfo().Config.FilterSubject), afterSeq)
+			_, err := f.stream.Next(a.ctx, orAll(f.filter), afterSeq)
 			owed = err == nil
 		}
 	}

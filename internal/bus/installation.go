@@ -51,6 +51,9 @@ func (c *Conn) Install(ctx context.Context, replicas, format int) error {
 	_, err := installationQuery.Serve(c, func(context.Context, struct{}) (Installation, error) {
 		return c.Installation(), nil
 	})
+	if err == nil {
+		_, err = pulseQuery.Serve(c, c.feelPulse)
+	}
 	return err
 }
 

@@ -27,6 +27,8 @@ const (
 	MaxBodyBytes = 64 << 10
 	// drainTimeout is longer than a command waits for its verdict.
 	drainTimeout = 8 * time.Second
+	// cutOffAfter leaves time to move to another NATS server.
+	cutOffAfter = 2 * time.Second
 )
 
 // Config is what an operator sets.
@@ -88,9 +90,7 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 			return
 		}
 		background.Go(func() { g.hub.keepWatching(ctx) })
-		for bus.Pause(ctx, bus.BeatInterval) {
-			g.Bus.BeatGateway()
-		}
+		g.keepBeating(ctx)
 	})
 	background.Go(func() {
 		<-ctx.Done()
@@ -106,6 +106,19 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 		return fmt.Errorf("serve HTTP: %w", err)
 	}
 	return nil
+}
+
+// keepBeating also sends the streams elsewhere while the bus is out of reach. They would stay open
+// and show nothing, while the other gateways keep the clocks running.
+func (g *Gateway) keepBeating(ctx context.Context) {
+	for reachedAt := time.Now(); bus.Pause(ctx, bus.BeatInterval); {
+		if g.Bus.Connected() {
+			reachedAt = time.Now()
+			g.Bus.BeatGateway()
+		} else if time.Since(reachedAt) > cutOffAfter {
+			g.streams.sendAway()
+		}
+	}
 }
 
 // Ready says why the gateway should get no traffic, or nil.

@@ -93,10 +93,17 @@ func (all *streams) endPlayer(player string) {
 
 func (all *streams) drain() {
 	all.mu.Lock()
-	defer all.mu.Unlock()
 	if all.draining = true; all.count == 0 {
 		close(all.empty)
 	}
+	all.mu.Unlock()
+	all.sendAway()
+}
+
+// sendAway tells each stream to reconnect.
+func (all *streams) sendAway() {
+	all.mu.Lock()
+	defer all.mu.Unlock()
 	for _, held := range all.byHolder {
 		for s := range held {
 			s.end(errDraining)
