@@ -10,7 +10,7 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X hellapagos/internal/
 # An installed golangci-lint saves the minutes that it takes to compile.
 GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2)
 
-.PHONY: run build test test-system lint dist rootfs clean
+.PHONY: run build test test-system cluster simulation chaos bench-cluster lint dist rootfs clean
 
 # Play on http://127.0.0.1:8080. ARGS adds flags.
 run:
@@ -31,6 +31,19 @@ test:
 # The checks that start real processes and outside programs. .ci/run lists those programs.
 test-system:
 	go test -tags system -count=1 -p 1 ./test/...
+
+# Three NATS nodes and two of each role, as local processes. See docs/cluster.md for these four.
+cluster:
+	CGO_ENABLED=0 go run -trimpath ./test/rig/up $(ARGS)
+
+simulation:
+	go test -count=1 -v ./internal/faultsim -run NoPromise -games 3000 $(ARGS)
+
+chaos:
+	CGO_ENABLED=0 go test -trimpath -tags system -count=1 -v -timeout 2h ./test/cluster -run Chaos -faults 100 $(ARGS)
+
+bench-cluster:
+	CGO_ENABLED=0 go test -trimpath -tags system -v -timeout 2h ./test/cluster -run '^$$' -bench . -benchtime 1x $(ARGS)
 
 lint:
 	$(GOLANGCI_LINT) run $(PACKAGES)

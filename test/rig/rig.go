@@ -1,0 +1,219 @@
+//go:build unix
+
+// Package rig runs a cluster as local processes on loopback: three NATS nodes, and two of each
+// role. It signals only the processes that it started.
+package rig
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hellapagos/internal/bus"
+	"hellapagos/internal/events"
+)
+
+// Role is a kind of process, and the name of its program.
+type Role string
+
+// The roles.
+const (
+	NATS        Role = "nats-server"
+	Coordinator Role = "coordinator"
+	Projector   Role = "projector"
+	Gateway     Role = "gateway"
+)
+
+// Roles lists them in the order that they start in.
+var Roles = []Role{NATS, Coordinator, Projector, Gateway}
+
+const (
+	natsNodes = 3
+	perRole   = 2
+)
+
+// Options shape a cluster.
+type Options struct {
+	// Dir holds the data, the configuration and each process's log.
+	Dir string
+	// Bin holds the programs: see Build.
+	Bin string
+	// TLS encrypts every connection to and between the NATS nodes, and demands client certificates.
+	TLS bool
+	// Proxied puts a proxy in each of those connections, so that it can be cut.
+	Proxied bool
+	// GatewayPort is the first gateway's port. With 0, free ports are found.
+	GatewayPort int
+	// RateLimit leaves the gateways' rate limits on.
+	RateLimit bool
+}
+
+// Cluster is the processes, and the proxies between them.
+type Cluster struct {
+	Options
+	Processes []*Process
+	Secrets   Secrets
+
+	network *network
+}
+
+// Build compiles programs into a folder. The NATS server comes from the module in go.mod.
+func Build(ctx context.Context, bin string) error {
+	build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", bin+string(filepath.Separator),
+		"github.com/nats-io/nats-server/v2", "hellapagos/cmd/...")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("build the programs: %w: %s", err, output)
+	}
+	return nil
+}
+
+// Start returns once every partition is served and the gateways are ready. Close the cluster when done.
+func Start(ctx context.Context, options Options) (*Cluster, error) {
+	c := &Cluster{Options: options, network: newNetwork(options.Proxied)}
+	err := c.plan(ctx)
+	if err == nil {
+		err = c.Revive(ctx)
+	}
+	if err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// Revive starts whatever does not run, and waits for the cluster's health. NATS comes first, as a
+// role that cannot reach it at its start gives up.
+func (c *Cluster) Revive(ctx context.Context) error {
+	for _, processes := range [][]*Process{c.Processes[:natsNodes], c.Processes[natsNodes:]} {
+		for _, p := range processes {
+			if err := p.Start(); err != nil {
+				return err
+			}
+		}
+		if err := awaitHealth(ctx, processes); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Cluster) plan(ctx context.Context) (err error) {
+	if c.Dir, err = filepath.Abs(c.Dir); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(c.Dir, 0o700); err != nil {
+		return err
+	}
+	if c.Secrets, err = keptSecrets(c.path("secrets.json")); err != nil {
+		return err
+	}
+	if c.TLS {
+		err = writeCertificates(c.Dir)
+	}
+	if err = errors.Join(err, c.planNodes(ctx)); err != nil {
+		return err
+	}
+	for _, role := range Roles[1:] {
+		for number := range perRole {
+			c.planRole(c.add(role, number), number)
+		}
+	}
+	return c.network.failure
+}
+
+func (c *Cluster) add(role Role, number int) *Process {
+	name := fmt.Sprintf("%s-%d", strings.TrimSuffix(string(role), "-server"), number+1)
+	p := &Process{Name: name, Role: role, Ops: c.network.freeAddress(), Log: c.path(name + ".log"), program: filepath.Join(c.Bin, string(role))}
+	c.Processes = append(c.Processes, p)
+	return p
+}
+
+func (c *Cluster) planRole(p *Process, number int) {
+	var urls []string
+	for _, node := range c.Of(NATS) {
+		urls = append(urls, "nats://"+c.network.link(node.Address, p, node))
+	}
+	options := c.BusOptions()
+	if p.Role == Gateway {
+		options = c.GatewayBusOptions()
+		if p.Address = c.network.freeAddress(); c.GatewayPort != 0 {
+			p.Address = fmt.Sprint(loopback, ":", c.GatewayPort+number)
+		}
+		p.env = []string{
+			"HELLAPAGOS_LISTEN=" + p.Address, "HELLAPAGOS_TOKEN_KEY=" + c.Secrets.TokenKey, fmt.Sprint("HELLAPAGOS_RATE_LIMIT=", c.RateLimit),
+		}
+	}
+	options.URLs = strings.Join(urls, ",")
+	p.env = append(append(p.env, Environment(options)...), "HELLAPAGOS_OPS_LISTEN="+p.Ops)
+}
+
+// Environment is the variables by which a role or an operator's command connects.
+func Environment(options bus.Options) []string {
+	return []string{
+		"HELLAPAGOS_NATS=" + options.URLs, fmt.Sprint("HELLAPAGOS_REPLICAS=", natsNodes),
+		"HELLAPAGOS_NATS_USER=" + options.User, "HELLAPAGOS_NATS_PASSWORD=" + options.Password,
+		"HELLAPAGOS_NATS_CA=" + options.CAFile, "HELLAPAGOS_NATS_CERT=" + options.CertFile, "HELLAPAGOS_NATS_KEY=" + options.KeyFile,
+	}
+}
+
+// BusOptions connect as a coordinator does, past the proxies.
+func (c *Cluster) BusOptions() bus.Options {
+	var urls []string
+	for _, node := range c.Of(NATS) {
+		urls = append(urls, "nats://"+node.Address)
+	}
+	options := bus.Options{URLs: strings.Join(urls, ","), User: "core", Password: c.Secrets.Core}
+	if c.TLS {
+		options.CAFile, options.CertFile, options.KeyFile = c.path(authorityFile), c.path(certificateFile), c.path(keyFile)
+	}
+	return options
+}
+
+// GatewayBusOptions connect as a gateway does, past the proxies.
+func (c *Cluster) GatewayBusOptions() bus.Options {
+	options := c.BusOptions()
+	options.User, options.Password = "gateway", c.Secrets.Gateway
+	return options
+}
+
+// Connect opens a connection with full access.
+func (c *Cluster) Connect(ctx context.Context) (*bus.Conn, error) {
+	conn, err := bus.Connect(c.BusOptions())
+	if err != nil {
+		return nil, err
+	}
+	if err := conn.Install(ctx, natsNodes, events.Format); err != nil {
+		conn.Close()
+		return nil, err
+	}
+	return conn, nil
+}
+
+// Of lists a role's processes.
+func (c *Cluster) Of(role Role) []*Process {
+	return slices.DeleteFunc(slices.Clone(c.Processes), func(p *Process) bool { return p.Role != role })
+}
+
+// URLs lists the gateways.
+func (c *Cluster) URLs() (urls []string) {
+	for _, gateway := range c.Of(Gateway) {
+		urls = append(urls, "http://"+gateway.Address)
+	}
+	return urls
+}
+
+// Close kills whatever still runs.
+func (c *Cluster) Close() {
+	for _, p := range c.Processes {
+		p.Kill()
+	}
+	c.network.close()
+}
+
+func (c *Cluster) path(name string) string { return filepath.Join(c.Dir, name) }
