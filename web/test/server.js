@@ -20,7 +20,8 @@ export async function until(check, what = String(check)) {
   throw new Error(`Timed out waiting for ${what}`);
 }
 
-function binary() {
+/** The server's binary. `npm test` builds it first, so that test files running side by side find it fresh. */
+export function binary() {
   if (process.env.HELLAPAGOS_BIN) return process.env.HELLAPAGOS_BIN;
   const built = join(repository, 'bin', 'hellapagos');
   execFileSync('go', ['build', '-o', built, './cmd/hellapagos'], { cwd: repository, stdio: 'inherit' });

@@ -22,7 +22,8 @@ export function chooseControls(view, legal, send) {
   function startPair(action) {
     first = action;
     const second = action && t('choose.second', { action: t(`action.${action}`) });
-    fill(hint, twice?.checked ? second || t('choose.first') : doomed && t('choose.doomed'));
+    const opening = chosen?.actions?.length !== 2 && t('choose.first');
+    fill(hint, twice?.checked ? second || opening : doomed && t('choose.doomed'));
   }
 
   /** @param {Wire.Action} action */
@@ -71,6 +72,8 @@ export function chooseControls(view, legal, send) {
   function mark(move) {
     chosen = move;
     if (swap && move) swap.checked = Boolean(move.swap);
+    if (twice && move) twice.checked = move.actions?.length === 2;
+    startPair();
     options.forEach((option) =>
       option.setAttribute('aria-pressed', String(Boolean(move?.actions?.some((id) => id === option.value)))),
     );

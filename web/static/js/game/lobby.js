@@ -26,6 +26,7 @@ export function createLobby(sitting, chat) {
   const main = h('div', { class: 'stack' }, entry, invite, players);
   const columns = h('div', { class: 'columns' }, main, h('div', { class: 'stack' }, rules, chat.element));
   const element = h('div', { class: 'lobby' }, vista.element, h('div', { class: 'page' }, title, columns), footer);
+  let greeted = false;
   setTitle(t('phase.lobby'));
 
   /** @param {Wire.View} view */
@@ -38,6 +39,8 @@ export function createLobby(sitting, chat) {
     entry.hidden = seated;
     invite.hidden = footer.hidden = !seated;
     redraw(entry, seated, () => !seated && [h('p', null, t('home.pitch')), joinForm(sitting)]);
+    if (!greeted) entry.querySelector('input')?.focus({ preventScroll: true });
+    greeted = true;
     redraw(invite, seated, () => seated && invitation(sitting));
     redraw(players, [view.seats, view.you?.seat], () => roster(sitting, view, hosting));
     redraw(rules, [view.settings, view.rules, hosting], () => [
@@ -75,7 +78,9 @@ function roster(sitting, view, hosting) {
       portrait(seat.bot ? 'bot' : undefined),
       h('span', { class: 'grow' }, nameTag(seat)),
       badges.map((text) => text && h('span', { class: 'badge' }, text)),
-      hosting && !seat.host && iconButton('close', t('lobby.remove', { name: isolate(nameOf(seat)) }), remove),
+      hosting &&
+        !seat.host &&
+        iconButton('close', t('lobby.remove', { name: isolate(nameOf(seat)) }), remove, seat.player),
     );
   };
   /** @param {string} strength */

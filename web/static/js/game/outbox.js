@@ -7,6 +7,12 @@ import { showError } from '../lib/ui.js';
 
 /** @typedef {Wire.Move & {id: string, type: string, step: number}} Order */
 
+/** @param {Wire.Move} move */
+const spell = ({ actions, swap, expel, leave }) => JSON.stringify([actions, Boolean(swap), expel, leave]);
+
+/** @type {(one: Wire.Move, other: Wire.Move) => boolean} */
+export const isSameMove = (one, other) => spell(one) === spell(other);
+
 /**
  * @param {import('./feed.js').Feed} feed
  * @param {() => void} onChange

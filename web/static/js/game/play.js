@@ -10,7 +10,7 @@ import { createCoach } from './coach.js';
 import { createDock } from './dock.js';
 import { createHistory } from './history.js';
 import { openMenu } from './menu.js';
-import { createOutbox } from './outbox.js';
+import { createOutbox, isSameMove } from './outbox.js';
 import { openSeat } from './people.js';
 import { mySeat } from './sitting.js';
 
@@ -20,10 +20,14 @@ const BUBBLE_MS = 5000;
 export function createPlay(sitting, chat) {
   const { signal } = sitting;
   const element = h('div', { class: 'play' });
-  const table = createTable({ signal, onSeat: (seat) => openSeat(sitting, seat), onRest: drawAround });
+  const table = createTable({ signal, backlog: true, onSeat: (seat) => openSeat(sitting, seat), onRest: drawAround });
   const outbox = createOutbox(sitting.feed, drawAround);
   const dock = createDock(sitting, (view, move) => {
-    outbox.send(view, move);
+    const standing = outbox.status(sitting.view()).move;
+    // A double tap is one move. An away player's tap always goes, since it brings them back.
+    const repeated =
+      view.step === sitting.view().step && standing && isSameMove(standing, move) && !mySeat(sitting.view())?.away;
+    if (!repeated) outbox.send(view, move);
     table.skip();
   });
   const history = createHistory(sitting);

@@ -78,11 +78,11 @@ export function action(task, onError = showError) {
 export const button = (label, task, kind, props) =>
   h('button', { type: 'button', class: ['button', kind], onclick: action(task), ...props }, label);
 
-/** @type {(id: string, label: string, task: () => unknown) => HTMLButtonElement} */
-export const iconButton = (id, label, task) =>
+/** @type {(id: string, label: string, task: () => unknown, key?: string) => HTMLButtonElement} */
+export const iconButton = (id, label, task, key = id) =>
   h(
     'button',
-    { type: 'button', class: 'icon-button', 'aria-label': label, title: label, 'data-key': id, onclick: action(task) },
+    { type: 'button', class: 'icon-button', 'aria-label': label, title: label, 'data-key': key, onclick: action(task) },
     icon(id),
   );
 

@@ -73,6 +73,8 @@ const way = (art, name, task) =>
  * @param {Wire.Settings & {bots?: string[]}} settings
  */
 async function host(settings) {
+  // The game's code loads while the visitor types a name. If it fails, the router says so.
+  import('./game.js').catch(() => {});
   if (!(await requirePlayer())) return;
   const { id } = await create('/v1/games', { ...settings, entropy: randomId() });
   if (settings.bots) await command(`/v1/games/${id}/commands`, { type: 'start' });

@@ -5,6 +5,7 @@ import { duration, t } from '../lib/i18n.js';
 import { requirePlayer } from '../lib/identity.js';
 import { navigate, setTitle } from '../lib/router.js';
 import { sleep } from '../lib/wait.js';
+import { recentTables } from '../shell/recent.js';
 import { createVista } from '../table/vista.js';
 
 export const styles = ['vista', 'lobby'];
@@ -43,12 +44,18 @@ export async function mount(root, { signal }) {
   // A language switch mounts this page again, and must not cost the place in the queue.
   const leave = () => /^\/(quick|g\/)/.test(location.pathname) || request('DELETE', '/v1/quick-match').catch(() => {});
   signal.addEventListener('abort', leave);
+  const played = recentTables().map(({ game }) => game);
   while (!signal.aborted) {
     const {
       waiting,
       starts_in: seconds,
       game,
     } = await request('PUT', '/v1/quick-match', { signal, attempts: Infinity });
+    if (played.includes(game)) {
+      // The server remembers a match for a while, and this player wants a new one.
+      await request('DELETE', '/v1/quick-match', { signal });
+      continue;
+    }
     if (game) return navigate(`/g/${game}`, { replace: true });
     const faces = Array.from({ length: Math.min(waiting, MOST_FACES) }, () => portrait());
     redraw(queue, waiting, () => [h('p', null, faces), h('strong', null, t('quick.waiting', { count: waiting }))]);

@@ -21,9 +21,7 @@ function themeButton() {
     toggleTheme();
     drawBar();
   };
-  const control = isDark() ? iconButton('sun', t('bar.light'), toggle) : iconButton('moon', t('bar.dark'), toggle);
-  control.dataset.key = 'theme';
-  return control;
+  return iconButton(isDark() ? 'sun' : 'moon', isDark() ? t('bar.light') : t('bar.dark'), toggle, 'theme');
 }
 
 function chooseLanguage() {

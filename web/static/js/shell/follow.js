@@ -17,6 +17,8 @@ const LINGER_MS = 4000;
 /** @type {Set<string>} */
 const handled = new Set();
 
+const isBare = () => document.body.classList.contains('bare');
+
 export function startFollowing() {
   let following = new AbortController();
   const restart = () => {
@@ -32,7 +34,7 @@ export function startFollowing() {
 
 /** @param {AbortSignal} signal */
 async function follow(signal) {
-  for (let failures = 0; me() && !signal.aborted && !document.body.classList.contains('bare'); failures++) {
+  for (let failures = 0; me() && !signal.aborted && !isBare(); failures++) {
     // A browser has six HTTP connections for a host, so only a tab that is shown holds one open.
     if (!document.hidden) {
       const opened = performance.now();
@@ -50,7 +52,7 @@ const visited = (game) => location.pathname === `/g/${game}` || recentTables().s
 
 /** @param {Wire.Table} table */
 async function onTable({ game, origin }) {
-  if (handled.has(game) || visited(game)) return;
+  if (handled.has(game) || visited(game) || isBare()) return;
   handled.add(game);
   if (origin?.kind === 'rematch') return offerRematch(game, origin);
   const here = () => recentTables().find((visit) => location.pathname === `/g/${visit.game}`);

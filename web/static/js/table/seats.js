@@ -18,9 +18,11 @@ export function createSeats(onSeat) {
 
   /** @type {(frame: Frame, moves: Wire.SeatMove[]) => void} */
   function show(frame, moves) {
-    redraw(element, frame.view.seats.length, () => {
+    const first = frame.view.you?.seat ?? 0;
+    redraw(element, [frame.view.seats.length, first], () => {
       tiles = frame.view.seats.map((_, number) => createTile(number, onSeat));
-      return tiles.map((tile) => tile.element);
+      // Clockwise from the viewer, whose own supplies then show without scrolling at any table.
+      return [...tiles.slice(first), ...tiles.slice(0, first)].map((tile) => tile.element);
     });
     element.dataset.count = String(tiles.length);
     for (const tile of tiles) tile.show(frame, moves);

@@ -67,7 +67,7 @@ const TELLERS = {
         yes === no && t('story.vote.even'),
         tieBreak(happening, seats),
         spared && because(ability),
-        yes > 0 && ifPresent('elder', seats, round),
+        ifPresent('elder', seats, round),
       ],
       bad: out,
     };

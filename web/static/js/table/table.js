@@ -26,12 +26,15 @@ const BEAT_MS = {
 };
 /** All of a round's actions share this time, so that a full table takes no longer than a small one. */
 const ACTS_MS = 5000;
+/** Beyond this many beats behind the game, a playback jumps ahead. */
+const LONGEST_BACKLOG = 12;
 
 /**
  * @typedef {object} TableOptions
  * @property {AbortSignal} [signal] Stops its timers.
  * @property {boolean} [clock] False hides the clock, for a table that is not live.
  * @property {(seat: number) => void} [onSeat] By default, a tap on a seat shows its profile.
+ * @property {boolean} [backlog] Lets a playback run on when the next phase comes, unless the viewer has a move to make.
  * @property {() => void} [onRest] Called when a playback has ended or been skipped.
  */
 
@@ -41,6 +44,9 @@ export function createTable(options = {}) {
   let latest;
   /** @type {Wire.SeatMove[]} */
   let revealed = [];
+  /** The frames still to play. @type {import('./frames.js').Frame[]} */
+  let queue = [];
+  let actMs = 0;
   let timer = 0;
 
   const hud = createHud(options);
@@ -67,12 +73,11 @@ export function createTable(options = {}) {
     );
   }
 
-  /** @type {(frames: import('./frames.js').Frame[], index: number) => void} */
-  function play(frames, index) {
-    if (index === frames.length) return skip();
-    draw(frames[index]);
-    const ms = BEAT_MS[frames[index].beat?.kind ?? ''] ?? Math.min(1100, ACTS_MS / frames.length);
-    timer = setTimeout(play, ms, frames, index + 1);
+  function playNext() {
+    const frame = queue.shift();
+    if (!frame) return skip();
+    draw(frame);
+    timer = setTimeout(playNext, BEAT_MS[frame.beat?.kind ?? ''] ?? actMs);
   }
 
   /** Ends the playback, if there is one. */
@@ -93,12 +98,17 @@ export function createTable(options = {}) {
     const previous = latest;
     [latest, revealed] = [view, moves];
     hud.show(view);
-    if (timer && animate && previous.step === view.step) return;
+    const moving = previous && animate && !reducedMotion.matches && !document.hidden;
+    const frames = moving ? framesBetween(previous, view) : [];
+    const patient = options.backlog && !view.you?.legal && queue.length < LONGEST_BACKLOG;
+    if (timer && moving && (previous.step === view.step || patient)) {
+      queue.push(...frames);
+      return;
+    }
     clearTimeout(timer);
-    timer = 0;
-    const frames =
-      previous && animate && !reducedMotion.matches && !document.hidden ? framesBetween(previous, view) : [];
-    if (frames.length) play(frames, 0);
+    [timer, queue] = [0, frames];
+    actMs = Math.min(BEAT_MS.reveal, ACTS_MS / view.seats.length);
+    if (frames.length) playNext();
     else draw(restingFrame(view));
   }
 
