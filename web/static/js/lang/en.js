@@ -477,6 +477,7 @@ export default {
   'tour.starts_by_hand': 'Starts when the organiser says',
   'tour.time_to_go': '{time} to go',
   'tour.next_round': 'Next round in {time}',
+  'tour.next_stage': 'Next: {format}',
   'tour.swiss_round': 'Swiss round {round} of {rounds}',
   'tour.final_game': 'Final, game {round}',
   'tour.tables_open': 'Tables playing: {count} of {total}',

@@ -473,6 +473,7 @@ export default {
   'tour.starts_by_hand': 'با اعلام برگزارکننده شروع می‌شود',
   'tour.time_to_go': '{time} مانده',
   'tour.next_round': '{time} تا نوبت بعد',
+  'tour.next_stage': 'مرحلهٔ بعد: {format}',
   'tour.swiss_round': 'نوبت {round} از {rounds} سوئیسی',
   'tour.final_game': 'فینال، بازی {round}',
   'tour.tables_open': '{count} میز از {total} در حال بازی',

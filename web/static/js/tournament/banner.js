@@ -72,7 +72,8 @@ function roundName({ stages, stage, stage_round: round }) {
   if (!current) return '';
   if (round && current.format === 'swiss') return t('tour.swiss_round', { round, rounds: current.rounds ?? round });
   if (round && current.format === 'final') return t('tour.final_game', { round });
-  return t(`tour.format.${current.format}`);
+  const format = t(`tour.format.${current.format}`);
+  return round ? format : t('tour.next_stage', { format });
 }
 
 /** @param {Wire.Tournament} now */

@@ -6,7 +6,7 @@ import { requirePlayer } from '../lib/identity.js';
 import { serverNow } from '../lib/clock.js';
 import { button, confirmDialog, form } from '../lib/ui.js';
 import { textInput } from './inputs.js';
-import { hasEnded } from './live.js';
+import { formatsBegun, hasEnded } from './live.js';
 import { badge, entrantName, figures, linkButton, panel, zonedTime } from './parts.js';
 import { disclosures } from './plan.js';
 
@@ -25,9 +25,9 @@ export const entryPanel = (live) =>
   );
 
 /** @param {Wire.Tournament} now */
-function takesNewcomers({ status, late_join, stages, stage, stage_round }) {
-  const begun = stages.slice(0, stage_round ? stage : Math.max(stage - 1, 0));
-  return status === 'open' || (late_join && !begun.some(({ format }) => format === 'cut' || format === 'final'));
+function takesNewcomers(now) {
+  const narrowed = formatsBegun(now).some((format) => format === 'cut' || format === 'final');
+  return now.status === 'open' || (now.late_join && !narrowed);
 }
 
 /** When check-in opens, or nothing once it has. @param {Wire.Tournament} now */

@@ -130,3 +130,13 @@ function pauseMs(now) {
 
 /** @param {{status: string}} now */
 export const hasEnded = ({ status }) => status === 'over' || status === 'cancelled';
+
+/**
+ * The formats of the stages that have begun. A cut is made only when the stage after it begins.
+ * @param {Wire.Tournament} now
+ */
+export function formatsBegun({ stages, stage, stage_round }) {
+  const begun = stages.slice(0, stage_round ? stage : Math.max(stage - 1, 0)).map(({ format }) => format);
+  while (begun.at(-1) === 'cut') begun.pop();
+  return begun;
+}

@@ -2,7 +2,7 @@ import { h } from '../lib/dom.js';
 import { num, t } from '../lib/i18n.js';
 import { dataTable, pagedList, searchBox } from '../lib/paged.js';
 import { button } from '../lib/ui.js';
-import { hasEnded } from './live.js';
+import { formatsBegun, hasEnded } from './live.js';
 import { badge, entrantName } from './parts.js';
 
 const PAGE = 25;
@@ -55,8 +55,8 @@ export function standingsTab(live) {
 }
 
 /** @param {Wire.Tournament} now */
-function columnsInUse({ stages, stage, status }) {
-  const reached = (status === 'over' ? stages : stages.slice(0, stage)).map(({ format }) => format);
+function columnsInUse(now) {
+  const reached = formatsBegun(now);
   return { cuts: reached.includes('cut'), final: reached.includes('final') };
 }
 

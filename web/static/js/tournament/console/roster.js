@@ -86,7 +86,7 @@ function preview({ entrants, added, updated }) {
     t('tour.roster.preview'),
     [
       { title: t('tour.column.name'), kind: 'named', cell: (row) => h('bdi', null, row.name) },
-      { title: t('tour.column.team'), cell: (row) => h('bdi', null, row.team) },
+      { title: t('tour.column.team'), kind: 'named', cell: (row) => h('bdi', null, row.team) },
       {
         title: t('tour.column.rating'),
         kind: 'figure',
