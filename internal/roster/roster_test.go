@@ -20,6 +20,7 @@ import (
 	"hellapagos/internal/names"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/roster"
+	"hellapagos/internal/standings"
 )
 
 const (
@@ -165,6 +166,17 @@ func TestRowsCountAsInASpreadsheet(t *testing.T) {
 	entrants, err := roster.Parse([]byte("Title\n\nname,note\nA,\"two\nlines\"\n\nB,\n"))
 	require.NoError(t, err)
 	assert.Equal(t, []roster.Entrant{{Name: "A", Row: 4}, {Name: "B", Row: 6}}, entrants)
+}
+
+func TestOurOwnExportsAreReadBack(t *testing.T) {
+	for _, name := range []string{"=1+1", "-Bob-", "@Bob", "＝Bob", `"=Bob"`, "Bob; =1;+2", "'t Hart", "O'Neil-Lee"} {
+		var file bytes.Buffer
+		cell := standings.Text(name)
+		require.NoError(t, csv.NewWriter(&file).WriteAll([][]string{{"entrant", "name", "team"}, {"1", cell, cell}}))
+		entrants, err := roster.Parse(file.Bytes())
+		require.NoError(t, err)
+		assert.Equal(t, []roster.Entrant{{Name: name, Team: name, Row: 2}}, entrants)
+	}
 }
 
 func TestLimits(t *testing.T) {

@@ -23,7 +23,9 @@ var (
 	formulaError = regexp.MustCompile(`^#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NULL!|NUM!|SPILL!|ERROR!)$`)
 	lostLetters  = regexp.MustCompile(`\x{FFFD}|\?\pL|\p{Arabic}\?|(^| )\?\?`)
 	roundedRef   = regexp.MustCompile(`^\d([.,]\d+)?E\+\d+$`)
-	digitsOnly   = regexp.MustCompile(`^\p{Nd}+$`)
+	// Our exports also guard after a semicolon, where some spreadsheets begin a new cell.
+	guard      = regexp.MustCompile(`(^|;)'([\s"]*[-=+@＝＋－＠﹦﹢﹣﹫⁼⁺₌₊])`)
+	digitsOnly = regexp.MustCompile(`^\p{Nd}+$`)
 )
 
 // pick takes the known columns from a row, once sure that its cells stand under their headings.
@@ -82,13 +84,13 @@ func (h *header) usesOtherSeparator(cell string) bool {
 
 // unguard undoes the two ways in which exports, ours among them, keep a cell from being read as a formula.
 func unguard(cell string) string {
-	if rest, guarded := strings.CutPrefix(cell, "'"); guarded && strings.IndexAny(strings.TrimLeft(rest, "'"), "=+-@") == 0 {
-		return rest
-	}
 	if len(cell) >= 3 && strings.HasPrefix(cell, `="`) && strings.IndexByte(cell[2:], '"') == len(cell)-3 {
 		return trim(cell[2 : len(cell)-1])
 	}
-	return cell
+	if !strings.Contains(cell, "'") {
+		return cell
+	}
+	return guard.ReplaceAllString(cell, "$1$2")
 }
 
 // readEntrant checks and cleans all but the rating, which depends on the rest of its column.
