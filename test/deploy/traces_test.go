@@ -137,7 +137,7 @@ func TestTracesFollowCommandsAndGames(t *testing.T) {
 		assert.True(t, strings.Contains(told, `"trace_id":"`+trace), "no log line names the trace %s", trace)
 	}
 	secrets := []string{last.Seed, in.nats.Password, in.files["Secret/"+release]["token-key"], transfer.Code, "whisper", "I have a plan",
-		"water", "food", "sabotage", "expel", string(last.Hidden)}
+		"water", "food", "sabotage", "expel", string(last.Seats[0].Character)}
 	for _, p := range players {
 		secrets = append(secrets, p.Token, p.Name, p.ID)
 	}
