@@ -5,6 +5,7 @@ package deploy_test
 import (
 	"bytes"
 	"crypto/rand"
+	"encoding/csv"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -155,4 +156,34 @@ func playOneGame(t *testing.T, gateway string) {
 	view, err := g.play(func() {})
 	require.NoError(t, err)
 	require.NotNil(t, view.Ending)
+}
+
+// startTournament sets six bots playing. check waits for the end, and finds that each played every round once.
+func startTournament(t *testing.T, gateway func() string, rounds int) (check func()) {
+	owner, err := signUp(gateway, "Organiser")
+	require.NoError(t, err)
+	var created struct{ ID, Status string }
+	post := func(path, body string) {
+		require.NoError(t, owner.call(http.MethodPost, path, json.RawMessage(body), &created))
+	}
+	post("/v1/tournaments", fmt.Sprintf(`{"name": "Cup", "table_size": 3, "break_seconds": 3, "stages": [{"format": "swiss", "rounds": %d}]}`, rounds))
+	path := "/v1/tournaments/" + created.ID
+	post(path+"/commands", `{"id": "a", "type": "add_bots", "count": 6}`)
+	post(path+"/commands", `{"id": "b", "type": "start"}`)
+	return func() {
+		eventually(t, func() error {
+			if err := owner.call(http.MethodGet, path, nil, &created); err != nil || created.Status == "over" {
+				return err
+			}
+			return fmt.Errorf("the tournament is %s", created.Status)
+		})
+		var standings []byte
+		require.NoError(t, owner.call(http.MethodGet, path+"/standings.csv", nil, &standings))
+		rows, err := csv.NewReader(bytes.NewReader(standings)).ReadAll()
+		require.NoError(t, err)
+		require.Len(t, rows, 1+6)
+		for _, row := range rows[1:] {
+			require.Equal(t, fmt.Sprint(rounds), row[3], "the games of %s", row[1])
+		}
+	}
 }

@@ -5,7 +5,6 @@ package deploy_test
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"net/url"
 	"os/exec"
 	"path/filepath"
@@ -100,14 +99,7 @@ func dashboardQueries(t *testing.T, in *installation) (queries []string) {
 // playEverything finishes a tournament and a game, and leaves a watched game in play whose deadlines pass.
 func playEverything(t *testing.T, gateway string) {
 	players := threePlayers(t, at(gateway))
-	var reply struct{ ID string }
-	post := func(path, body string) {
-		require.NoError(t, players[0].call(http.MethodPost, "/v1/tournaments"+path, json.RawMessage(body), &reply))
-	}
-	post("", `{"name": "Cup", "table_size": 3, "stages": [{"format": "swiss", "rounds": 1}]}`)
-	commands := "/" + reply.ID + "/commands"
-	post(commands, `{"type": "add_bots", "count": 3}`)
-	post(commands, `{"type": "start"}`)
+	startTournament(t, at(gateway), 1)()
 	playOneGame(t, gateway)
 
 	g, err := openTable(protocol.Settings{Timers: protocol.Timers{Choose: new(1)}}, players...)

@@ -22,16 +22,19 @@ import (
 	"hellapagos/internal/protocol"
 )
 
-const rollingTables = 4
+const (
+	rollingTables = 4
+	// With their breaks, these rounds last into the restart of NATS.
+	tournamentRounds = 12
+)
 
 // audience plays game after game at several tables, each with a spectator on a socket.
 type audience struct {
-	moves      [rollingTables]atomic.Int64
-	finished   [rollingTables][]*table
-	reconnects atomic.Int64
-	leaving    atomic.Bool
-	failed     context.Context
-	group      *errgroup.Group
+	moves    [rollingTables]atomic.Int64
+	finished [rollingTables][]*table
+	leaving  atomic.Bool
+	failed   context.Context
+	group    *errgroup.Group
 }
 
 func gather(t *testing.T, gateway func() string) *audience {
@@ -87,9 +90,6 @@ func (a *audience) watch(gateway func() string, g *table) error {
 				return nil
 			}
 		}
-		if websocket.CloseStatus(err) == websocket.StatusServiceRestart {
-			a.reconnects.Add(1)
-		}
 		_ = socket.CloseNow()
 	}
 	return fmt.Errorf("the spectator of game %s never saw it end", g.id)
@@ -112,9 +112,13 @@ func TestRollingRestartLosesNothing(t *testing.T) {
 	checkGatewayAccount(t, in)
 
 	people := gather(t, in.service)
+	checkTournament := startTournament(t, in.service, tournamentRounds)
 	for _, component := range components {
-		for index := range in.pods[component] {
+		for index, old := range in.pods[component] {
 			people.waitForPlay(t)
+			if component == "gateway" {
+				defer expectReconnect(t, old)()
+			}
 			in.replace(component, index)
 		}
 	}
@@ -127,8 +131,28 @@ func TestRollingRestartLosesNothing(t *testing.T) {
 		checkNothingLost(t, g)
 		moves += g.moves
 	}
-	assert.Positive(t, people.reconnects.Load(), "sockets that were told to reconnect")
-	t.Logf("%d games, %d moves and %d reconnections through 9 restarts", len(games), moves, people.reconnects.Load())
+	checkTournament()
+	t.Logf("%d games and %d moves through 9 restarts", len(games), moves)
+}
+
+// expectReconnect holds a socket open on a gateway, and checks later that it was told to go to another.
+func expectReconnect(t *testing.T, gateway *pod) (check func()) {
+	host := threePlayers(t, at(gateway.address("http")))[0]
+	var lobby struct{ ID string }
+	require.NoError(t, host.call(http.MethodPost, "/v1/games", protocol.Settings{}, &lobby))
+	socket, closed := connect(t, host, &table{id: lobby.ID}), make(chan error, 1)
+	go func() {
+		var err error
+		for err == nil {
+			_, _, err = socket.Read(t.Context())
+		}
+		closed <- err
+	}()
+	return func() {
+		if !t.Failed() {
+			assert.Equal(t, websocket.StatusServiceRestart, websocket.CloseStatus(<-closed))
+		}
+	}
 }
 
 // checkNothingLost compares what the players were told with the stored game.
