@@ -55,7 +55,9 @@ func (m installationMeter) Collect(metrics chan<- prometheus.Metric) {
 		return
 	}
 	if m.embedded != nil {
-		usage.LimitBytes = m.embedded.LimitBytes()
+		if free, err := m.embedded.FreeBytes(); err == nil {
+			usage.LimitBytes = usage.UsedBytes + free
+		}
 	}
 	metrics <- prometheus.MustNewConstMetric(storageMetric, prometheus.GaugeValue, float64(usage.UsedBytes), "used")
 	if usage.LimitBytes > 0 {

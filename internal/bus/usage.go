@@ -36,5 +36,5 @@ func (c *Conn) CopiesBehind(ctx context.Context) (behind int, err error) {
 	return behind, nil
 }
 
-// LimitBytes is the most that the server will store, which it sets by the disk's free space when it starts.
-func (e *Embedded) LimitBytes() int64 { return e.server.JetStreamConfig().MaxStore }
+// FreeBytes is the room left on the data folder's disk, which is the server's only limit.
+func (e *Embedded) FreeBytes() (int64, error) { return freeBytes(e.server.StoreDir()) }

@@ -1,6 +1,7 @@
 package opspage
 
 import (
+	"errors"
 	"net/http"
 	"path"
 	"strings"
@@ -30,6 +31,8 @@ func (p *Page) serveGame(w http.ResponseWriter, r *http.Request) {
 	}
 	status := http.StatusOK
 	switch {
+	case errors.Is(err, decider.ErrPruned):
+		status, page.Problem = http.StatusNotFound, "Its log has been pruned."
 	case err != nil:
 		status, page.Problem = http.StatusServiceUnavailable, "Its log cannot be read: "+err.Error()
 	case len(page.Phases) == 0:

@@ -50,7 +50,7 @@ func TestThePagesTellWhoWasWaitedFor(t *testing.T) {
 	overview := string(ops(server, "/").OK().Body)
 	assert.Regexp(t, `<b>vote</b> 1 closed`, overview)
 	assert.Regexp(t, `href="game\?id=`+game+`#step-2"`, overview)
-	assert.Regexp(t, `deadline</span><td>seat 0, seat 1, seat 2`, overview)
+	assert.Regexp(t, `deadline</span><td>seat 0, 1, 2`, overview)
 	assert.Regexp(t, `<g class="append">.*<circle`, overview)
 	assert.NotRegexp(t, `<script|src=|https?:|ZgotmplZ`, overview)
 
@@ -100,5 +100,13 @@ func TestRequestsAreCountedByRoute(t *testing.T) {
 	}
 	assert.Equal(t, 5.0, total(server, `http_requests_total\{route="GET /v1/games/\{id\}",status="404"`))
 	assert.NotRegexp(t, "nowhere|nothing[0-9]", string(ops(server, "/metrics").Body))
-	assert.Greater(t, total(server, `storage_bytes\{kind="limit"`), total(server, `storage_bytes\{kind="used"`))
+}
+
+func TestTheStorageLimitIsTheDisks(t *testing.T) {
+	server := apptest.Start(t)
+	server.SignUp("Sara")
+	used, limit := total(server, `storage_bytes\{kind="used"`), total(server, `storage_bytes\{kind="limit"`)
+	assert.Positive(t, used)
+	assert.Greater(t, limit, used)
+	assert.Less(t, limit, 1e15, "NATS's own setting, which is no disk's size")
 }

@@ -132,6 +132,7 @@ func TestRollingRestartLosesNothing(t *testing.T) {
 		moves += g.moves
 	}
 	checkTournament()
+	checkBackup(t, in)
 	t.Logf("%d games and %d moves through 9 restarts", len(games), moves)
 }
 
@@ -190,4 +191,12 @@ func checkGatewayAccount(t *testing.T, in *installation) {
 	}
 	eventually(t, func() error { return lookUpLog("core") })
 	assert.ErrorIs(t, lookUpLog("gateway"), nats.ErrJetStreamNotEnabledForAccount)
+}
+
+// checkBackup does as the manual says, through one node.
+func checkBackup(t *testing.T, in *installation) {
+	server, file := in.pods["nats"][0], filepath.Join(t.TempDir(), "friday.zip")
+	run(t, program("/usr/local/bin/hellapagos"), "backup", file, "--nats", "nats://"+server.address("client"), "--nats-user", "core",
+		"--nats-password", in.files["Secret/"+release]["core-password"], "--nats-ca", server.local.Replace("/etc/nats-tls/ca.crt"))
+	assert.Contains(t, read(t, file), "EVT_00")
 }
