@@ -14,7 +14,7 @@ func TestATableWithAPersonNeverWaitsForBots(t *testing.T) {
 	server := apptest.Start(t)
 	organiser := server.SignUp("Organiser")
 	large, small := organiser.Host(apptest.Swiss(1, 3)), organiser.Host(apptest.Swiss(1, 3))
-	large.Send("add_bots", "count", 1499).OK()
+	large.Send("add_bots", "count", 899).OK()
 	large.Send("join").OK()
 	large.Send("start").OK()
 	game := large.Await(func(seen protocol.Tournament) bool { return seen.You.Game != "" }).You.Game

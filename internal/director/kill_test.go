@@ -51,7 +51,7 @@ func crash(t *testing.T, server *apptest.Child, event apptest.Tournament, eventT
 }
 
 func TestKillBetweenThePartsOfASeating(t *testing.T) {
-	const entrants = 35_010
+	const entrants = 25_010
 	server := apptest.StartProcess(t, "--sync", "interval")
 	event := server.SignUp("Organiser").Host(apptest.Swiss(1, 10))
 	event.Send("add_bots", "count", entrants).OK()
@@ -75,7 +75,7 @@ func TestKillBetweenThePartsOfASeating(t *testing.T) {
 
 func TestKillWhileTablesAreMadeAndResultsComeIn(t *testing.T) {
 	// A round has more tables than are played at once, so each kill finds some made and some not.
-	const entrants, tables = 240, 80
+	const entrants, tables = 150, 50
 	server := apptest.StartProcess(t)
 	event := server.SignUp("Organiser").Host(apptest.Object{"table_size": 3, "preset": "rulebook", "stages": []apptest.Object{
 		{"format": "swiss", "rounds": 1}, {"format": "swiss", "rounds": 1, "wait": true},

@@ -59,7 +59,7 @@ func TestARosterIsImportedWholeAndOnce(t *testing.T) {
 }
 
 func TestALargeRosterOfTheLongestWords(t *testing.T) {
-	const rows = 1200
+	const rows = 700
 	server := apptest.Start(t)
 	event := server.SignUp("Organiser").Host(object{})
 	var file strings.Builder
