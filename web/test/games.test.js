@@ -40,10 +40,10 @@ async function assertInReach(page) {
 }
 
 /** Builds unless that is dangerous, votes no, and leaves the first who are offered behind. */
-async function moveOnPage({ page, use, words }, phase) {
+async function moveOnPage({ page, use, words }, { phase, standing, rules }) {
   if (phase === 'vote') return use(option(page, 'no'));
   if (phase === 'board') {
-    const count = Number(/\d/.exec(await page.locator('.prompt').textContent())?.[0] ?? 1);
+    const count = standing.length - rules.boat_seats;
     for (let index = 0; index < count; index++) await use(page.locator('.option').nth(index));
     return;
   }
@@ -68,7 +68,7 @@ async function playOut(table, people) {
       await assertInReach(person.page);
       if (!checked.has(person.name + view.phase) && !person.moving) await assertAccessible(person.page);
       checked.add(person.name + view.phase);
-      await moveOnPage(person, view.phase);
+      await moveOnPage(person, view);
     }
   }
 }
@@ -112,7 +112,7 @@ test('four friends play to the end over plain HTTP, in two languages, one by key
   for (const phase of ['choose', 'vote', 'board'])
     await host.page.getByLabel(en[`phase.${phase}`], { exact: true }).fill('۶۰۰');
   await host.page.getByText(en['settings.more']).click();
-  await host.page.getByLabel(en['option.boat_seats']).fill('3');
+  await host.page.getByLabel(en['option.boat_seats']).fill('2');
   await press(host.page, en['settings.save']);
   await byLink.page.getByText('۱۰:۰۰ برای انتخاب').waitFor();
   await press(host.page, en['lobby.start']);
@@ -132,7 +132,7 @@ test('four friends play to the end over plain HTTP, in two languages, one by key
 
   const end = await playOut(table, people);
   assert.equal(end.ending, 'sailed');
-  assert.equal(end.winners.length, 3);
+  assert.equal(end.winners.length, 2);
   for (const { page, name, words } of people) {
     const { status } = end.seats.find((seat) => seat.name === name);
     await page.getByRole('heading', { name: words[`result.${status}`] }).waitFor();

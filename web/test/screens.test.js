@@ -78,6 +78,12 @@ for (const [language, theme, viewport] of ALL) {
     await table.move(others.slice(2));
     await atStep(page, 2);
     await check(page, 'vote');
+    if (viewport === PHONE) {
+      await page.setViewportSize({ width: PHONE.height, height: PHONE.width });
+      await check(page, 'sideways');
+      assert.equal(await page.evaluate(() => document.documentElement.scrollHeight), PHONE.width);
+      await page.setViewportSize(PHONE);
+    }
     await checkDialog(page, page.locator('.seat:not(.mine)').first(), 'profile');
     await checkDialog(page, named(page, 'game.menu'), 'menu');
     await table.move(table.players);

@@ -12,6 +12,15 @@ const target = (view, seat, label, onclick) =>
     nameTag(view.seats[seat]),
   );
 
+/**
+ * The seats that may be named, in the order that the table shows them.
+ * @type {(view: Wire.View, legal: Wire.Legal) => number[]}
+ */
+function clockwise({ you }, { targets = [] }) {
+  const mine = you?.seat ?? 0;
+  return [...targets.filter((seat) => seat > mine), ...targets.filter((seat) => seat < mine)];
+}
+
 /** @type {(options: HTMLButtonElement[]) => HTMLElement} */
 const ballot = (options) => h('div', { class: ['ballot', options.length > 5 && 'crowded'] }, options);
 
@@ -28,7 +37,7 @@ export function voteControls(view, legal, send) {
     piece('peace'),
     h('strong', null, t('vote.no')),
   );
-  const targets = (legal.targets ?? []).map((seat) =>
+  const targets = clockwise(view, legal).map((seat) =>
     target(view, seat, t('move.expel', { name: nameList(view.seats, [seat]) }), () => send({ expel: seat })),
   );
   const options = [no, ...targets];
@@ -55,7 +64,7 @@ export function boardControls(view, legal, send) {
     press(options, picked);
     if (picked.length === count) send({ leave: picked });
   }
-  const options = (legal.targets ?? []).map((seat) =>
+  const options = clockwise(view, legal).map((seat) =>
     target(view, seat, t('move.leave', { names: nameList(view.seats, [seat]) }), () => toggle(seat)),
   );
 

@@ -337,7 +337,7 @@ export default {
   'chat.send': 'Send',
   'chat.phrases': 'Phrases',
   'chat.phrases_hint': 'Everyone reads these in their own language.',
-  'chat.read_only': 'Only living players can talk.',
+  'chat.read_only': 'Only players who are in the game can talk.',
   'phrase.hello': 'Hello!',
   'phrase.lets_build': 'Let’s build the boat.',
   'phrase.need_water': 'I need water.',

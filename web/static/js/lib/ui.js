@@ -1,6 +1,6 @@
 // The components that every page shares.
 import { ApiError } from './api.js';
-import { icon } from './art.js';
+import { icon, piece } from './art.js';
 import { fill, h } from './dom.js';
 import { has, t } from './i18n.js';
 
@@ -159,6 +159,7 @@ export const messagePage = (title, text) =>
   h(
     'div',
     { class: 'page narrow center' },
+    h('p', { class: 'mascot' }, piece('parrot')),
     h('h1', null, title),
     h('p', null, text),
     h('a', { class: 'button primary', href: '/' }, t('common.home')),

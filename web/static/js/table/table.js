@@ -123,6 +123,8 @@ function lastBeats(view) {
   const round = view.story?.findLast(({ happenings }) => happenings?.length);
   if (!round) return [];
   const beats = beatsOf(round, isFinished(round, view));
+  const boarding = beats.findIndex(({ kind }) => kind === 'boarding');
+  if (boarding >= 0) return beats.slice(boarding);
   const voted = beats.some(({ kind }) => kind === 'vote');
   return voted ? beats.filter(({ kind }) => kind !== 'act' && kind !== 'swap') : beats;
 }
