@@ -3,6 +3,7 @@ package bus
 import (
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
 )
 
@@ -25,14 +26,21 @@ func (c *Conn) feelPulse(ctx context.Context, _ struct{}) (bool, error) {
 func (c *Conn) keepInTouch() {
 	ticker := time.NewTicker(pulseInterval)
 	defer ticker.Stop()
-	for feltAt, reconnects := time.Now(), c.Reconnects(); !c.nc.IsClosed(); <-ticker.C {
-		ctx, cancel := context.WithTimeout(context.Background(), 2*pulseInterval)
-		felt, _ := pulseQuery.Ask(ctx, c, struct{}{})
-		cancel()
-		switch {
-		case felt || !c.Connected() || c.Reconnects() != reconnects || c.Partitions() == 0:
-			feltAt, reconnects = time.Now(), c.Reconnects()
-		case time.Since(feltAt) > strandedAfter && c.nc.ConnectedClusterName() != "":
+	var felt atomic.Bool
+	for silent, reconnects := time.Duration(0), c.Reconnects(); !c.nc.IsClosed(); <-ticker.C {
+		// A late answer counts too: leaving a server that is merely slow only adds to its load.
+		go func() {
+			ctx, cancel := context.WithTimeout(context.Background(), strandedAfter)
+			defer cancel()
+			if answered, _ := pulseQuery.Ask(ctx, c, struct{}{}); answered {
+				felt.Store(true)
+			}
+		}()
+		// Ticks are counted, not time, so that a process that was frozen does not blame its server.
+		switch silent += pulseInterval; {
+		case felt.Swap(false) || !c.Connected() || c.Reconnects() != reconnects || c.Partitions() == 0:
+			silent, reconnects = 0, c.Reconnects()
+		case silent >= strandedAfter && c.nc.ConnectedClusterName() != "":
 			c.log.Warn("trying another NATS server: no stream answers through this one", "server", c.nc.ConnectedServerName())
 			_ = c.nc.ForceReconnect()
 		}

@@ -3,8 +3,10 @@
 package cluster_test
 
 import (
+	"encoding/json"
 	"flag"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -31,8 +33,7 @@ func shortWaves(timer time.Duration) []wave {
 		{{kill, rig.Coordinator, first, 2 * time.Second}, {freeze, rig.Projector, first, 12 * time.Second}},
 		{{kill, rig.NATS, first, 5 * time.Second}, {deafen, rig.Coordinator, second, 3 * time.Second}, {freeze, rig.Gateway, second, 3 * time.Second}},
 		{{kill, rig.Gateway, both, timer + time.Second}, {freeze, rig.Coordinator, second, 12 * time.Second}, {kill, rig.Projector, second, time.Second}},
-		{{strand, rig.NATS, second, 5 * time.Second}, {cut, rig.Projector, first, 2 * time.Second}, {cut, rig.Coordinator, first, 2 * time.Second}},
-		{{freeze, rig.NATS, []int{2}, 5 * time.Second}},
+		{{freeze, rig.NATS, second, 5 * time.Second}, {cut, rig.Projector, first, 2 * time.Second}, {cut, rig.Coordinator, first, 2 * time.Second}},
 	}
 }
 
@@ -53,7 +54,10 @@ func TestChaos(t *testing.T) {
 	hall := openHall(t, cluster.URLs(), conn, playing)
 
 	checkCutOffGateway(t, cluster, hall)
-	faults := 1
+	hall.awaitPlay(t)
+	checkStrandedNode(t, cluster)
+	hall.awaitPlay(t)
+	faults := 2
 	for _, wave := range waves {
 		wave.run(t, cluster)
 		faults += len(wave)
@@ -77,5 +81,25 @@ func checkCutOffGateway(t *testing.T, cluster *rig.Cluster, hall *hall) {
 	stream.Next("view", nil)
 	heal := cluster.Of(rig.Gateway)[0].Cut()
 	stream.Next("reconnect", nil)
+	require.NoError(t, heal())
+}
+
+// checkStrandedNode cuts a NATS node off from its peers. Its clients must find their way to the others.
+func checkStrandedNode(t *testing.T, cluster *rig.Cluster) {
+	clients := func(node *rig.Process) int {
+		var listed struct{ Total int }
+		apptest.Until(t, "a node lists its clients", func() bool {
+			page, err := node.Get(t.Context(), "/connz")
+			return err == nil && json.Unmarshal([]byte(page), &listed) == nil
+		})
+		return listed.Total
+	}
+	busiest := slices.MaxFunc(cluster.Of(rig.NATS), func(a, b *rig.Process) int { return clients(a) - clients(b) })
+	require.Positive(t, clients(busiest))
+	heal := busiest.Strand()
+	apptest.Until(t, "the stranded node has no clients", func() bool {
+		time.Sleep(retryPause)
+		return clients(busiest) == 0
+	})
 	require.NoError(t, heal())
 }
