@@ -52,10 +52,20 @@ func crash(t *testing.T, server *apptest.Child, event apptest.Tournament, eventT
 
 func TestKillBetweenThePartsOfASeating(t *testing.T) {
 	const entrants = 25_010
-	server := apptest.StartProcess(t, "--sync", "interval")
-	event := server.SignUp("Organiser").Host(apptest.Swiss(1, 10))
-	event.Send("add_bots", "count", entrants).OK()
-	left := crash(t, server, event, "tables_seated", func() { event.Send("start").OK() })
+	var event apptest.Tournament
+	var left *tournament.State
+	// The kill races the last part, so it is tried until it wins.
+	for try := 1; ; try++ {
+		server := apptest.StartProcess(t, "--sync", "interval")
+		event = server.SignUp("Organiser").Host(apptest.Swiss(1, 10))
+		event.Send("add_bots", "count", entrants).OK()
+		left = crash(t, server, event, "tables_seated", func() { event.Send("start").OK() })
+		if left.Seating && len(left.Tables) > 0 {
+			break
+		}
+		server.Kill()
+		require.Less(t, try, 20, "no kill came between two parts")
+	}
 	t.Logf("killed with %d of %d tables seated", len(left.Tables), entrants/10)
 
 	event.Await(func(seen protocol.Tournament) bool { return seen.Tables >= entrants/10 })
