@@ -10,7 +10,7 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X hellapagos/internal/
 # An installed golangci-lint saves the minutes that it takes to compile.
 GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2)
 
-.PHONY: run build test test-system cluster simulation chaos bench-cluster lint dist rootfs clean
+.PHONY: run build test test-system cluster simulation chaos bench bench-cluster lint dist rootfs clean
 
 # Play on http://127.0.0.1:8080. ARGS adds flags.
 run:
@@ -44,6 +44,11 @@ chaos:
 
 bench-cluster:
 	CGO_ENABLED=0 go test -trimpath -tags system -v -timeout 2h ./test/cluster -run '^$$' -bench . -benchtime 1x $(ARGS)
+
+# Linux only. SCENARIOS picks some, and PEERS names the peers' folder: see docs/performance.md.
+bench: build
+	$(BUILD) -o bin/ ./test/bench github.com/nats-io/nats-server/v2
+	bin/bench -peers '$(PEERS)' -profiles '$(PROFILES)' $(SCENARIOS)
 
 lint:
 	$(GOLANGCI_LINT) run $(PACKAGES)

@@ -1,0 +1,121 @@
+//go:build linux
+
+// Command bench measures the server beside a bare JetStream pipeline and, if it is given their
+// folder, beside its peers. All load goes to servers that it starts itself, on loopback.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+)
+
+const (
+	scenarioTimeout = 4 * time.Minute
+	maxMeasure      = time.Minute
+)
+
+// bench is one run: its settings, and the figures that its scenarios share.
+type bench struct {
+	bin      string
+	peersDir string
+	profiles string
+	measure  time.Duration
+	peers    map[string]peerFigures
+	// scenario is the one that runs, and scratch holds its data.
+	scenario, scratch string
+}
+
+type scenario struct {
+	name string
+	run  func(*bench, context.Context) ([]row, error)
+}
+
+var scenarios = []scenario{
+	{"cpu", (*bench).cpuPerMove},
+	{"durable", (*bench).durableRate},
+	{"latency", (*bench).latency},
+	{"players", (*bench).manyPlayers},
+	{"replicas", (*bench).threeReplicas},
+	{"scale", (*bench).tenTimes},
+	{"log", (*bench).logSize},
+	{"spectators", (*bench).manySpectators},
+	{"deaf", (*bench).deafReaders},
+}
+
+func main() {
+	b := &bench{peers: map[string]peerFigures{}}
+	flag.StringVar(&b.bin, "bin", "bin", "the folder of the built programs and nats-server")
+	flag.StringVar(&b.peersDir, "peers", "", "the folder of the peers' run.js, with its packages installed")
+	flag.StringVar(&b.profiles, "profiles", "", "write the server's CPU and heap profiles to this folder")
+	flag.DurationVar(&b.measure, "measure", 6*time.Second, "how long a saturated server is measured")
+	flag.Parse()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := b.run(ctx, flag.Args())
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func (b *bench) run(ctx context.Context, names []string) error {
+	if b.measure < time.Second || b.measure > maxMeasure {
+		return fmt.Errorf("-measure is from 1s to %s, not %s", maxMeasure, b.measure)
+	}
+	chosen, err := choose(names)
+	if err != nil {
+		return err
+	}
+	var rows []row
+	for _, s := range chosen {
+		began := time.Now()
+		measured, failure := b.runOne(ctx, s)
+		fmt.Fprintf(os.Stderr, "%s took %.0f s\n", s.name, time.Since(began).Seconds())
+		if rows = append(rows, measured...); failure != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", s.name, failure))
+		}
+		if ctx.Err() != nil {
+			break
+		}
+	}
+	printTable(os.Stdout, rows)
+	return err
+}
+
+func (b *bench) runOne(ctx context.Context, s scenario) (_ []row, err error) {
+	b.scenario = s.name
+	if b.scratch, err = os.MkdirTemp("", "bench"); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(b.scratch)
+	ctx, cancel := context.WithTimeout(ctx, scenarioTimeout)
+	defer cancel()
+	return s.run(b, ctx)
+}
+
+func choose(names []string) ([]scenario, error) {
+	if len(names) == 0 {
+		return scenarios, nil
+	}
+	var known []string
+	for _, s := range scenarios {
+		known = append(known, s.name)
+	}
+	var chosen []scenario
+	for _, name := range names {
+		i := slices.Index(known, name)
+		if i < 0 {
+			return nil, fmt.Errorf("there is no scenario %q; choose from %s", name, strings.Join(known, ", "))
+		}
+		chosen = append(chosen, scenarios[i])
+	}
+	return chosen, nil
+}

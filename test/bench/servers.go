@@ -1,0 +1,114 @@
+//go:build linux
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"hellapagos/internal/bus"
+	"hellapagos/internal/token"
+)
+
+const anyLoopbackPort = "127.0.0.1:0"
+
+var gatewayFlags = []string{"--listen", anyLoopbackPort, "--ops-listen", anyLoopbackPort, "--rate-limit=false"}
+
+// service is a running installation.
+type service struct {
+	processes
+	*site
+	data, ops string
+	// profiles begins the names of its profiles, if they are wanted.
+	profiles string
+}
+
+// serve starts the all-in-one server on an empty data folder.
+func (b *bench) serve(ctx context.Context, sync string) (*service, error) {
+	data, err := os.MkdirTemp(b.scratch, "data")
+	if err != nil {
+		return nil, err
+	}
+	s := &service{data: data, profiles: b.profilesOf(sync)}
+	up, err := s.start(b.command(ctx, "hellapagos", append([]string{"serve", "--data", data, "--sync", sync}, gatewayFlags...)...))
+	if err != nil {
+		s.stop()
+		return nil, err
+	}
+	s.site, s.ops = newSite(up.URL), up.Ops
+	return s, nil
+}
+
+// serveRoles starts one process of each role on a cluster, whose servers become the service's.
+func (b *bench) serveRoles(ctx context.Context, cluster processes, urls string) (*service, error) {
+	s := &service{processes: cluster, profiles: b.profilesOf("gateway")}
+	roles := [][]string{{"coordinator"}, {"projector"}, append([]string{"gateway", "--token-key", token.NewKey()}, gatewayFlags...)}
+	for _, role := range roles {
+		up, err := s.start(b.command(ctx, role[0], append(role[1:], "--nats", urls, "--replicas", "3")...))
+		if err != nil {
+			s.stop()
+			return nil, err
+		}
+		s.site, s.ops = newSite(up.URL), up.Ops
+	}
+	// The list of games needs every partition's projector.
+	for s.call(ctx, http.MethodGet, "/v1/games", "", nil, nil) != nil {
+		if !bus.Pause(ctx, 100*time.Millisecond) {
+			s.stop()
+			return nil, ctx.Err()
+		}
+	}
+	return s, nil
+}
+
+// startCluster starts three NATS servers with their default settings, and waits until they listen.
+func (b *bench) startCluster(ctx context.Context) (cluster processes, urls string, err error) {
+	const servers = 3
+	addresses, err := freeAddresses(2 * servers)
+	if err != nil {
+		return nil, "", err
+	}
+	clients, routes := addresses[:servers], addresses[servers:]
+	for i, address := range clients {
+		host, port, _ := net.SplitHostPort(address)
+		command := b.command(ctx, "nats-server", "--jetstream", "--store_dir", filepath.Join(b.scratch, "nats"+port),
+			"--name", "n"+port, "--addr", host, "--port", port, "--cluster_name", "bench",
+			"--cluster", "nats://"+routes[i], "--routes", "nats://"+strings.Join(routes, ",nats://"))
+		if err = command.Start(); err == nil {
+			cluster = append(cluster, command)
+			err = awaitListener(ctx, address)
+		}
+		if err != nil {
+			cluster.stop()
+			return nil, "", err
+		}
+	}
+	return cluster, strings.Join(clients, ","), nil
+}
+
+func freeAddresses(count int) (addresses []string, _ error) {
+	for range count {
+		listener, err := net.Listen("tcp", anyLoopbackPort)
+		if err != nil {
+			return nil, err
+		}
+		defer listener.Close()
+		addresses = append(addresses, listener.Addr().String())
+	}
+	return addresses, nil
+}
+
+func awaitListener(ctx context.Context, address string) error {
+	for bus.Pause(ctx, 20*time.Millisecond) {
+		if conn, err := net.Dial("tcp", address); err == nil {
+			return conn.Close()
+		}
+	}
+	return fmt.Errorf("nothing listens on %s: %w", address, ctx.Err())
+}
