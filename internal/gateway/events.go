@@ -3,20 +3,15 @@ package gateway
 import (
 	"errors"
 	"net/http"
-	"sync"
 	"time"
 )
 
 // EventStream is the media type of server-sent events.
 const EventStream = "text/event-stream"
 
-// buffers are borrowed for one write, so that an idle stream holds none.
-var buffers = sync.Pool{New: func() any { return new([]byte) }}
-
 // Events writes server-sent events.
 type Events struct {
-	w       http.ResponseWriter
-	control *http.ResponseController
+	out *outlet
 }
 
 // Send writes one event. Its id may be empty. Its data is one line, such as compact JSON.
@@ -25,45 +20,83 @@ func (e Events) Send(event, id string, data []byte) error {
 }
 
 func (e Events) send(event, id string, appendData func([]byte) []byte) error {
-	borrowed, _ := buffers.Get().(*[]byte)
+	borrowed := borrow()
 	defer buffers.Put(borrowed)
-	buffer := append(append((*borrowed)[:0], "event: "...), event...)
+	buffer := append(append(*borrowed, "event: "...), event...)
 	if id != "" {
 		buffer = append(append(buffer, "\nid: "...), id...)
 	}
 	*borrowed = append(appendData(append(buffer, "\ndata: "...)), "\n\n"...)
-	_ = e.control.SetWriteDeadline(time.Now().Add(writeTimeout))
-	if _, err := e.w.Write(*borrowed); err != nil {
-		return err
-	}
-	return e.control.Flush()
+	_, err := e.out.Write(*borrowed)
+	return err
 }
 
 // ServeEvents answers with an event stream. It calls send at once and at every wake, so that a
 // slow reader gets the latest state and nobody waits for it. The stream ends when send fails.
 // It returns an error only if it has written nothing.
 func (g *Gateway) ServeEvents(w http.ResponseWriter, r *http.Request, wake <-chan struct{}, send func(Events) error) error {
-	s, err := g.streams.open(r.Context(), CallerOf(r.Context()))
+	l, err := g.openLine(CallerOf(r.Context()))
 	if err != nil {
 		return err
 	}
-	defer g.streams.close(s)
-	open := g.Telemetry.Connections.WithLabelValues("sse")
-	open.Inc()
-	defer open.Dec()
+	l.startEvents(w, r, send, func() {})
+	for {
+		select {
+		case <-wake:
+			l.push()
+		case <-l.ctx.Done():
+			return nil
+		}
+	}
+}
 
+func (l *line) startEvents(w http.ResponseWriter, r *http.Request, send func(Events) error, release func()) {
 	w.Header().Set("Content-Type", EventStream)
 	w.Header().Set("Cache-Control", "no-store, no-transform")
 	// nginx buffers a reply unless it is told not to.
 	w.Header().Set("X-Accel-Buffering", "no")
-	events := Events{w, http.NewResponseController(w)}
-	if r.Method == http.MethodHead || events.control.Flush() != nil {
-		return nil
+	// The reply lasts as long as its connection, so it needs no chunks.
+	w.Header().Set("Transfer-Encoding", "identity")
+	w.WriteHeader(http.StatusOK)
+	if control := http.NewResponseController(w); r.Method != http.MethodHead && control.Flush() == nil {
+		if conn, _, err := control.Hijack(); err == nil {
+			l.attach(conn)
+			l.start("sse", eventSpeaker{Events{l.out}, send}, release)
+			return
+		}
 	}
-	err = g.pump(s, wake, func() error { return send(events) }, func() error { return events.Send("ping", "", []byte("{}")) })
-	if errors.Is(err, errDraining) {
-		_ = events.Send("reconnect", "", []byte("{}"))
+	release()
+	l.gateway.streams.close(l.stream)
+}
+
+type eventSpeaker struct {
+	events Events
+	send   func(Events) error
+}
+
+func (s eventSpeaker) sendNews() error { return s.send(s.events) }
+
+func (s eventSpeaker) sendPing() error { return s.events.Send("ping", "", []byte("{}")) }
+
+// listen only notices that the reader has gone.
+func (s eventSpeaker) listen() error {
+	ignored := make([]byte, 64)
+	for {
+		if _, err := s.events.out.Read(ignored); err != nil {
+			return err
+		}
 	}
-	_ = events.control.SetWriteDeadline(time.Now().Add(time.Second))
-	return nil
+}
+
+func (s eventSpeaker) hangUp(cause error) {
+	if errors.Is(cause, errDraining) {
+		_ = s.events.Send("reconnect", "", []byte("{}"))
+	}
+	if clog := s.events.out.clogged(); clog != nil {
+		select {
+		case <-clog:
+		case <-time.After(closeTimeout):
+		}
+	}
+	_ = s.events.out.Close()
 }

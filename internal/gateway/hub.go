@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"bytes"
 	"context"
 	"slices"
 	"sync"
@@ -11,12 +10,8 @@ import (
 	"hellapagos/internal/telemetry"
 )
 
-const (
-	// chatBacklog is how many messages may wait for one reader before it is dropped.
-	chatBacklog = 256
-	// watchBatch keeps a WatchQuery well inside one message.
-	watchBatch = 20_000
-)
+// watchBatch keeps a WatchQuery well inside one message.
+const watchBatch = 20_000
 
 // hub subscribes once to each table that has viewers here, and fans its frames out.
 type hub struct {
@@ -27,34 +22,13 @@ type hub struct {
 	tables map[string]*table
 }
 
-// table is the latest frame of one game, and its viewers.
-type table struct {
-	game        string
-	unsubscribe func()
-
-	mu      sync.Mutex
-	frame   *bus.Frame
-	viewers map[*viewer]struct{}
-	// stale asks for the frame again at the next beat.
-	stale bool
-}
-
-// viewer is one reader of a table. Frames never queue for it: it takes the latest when it can.
-type viewer struct {
-	table  *table
-	player string
-	wake   chan struct{}
-	sent   *bus.Frame
-	chat   [][]byte
-}
-
 func newHub(conn *bus.Conn, tel *telemetry.Telemetry) *hub {
 	return &hub{conn: conn, telemetry: tel, tables: map[string]*table{}}
 }
 
 // watch subscribes before it asks for the current frame, so that nothing falls in between.
-func (h *hub) watch(ctx context.Context, game, player string) (*viewer, error) {
-	v, err := h.add(game, player)
+func (h *hub) watch(ctx context.Context, game, player string, notify func()) (*viewer, error) {
+	v, err := h.add(game, player, notify)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +39,7 @@ func (h *hub) watch(ctx context.Context, game, player string) (*viewer, error) {
 	return v, nil
 }
 
-func (h *hub) add(game, player string) (*viewer, error) {
+func (h *hub) add(game, player string, notify func()) (*viewer, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	t := h.tables[game]
@@ -82,7 +56,7 @@ func (h *hub) add(game, player string) (*viewer, error) {
 		}
 		h.tables[game] = t
 	}
-	v := &viewer{table: t, player: player, wake: make(chan struct{}, 1)}
+	v := &viewer{table: t, player: player, notify: notify}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.viewers[v] = struct{}{}
@@ -176,53 +150,4 @@ func (h *hub) beat(ctx context.Context, partition int, tables []*table) {
 			t.mu.Unlock()
 		}
 	}
-}
-
-// offer takes a newer frame. One that was asked for also replaces its own version, as it may lack a name.
-func (t *table) offer(frame *bus.Frame, asked bool) bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.frame != nil && frame.Version <= t.frame.Version &&
-		(!asked || frame.Version < t.frame.Version || bytes.Equal(frame.Public, t.frame.Public)) {
-		return false
-	}
-	t.frame = frame
-	for v := range t.viewers {
-		Wake(v.wake)
-	}
-	return true
-}
-
-func (t *table) say(message []byte) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for v := range t.viewers {
-		if t.frame != nil && (t.frame.OpenChat || t.frame.You(v.player) != nil) && len(v.chat) <= chatBacklog {
-			v.chat = append(v.chat, message)
-			Wake(v.wake)
-		}
-	}
-}
-
-// deliver hands over the frame, if it is new to the viewer, and then the chat that has waited.
-func (v *viewer) deliver(sendView func(*bus.Frame) error, sendChat func([]byte) error) error {
-	v.table.mu.Lock()
-	frame, chat := v.table.frame, v.chat
-	v.chat = nil
-	v.table.mu.Unlock()
-	if len(chat) > chatBacklog {
-		return errTooSlow
-	}
-	if frame != v.sent {
-		v.sent = frame
-		if err := sendView(frame); err != nil {
-			return err
-		}
-	}
-	for _, message := range chat {
-		if err := sendChat(message); err != nil {
-			return err
-		}
-	}
-	return nil
 }

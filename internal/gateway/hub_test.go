@@ -12,7 +12,7 @@ import (
 
 func TestAReaderThatLagsGetsOnlyTheLatestViewAndIsDroppedForUnreadChat(t *testing.T) {
 	h := newHub(bustest.New(t), nil)
-	slow, err := h.add("game", "")
+	slow, err := h.add("game", "", func() {})
 	require.NoError(t, err)
 	var versions []int
 	deliver := func() error {

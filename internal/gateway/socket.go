@@ -1,12 +1,14 @@
 package gateway
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"io"
+	"net"
 	"net/http"
 	"strings"
 	"time"
@@ -21,19 +23,23 @@ const (
 	subprotocol = "hellapagos.v1"
 	// maxSkippedBytes is the largest frame that is refused with an error. A larger one closes the socket.
 	maxSkippedBytes = 16 * MaxBodyBytes
-	closeTimeout    = 250 * time.Millisecond
+	// A socket's own buffers hold a usual command, and a control frame.
+	socketReadBytes, socketWriteBytes = 256, 128
+	// ackDelay is how long an ack waits to share a write with the view that shows its command.
+	ackDelay = 20 * time.Millisecond
 )
 
 // CommandFunc carries out a signed-in caller's command, and gives the version at which it was stored.
 type CommandFunc func(ctx context.Context, caller Caller, game string, command protocol.Command) (int, error)
 
-// socket is one WebSocket at one table. One goroutine reads commands, and one writes views.
+// socket is one WebSocket at one table.
 type socket struct {
-	gateway *Gateway
+	*line
 	conn    *websocket.Conn
-	stream  *stream
 	viewer  *viewer
 	command CommandFunc
+	// lateView sends an ack that has waited in vain. The line's lock guards it.
+	lateView *time.Timer
 }
 
 // ServeTableSocket answers with a WebSocket that takes commands, and gives a table's views and chat.
@@ -44,54 +50,54 @@ func (g *Gateway) ServeTableSocket(w http.ResponseWriter, r *http.Request, game 
 	if !g.allowsOrigin(r) {
 		return protocol.Refuse(protocol.Forbidden, "this origin is not allowed")
 	}
-	s := &socket{gateway: g, command: command}
-	var err error
-	// The socket outlives the request, so that the HTTP server's goroutine and buffers are let go.
-	if s.stream, err = g.streams.open(context.Background(), CallerOf(r.Context())); err != nil {
+	l, v, err := g.watchOnLine(r, game)
+	if err != nil {
 		return err
 	}
-	if s.viewer, err = g.hub.watch(r.Context(), game, s.stream.caller.ID); err != nil {
-		g.streams.close(s.stream)
-		return err
-	}
+	s := &socket{line: l, viewer: v, command: command}
 	// Accept's own check of the origin is skipped, as ours is above.
-	if s.conn, err = websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true}); err != nil {
-		s.release()
+	options := &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true}
+	if s.conn, err = websocket.Accept(upgrade{w, l}, r, options); err != nil {
+		g.hub.remove(v)
+		g.streams.close(l.stream)
 		return nil //nolint:nilerr // Accept has answered
 	}
 	s.conn.SetReadLimit(maxSkippedBytes)
-	go s.run()
+	l.start("websocket", s, func() { g.hub.remove(v) })
 	return nil
 }
 
-func (s *socket) release() {
-	s.gateway.hub.remove(s.viewer)
-	s.gateway.streams.close(s.stream)
+// upgrade hands the WebSocket library a line's outlet, and buffers far smaller than the HTTP server's.
+type upgrade struct {
+	http.ResponseWriter
+	line *line
 }
 
-func (s *socket) run() {
-	defer s.release()
-	open := s.gateway.Telemetry.Connections.WithLabelValues("websocket")
-	open.Inc()
-	defer open.Dec()
-	// The current view goes out before any command is read.
-	err := s.deliver()
-	if err == nil {
-		go func() { s.stream.end(s.readCommands()) }()
-		err = s.gateway.pump(s.stream, s.viewer.wake, s.deliver, func() error { return s.write([]byte(`{"type":"ping"}`)) })
+func (u upgrade) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, held, err := http.NewResponseController(u.ResponseWriter).Hijack()
+	if err != nil {
+		return nil, nil, err
 	}
+	u.line.attach(conn)
+	// The library takes over what is buffered, and then reads from the connection.
+	early, _ := held.Peek(held.Reader.Buffered())
+	reader := bufio.NewReaderSize(bytes.NewReader(early), max(socketReadBytes, len(early)))
+	_, _ = reader.Peek(len(early))
+	return u.line.out, bufio.NewReadWriter(reader, bufio.NewWriterSize(u.line.out, socketWriteBytes)), held.Flush()
+}
+
+func (s *socket) hangUp(cause error) {
 	switch {
-	case errors.Is(err, errDraining):
+	case errors.Is(cause, errDraining):
 		s.close(websocket.StatusServiceRestart, "reconnect")
-	case errors.Is(err, errRevoked):
+	case errors.Is(cause, errRevoked):
 		s.close(websocket.StatusPolicyViolation, string(protocol.Unauthenticated))
 	default:
 		_ = s.conn.CloseNow()
 	}
 }
 
-// close leaves a peer that does not answer, such as a sleeping phone, to time out by itself.
-// Waiting for it would add five seconds to every restart.
+// close leaves a peer that does not answer to time out by itself, which takes five seconds.
 func (s *socket) close(status websocket.StatusCode, reason string) {
 	ctx, closed := context.WithTimeout(context.Background(), closeTimeout)
 	go func() {
@@ -101,22 +107,43 @@ func (s *socket) close(status websocket.StatusCode, reason string) {
 	<-ctx.Done()
 }
 
-func (s *socket) deliver() error {
-	borrowed, _ := buffers.Get().(*[]byte)
+func (s *socket) sendNews() error {
+	if s.lateView != nil {
+		s.lateView.Stop()
+	}
+	borrowed := borrow()
 	defer buffers.Put(borrowed)
 	return s.viewer.deliver(func(frame *bus.Frame) error {
 		*borrowed = append(frame.AppendView(append((*borrowed)[:0], `{"type":"view","view":`...), s.viewer.player), '}')
-		return s.write(*borrowed)
+		return s.send(*borrowed)
 	}, func(message []byte) error {
 		*borrowed = append(append(append((*borrowed)[:0], `{"type":"chat","message":`...), message...), '}')
-		return s.write(*borrowed)
+		return s.send(*borrowed)
 	})
 }
 
-func (s *socket) write(frame []byte) error {
-	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
-	defer cancel()
-	return s.conn.Write(ctx, websocket.MessageText, frame)
+func (s *socket) sendPing() error { return s.send([]byte(`{"type":"ping"}`)) }
+
+func (s *socket) send(frame []byte) error {
+	return s.conn.Write(context.Background(), websocket.MessageText, frame)
+}
+
+// sendAnswer waits for a reader that is behind, so that it cannot pile answers up.
+func (s *socket) sendAnswer(answer socketAnswer) {
+	encoded, _ := json.Marshal(answer)
+	s.write(func() (flush bool, _ error) {
+		switch flush = answer.Version <= s.viewer.sent.Version; {
+		case flush:
+		case s.lateView == nil:
+			s.lateView = time.AfterFunc(ackDelay, s.push)
+		default:
+			s.lateView.Reset(ackDelay)
+		}
+		return flush, s.send(encoded)
+	})
+	if clog := s.out.clogged(); clog != nil {
+		<-clog
+	}
 }
 
 type socketAnswer struct {
@@ -128,8 +155,8 @@ type socketAnswer struct {
 	RetryAfter int           `json:"retry_after,omitempty"`
 }
 
-// readCommands takes one command at a time, which keeps a client's order and bounds its work.
-func (s *socket) readCommands() error {
+// listen takes one command at a time, which keeps a client's order and bounds its work.
+func (s *socket) listen() error {
 	for {
 		_, reader, err := s.conn.Reader(context.Background())
 		if err != nil {
@@ -140,28 +167,25 @@ func (s *socket) readCommands() error {
 			_, err = io.Copy(io.Discard, reader)
 		}
 		// A socket that is being closed, as after a ban, takes no more commands.
-		if err = cmp.Or(err, context.Cause(s.stream.ctx)); err != nil {
+		if err = cmp.Or(err, context.Cause(s.ctx)); err != nil {
 			return err
 		}
-		answer, _ := json.Marshal(s.answer(data))
-		if err := s.write(answer); err != nil {
-			return err
-		}
+		s.sendAnswer(s.answer(data))
 	}
 }
 
 func (s *socket) answer(data []byte) socketAnswer {
-	caller := s.stream.caller
+	caller := s.caller
 	command, err := parseCommand(data)
 	if caller.ID == "" && err == nil {
 		err = errNoToken
 	}
-	if limited := s.gateway.players.Allow(s.stream.holder()); limited != nil {
+	if limited := s.gateway.players.Allow(s.holder()); limited != nil {
 		err = limited
 	}
 	var version int
 	if err == nil {
-		version, err = s.command(s.stream.ctx, caller, s.viewer.table.game, command)
+		version, err = s.command(s.ctx, caller, s.viewer.table.game, command)
 	}
 	if err == nil {
 		return socketAnswer{Type: "ack", ID: command.ID, Version: version}

@@ -4,13 +4,9 @@ import (
 	"context"
 	"errors"
 	"sync"
-	"time"
 
 	"hellapagos/internal/protocol"
 )
-
-// pingInterval is well under the idle time-outs of common proxies.
-const pingInterval = 15 * time.Second
 
 var (
 	errDraining = errors.New("the gateway is draining")
@@ -47,7 +43,7 @@ func newStreams(config Config) *streams {
 	return &streams{config: config, byHolder: map[string]map[*stream]struct{}{}, empty: make(chan struct{})}
 }
 
-func (all *streams) open(ctx context.Context, caller Caller) (*stream, error) {
+func (all *streams) open(caller Caller) (*stream, error) {
 	s := &stream{caller: caller}
 	limit := streamsPerAddress
 	if caller.ID != "" {
@@ -65,7 +61,7 @@ func (all *streams) open(ctx context.Context, caller Caller) (*stream, error) {
 		held = map[*stream]struct{}{}
 		all.byHolder[s.holder()] = held
 	}
-	s.ctx, s.end = context.WithCancelCause(ctx)
+	s.ctx, s.end = context.WithCancelCause(context.Background())
 	held[s] = struct{}{}
 	all.count++
 	return s, nil
@@ -122,37 +118,6 @@ func (all *streams) wait(ctx context.Context) {
 	case <-all.empty:
 	case <-ctx.Done():
 	}
-}
-
-// pump calls send at once and at every wake, and ping in between, until one fails or the stream ends.
-func (g *Gateway) pump(s *stream, wake <-chan struct{}, send, ping func() error) error {
-	pings := time.NewTicker(pingInterval)
-	defer pings.Stop()
-	err := send()
-	for err == nil {
-		select {
-		case <-s.ctx.Done():
-			err = context.Cause(s.ctx)
-		case <-wake:
-			err = send()
-		case <-pings.C:
-			if err = g.checkToken(s); err == nil {
-				err = ping()
-			}
-		}
-	}
-	return err
-}
-
-// checkToken catches a revocation whose broadcast was lost. An outage ends no stream.
-func (g *Gateway) checkToken(s *stream) error {
-	if s.caller.token == "" {
-		return nil
-	}
-	if _, err := g.Authenticate(s.ctx, s.caller.token); err != nil && protocol.CodeOf(err) != protocol.Unavailable {
-		return errRevoked
-	}
-	return nil
 }
 
 // Wake signals a channel with room for one, and never waits.

@@ -24,7 +24,8 @@ func (g *Gateway) Frame(ctx context.Context, game string, minVersion int) (*bus.
 	if err != nil || frame.Version >= minVersion {
 		return frame, err
 	}
-	v, err := g.hub.watch(ctx, game, "")
+	wake := make(chan struct{}, 1)
+	v, err := g.hub.watch(ctx, game, "", func() { Wake(wake) })
 	if err != nil {
 		return nil, err
 	}
@@ -37,24 +38,37 @@ func (g *Gateway) Frame(ctx context.Context, game string, minVersion int) (*bus.
 			return frame, nil
 		}
 		select {
-		case <-v.wake:
+		case <-wake:
 		case <-ctx.Done():
 		}
 	}
 }
 
-// ServeTableEvents answers with a table's views and chat, as server-sent events.
+// watchOnLine opens a line, which pushes whenever the table has news.
+func (g *Gateway) watchOnLine(r *http.Request, game string) (*line, *viewer, error) {
+	l, err := g.openLine(CallerOf(r.Context()))
+	if err != nil {
+		return nil, nil, err
+	}
+	v, err := g.hub.watch(r.Context(), game, l.caller.ID, l.push)
+	if err != nil {
+		g.streams.close(l.stream)
+	}
+	return l, v, err
+}
+
+// ServeTableEvents answers with a table's views and chat, as server-sent events. The stream outlives the call.
 func (g *Gateway) ServeTableEvents(w http.ResponseWriter, r *http.Request, game string) error {
-	v, err := g.hub.watch(r.Context(), game, CallerOf(r.Context()).ID)
+	l, v, err := g.watchOnLine(r, game)
 	if err != nil {
 		return err
 	}
-	defer g.hub.remove(v)
-	return g.ServeEvents(w, r, v.wake, func(events Events) error {
+	l.startEvents(w, r, func(events Events) error {
 		return v.deliver(func(frame *bus.Frame) error {
 			return events.send("view", strconv.Itoa(frame.Version), func(buffer []byte) []byte {
 				return frame.AppendView(buffer, v.player)
 			})
 		}, func(message []byte) error { return events.Send("chat", "", message) })
-	})
+	}, func() { g.hub.remove(v) })
+	return nil
 }
