@@ -39,6 +39,7 @@ type Server interface {
 }
 
 func run(ctx context.Context, server Server) error {
+	paceCollector()
 	process, err := server.Start(ctx, os.Stderr)
 	if err != nil {
 		if ctx.Err() != nil {
