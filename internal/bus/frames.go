@@ -3,6 +3,7 @@ package bus
 import (
 	"encoding/binary"
 	"encoding/json"
+	"sync"
 	"time"
 
 	"hellapagos/internal/ids"
@@ -76,9 +77,13 @@ const (
 
 	flagOpenChat = 1
 	flagFinal    = 2
+
+	usualSeats = 6
 )
 
 func tableSubject(game string) string { return "view.table." + game }
+
+var frameBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // PublishFrame sends a frame to the gateways that follow the table.
 func (c *Conn) PublishFrame(game string, frame *Frame) error {
@@ -93,12 +98,15 @@ func (c *Conn) PublishFrame(game string, frame *Frame) error {
 	if !frame.At.IsZero() {
 		at = frame.At.UnixNano()
 	}
-	data := append(make([]byte, 0, len(frame.Public)+256*(1+len(frame.Seats))), tagFrame, flags)
+	buffer, _ := frameBuffers.Get().(*[]byte)
+	defer frameBuffers.Put(buffer)
+	data := append((*buffer)[:0], tagFrame, flags)
 	data = binary.AppendVarint(binary.AppendVarint(data, int64(frame.Version)), at)
 	data = appendField(appendField(data, frame.Trace), frame.Public)
 	for _, seat := range frame.Seats {
 		data = appendField(appendField(data, seat.Player), seat.You)
 	}
+	*buffer = data
 	return c.nc.Publish(tableSubject(game), data)
 }
 
@@ -140,7 +148,7 @@ func decodeFrame(flags byte, data []byte) (*Frame, bool) {
 		frame.At = time.Unix(0, at)
 	}
 	frame.Trace, frame.Public = string(r.field()), r.field()
-	for len(r.data) > 0 {
+	for frame.Seats = make([]FrameSeat, 0, usualSeats); len(r.data) > 0; {
 		frame.Seats = append(frame.Seats, FrameSeat{string(r.field()), r.field()})
 	}
 	return frame, !r.damaged && len(frame.Public) > 0

@@ -1,7 +1,5 @@
 package protocol
 
-import "encoding/json"
-
 // Move is a secret move: a choice (Actions), a boarding ballot (Leave), or else a ballot (Expel).
 type Move struct {
 	Actions []Action `json:"actions,omitempty"`
@@ -11,10 +9,18 @@ type Move struct {
 }
 
 // MarshalJSON spells out a "no" ballot as {"expel": null}.
-func (m Move) MarshalJSON() ([]byte, error) {
+func (m Move) MarshalJSON() ([]byte, error) { return m.appendJSON(make([]byte, 0, 32)), nil }
+
+func (m Move) appendJSON(data []byte) []byte {
 	if len(m.Actions) == 0 && len(m.Leave) == 0 && m.Expel == nil {
-		return []byte(`{"expel":null}`), nil
+		return append(data, `{"expel":null}`...)
 	}
-	type fields Move
-	return json.Marshal(fields(m))
+	e := &encoder{data: data}
+	e.open("", '{')
+	someList(e, "actions", m.Actions, asText)
+	e.someFlag("swap", m.Swap)
+	e.numberIfSet("expel", m.Expel)
+	someList(e, "leave", m.Leave, asNumber)
+	e.close('}')
+	return e.data
 }

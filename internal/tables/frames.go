@@ -2,8 +2,6 @@ package tables
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"maps"
 	"time"
 
@@ -45,32 +43,28 @@ func (w *watches) has(game string) bool {
 	return now.Before(w.until[game]) || now.Before(w.allUntil)
 }
 
-// Draw encodes a game's views: the public one once, and each person's private part.
-func Draw(state *domain.State, version int, name func(player string) string) (*bus.Frame, error) {
+// drawInto encodes a game's views: the public one once, and each person's private part. The
+// frame's parts lie in the buffer that it gives back.
+func drawInto(buffer []byte, state *domain.State, version int, name func(player string) string) (*bus.Frame, []byte) {
+	public := view.Public(state, version, name)
+	buffer = public.AppendJSON(buffer[:0])
 	frame := &bus.Frame{
-		Version: version, Final: state.Finished(),
+		Version: version, Final: state.Finished(), Public: buffer, Seats: make([]bus.FrameSeat, 0, len(state.Seats)),
 		OpenChat: state.Settings.Public || state.Origin != nil && state.Origin.Kind == protocol.OriginTournament,
 	}
-	var err error
-	if frame.Public, err = json.Marshal(view.Public(state, version, name)); err != nil {
-		return nil, err
-	}
 	for seat, sitter := range state.Seats {
-		if sitter.Bot == "" {
-			you, err := json.Marshal(view.Private(state, seat))
-			if err != nil {
-				return nil, err
-			}
-			frame.Seats = append(frame.Seats, bus.FrameSeat{Player: sitter.Player, You: you})
+		if start := len(buffer); sitter.Bot == "" {
+			buffer = view.Private(state, seat).AppendJSON(buffer)
+			frame.Seats = append(frame.Seats, bus.FrameSeat{Player: sitter.Player, You: buffer[start:]})
 		}
 	}
-	return frame, nil
+	return frame, buffer
 }
 
-func (m *Model) draw(fold *decider.Fold) (*bus.Frame, error) {
+// draw gives a frame that is good until the next is drawn on the same canvas.
+func (m *Model) draw(fold *decider.Fold, canvas *[]byte) (frame *bus.Frame, failure error) {
 	state, _ := fold.State.(*domain.State)
-	var failure error
-	frame, err := Draw(state, fold.Version, func(player string) string {
+	frame, *canvas = drawInto(*canvas, state, fold.Version, func(player string) string {
 		name, cached := m.players.CachedName(player)
 		if !cached && failure == nil {
 			ctx, cancel := context.WithTimeout(context.Background(), nameTimeout)
@@ -79,12 +73,12 @@ func (m *Model) draw(fold *decider.Fold) (*bus.Frame, error) {
 		}
 		return name
 	})
-	return frame, errors.Join(failure, err)
+	return frame, failure
 }
 
 // publish may fail or be lost: the gateway's next beat then shows that it is behind.
 func (m *Model) publish(fold *decider.Fold, trace string) {
-	if frame, err := m.draw(fold); err == nil {
+	if frame, err := m.draw(fold, &m.canvas); err == nil {
 		frame.At, frame.Trace = time.Now(), trace
 		_ = m.partition.Bus.PublishFrame(fold.Key.ID, frame)
 	}
@@ -95,7 +89,7 @@ func (m *Model) frame(ctx context.Context, question bus.FrameQuestion) (frame *b
 		if question.Watch && !fold.State.Finished() {
 			m.watches.renew(question.Game, time.Now())
 		}
-		frame, err = m.draw(fold)
+		frame, err = m.draw(fold, new([]byte))
 		return err
 	})
 	return frame, err

@@ -19,6 +19,8 @@ type Model struct {
 	watches   watches
 	public    map[string]*domain.State
 	summonses summonses
+	// canvas is where published frames are drawn, under the partition's lock.
+	canvas []byte
 }
 
 // NewModel starts empty, and is filled by Observe.
