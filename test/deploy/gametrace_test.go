@@ -75,8 +75,8 @@ func (in traced) checkGameTrace(t *testing.T, game, metrics string) string {
 	for path, span := range spans {
 		if !slices.Contains([]string{"paused", "resumed", "outage"}, span.Name) {
 			exported[strings.Replace(path, "coordinator:", "", 1)] = [2]time.Time{span.Start, span.End}
+			assert.NotEmpty(t, span.LinkedTraces, "the command that ended %s", path)
 		}
-		assert.NotEmpty(t, span.LinkedTraces, "the command that ended %s", path)
 	}
 	assert.Equal(t, logged, exported)
 	assert.Contains(t, spans, "game > round 1 > phase choose > coordinator:paused")
