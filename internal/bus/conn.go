@@ -49,6 +49,7 @@ type Conn struct {
 	node         string
 	installation atomic.Pointer[Installation]
 	replicas     int
+	answering    atomic.Int64
 	tracer       Tracer
 	handles      sync.Map
 	acks         waiters[func(*nats.Msg)]
@@ -137,9 +138,13 @@ func (c *Conn) Connected() bool { return c.nc.IsConnected() }
 // Reconnects grows each time that the connection comes back, having missed what was published meanwhile.
 func (c *Conn) Reconnects() uint64 { return c.nc.Stats().Reconnects }
 
-// Close sends what is buffered, if it can, and disconnects.
+// Close sends what is buffered, if it can, and disconnects. It gives the queries in hand a moment
+// to be answered, as their askers would otherwise wait for seconds.
 func (c *Conn) Close() {
-	if c.nc.IsConnected() {
+	if c.nc.IsConnected() && c.nc.FlushTimeout(time.Second) == nil {
+		for began := time.Now(); c.answering.Load() > 0 && time.Since(began) < time.Second; {
+			time.Sleep(retryPause / 10)
+		}
 		_ = c.nc.FlushTimeout(time.Second)
 	}
 	c.nc.Close()

@@ -58,7 +58,7 @@ func (c *Conn) Install(ctx context.Context, replicas, format int) error {
 }
 
 func (c *Conn) install(ctx context.Context, format int) error {
-	if err := c.ensure(ctx, storeConfig(c.replicas)); err != nil {
+	if err := c.ensureStore(ctx); err != nil {
 		return err
 	}
 	installation := Installation{Format: format, Partitions: defaultPartitions}
@@ -86,6 +86,23 @@ func (c *Conn) install(ctx context.Context, format int) error {
 		return err
 	}
 	c.installation.Store(&installation)
+	return nil
+}
+
+// ensureStore goes by the replicas that the installation has, whatever was asked for this time.
+func (c *Conn) ensureStore(ctx context.Context) error {
+	if err := c.ensure(ctx, storeConfig(c.replicas)); err != nil {
+		return err
+	}
+	store, err := c.Stream(storeStream).handle(ctx)
+	if err != nil {
+		return err
+	}
+	stored := store.CachedInfo().Config.Replicas
+	if stored < c.replicas {
+		c.log.Warn("the streams keep the replicas of the first start; to change them, back up and restore", "replicas", stored, "asked", c.replicas)
+	}
+	c.replicas = stored
 	return nil
 }
 

@@ -109,8 +109,10 @@ func (q Query[Question, Answer]) ask(ctx context.Context, c *Conn, subject strin
 func (q Query[Question, Answer]) serve(c *Conn, subject string, handler Handler[Question, Answer]) (func(), error) {
 	slots := make(chan struct{}, queriesAtOnce)
 	subscription, err := c.nc.QueueSubscribe(subject, "answer", func(msg *nats.Msg) {
+		c.answering.Add(1)
 		slots <- struct{}{}
 		go func() {
+			defer c.answering.Add(-1)
 			defer func() { <-slots }()
 			data, err := q.answer(msg.Data, handler)
 			if err != nil {

@@ -25,6 +25,7 @@ type Partition struct {
 	models     []Model
 	unreported chan ledger.Ended
 	loading    singleflight.Group
+	stopped    chan struct{}
 
 	// mu guards the rest, and every fold.
 	mu     sync.Mutex
@@ -46,7 +47,7 @@ func openPartition(ctx context.Context, owner *Projector, number int) (*Partitio
 	}
 	p := &Partition{
 		Number: number, Bus: owner.Bus, Telemetry: owner.Telemetry, owner: owner, ledger: opened,
-		unreported: make(chan ledger.Ended, maxUnreported), recent: recent{},
+		unreported: make(chan ledger.Ended, maxUnreported), recent: recent{}, stopped: make(chan struct{}),
 		status: Status{Run: ids.New(), FromStart: opened.Seq == 0},
 	}
 	for _, build := range owner.Models {
@@ -60,6 +61,7 @@ func openPartition(ctx context.Context, owner *Projector, number int) (*Partitio
 func (p *Partition) run(ctx context.Context) error {
 	defer p.Locked(func() { p.countParked(0) })
 	group, ctx := errgroup.WithContext(ctx)
+	context.AfterFunc(ctx, func() { close(p.stopped) })
 	group.Go(func() error { return p.keepReporting(ctx) })
 	group.Go(func() error {
 		if err := p.observeRestored(ctx); err != nil {

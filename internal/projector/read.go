@@ -12,6 +12,8 @@ import (
 	"hellapagos/internal/protocol"
 )
 
+var errStopped = errors.New("the partition has been handed over")
+
 // Locked runs work while no record is being folded, so that it may read what Observe writes.
 func (p *Partition) Locked(work func()) {
 	p.mu.Lock()
@@ -41,7 +43,8 @@ func (p *Partition) Read(ctx context.Context, key decider.Key, visit func(*decid
 	if lastSeq == 0 {
 		return notFound(key)
 	}
-	if err := p.reach(ctx, lastSeq); err != nil {
+	// A partition that has just been handed over reads the log itself.
+	if err := p.reach(ctx, lastSeq); err != nil && !errors.Is(err, errStopped) {
 		return err
 	}
 	return p.visit(ctx, key, lastSeq, visit)
@@ -87,6 +90,8 @@ func (p *Partition) reach(ctx context.Context, seq uint64) error {
 		}
 		select {
 		case <-advanced:
+		case <-p.stopped:
+			return errStopped
 		case <-ctx.Done():
 			return ctx.Err()
 		}
