@@ -20,6 +20,8 @@ import (
 const (
 	scenarioTimeout = 4 * time.Minute
 	maxMeasure      = time.Minute
+	// One loopback address has about 28,000 ports.
+	minConnections, maxConnections = 60, 25_000
 )
 
 // bench is one run: its settings, and the figures that its scenarios share.
@@ -28,7 +30,9 @@ type bench struct {
 	peersDir string
 	profiles string
 	measure  time.Duration
-	peers    map[string]peerFigures
+	// connections is how many players or spectators the large scenarios connect.
+	connections int
+	peers       map[string]peerFigures
 	// scenario is the one that runs, and scratch holds its data.
 	scenario, scratch string
 }
@@ -56,6 +60,7 @@ func main() {
 	flag.StringVar(&b.peersDir, "peers", "", "the folder of the peers' run.js, with its packages installed")
 	flag.StringVar(&b.profiles, "profiles", "", "write the server's CPU and heap profiles to this folder")
 	flag.DurationVar(&b.measure, "measure", 6*time.Second, "how long a saturated server is measured")
+	flag.IntVar(&b.connections, "connections", 15_000, "how many players or spectators connect at once")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := b.run(ctx, flag.Args())
@@ -69,6 +74,9 @@ func main() {
 func (b *bench) run(ctx context.Context, names []string) error {
 	if b.measure < time.Second || b.measure > maxMeasure {
 		return fmt.Errorf("-measure is from 1s to %s, not %s", maxMeasure, b.measure)
+	}
+	if b.connections < minConnections || b.connections > maxConnections {
+		return fmt.Errorf("-connections is from %d to %d, not %d", minConnections, maxConnections, b.connections)
 	}
 	chosen, err := choose(names)
 	if err != nil {

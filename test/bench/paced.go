@@ -18,7 +18,6 @@ const (
 	// The peers' light load.
 	lightTables, lightRate, lightSeconds = 40, 200, 10
 
-	manyPlayers = 15_000
 	// humanPace is how often each player moves.
 	humanPace = 10 * time.Second
 	// humanSeconds takes in a ping and a token check of every connection.
@@ -75,19 +74,19 @@ func (b *bench) manyPlayers(ctx context.Context) ([]row, error) {
 	}
 	defer s.stop()
 	emptyKB := s.residentKB()
-	c, err := s.gather(ctx, manyPlayers/seatsPerTable)
+	c, err := s.gather(ctx, b.connections/seatsPerTable)
 	if err != nil {
 		return nil, err
 	}
 	defer c.leave()
-	rate := manyPlayers / humanPace.Seconds()
+	rate := float64(b.connections) / humanPace.Seconds()
 	spent, timed, err := c.measure(s, "paced", func() error { return c.pace(int(rate)*humanSeconds, rate) })
 	if err != nil {
 		return nil, err
 	}
-	speed := pacedRow(fmt.Sprintf("%d players, %.0f moves a second, `--sync always`", manyPlayers, rate), spent, timed, "p99 under 50 ms")
+	speed := pacedRow(fmt.Sprintf("%d players, %.0f moves a second, `--sync always`", b.connections, rate), spent, timed, "p99 under 50 ms")
 	speed.holds = verdict(timed.toAll.quantileMs(0.99) < 50)
-	return []row{speed, memoryRow("a player", emptyKB, s.residentKB(), manyPlayers, 40)}, nil
+	return []row{speed, memoryRow("a player", emptyKB, s.residentKB(), b.connections, 40)}, nil
 }
 
 func memoryRow(whose string, emptyKB, fullKB float64, connections int, limitKB float64) row {

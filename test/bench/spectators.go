@@ -17,9 +17,8 @@ import (
 )
 
 const (
-	manySpectators = 15_000
-	deafReaders    = 1_000
-	updateLimitMs  = 500
+	deafReaders   = 1_000
+	updateLimitMs = 500
 )
 
 // audience is the readers of one table's event stream. The crowd's lock guards what they have seen.
@@ -136,7 +135,7 @@ func (b *bench) manySpectators(ctx context.Context) ([]row, error) {
 	defer s.stop()
 	defer c.leave()
 	emptyKB := s.residentKB()
-	a, err := s.invite(c, manySpectators)
+	a, err := s.invite(c, b.connections)
 	if err != nil {
 		return nil, err
 	}
@@ -146,9 +145,9 @@ func (b *bench) manySpectators(ctx context.Context) ([]row, error) {
 		return nil, err
 	}
 	return []row{{
-		what: fmt.Sprintf("%d spectators of one table, a move a second", manySpectators), ours: delays.String(),
+		what: fmt.Sprintf("%d spectators of one table, a move a second", b.connections), ours: delays.String(),
 		beside: "its players: " + players.toAll.String(), target: "p99 within 500 ms", holds: verdict(delays.quantileMs(0.99) <= updateLimitMs),
-	}, memoryRow("a spectator", emptyKB, s.residentKB(), manySpectators, 30)}, nil
+	}, memoryRow("a spectator", emptyKB, s.residentKB(), b.connections, 30)}, nil
 }
 
 // narrow gives a connection a small window and small segments. On loopback, the kernel would
