@@ -12,6 +12,7 @@ require (
 	github.com/coder/websocket v1.8.16 // indirect
 	github.com/danielgtaylor/huma/v2 v2.40.0 // indirect
 	github.com/felixge/httpsnoop v1.1.0 // indirect
+	github.com/go-json-experiment/json v1.27.2 // indirect
 	github.com/go-logr/logr v1.4.4 // indirect
 	github.com/go-logr/stdr v1.2.2 // indirect
 	github.com/gofrs/flock v0.13.2 // indirect

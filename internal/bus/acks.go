@@ -1,7 +1,6 @@
 package bus
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -9,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	fastjson "github.com/go-json-experiment/json/v1"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
@@ -89,7 +89,7 @@ func readAck(msg *nats.Msg) (uint64, error) {
 		Seq   uint64              `json:"seq"`
 		Error *jetstream.APIError `json:"error"`
 	}
-	if err := json.Unmarshal(msg.Data, &ack); err != nil {
+	if err := fastjson.Unmarshal(msg.Data, &ack); err != nil {
 		return 0, fmt.Errorf("read an acknowledgement: %w", err)
 	}
 	switch {

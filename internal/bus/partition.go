@@ -2,10 +2,10 @@ package bus
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"strings"
 
+	fastjson "github.com/go-json-experiment/json/v1"
 	"github.com/nats-io/nats.go"
 
 	"hellapagos/internal/decider"
@@ -39,7 +39,7 @@ func (p Partition) Post(command Command) error {
 func (p Partition) FollowCommands(ctx context.Context, afterSeq uint64, visit func(Command) error) error {
 	return p.Commands.Follow(ctx, "", afterSeq, func(message Message) error {
 		var command Command
-		if json.Unmarshal(message.Data, &command) == nil {
+		if fastjson.Unmarshal(message.Data, &command) == nil {
 			key := keyOf(message.Subject)
 			command.System = strings.HasPrefix(message.Subject, "sys.")
 			if ids.Valid(key.ID) && (command.System || command.By != "" && p.conn.PartitionOf(key.ID) == p.Number) {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	fastjson "github.com/go-json-experiment/json/v1"
 	"github.com/nats-io/nats.go"
 	"golang.org/x/sync/errgroup"
 
@@ -95,7 +96,7 @@ func (q Query[Question, Answer]) ask(ctx context.Context, c *Conn, subject strin
 	}
 	got := reply[Answer]{Answer: &answer}
 	if err == nil {
-		err = json.Unmarshal(msg.Data, &got)
+		err = fastjson.Unmarshal(msg.Data, &got)
 	}
 	if err != nil {
 		return answer, fmt.Errorf("query %s: %w", q.Name, err)
@@ -134,7 +135,7 @@ func (q Query[Question, Answer]) serve(c *Conn, subject string, handler Handler[
 func (q Query[Question, Answer]) answer(data []byte, handler Handler[Question, Answer]) (_ []byte, err error) {
 	defer decider.Contain(&err)
 	var question Question
-	if json.Unmarshal(data, &question) != nil {
+	if fastjson.Unmarshal(data, &question) != nil {
 		return nil, protocol.Refuse(protocol.Malformed, "not a %s query", q.Name)
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), answerTimeout)

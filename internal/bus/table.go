@@ -2,7 +2,8 @@ package bus
 
 import (
 	"context"
-	"encoding/json"
+
+	fastjson "github.com/go-json-experiment/json/v1"
 
 	"hellapagos/internal/ids"
 	"hellapagos/internal/protocol"
@@ -28,7 +29,7 @@ func (c *Conn) Table(ctx context.Context, game string) (Table, error) {
 		return Table{}, err
 	}
 	table := Table{OpenChat: frame.OpenChat}
-	err = json.Unmarshal(frame.Public, &table.View)
+	err = fastjson.Unmarshal(frame.Public, &table.View)
 	return table, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	fastjson "github.com/go-json-experiment/json/v1"
 	"github.com/nats-io/nats.go"
 
 	"hellapagos/internal/ids"
@@ -55,7 +56,7 @@ func (c *Conn) subscribe(subject string, hear func([]byte)) (stop func(), err er
 func subscribeJSON[T any](c *Conn, subject string, hear func(T)) (stop func(), err error) {
 	return c.subscribe(subject, func(data []byte) {
 		var value T
-		if json.Unmarshal(data, &value) == nil {
+		if fastjson.Unmarshal(data, &value) == nil {
 			hear(value)
 		}
 	})

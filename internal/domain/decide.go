@@ -1,9 +1,10 @@
 package domain
 
 import (
-	"encoding/json"
 	"slices"
 	"time"
+
+	fastjson "github.com/go-json-experiment/json/v1"
 
 	"hellapagos/internal/decider"
 	"hellapagos/internal/events"
@@ -47,7 +48,7 @@ var systemCommands = map[protocol.CommandType]handler{
 // Decide implements decider.State.
 func (s *State) Decide(command decider.Command) ([]events.Event, error) {
 	request := Request{By: command.By, System: command.System, Now: command.Now, Seed: command.Seed}
-	if json.Unmarshal(command.Body, &request.Order) != nil {
+	if fastjson.Unmarshal(command.Body, &request.Order) != nil {
 		return nil, protocol.Refuse(protocol.Malformed, "the command is not a JSON object of the right shape")
 	}
 	return s.Judge(&request)

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+
+	fastjson "github.com/go-json-experiment/json/v1"
 )
 
 // Catalog knows the event types of one kind of log.
@@ -47,7 +49,7 @@ func (c Catalog) Decode(data []byte) (Event, error) {
 		return nil, fmt.Errorf("unknown event type %.40q", name)
 	}
 	event, _ := reflect.New(shape).Interface().(Event)
-	if json.Unmarshal(data, event) != nil {
+	if fastjson.Unmarshal(data, event) != nil {
 		return nil, fmt.Errorf("a %s event has the wrong shape", name)
 	}
 	return event, nil
@@ -62,7 +64,7 @@ func typeOf(data []byte) (string, error) {
 	var head struct {
 		Type string `json:"type"`
 	}
-	if json.Unmarshal(data, &head) != nil {
+	if fastjson.Unmarshal(data, &head) != nil {
 		return "", errors.New("an event is not a JSON object")
 	}
 	return head.Type, nil

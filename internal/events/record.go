@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	fastjson "github.com/go-json-experiment/json/v1"
 )
 
 // Format is the newest stored format that this release reads.
@@ -59,7 +61,7 @@ type storedEntry struct {
 // DecodeRecord reads a stored record. Its errors never quote the record, which holds secrets.
 func (c Catalog) DecodeRecord(data []byte) (Record, error) {
 	var stored storedRecord
-	err := json.Unmarshal(data, &stored)
+	err := fastjson.Unmarshal(data, &stored)
 	switch {
 	case stored.Format > Format:
 		return Record{}, fmt.Errorf("%w: format %d, and this release reads up to %d", ErrNewerFormat, stored.Format, Format)
