@@ -90,7 +90,8 @@ func (r *reading) readEntry(entry events.Entry, at time.Time) error {
 			return err
 		}
 	}
-	return r.checkSightings()
+	r.checkSightings()
+	return nil
 }
 
 func (r *reading) checkClock(event events.Event, at time.Time) {
@@ -117,23 +118,19 @@ func (r *reading) checkClock(event events.Event, at time.Time) {
 }
 
 // checkSightings draws the views again from the log, and compares every byte.
-func (r *reading) checkSightings() error {
+func (r *reading) checkSightings() {
 	sightings := r.unmatched[r.version]
 	if len(sightings) == 0 {
-		return nil
+		return
 	}
 	delete(r.unmatched, r.version)
-	frame, err := tables.Draw(r.state, r.version, r.name)
-	if err != nil {
-		return err
-	}
+	frame := tables.Draw(r.state, r.version, r.name)
 	var view []byte
 	for _, sighting := range sightings {
 		if view = frame.AppendView(view[:0], sighting.Player); Sum(view) != sighting.View {
 			r.found(Phantom, "%q was shown a version %d that the log does not give", sighting.Player, r.version)
 		}
 	}
-	return nil
 }
 
 func (r *reading) checkAcks() {

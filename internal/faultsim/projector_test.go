@@ -122,8 +122,8 @@ func (p *projectorNode) watch(t *table) {
 // show draws a fold, and sends the frame to the gateway.
 func (w *world) show(fold *decider.Fold) {
 	state, _ := fold.State.(*domain.State)
-	frame, err := tables.Draw(state, fold.Version, nameOf)
-	if assert.NoError(w, err) && !w.mishap(2, "lost view") {
+	frame := tables.Draw(state, fold.Version, nameOf)
+	if !w.mishap(2, "lost view") {
 		open := phase{state.Phase, state.Step, state.Deadline}
 		w.toGateway(func() { w.byID[fold.Key.ID].see(frame, open) })
 	}

@@ -43,6 +43,12 @@ func (w *watches) has(game string) bool {
 	return now.Before(w.until[game]) || now.Before(w.allUntil)
 }
 
+// Draw gives the frame that a projector publishes for a state.
+func Draw(state *domain.State, version int, name func(player string) string) *bus.Frame {
+	frame, _ := drawInto(nil, state, version, name)
+	return frame
+}
+
 // drawInto encodes a game's views: the public one once, and each person's private part. The
 // frame's parts lie in the buffer that it gives back.
 func drawInto(buffer []byte, state *domain.State, version int, name func(player string) string) (*bus.Frame, []byte) {
