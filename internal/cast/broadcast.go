@@ -10,7 +10,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"hellapagos/internal/bus"
 	"hellapagos/internal/gateway"
 )
 
@@ -28,7 +27,7 @@ var errRevoked = errors.New("the link has been revoked")
 
 // broadcasts are the sources that have viewers at this gateway.
 type broadcasts struct {
-	conn *bus.Conn
+	gw *gateway.Gateway
 
 	mu       sync.Mutex
 	bySource map[source]*broadcast
@@ -75,7 +74,9 @@ func (all *broadcasts) end(src source, b *broadcast) {
 func (all *broadcasts) ask(ctx context.Context, src source, timeout time.Duration) (*picture, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	drawn, err := pictureQuery.AskOwner(ctx, all.conn, all.conn.PartitionOf(cmp.Or(src.Tournament, src.Game)), src)
+	conn, epoch := all.gw.Bus, all.gw.NameEpoch()
+	drawn, err := pictureQuery.AskOwner(ctx, conn, conn.PartitionOf(cmp.Or(src.Tournament, src.Game)), src)
+	drawn.epoch = epoch
 	return &drawn, err
 }
 
@@ -90,12 +91,15 @@ func (all *broadcasts) run(ctx context.Context, src source, b *broadcast) {
 	close(b.ready)
 	beat := time.NewTicker(PollInterval)
 	defer beat.Stop()
-	// A finished game has only one picture.
-	for src.Tournament != "" {
+	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-beat.C:
+		}
+		// A finished game's picture changes only when a name is erased.
+		if src.Tournament == "" && b.latest.Load().epoch == all.gw.NameEpoch() {
+			continue
 		}
 		// Through an outage, viewers keep the picture that they have.
 		if next, err := all.ask(ctx, src, pollTimeout); err == nil && !next.equal(b.latest.Load()) {
@@ -109,9 +113,28 @@ func (all *broadcasts) run(ctx context.Context, src source, b *broadcast) {
 	}
 }
 
+// await waits for a picture that a new viewer may have: one with no name that was erased before the epoch.
+func (b *broadcast) await(ctx context.Context, wake <-chan struct{}, epoch uint64) error {
+	ctx, cancel := context.WithTimeout(ctx, askTimeout)
+	defer cancel()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-b.ready:
+	}
+	for b.refusal == nil && b.latest.Load().epoch < epoch {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-wake:
+		}
+	}
+	return b.refusal
+}
+
 func (p *picture) equal(other *picture) bool {
 	return bytes.Equal(p.Channel, other.Channel) && bytes.Equal(p.View, other.View) &&
-		p.Issued == other.Issued && slices.Equal(p.Valid, other.Valid)
+		p.epoch == other.epoch && p.Issued == other.Issued && slices.Equal(p.Valid, other.Valid)
 }
 
 // revokes is false for a link that was made after the picture, and for 0, which is no link.

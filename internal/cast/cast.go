@@ -31,7 +31,7 @@ type Channel struct {
 	Entrants     int                  `json:"entrants"`
 	Tables       int                  `json:"tables" doc:"In this round"`
 	TablesOpen   int                  `json:"tables_open"`
-	Announcement string               `json:"announcement,omitempty" doc:"The latest"`
+	Announcement string               `json:"announcement,omitempty" doc:"The latest; after the start, for 10 minutes"`
 
 	Following *Following          `json:"following,omitempty" doc:"Absent until a table has been seated"`
 	Standings []protocol.Standing `json:"standings" doc:"The first 10"`
@@ -100,6 +100,8 @@ type picture struct {
 	// Issued counts the links ever made, and Valid lists those that are not revoked.
 	Issued int   `json:"issued,omitempty"`
 	Valid  []int `json:"valid,omitempty"`
+	// epoch is the gateway's NameEpoch when it asked.
+	epoch uint64
 }
 
 // request is a caller's question about a tournament. Each query reads the fields that it needs.

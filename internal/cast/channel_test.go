@@ -1,6 +1,7 @@
 package cast_test
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"testing"
@@ -11,6 +12,7 @@ import (
 
 	"hellapagos/internal/apptest"
 	"hellapagos/internal/cast"
+	"hellapagos/internal/decider"
 	"hellapagos/internal/protocol"
 )
 
@@ -104,5 +106,25 @@ func TestAnErasedNameLeavesTheFeed(t *testing.T) {
 	}
 	require.True(t, seated() && ranked())
 	gone.Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
+	assert.NotContains(t, fmt.Sprint(s.feed("").opening().heard), gone.Name, "a new viewer")
 	feed.until(func() bool { return !seated() && !ranked() })
+}
+
+func TestTheChannelOutlivesItsNewsAndItsPrunedGames(t *testing.T) {
+	t.Parallel()
+	s := newStage(t, 3, apptest.Swiss(1, 3))
+	s.cup.Send("announce", "text", "Good luck").OK()
+	s.cup.Send("start").OK()
+	game := s.seated(1)[0].Game
+	s.Finish(game, s.players...)
+	champion := s.cup.Await(apptest.Over).Champion
+	_, err := s.Bus.Prune(t.Context(), decider.Key{Kind: decider.Game, ID: game}, false)
+	require.NoError(t, err)
+
+	channel := s.public().opening()
+	assert.Empty(t, channel.view.Game)
+	assert.Equal(t, champion, channel.channel.Champion)
+	assert.Equal(t, "Good luck", channel.channel.Announcement)
+	s.now.Store(new(time.Now().Add(10 * time.Minute)))
+	channel.until(func() bool { return channel.channel.Announcement == "" })
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
+	"time"
 
 	"hellapagos/internal/desk"
 	"hellapagos/internal/protocol"
@@ -13,7 +14,11 @@ import (
 	"hellapagos/internal/tournament"
 )
 
-const standingsShown = 10
+const (
+	standingsShown = 10
+	// announceFor keeps old news off the air, once the tournament has started.
+	announceFor = 10 * time.Minute
+)
 
 func (s *studio) picture(ctx context.Context, src source) (drawn picture, err error) {
 	if src.Tournament == "" {
@@ -28,7 +33,9 @@ func (s *studio) picture(ctx context.Context, src source) (drawn picture, err er
 		drawn.Issued, drawn.Valid = b.Issued, b.numbers()
 		channel := t.progress()
 		if channel.Following = t.following(src.Fixed, b.Pin); channel.Following != nil {
-			if err := s.drawTable(ctx, t.reel(channel.Following.Game), t.due, t.delayed, &drawn); err != nil {
+			// The channel goes on without a game that is parked or pruned.
+			err := s.drawTable(ctx, t.reel(channel.Following.Game), t.due, t.delayed, &drawn)
+			if err != nil && protocol.CodeOf(err) != protocol.Parked {
 				return err
 			}
 		}
@@ -109,7 +116,13 @@ func (t *tape) standing(entrant int) protocol.Standing {
 
 // drawWords fetches what is kept out of the log. The tape says which name and which announcement held.
 func (s *studio) drawWords(ctx context.Context, t *tape, channel *Channel) error {
-	lines := append([]int{t.state.Named}, t.state.Announced[max(0, len(t.state.Announced)-1):]...)
+	lines := []int{t.state.Named}
+	if all := t.state.Announced; len(all) > 0 {
+		latest := all[len(all)-1]
+		if t.state.Status == protocol.TournamentOpen || t.shown.Sub(t.state.Audit[latest-1].At) < announceFor {
+			lines = append(lines, latest)
+		}
+	}
 	texts, err := s.label(ctx, channel.ID, channel.Standings, lines)
 	if err != nil {
 		return err

@@ -186,6 +186,9 @@ func TestAFinishedGamesFeedIsOpenToAll(t *testing.T) {
 	for i, phase := range phases {
 		assert.Equal(t, phase.Moves, feed.moves[i].Moves)
 	}
+
+	players[0].Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
+	assert.NotContains(t, s.Spectator().Stream("/v1/games/"+game+"/feed").Next("view", nil).Data, players[0].Name)
 }
 
 func TestManyViewersCostOneComputation(t *testing.T) {

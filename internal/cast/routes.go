@@ -22,7 +22,7 @@ type routes struct {
 
 // Mount adds the streams and the caster's desk to a gateway.
 func Mount(gw *gateway.Gateway) {
-	r := routes{gw, &broadcasts{conn: gw.Bus, bySource: map[source]*broadcast{}}}
+	r := routes{gw, &broadcasts{gw: gw, bySource: map[source]*broadcast{}}}
 	r.mountStreams()
 	r.mountDesk()
 	r.mountLinks()
@@ -93,13 +93,8 @@ func (r routes) serve(w http.ResponseWriter, req *http.Request, src source, link
 	wake := make(chan struct{}, 1)
 	b, leave := r.broadcasts.join(src, wake)
 	defer leave()
-	select {
-	case <-req.Context().Done():
-		return req.Context().Err()
-	case <-b.ready:
-	}
-	if b.refusal != nil {
-		return b.refusal
+	if err := b.await(req.Context(), wake, r.gw.NameEpoch()); err != nil {
+		return err
 	}
 	v := &viewer{link: link}
 	return r.gw.ServeEvents(w, req, wake, func(events gateway.Events) error { return v.send(events, b.latest.Load()) })
