@@ -20,7 +20,7 @@ import (
 
 const (
 	// Linger is how long a channel stays on a game that has ended, so that its end plays out.
-	Linger = 15 * time.Second
+	Linger = 20 * time.Second
 	// A field larger than smallField is ranked at most every recountInterval.
 	smallField      = 2000
 	recountInterval = 2 * time.Second

@@ -135,7 +135,7 @@ test('a delayed page shows a phase’s moves before their outcome, and the stand
   await page.locator('.watch-moves li').first().waitFor();
   assert.equal(await page.locator('.seat .secret:not(:empty)').count(), closed.moves.length);
   assert.equal(await page.locator('.watch-champion').count(), 0);
-  await page.clock.runFor(4000);
+  await page.clock.runFor(5000);
   await page.clock.resume();
   await page.locator('.watch-champion').getByText('Sara').waitFor();
   await page.getByRole('heading', { name: 'پایان بازی' }).waitFor();

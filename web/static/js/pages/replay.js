@@ -36,8 +36,8 @@ export async function mount(root, context) {
     moments.findIndex(({ view }) => String(view.step) === query.get('step')),
   );
 
-  const controls = createControls(moments.length, (to) => show(to, to === index + 1), signal);
-  const table = createTable({ signal, clock: false, onRest: controls.rest });
+  const controls = createControls(moments.length, (to, playing) => show(to, playing && to === index + 1), signal);
+  const table = createTable({ signal, clock: false, suspense: true, onRest: controls.rest });
   const [secrets, link] = [h('div', { class: 'stack' }), h('div')];
   const spoken = h('p', { class: 'sr-only', role: 'status' });
   let addressing = 0;

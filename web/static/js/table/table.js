@@ -35,6 +35,7 @@ const LONGEST_BACKLOG = 12;
  * @property {boolean} [clock] False hides the clock, for a table that is not live.
  * @property {(seat: number) => void} [onSeat] By default, a tap on a seat shows its profile.
  * @property {boolean} [backlog] Lets a playback run on when the next phase comes, unless the viewer has a move to make.
+ * @property {boolean} [suspense] Names the next phase only once the playback has got there.
  * @property {() => void} [onRest] Called when a playback has ended or been skipped.
  */
 
@@ -61,6 +62,7 @@ export function createTable(options = {}) {
 
   /** @param {import('./frames.js').Frame} frame */
   function draw(frame) {
+    if (options.suspense && !frame.beat) hud.show(latest);
     scene.show(frame);
     seats.show(frame, frame.beat ? [] : revealed);
     caption.hidden = !frame.beat;
@@ -97,7 +99,7 @@ export function createTable(options = {}) {
   function show(view, { moves = [], animate = true } = {}) {
     const previous = latest;
     [latest, revealed] = [view, moves];
-    hud.show(view);
+    if (!options.suspense) hud.show(view);
     const moving = previous && animate && !reducedMotion.matches && !document.hidden;
     const frames = moving ? framesBetween(previous, view) : [];
     const patient = options.backlog && !view.you?.legal && queue.length < LONGEST_BACKLOG;

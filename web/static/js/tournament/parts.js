@@ -2,6 +2,7 @@
 import { clockSynced, serverNow } from '../lib/clock.js';
 import { h } from '../lib/dom.js';
 import { duration, isolate, language, list, num, t } from '../lib/i18n.js';
+import { nameOf } from '../table/names.js';
 
 /** @typedef {import('../lib/dom.js').Child} Child */
 
@@ -28,8 +29,8 @@ export const badge = (group, status) => h('span', { class: ['badge', TONES[statu
 /** @param {number} number */
 export const entrantNumber = (number) => t('tour.number', { number: num(number, { useGrouping: false }) });
 
-/** @param {{name?: string}} person */
-export const personName = ({ name }) => h('bdi', null, name || t('common.erased'));
+/** @param {{name?: string, player?: string}} person */
+export const personName = ({ name = '', player }) => h('bdi', null, nameOf({ name, player }));
 
 /**
  * A name, with its number where another entrant shares it.

@@ -48,9 +48,10 @@ export function createChannel(root, { params, signal }, onChannel) {
     const { name, delay, champion, announcement } = channel;
     const people = view?.seats.map((seat) => [seat.player, seat.name]);
     setTitle(name);
-    redraw(title, [name, delay], () => [
+    const badged = delay > 0 || channel.status === 'running';
+    redraw(title, [name, delay, badged], () => [
       h('h1', null, h('bdi', null, name || t('game.tournament'))),
-      delayBadge(delay),
+      badged && delayBadge(delay),
     ]);
     redraw(facts, [view?.game, channel], () => whereabouts(shown));
     redraw(news, [champion, announcement], () => [

@@ -20,7 +20,7 @@ export function tableList(desk, following, pin) {
         { class: 'row' },
         h('h3', null, t('desk.table', { table })),
         onAir && h('span', { class: 'watch-badge' }, t('desk.on_air')),
-        !open && h('span', { class: 'badge' }, t('tour.table.counted')),
+        !open && !onAir && h('span', { class: 'badge' }, t('tour.table.counted')),
         onAir && following.pinned
           ? h('span', { class: 'badge warn' }, t('watch.pinned'))
           : desk.may_pin && button(t('desk.pin'), () => pin({ round, table }), 'small', props),

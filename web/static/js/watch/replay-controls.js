@@ -8,13 +8,13 @@ const DWELL_MS = 2500;
 
 /**
  * @param {number} total How many moments there are.
- * @param {(index: number) => void} onGo Must call `show`.
+ * @param {(index: number, playing: boolean) => void} onGo Must call `show`.
  * @param {AbortSignal} signal
  */
 export function createControls(total, onGo, signal) {
   let [index, playing, timer] = [0, false, 0];
   /** @param {number} to */
-  const go = (to) => to >= 0 && to < total && to !== index && onGo(to);
+  const go = (to) => to >= 0 && to < total && to !== index && onGo(to, playing);
 
   /** @type {(name: string, label: string, by: number) => HTMLElement} */
   const stepper = (name, label, by) =>

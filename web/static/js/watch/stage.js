@@ -4,7 +4,7 @@ import { fill, h } from '../lib/dom.js';
 import { createTable } from '../table/table.js';
 
 /** How long secret moves stay on the seats before they play out. */
-const HOLD_MS = 3500;
+const HOLD_MS = 4500;
 /** With more phases than this waiting, the stage jumps to the latest. */
 const MOST_BEHIND = 2;
 
@@ -86,7 +86,7 @@ export function createStage(onShown, signal, delay) {
       heard.forEach(({ game }, key) => game === left && heard.delete(key));
     game.abort();
     game = new AbortController();
-    table = createTable({ signal: game.signal, onRest: () => queueMicrotask(proceed) });
+    table = createTable({ signal: game.signal, suspense: Boolean(delay), onRest: () => queueMicrotask(proceed) });
     fill(element, table.element);
   }
 
