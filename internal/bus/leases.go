@@ -20,7 +20,7 @@ const (
 // each partition that this process owns, and again if that fails. When the partition is lost or
 // handed over, work's context ends. A lease only spreads work: two owners must be harmless.
 func (c *Conn) Share(ctx context.Context, role string, work func(ctx context.Context, partition int) error) error {
-	peers := &members{conn: c, subject: "beat.member." + role, heardAt: map[string]time.Time{}}
+	peers := &members{conn: c, subject: "beat.member." + role, heardAt: map[string]time.Time{}, leftAt: map[string]time.Time{}}
 	stop, err := subscribeJSON(c, peers.subject, peers.hear)
 	if err != nil {
 		return err
@@ -31,7 +31,7 @@ func (c *Conn) Share(ctx context.Context, role string, work func(ctx context.Con
 	for partition := range c.Partitions() {
 		l := &lease{
 			stream: c.Stream(leaseStream), subject: "lease." + role + "." + strconv.Itoa(partition),
-			wanted: func() bool { return peers.shouldOwn(partition) },
+			wanted: func() bool { return peers.shouldOwn(partition) }, hasLeft: peers.hasLeft,
 		}
 		holders.Go(func() {
 			l.run(ctx, func(ctx context.Context) {
@@ -57,6 +57,7 @@ type lease struct {
 	stream  Stream
 	subject string
 	wanted  func() bool
+	hasLeft func(node string) bool
 }
 
 func (l *lease) run(ctx context.Context, work func(context.Context)) {
@@ -79,7 +80,7 @@ func (l *lease) claim(ctx context.Context) error {
 	node := l.stream.conn.node
 	current, err := l.stream.Last(ctx, l.subject)
 	switch {
-	case err == nil && string(current.Data) != node:
+	case err == nil && string(current.Data) != node && !l.hasLeft(string(current.Data)):
 		return ErrConflict
 	case err != nil && !errors.Is(err, ErrNotFound):
 		return err
@@ -111,7 +112,7 @@ func (l *lease) keep(ctx context.Context) {
 
 // release removes only our own message, so it cannot end a successor's lease.
 func (l *lease) release(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
 	defer cancel()
 	current, err := l.stream.Last(ctx, l.subject)
 	if err != nil || string(current.Data) != l.stream.conn.node {

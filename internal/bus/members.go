@@ -10,6 +10,8 @@ import (
 const (
 	memberBeatInterval = 500 * time.Millisecond
 	memberTimeout      = 3 * time.Second
+	// partingTime is how long a member that is leaving has to release its leases itself.
+	partingTime = 500 * time.Millisecond
 )
 
 type memberBeat struct {
@@ -24,6 +26,7 @@ type members struct {
 
 	mu      sync.Mutex
 	heardAt map[string]time.Time
+	leftAt  map[string]time.Time
 	leaving bool
 }
 
@@ -45,12 +48,22 @@ func (m *members) hear(beat memberBeat) {
 	_, known := m.heardAt[beat.Node]
 	if m.heardAt[beat.Node] = time.Now(); beat.Leaving {
 		delete(m.heardAt, beat.Node)
+		maps.DeleteFunc(m.leftAt, func(_ string, at time.Time) bool { return time.Since(at) > 2*leaseTTL })
+		m.leftAt[beat.Node] = time.Now()
 	}
 	m.mu.Unlock()
 	if !known && !beat.Leaving && beat.Node != m.conn.node {
 		// A newcomer learns of us at once, before it claims anything.
 		m.announce()
 	}
+}
+
+// hasLeft lets a lease be taken whose release was slow, or was overtaken by a renewal in flight.
+func (m *members) hasLeft(node string) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	at, left := m.leftAt[node]
+	return left && time.Since(at) > partingTime
 }
 
 // shouldOwn deals the partitions out in the order of the members' names, which all agree on.

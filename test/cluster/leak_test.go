@@ -37,7 +37,7 @@ func BenchmarkAfterGames(b *testing.B) {
 	child := apptest.StartProcess(b, "--ops-listen", "127.0.0.1:0", "--sync", "interval")
 	before := footprintOf(b, child.OpsAddress)
 
-	hall := openHall(b, []string{child.URL}, nil, pace{tables: min(scaled(1000), 400), timer: 10 * time.Minute, think: 4 * time.Millisecond})
+	hall := openHall(b, []string{child.URL}, nil, pace{tables: scaled(300), timer: 10 * time.Minute, think: 4 * time.Millisecond})
 	for hall.gameCount() < scaled(10_000) {
 		time.Sleep(100 * time.Millisecond)
 	}
