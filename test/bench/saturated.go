@@ -124,7 +124,7 @@ func (b *bench) threeReplicas(ctx context.Context) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	return []row{besideFloor("moves a second, three replicas", ours, floor, 0.5)}, nil
+	return []row{besideFloor("moves a second, three replicas, each synced", ours, floor, 0.5)}, nil
 }
 
 // tenTimes measures one server when it is young, with ten times the tables, and when it has ten

@@ -67,17 +67,21 @@ func (b *bench) serveRoles(ctx context.Context, cluster processes, urls string) 
 	return s, nil
 }
 
-// startCluster starts three NATS servers with their default settings, and waits until they listen.
+// startCluster starts three NATS servers that sync as those in deploy/ do, and waits until they listen.
 func (b *bench) startCluster(ctx context.Context) (cluster processes, urls string, err error) {
 	const servers = 3
+	config := filepath.Join(b.scratch, "nats.conf")
 	addresses, err := freeAddresses(2 * servers)
+	if err == nil {
+		err = os.WriteFile(config, []byte("jetstream { sync_interval: always }"), 0o600)
+	}
 	if err != nil {
 		return nil, "", err
 	}
 	clients, routes := addresses[:servers], addresses[servers:]
 	for i, address := range clients {
 		host, port, _ := net.SplitHostPort(address)
-		command := b.command(ctx, "nats-server", "--jetstream", "--store_dir", filepath.Join(b.scratch, "nats"+port),
+		command := b.command(ctx, "nats-server", "--config", config, "--store_dir", filepath.Join(b.scratch, "nats"+port),
 			"--name", "n"+port, "--addr", host, "--port", port, "--cluster_name", "bench",
 			"--cluster", "nats://"+routes[i], "--routes", "nats://"+strings.Join(routes, ",nats://"))
 		if err = command.Start(); err == nil {
