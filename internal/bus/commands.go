@@ -39,13 +39,6 @@ type Command struct {
 	Time time.Time `json:"-"`
 }
 
-// Verdict is a coordinator's answer to a command.
-type Verdict struct {
-	Ticket  uint64            `json:"ticket"`
-	Version int               `json:"version,omitempty"`
-	Refusal *protocol.Refusal `json:"refusal,omitempty"`
-}
-
 // GameCommand wraps an order for a table. With no player it is the service's own.
 func GameCommand(game, player string, order protocol.Order) Command {
 	id := order.ID
@@ -130,23 +123,4 @@ func (c *Conn) Post(command Command) error {
 	err := c.Partition(c.PartitionOf(command.Key.ID)).Post(command)
 	end(err)
 	return err
-}
-
-// Answer sends a command's verdict to whoever waits for it.
-func (c *Conn) Answer(command Command, version int, refusal *protocol.Refusal) {
-	// The sender chose Node, so it must not be able to name any other subject.
-	if ids.Valid(command.Node) {
-		_ = c.publishJSON("verdict."+command.Node, Verdict{command.Ticket, version, refusal})
-	}
-}
-
-func (c *Conn) hearVerdicts() error {
-	_, err := subscribeJSON(c, "verdict."+c.node, c.deliver)
-	return err
-}
-
-func (c *Conn) deliver(verdict Verdict) {
-	if deliver, ok := c.verdicts.take(verdict.Ticket); ok {
-		deliver(verdict)
-	}
 }

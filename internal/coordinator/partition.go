@@ -177,10 +177,12 @@ func (p *Partition) advance(ctx context.Context) {
 	for _, record := range effects.Appends {
 		p.append(record, began, decided)
 	}
+	verdicts := bus.Verdicts{}
 	for _, verdict := range effects.Verdicts {
-		p.Bus.Answer(verdict.Command, verdict.Version, verdict.Refusal)
+		verdicts.Add(verdict.Command, verdict.Version, verdict.Refusal)
 		p.count(verdict)
 	}
+	p.Bus.Answer(verdicts)
 	for _, key := range effects.Loads {
 		p.workers.Go(func() { p.load(ctx, key) })
 	}
