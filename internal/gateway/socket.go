@@ -159,24 +159,34 @@ type socketAnswer struct {
 func (s *socket) listen() error {
 	for {
 		_, reader, err := s.conn.Reader(context.Background())
+		if err == nil {
+			err = s.take(reader)
+		}
 		if err != nil {
 			return err
 		}
-		data, err := io.ReadAll(io.LimitReader(reader, MaxBodyBytes+1))
-		if err == nil && len(data) > MaxBodyBytes {
-			_, err = io.Copy(io.Discard, reader)
-		}
-		// A socket that is being closed, as after a ban, takes no more commands.
-		if err = cmp.Or(err, context.Cause(s.ctx)); err != nil {
-			return err
-		}
-		s.sendAnswer(s.answer(data))
 	}
 }
 
-func (s *socket) answer(data []byte) socketAnswer {
+func (s *socket) take(frame io.Reader) error {
+	borrowed := borrow()
+	data := bytes.NewBuffer(*borrowed)
+	_, err := data.ReadFrom(io.LimitReader(frame, MaxBodyBytes+1))
+	if err == nil && data.Len() > MaxBodyBytes {
+		_, err = io.Copy(io.Discard, frame)
+	}
+	command, fault := parseCommand(data.Bytes())
+	*borrowed = data.Bytes()
+	buffers.Put(borrowed)
+	// A socket that is being closed, as after a ban, takes no more commands.
+	if err = cmp.Or(err, context.Cause(s.ctx)); err == nil {
+		s.sendAnswer(s.answer(command, fault))
+	}
+	return err
+}
+
+func (s *socket) answer(command protocol.Command, err error) socketAnswer {
 	caller := s.caller
-	command, err := parseCommand(data)
 	if caller.ID == "" && err == nil {
 		err = errNoToken
 	}
