@@ -107,7 +107,12 @@ func (r *run) step(ctx context.Context) error {
 
 // compare takes note of new tables, and of whatever may have changed what the old ones need.
 func (r *run) compare(state *tournament.State) {
-	if rulings := len(state.Audit) + state.Handovers; rulings != r.rulings {
+	rulings := len(state.Audit) + state.Handovers
+	if state.Ended() {
+		// A cancellation for idleness leaves no line in the audit log.
+		rulings++
+	}
+	if rulings != r.rulings {
 		r.rulings = rulings
 		r.held = slices.DeleteFunc(r.held, func(g *game) bool { g.held = !g.settled(state); return !g.held })
 		for _, g := range r.games {
