@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
+	"mime/multipart"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -63,7 +65,7 @@ func (a *api) upload(w http.ResponseWriter, r *http.Request, caller gateway.Call
 			return r.Context().Err()
 		}
 	}
-	data, err := io.ReadAll(r.Body)
+	data, err := fileOf(r)
 	if err != nil {
 		return err
 	}
@@ -86,6 +88,26 @@ func (a *api) upload(w http.ResponseWriter, r *http.Request, caller gateway.Call
 		serve(w, r, body)
 	}
 	return err
+}
+
+// fileOf gives the body, or the file in it if it is a form, whose last boundary would read as an entrant.
+func fileOf(r *http.Request) ([]byte, error) {
+	body, err := io.ReadAll(r.Body)
+	// The gateway has overwritten the Content-Type, so a form is known by its first and last lines.
+	first, _, _ := bytes.Cut(body, []byte("\r\n"))
+	boundary, opens := bytes.CutPrefix(first, []byte("--"))
+	if err != nil || !opens || !bytes.HasSuffix(bytes.TrimSpace(body), []byte("\n"+string(first)+"--")) {
+		return body, err
+	}
+	form := multipart.NewReader(bytes.NewReader(body), string(boundary))
+	if part, err := form.NextPart(); err == nil {
+		file, err := io.ReadAll(part)
+		// Another field, such as dry_run, must not be passed over.
+		if _, end := form.NextPart(); err == nil && errors.Is(end, io.EOF) {
+			return file, nil
+		}
+	}
+	return nil, protocol.Refuse(protocol.Malformed, "send the file as the body, or as a form's only field")
 }
 
 // checkOrganiser spares reading a file that the desk would refuse.
