@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hellapagos/internal/decider"
+	"hellapagos/internal/events"
 	"hellapagos/internal/ids"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/standings"
@@ -101,15 +102,27 @@ func (b *book) readLog(ctx context.Context) error {
 	return b.desk.conn.ReadLog(ctx, b.fold.Key, b.fold.LastSeq, func(stored decider.Stored) error {
 		b.shown.Lock()
 		defer b.shown.Unlock()
-		_, err := tournament.Kind.Apply(b.fold, stored)
+		record, err := tournament.Kind.Apply(b.fold, stored)
 		// Only the coordinator answers retries.
 		clear(b.fold.Answers)
 		if err != nil {
 			b.reset()
 			return fmt.Errorf("%w: %w", errUnreadable, err)
 		}
+		b.unlabelGivenUp(record)
 		return nil
 	})
+}
+
+// unlabelGivenUp drops the name of a place that its player has left, where no erasure would find it.
+func (b *book) unlabelGivenUp(record events.Record) {
+	for _, entry := range record.Entries {
+		for _, event := range entry.Events {
+			if claimed, ok := event.(*tournament.LinkClaimed); ok && claimed.Leaves != 0 {
+				b.register.Set(claimed.Leaves, standings.Label{})
+			}
+		}
+	}
 }
 
 func (b *book) readRosters(ctx context.Context) error {

@@ -26,7 +26,7 @@ func isName(action protocol.TournamentAction) bool {
 func cleanWords(action protocol.TournamentAction, raw string) (string, error) {
 	if isName(action) {
 		name := strings.Join(strings.Fields(names.Tidy(raw)), " ")
-		if length := utf8.RuneCountInString(name); length == 0 || length > maxNameRunes {
+		if _, blank := names.CleanText(name); blank != nil || utf8.RuneCountInString(name) > maxNameRunes {
 			return "", protocol.Refuse(protocol.BadName, "a tournament's name has 1 to %d characters", maxNameRunes)
 		}
 		return name, nil

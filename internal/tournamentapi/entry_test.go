@@ -58,6 +58,38 @@ func TestARosterIsImportedWholeAndOnce(t *testing.T) {
 	event.Send("start").Refused(http.StatusConflict, protocol.TooFewPlayers)
 }
 
+func TestARosterMayComeAsAFormsFile(t *testing.T) {
+	server := apptest.Start(t)
+	organiser := server.SignUp("Organiser")
+	event := organiser.Host(object{})
+	post := func(parts ...string) apptest.Response {
+		form := "--b\r\n" + strings.Join(parts, "\r\n--b\r\n") + "\r\n--b--\r\n"
+		return organiser.Do(http.MethodPost, "/v1/tournaments/"+event.ID+"/roster", form, "Content-Type", "multipart/form-data; boundary=b")
+	}
+	const file = "Content-Disposition: form-data; name=\"file\"; filename=\"club.csv\"\r\n\r\nname\r\nSara\r\nAli"
+
+	post(file, "Content-Disposition: form-data; name=\"dry_run\"\r\n\r\ntrue").Refused(http.StatusBadRequest, protocol.Malformed)
+	post("no header").Refused(http.StatusBadRequest, protocol.Malformed)
+	require.Zero(t, event.Overview().Entrants)
+
+	var reply protocol.RosterReply
+	post(file).OK().Into(&reply)
+	assert.Equal(t, []protocol.RosterLine{{Name: "Sara"}, {Name: "Ali"}}, reply.Entrants)
+}
+
+func TestAPlaceThatWasGivenUpKeepsNoName(t *testing.T) {
+	server := apptest.Start(t)
+	event, zelda := server.SignUp("Organiser").Host(object{"entry": "approval"}), server.SignUp("Zelda")
+	upload(event, "", "name\nZelda\n")
+	event.As(zelda).Send("join").OK()
+	event.Send("approve", "entrant", 2).OK()
+	event.As(zelda).Post("/claim", codeOf(event, 1)).OK()
+	assert.Equal(t, "Zelda", sheet(t, event.Get("/standings.csv"))[1][1], "she is not her own namesake")
+
+	zelda.Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
+	assert.NotContains(t, string(event.Get("/audit").OK().Body), "Zelda")
+}
+
 func TestALargeRosterOfTheLongestWords(t *testing.T) {
 	const rows = 700
 	server := apptest.Start(t)
@@ -175,6 +207,7 @@ func TestBadRequests(t *testing.T) {
 	server := apptest.Start(t)
 	owner := server.SignUp("Owner")
 	owner.Post("/v1/tournaments", object{"name": " "}).Refused(http.StatusUnprocessableEntity, protocol.BadName)
+	owner.Post("/v1/tournaments", object{"name": "\u200b"}).Refused(http.StatusUnprocessableEntity, protocol.BadName)
 	owner.Post("/v1/tournaments", object{"name": "A", "table_size": 2}).Refused(http.StatusUnprocessableEntity, protocol.BadOption)
 	server.Spectator().Post("/v1/tournaments", object{"name": "A"}).Refused(http.StatusUnauthorized, protocol.Unauthenticated)
 	for _, path := range []string{"", "/standings", "/standings.csv", "/tables", "/links.csv"} {
