@@ -122,6 +122,10 @@ func BenchmarkFailover(b *testing.B) {
 				}
 				b.ReportMetric(leaving.Seconds(), "longest-move-s")
 				b.ReportMetric(returning.Seconds(), "on-return-s")
+				if role == rig.NATS {
+					// However a node stops, its streams elect new leaders.
+					stop.target = crashTarget
+				}
 				expectWithin(b, leaving, stop.target)
 			})
 		}
