@@ -15,7 +15,7 @@ import (
 	"hellapagos/internal/token"
 )
 
-// TokenKeyFile, in a data folder, holds the keys that serve uses when it is given none.
+// TokenKeyFile is where a data folder holds the keys that serve uses when it is given none.
 const TokenKeyFile = "token-key"
 
 // Serve is the command that runs every role, on an embedded NATS server.

@@ -33,7 +33,7 @@ func (c *Client) Stream(path string, headers ...string) *Events {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), Patience)
 	t.Cleanup(cancel)
-	reply, err := http.DefaultClient.Do(c.Request(http.MethodGet, path, nil, headers...).WithContext(ctx)) //nolint:bodyclose // at the test's end
+	reply, err := http.DefaultClient.Do(c.Request(http.MethodGet, path, nil, headers...).WithContext(ctx))
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = reply.Body.Close() })
 	require.Equal(t, http.StatusOK, reply.StatusCode)

@@ -148,7 +148,7 @@ func (e *Embedded) Close() {
 	_ = e.lock.Unlock()
 }
 
-// DataFolder, as an Options.InProcess, reaches the running server that holds the folder.
+// DataFolder is an Options.InProcess that reaches the running server that holds the folder.
 type DataFolder string
 
 // InProcessConn opens the operator's socket.

@@ -8,7 +8,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 
 	"hellapagos/internal/ids"
 )
@@ -26,7 +26,7 @@ func snapshotSubject(name, part string) string { return "snapshot." + name + "."
 // SaveSnapshot replaces the disposable data, of any size, that is kept under a name (an ID).
 func (c *Conn) SaveSnapshot(ctx context.Context, name string, data []byte) error {
 	stream := c.Stream(snapshotStream)
-	packed := s2.Encode(nil, data)
+	packed := snappy.Encode(nil, data)
 	sum := sha256.Sum256(packed)
 	head := snapshotHead{ids.New(), sum[:]}
 	var firstSeq uint64
@@ -71,7 +71,7 @@ func (c *Conn) LoadSnapshot(ctx context.Context, name string) ([]byte, error) {
 	if sum := sha256.Sum256(packed); !bytes.Equal(sum[:], head.Sum) {
 		return nil, ErrNotFound
 	}
-	data, err := s2.Decode(nil, packed)
+	data, err := snappy.Decode(nil, packed)
 	if err != nil {
 		return nil, errors.Join(ErrNotFound, err)
 	}

@@ -13,7 +13,7 @@ import (
 // SnapshotName is what a partition's snapshot is saved under.
 func SnapshotName(partition int) string { return "ledger-" + strconv.Itoa(partition) }
 
-// RebuiltTopic, keyed by partition, tells its coordinator to recover again from the new fold.
+// RebuiltTopic tells the coordinator of the partition in its key to recover again from the new fold.
 var RebuiltTopic = bus.Topic[struct{}]{Name: "rebuilt"}
 
 // BusLoader reads logs from the bus. A pruned one reads as empty.
