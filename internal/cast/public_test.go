@@ -90,6 +90,7 @@ func lookAlikeSeeds(t *testing.T) (first, second int) {
 	t.Helper()
 	seeds := map[string]int{}
 	for seed := 1; ; seed++ {
+		require.Less(t, seed, 10_000, "no two deals look alike: does a spectator's view show a secret?")
 		table := gametest.New(t, 0).Create("", twinTable(seed))
 		seen, err := json.Marshal(view.Public(table.State, 1, nil))
 		require.NoError(t, err)
