@@ -142,8 +142,8 @@ func (g *Gateway) HandleRaw(raw Raw, handler func(http.ResponseWriter, *http.Req
 	g.mux.HandleFunc(raw.Method+" "+raw.Path, func(w http.ResponseWriter, r *http.Request) {
 		caller, err := CallerOf(r.Context()), errNoToken
 		if raw.Accepts != "" {
-			r.Body = http.MaxBytesReader(w, r.Body, operation.MaxBodyBytes)
-			_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(10 * bodyReadTimeout))
+			paced := &pacedBody{ReadCloser: r.Body, setDeadline: http.NewResponseController(w).SetReadDeadline, grace: bodyReadTimeout}
+			r.Body = http.MaxBytesReader(w, paced, operation.MaxBodyBytes)
 		}
 		if caller.ID != "" || !raw.SignedIn {
 			err = handler(w, r, caller)
