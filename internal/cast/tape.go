@@ -95,7 +95,7 @@ func (t *tape) wind(ctx context.Context, conn *bus.Conn, now time.Time) error {
 func (t *tape) ranks() *standings.Board {
 	recent := len(t.state.Entrants) > smallField && !t.state.Ended() && t.shown.Sub(t.countedAt) < recountInterval
 	if t.board == nil || t.board.Version != t.fold.Version && !recent {
-		t.board, t.countedAt = standings.Count(t.state, t.fold.Version, time.Time{}), t.shown
+		t.board, t.countedAt = standings.Count(t.state, t.fold.Version), t.shown
 		t.board.Rank()
 	}
 	return t.board

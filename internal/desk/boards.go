@@ -25,25 +25,17 @@ var errBoardGone = errors.New("the standings that an export began with are gone"
 type boards struct {
 	latest    *standings.Board
 	countedAt time.Time
-	earlier   *standings.Board
 	pinned    []*standings.Board
 }
 
 // board gives the standings that a question asks for.
 func (b *book) board(q Question) (*standings.Board, error) {
-	switch {
-	case q.Pinned != 0:
+	if q.Pinned != 0 {
 		at := slices.IndexFunc(b.boards.pinned, func(board *standings.Board) bool { return board.Version == q.Pinned })
 		if at < 0 {
 			return nil, errBoardGone
 		}
 		return b.boards.pinned[at], nil
-	case !q.At.IsZero():
-		if earlier := b.boards.earlier; earlier == nil || !earlier.By.Equal(q.At) || earlier.Version != b.fold.Version {
-			b.boards.earlier = standings.Count(b.state, b.fold.Version, q.At)
-			b.boards.earlier.Rank()
-		}
-		return b.boards.earlier, nil
 	}
 	board := b.latestBoard(q.MinVersion)
 	if pinned := b.boards.pinned; q.Pin && !slices.Contains(pinned, board) {
@@ -59,7 +51,7 @@ func (b *book) latestBoard(minVersion int) *standings.Board {
 		if recent := b.recentBoard(minVersion); recent != nil {
 			return recent
 		}
-		board = standings.Count(b.state, b.fold.Version, time.Time{})
+		board = standings.Count(b.state, b.fold.Version)
 		board.Rank()
 	}
 	b.offer(board, b.checked)
@@ -93,7 +85,7 @@ func (b *book) recount() {
 	}
 	fold, board := b.fold, b.boards.latest
 	if board == nil || board.Version != fold.Version {
-		board = standings.Count(b.state, fold.Version, time.Time{})
+		board = standings.Count(b.state, fold.Version)
 		b.mu.Unlock()
 		board.Rank()
 		b.mu.Lock()

@@ -3,7 +3,6 @@ package desk
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"strconv"
 	"time"
@@ -72,7 +71,7 @@ func (d *Desk) standings(ctx context.Context, q Question) (StandingsAnswer, erro
 
 // recentStandings answers a crowd from memory.
 func (b *book) recentStandings(q Question) (_ StandingsAnswer, ready bool) {
-	if q.Pin || q.Pinned != 0 || !q.At.IsZero() {
+	if q.Pin || q.Pinned != 0 {
 		return StandingsAnswer{}, false
 	}
 	b.shown.RLock()
@@ -140,20 +139,11 @@ func (d *Desk) entrants(ctx context.Context, q Question) (protocol.EntrantsPage,
 func (d *Desk) tables(ctx context.Context, q Question) (protocol.TablesPage, error) {
 	return read(ctx, d, q.Tournament, func(b *book) (protocol.TablesPage, error) {
 		indexes := b.findTables(q)
-		if q.Leaders {
-			if err := b.putLeadersFirst(indexes, q); err != nil {
-				return protocol.TablesPage{}, err
-			}
-		}
 		page, pager := protocol.TablesPage{Total: len(indexes), Tables: []protocol.TournamentTable{}}, newPager(q)
-		for i, index := range indexes {
+		for _, index := range indexes {
 			// A table's own index is a cursor that holds still while other tables finish.
-			position := index + 1
-			if q.Leaders {
-				position = i + 1
-			}
-			if position > q.After && pager.takes(position) {
-				table := b.table(index, q.At)
+			if position := index + 1; position > q.After && pager.takes(position) {
+				table := b.table(index)
 				for _, seat := range table.Seats {
 					pager.spend(seat.Name)
 				}
@@ -172,43 +162,20 @@ func (b *book) findTables(q Question) (indexes []int) {
 	}
 	for index := from; index < to; index++ {
 		table := &b.state.Tables[index]
-		seated := q.At.IsZero() || table.SeatedAt <= q.At.UnixMilli()
-		if seated && (!q.Open && !q.Leaders || wasOpen(table, q.At)) && (q.Entrant == 0 || slices.Contains(table.Entrants, q.Entrant)) {
+		if (!q.Open || table.Status == protocol.TableOpen) && (q.Entrant == 0 || slices.Contains(table.Entrants, q.Entrant)) {
 			indexes = append(indexes, index)
 		}
 	}
 	return indexes
 }
 
-// wasOpen says whether a table had no result at a time, or has none now for the zero time.
-func wasOpen(table *tournament.Table, at time.Time) bool {
-	return table.Status == protocol.TableOpen || (!at.IsZero() && table.CountedAt > at.UnixMilli())
-}
-
-func (b *book) putLeadersFirst(indexes []int, q Question) error {
-	board, err := b.board(q)
-	if err != nil {
-		return err
-	}
-	best := make(map[int]int, len(indexes))
-	for _, index := range indexes {
-		best[index] = math.MaxInt
-		for _, entrant := range b.state.Tables[index].Entrants {
-			best[index] = min(best[index], cmp.Or(board.RankOf(entrant), math.MaxInt))
-		}
-	}
-	slices.SortStableFunc(indexes, func(x, y int) int { return cmp.Compare(best[x], best[y]) })
-	return nil
-}
-
-// table describes a table as it was at a time, or as it is now for the zero time.
-func (b *book) table(index int, at time.Time) protocol.TournamentTable {
+func (b *book) table(index int) protocol.TournamentTable {
 	table, place := b.state.Tables[index], b.state.PlaceOf(index)
 	shown := protocol.TournamentTable{
 		Round: place.Round, Table: place.Table, Stage: b.state.Rounds[place.Round-1].Stage, Game: tournament.GameID(b.id, place),
 		Status: protocol.TableOpen, SeatedAt: time.UnixMilli(table.SeatedAt).UTC(),
 	}
-	closed := !wasOpen(&table, at)
+	closed := table.Status != protocol.TableOpen
 	if closed {
 		shown.Status, shown.Ending, shown.CountedAt = table.Status, table.Ending, new(time.UnixMilli(table.CountedAt).UTC())
 	}

@@ -15,7 +15,7 @@ var (
 	Overview = bus.Query[Question, protocol.Tournament]{Name: "tournament"}
 	// Standings is a page of the standings: by Search, as they stood At a time, or from a Pinned board.
 	Standings = bus.Query[Question, StandingsAnswer]{Name: "tournament-standings"}
-	// Tables is a page of tables: by Round, Entrant or Open, or the Leaders' first.
+	// Tables is a page of tables: by Round, Entrant or Open.
 	Tables = bus.Query[Question, protocol.TablesPage]{Name: "tournament-tables"}
 	// List is a page of the public tournaments, or of By's. It names no tournament.
 	List = bus.Query[Question, protocol.TournamentList]{Name: "tournament-list"}
@@ -66,10 +66,6 @@ type Question struct {
 	Table   int                    `json:"table,omitempty"`
 	Entrant int                    `json:"entrant,omitempty"`
 	Open    bool                   `json:"open,omitempty"`
-	// Leaders lists the open tables by their best entrant's rank. With At, it is those that were open then.
-	Leaders bool `json:"leaders,omitempty"`
-	// At leaves out the results that were counted later.
-	At time.Time `json:"at,omitzero"`
 	// Pin keeps the board for a while, so that later pages can name its version as Pinned.
 	Pin    bool `json:"pin,omitempty"`
 	Pinned int  `json:"pinned,omitempty"`

@@ -48,7 +48,7 @@ func (d *Desk) review(ctx context.Context, q Question) (review protocol.TableRev
 		if err := b.checkOrganiser(q.By); err != nil || !found {
 			return none, cmp.Or(err, protocol.Refuse(protocol.NotFound, "round %d has no table %d", q.Round, q.Table))
 		}
-		return b.table(index, q.At), nil
+		return b.table(index), nil
 	})
 	if err != nil {
 		return review, err

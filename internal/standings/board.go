@@ -4,7 +4,6 @@ package standings
 import (
 	"math"
 	"slices"
-	"time"
 
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament"
@@ -14,18 +13,16 @@ import (
 type Board struct {
 	Version int
 	Status  protocol.TournamentStatus
-	// By is the time up to which results were taken, or zero for all of them.
-	By    time.Time
-	Lines []tournament.Line
+	Lines   []tournament.Line
 
 	nextCut int
 	ranks   []int32
 }
 
 // Count takes from the state all that a board needs. Rank must follow, and doesn't need the state.
-func Count(state *tournament.State, version int, by time.Time) *Board {
+func Count(state *tournament.State, version int) *Board {
 	return &Board{
-		Version: version, Status: state.Status, By: by, Lines: state.Count(by),
+		Version: version, Status: state.Status, Lines: state.Count(),
 		nextCut: state.NextCut(), ranks: make([]int32, len(state.Entrants)),
 	}
 }

@@ -189,7 +189,7 @@ func winners(numbers ...int) func(int) (protocol.Status, int) {
 }
 
 func (e *event) standings() []tournament.Line {
-	lines := e.Count(time.Time{})
+	lines := e.Count()
 	tournament.Rank(lines, e.NextCut())
 	return lines
 }

@@ -197,7 +197,7 @@ func (s *State) NextCut() int {
 
 func (s *State) cut(top int) *CutMade {
 	passed := make([]byte, (len(s.Entrants)+7)/8)
-	lines := s.Count(time.Time{})
+	lines := s.Count()
 	Rank(lines, top)
 	for _, line := range lines {
 		if i := line.Entrant - 1; line.Qualifies {

@@ -143,7 +143,7 @@ func TestAGameThatNobodyWinsPaysNoMoreThanALoss(t *testing.T) {
 	sunk, lost := started(t, swiss(1, 5), 5), started(t, swiss(1, 5), 5)
 	sunk.play(winners())
 	lost.play(winners(2, 3))
-	after, loser := sunk.Count(time.Time{})[0], lost.Count(time.Time{})[0]
+	after, loser := sunk.Count()[0], lost.Count()[0]
 	assert.Equal(t, tournament.Line{Entrant: 1, Status: protocol.EntrantActive, Games: 1, Lot: after.Lot}, after)
 	assert.Greater(t, loser.Opponents, after.Opponents)
 }
@@ -151,11 +151,9 @@ func TestAGameThatNobodyWinsPaysNoMoreThanALoss(t *testing.T) {
 func TestStandingsFollowRulings(t *testing.T) {
 	e := started(t, swiss(2, 3), 3)
 	e.play(winners(1))
-	first := e.now
 	e.wait(time.Minute)
 	e.play(winners(1, 2))
 	require.True(t, e.Finished())
-	assert.EqualValues(t, 1, e.Count(first)[0].Points, "as they stood after the first round")
 
 	assert.Equal(t, protocol.BadOption, e.try(owner, command{Type: protocol.DoCorrect, Round: 1, Table: 1, Winners: []int{4}}))
 	assert.Equal(t, protocol.NotFound, e.try(owner, command{Type: protocol.DoVoid, Round: 1, Table: 2}))

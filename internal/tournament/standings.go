@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
-	"time"
 
 	"hellapagos/internal/protocol"
 )
@@ -26,22 +25,20 @@ type Line struct {
 	Qualifies bool
 }
 
-// Count adds up the results that had been counted by a given time, or all of them for the zero time.
-// It gives a line for each listed entrant, by number. Statuses, cuts and corrections are today's.
-func (s *State) Count(by time.Time) []Line {
+// Count adds up the results, and gives a line for each listed entrant, by number.
+func (s *State) Count() []Line {
 	lines := make([]Line, len(s.Entrants))
 	for i := range s.Entrants {
 		e := &s.Entrants[i]
 		lines[i] = Line{Entrant: i + 1, Status: s.StatusOf(e), Cuts: int32(e.Cuts), Lot: e.Lot}
 	}
-	counts := func(table *Table) bool { return table.Counts() && (by.IsZero() || table.CountedAt <= by.UnixMilli()) }
 	for i := range s.Tables {
-		if table := &s.Tables[i]; counts(table) {
+		if table := &s.Tables[i]; table.Counts() {
 			addPoints(lines, table, s.isFinal(table))
 		}
 	}
 	for i := range s.Tables {
-		if table := &s.Tables[i]; counts(table) && !s.isFinal(table) {
+		if table := &s.Tables[i]; table.Counts() && !s.isFinal(table) {
 			addTieBreaks(lines, table)
 		}
 	}

@@ -18,7 +18,6 @@ import (
 	"hellapagos/internal/app"
 	"hellapagos/internal/apptest"
 	"hellapagos/internal/deal"
-	"hellapagos/internal/desk"
 	"hellapagos/internal/protocol"
 )
 
@@ -220,26 +219,4 @@ func TestAScheduledStartDropsANoShow(t *testing.T) {
 	event.Await(func(seen protocol.Tournament) bool { return seen.Status == protocol.TournamentRunning })
 	you := event.As(absent).Await(apptest.Over).You.Standing
 	assert.Equal(t, []any{protocol.EntrantNoShow, 0, 1}, []any{you.Status, you.Points, you.Games})
-}
-
-func TestEarlierStandingsAndTheLeadersTables(t *testing.T) {
-	server := apptest.Start(t)
-	event := server.SignUp("Organiser").Host(apptest.Swiss(3, 4))
-	event.Send("add_bots", "count", 16).OK()
-	event.Send("start").OK()
-	event.Await(apptest.Over)
-	secondRound := event.Tables()[4:8]
-	question := desk.Question{Tournament: event.ID, At: secondRound[0].SeatedAt, Leaders: true}
-
-	then, err := desk.Ask(t.Context(), server.Bus, desk.Standings, question)
-	require.NoError(t, err)
-	for _, standing := range then.Page.Standings {
-		assert.Equal(t, 1, standing.Games)
-	}
-	tables, err := desk.Ask(t.Context(), server.Bus, desk.Tables, question)
-	require.NoError(t, err)
-	require.Len(t, tables.Tables, 4)
-	leader := then.Page.Standings[0]
-	assert.Contains(t, tables.Tables[0].Seats, protocol.TableSeat{Entrant: leader.Entrant, Player: leader.Player, Name: leader.Name, Bot: true})
-	assert.Equal(t, protocol.TableOpen, tables.Tables[0].Status)
 }
