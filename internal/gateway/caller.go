@@ -21,7 +21,6 @@ type Caller struct {
 	Salt string
 	// Address is the client's IPv4 address or IPv6 network, for rate limits. The gateway sets it.
 	Address string
-	token   string
 }
 
 // NewID names something that the caller creates. The same Idempotency-Key gives the same ID, which

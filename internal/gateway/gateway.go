@@ -47,6 +47,8 @@ type Gateway struct {
 	// Authenticate turns a token into a caller, or refuses it. With the refusal Banned it gives the
 	// caller too. It is set before Serve.
 	Authenticate func(ctx context.Context, token string) (Caller, error)
+	// Recheck refuses a caller whom Authenticate would no longer admit. It is set before Serve.
+	Recheck func(ctx context.Context, caller Caller) error
 	// Page serves every path outside the API. It is set before Serve.
 	Page http.Handler
 
@@ -179,7 +181,7 @@ func (g *Gateway) admit(r *http.Request) (Caller, error) {
 		}
 		return Caller{}, err
 	}
-	caller.Address, caller.token = address, token
+	caller.Address = address
 	return caller, g.players.Allow(caller.ID)
 }
 

@@ -111,9 +111,9 @@ func (l *line) ping() {
 
 // isRevoked catches a revocation whose broadcast was lost. An outage ends no stream.
 func (l *line) isRevoked() bool {
-	if l.caller.token == "" {
+	if l.caller.ID == "" {
 		return false
 	}
-	_, err := l.gateway.Authenticate(l.ctx, l.caller.token)
+	err := l.gateway.Recheck(l.ctx, l.caller)
 	return err != nil && protocol.CodeOf(err) != protocol.Unavailable
 }

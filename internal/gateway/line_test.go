@@ -41,6 +41,7 @@ func serveOneTable(t *testing.T) (ctx context.Context, g *Gateway, url string) {
 	require.NoError(t, err)
 	t.Cleanup(stop)
 	g = New(conn, Config{MaxConnections: 10}, tel)
+	g.Recheck = func(context.Context, Caller) error { return nil }
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r = r.WithContext(context.WithValue(r.Context(), callerKey{}, Caller{ID: "player"}))
 		if r.URL.Path == "/stream" {
@@ -70,6 +71,17 @@ func TestAnAckComesThoughItsViewNeverDoes(t *testing.T) {
 	for _, id := range []string{"a", "b"} {
 		require.NoError(t, conn.Write(ctx, websocket.MessageText, []byte(`{"type":"start","id":"`+id+`"}`)))
 		assert.JSONEq(t, `{"type":"ack","id":"`+id+`","version":2}`, next())
+	}
+}
+
+func TestAPingEndsARevokedCallersLineButAnOutageDoesNot(t *testing.T) {
+	_, g, _ := serveOneTable(t)
+	for code, want := range map[protocol.Code]error{protocol.Unavailable: nil, protocol.Banned: errRevoked, protocol.Unauthenticated: errRevoked} {
+		g.Recheck = func(context.Context, Caller) error { return protocol.Refuse(code, "no") }
+		l, err := g.openLine(Caller{ID: "player"})
+		require.NoError(t, err)
+		l.ping()
+		assert.Equal(t, want, context.Cause(l.ctx), code)
 	}
 }
 

@@ -50,6 +50,11 @@ func (g *Gate) Identify(ctx context.Context, signed string) (Account, error) {
 	if err != nil {
 		return Account{}, err
 	}
+	return g.holder(ctx, claims)
+}
+
+// holder gives the account of a token whose signature has been checked.
+func (g *Gate) holder(ctx context.Context, claims token.Claims) (_ Account, err error) {
 	account, ok := g.cache.get(claims.Player)
 	// A token from another gateway may be newer than what this one has heard.
 	if !ok || account.ID != "" && account.Generation < claims.Generation {
@@ -65,7 +70,16 @@ func (g *Gate) Identify(ctx context.Context, signed string) (Account, error) {
 
 // Admit is an Identify that also gives the refusal Banned for a banned player.
 func (g *Gate) Admit(ctx context.Context, signed string) (Account, error) {
-	account, err := g.Identify(ctx, signed)
+	return unlessBanned(g.Identify(ctx, signed))
+}
+
+// Recheck refuses an account as Admit would now refuse the token that gave it, for far less work.
+func (g *Gate) Recheck(ctx context.Context, admitted Account) error {
+	_, err := unlessBanned(g.holder(ctx, admitted.claims()))
+	return err
+}
+
+func unlessBanned(account Account, err error) (Account, error) {
 	if err == nil && account.Banned {
 		return account, protocol.Refuse(protocol.Banned, "the operator has banned this player")
 	}

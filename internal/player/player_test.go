@@ -95,6 +95,7 @@ func TestSignOutOthersReachesEveryGateway(t *testing.T) {
 	assert.Equal(t, protocol.Unauthenticated, admission(t.Context(), c.near, c.sara.Token))
 	assert.Empty(t, admission(t.Context(), c.far, kept.Token))
 	awaitAdmission(t, c.far, c.sara.Token, protocol.Unauthenticated)
+	assert.Equal(t, protocol.Unauthenticated, protocol.CodeOf(c.far.Recheck(t.Context(), c.account)))
 	_, err = c.far.ClaimTransfer(t.Context(), code.Code)
 	assert.Equal(t, protocol.NotFound, protocol.CodeOf(err))
 	_, err = c.far.SignOutOthers(t.Context(), c.account)
@@ -105,8 +106,10 @@ func TestBanAndUnban(t *testing.T) {
 	c := newCluster(t)
 	require.NoError(t, c.directory.SetBanned(t.Context(), c.sara.ID, true))
 	awaitAdmission(t, c.far, c.sara.Token, protocol.Banned)
+	assert.Equal(t, protocol.Banned, protocol.CodeOf(c.far.Recheck(t.Context(), c.account)))
 	require.NoError(t, c.directory.SetBanned(t.Context(), c.sara.ID, false))
 	awaitAdmission(t, c.far, c.sara.Token, "")
+	require.NoError(t, c.far.Recheck(t.Context(), c.account))
 	assert.Equal(t, protocol.NotFound, protocol.CodeOf(c.directory.SetBanned(t.Context(), "no body", true)))
 }
 

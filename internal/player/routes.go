@@ -46,6 +46,9 @@ func (g *Gate) Mount(gw *gateway.Gateway) {
 		account, err := g.Admit(ctx, signed)
 		return gateway.Caller{ID: account.ID, Name: account.Name, Generation: account.Generation, Salt: account.Salt}, err
 	}
+	gw.Recheck = func(ctx context.Context, caller gateway.Caller) error {
+		return g.Recheck(ctx, accountOf(caller))
+	}
 	g.mountGuests(gw)
 	g.mountTokens(gw)
 	g.mountTransfers(gw)
