@@ -78,3 +78,9 @@ func TestTheClockOfAProcessCountsItsWork(t *testing.T) {
 	assert.Positive(t, before)
 	apptest.Until(t, "the clock moves", func() bool { return cpuOf(os.Getpid()) > before })
 }
+
+func TestStolenTimeIsAShareOfAllTime(t *testing.T) {
+	before := parseTicks("cpu  10 0 10 10 0 0 0 10 7 0\ncpu0 1 2 3")
+	after := parseTicks("cpu  40 0 20 45 0 0 0 35 9 0\ncpu0 4 5 6")
+	assert.InDelta(t, 25, after.percentStolenSince(before), 1e-9)
+}

@@ -84,9 +84,10 @@ func (b *bench) run(ctx context.Context, names []string) error {
 	}
 	var rows []row
 	for _, s := range chosen {
-		began := time.Now()
+		began, before := time.Now(), readTicks()
 		measured, failure := b.runOne(ctx, s)
-		fmt.Fprintf(os.Stderr, "%s took %.0f s\n", s.name, time.Since(began).Seconds())
+		fmt.Fprintf(os.Stderr, "%s took %.0f s, and the host stole %.1f%% of the processors' time\n",
+			s.name, time.Since(began).Seconds(), readTicks().percentStolenSince(before))
 		if rows = append(rows, measured...); failure != nil {
 			err = errors.Join(err, fmt.Errorf("%s: %w", s.name, failure))
 		}
