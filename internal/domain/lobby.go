@@ -83,7 +83,12 @@ func (s *State) configure(request *Request) ([]events.Event, error) {
 	if err := cmp.Or(s.checkHost(request), s.checkLobby(), CheckSettings(*request.Settings)); err != nil {
 		return nil, err
 	}
-	return only(&events.Configured{Settings: withDefaults(*request.Settings)})
+	settings := withDefaults(*request.Settings)
+	guests := slices.ContainsFunc(s.Seats, func(seat Seat) bool { return seat.Bot == "" && seat.Player != request.By })
+	if guests && s.Sealed() && settings.Record != protocol.RecordSealed {
+		return nil, protocol.Refuse(protocol.Conflict, "others sat down at a sealed table, so its record must stay sealed")
+	}
+	return only(&events.Configured{Settings: settings})
 }
 
 func (s *State) start(request *Request) ([]events.Event, error) {

@@ -111,6 +111,19 @@ func TestOnlyTheHostRunsTheLobby(t *testing.T) {
 	refused(t, protocol.AlreadyStarted, table, "late", gametest.Plain(protocol.Join))
 }
 
+func TestASealedRecordStaysSealedWhileAnotherPersonSits(t *testing.T) {
+	table := lobby(t, 2, 1, protocol.Settings{Record: protocol.RecordSealed})
+	configure := func(record string) protocol.Order {
+		return order(protocol.Command{Type: protocol.Configure, Settings: &protocol.Settings{Preset: protocol.PresetLong, Record: record}})
+	}
+	refused(t, protocol.Conflict, table, "p0", configure(protocol.RecordOpen))
+	refused(t, protocol.Conflict, table, "p0", configure(""))
+	table.Must("p0", configure(protocol.RecordSealed))
+	table.Send("p1", protocol.Leave)
+	table.Must("p0", configure(protocol.RecordOpen))
+	assert.False(t, table.Sealed())
+}
+
 func TestJoinReliesOnTheGatewaysComparisonOfNames(t *testing.T) {
 	table := lobby(t, 2, 1, protocol.Settings{})
 	join := protocol.Command{Type: protocol.Join}
