@@ -3,7 +3,7 @@ package opspage
 import (
 	"errors"
 	"net/http"
-	"path"
+	"regexp"
 	"strings"
 	"time"
 
@@ -21,10 +21,19 @@ type gamePage struct {
 	Longest time.Duration
 }
 
+var gameAddress = regexp.MustCompile(`/(?:g|v1/games)/([\w-]+)`)
+
+// gameIn takes an ID, or any address of the game, which is what a player sends.
+func gameIn(pasted string) string {
+	if match := gameAddress.FindStringSubmatch(pasted); match != nil {
+		return match[1]
+	}
+	return strings.TrimSpace(pasted)
+}
+
 // serveGame reads the game's log, so any coordinator can show any game, however old.
 func (p *Page) serveGame(w http.ResponseWriter, r *http.Request) {
-	// A player sends the table's address more often than its ID.
-	page := gamePage{heading: p.heading(), Game: path.Base(strings.TrimSpace(r.FormValue("id")))}
+	page := gamePage{heading: p.heading(), Game: gameIn(r.FormValue("id"))}
 	log, err := p.bus.Log(r.Context(), decider.Key{Kind: decider.Game, ID: page.Game})
 	if err == nil {
 		page.Phases, err = timeline.Read(page.Game, log, time.Now())

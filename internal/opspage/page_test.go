@@ -56,10 +56,13 @@ func TestThePagesTellWhoWasWaitedFor(t *testing.T) {
 
 	timeline := string(ops(server, "/game?id="+url.QueryEscape(server.URL+"/g/"+game)).OK().Body)
 	assert.Regexp(t, `move</span>\s*<td>seat 1\s`, timeline)
-	assert.Equal(t, 1, strings.Count(timeline, `title="seat 0 after`), "that a move was changed is a secret")
+	assert.Equal(t, 1, strings.Count(timeline, `title="seat 0 after`), "a seat has one mark, however often it moves")
 	assert.Contains(t, timeline, "still open")
 	assert.NotContains(t, timeline, "build")
 
+	for _, pasted := range []string{" " + game, "play.example/g/" + game + "/replay?seat=all#4", "https://play.example/g/" + game + "?fbclid=x/y"} {
+		assert.Contains(t, string(ops(server, "/game?id="+url.QueryEscape(pasted)).OK().Body), "Game "+game+"<", pasted)
+	}
 	missing := string(ops(server, "/game?id=%3Cb%3Ex").Expect(http.StatusNotFound).Body)
 	assert.Contains(t, missing, "Game &lt;b&gt;x")
 }

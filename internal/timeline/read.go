@@ -15,7 +15,7 @@ type Account struct {
 	Phase
 	// Open says that it has not closed. Its ClosedAt is then the time of reading.
 	Open bool
-	// Moves holds each seat's first move. That a seat changed its move is a secret.
+	// Moves holds each seat's first move, after which nobody waited for it.
 	Moves []Arrival
 	Clock []ClockChange
 	// Delay is the longest that one of its records took from the command's reaching the bus to the log.
