@@ -7,6 +7,7 @@ import (
 	"reflect"
 
 	"hellapagos/internal/jsonfile"
+	"hellapagos/internal/protocol"
 	"hellapagos/internal/record"
 )
 
@@ -16,11 +17,36 @@ func parse(data []byte) ([]record.Line, string, error) {
 	if lines, hash, err := record.Parse(data); err == nil {
 		return lines, hash, nil
 	}
+	var reply protocol.Refusal
+	if json.Unmarshal(data, &reply) == nil && reply.Code != "" {
+		return nil, "", fmt.Errorf("this is no record, but the server's refusal to give one: %.40q, %.120q", reply.Code, reply.Detail)
+	}
 	var respelled []byte
-	for text := range bytes.Lines(data) {
-		respelled = append(respelled, respell(text)...)
+	for _, text := range split(data) {
+		var line bytes.Buffer
+		if json.Compact(&line, text) == nil {
+			text = respell(line.Bytes())
+		}
+		respelled = append(append(respelled, text...), '\n')
 	}
 	return record.Parse(respelled)
+}
+
+// split gives the JSON values of a file, or of the one list that it holds. The last is whatever follows a
+// fault in the syntax.
+func split(data []byte) []json.RawMessage {
+	var lines []json.RawMessage
+	if json.Unmarshal(data, &lines) == nil {
+		return lines
+	}
+	for values := json.NewDecoder(bytes.NewReader(data)); ; {
+		var line json.RawMessage
+		rest := data[values.InputOffset():]
+		if values.Decode(&line) != nil {
+			return append(lines, rest)
+		}
+		lines = append(lines, line)
+	}
 }
 
 // respell gives a line as a record spells it, if that says exactly the same. Any other is left for Parse to judge.
@@ -33,7 +59,7 @@ func respell(text []byte) []byte {
 	if err != nil || json.Unmarshal(clean, &line) != nil {
 		return text
 	}
-	proper := fmt.Appendf(bytes.TrimSuffix(line.JSON(), []byte("}")), `,"hash":%q}`+"\n", line.Hash)
+	proper := fmt.Appendf(bytes.TrimSuffix(line.JSON(), []byte("}")), `,"hash":%q}`, line.Hash)
 	var before, after any
 	if json.Unmarshal(clean, &before) != nil || json.Unmarshal(proper, &after) != nil || !reflect.DeepEqual(before, after) {
 		return text

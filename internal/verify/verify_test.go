@@ -214,6 +214,33 @@ func TestARecordThatAToolWroteAgainHoldsOnlyIfItSaysTheSame(t *testing.T) {
 	}
 }
 
+func TestARecordHoldsInAnyLayoutOfItsLines(t *testing.T) {
+	table := gametest.Random(t, 1, nil)
+	var indented bytes.Buffer
+	var lines []json.RawMessage
+	for text := range bytes.Lines(table.Record) {
+		require.NoError(t, json.Indent(&indented, text, "", "  "))
+		lines = append(lines, text)
+	}
+	list, err := json.MarshalIndent(lines, "", "\t")
+	require.NoError(t, err)
+	for layout, data := range map[string][]byte{
+		"indented": indented.Bytes(), "one list": list, "carriage returns": bytes.ReplaceAll(table.Record, []byte("\n"), []byte("\r")),
+	} {
+		_, err := verify.Record(data, verify.Kept{Hash: table.Chain.Hash})
+		require.NoError(t, err, layout)
+		_, err = verify.Record(bytes.Replace(data, []byte(`"hidden"`), []byte(`"note": 1, "hidden"`), 1), verify.Kept{})
+		assert.ErrorContains(t, err, "line 2 (deal) was changed", layout)
+		_, err = verify.Record(append(data, "}"...), verify.Kept{})
+		assert.ErrorContains(t, err, "is not a line of a game's record", layout)
+	}
+}
+
+func TestASavedRefusalIsNamedAsOne(t *testing.T) {
+	_, err := verify.Record([]byte(`{"title":"Conflict","status":409,"code":"not_over","detail":"the game is not over"}`), verify.Kept{})
+	assert.ErrorContains(t, err, `refusal to give one: "not_over", "the game is not over"`)
+}
+
 func TestATournamentsSeedMustGiveTheTables(t *testing.T) {
 	revealed := [32]byte{7}
 	recordOf := func(seed [32]byte, origin *protocol.Origin) []byte {
