@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"log/slog"
 	"net/netip"
@@ -18,7 +19,7 @@ type OpsFlags struct {
 
 // NATSFlags say how to reach a NATS server of the operator's own.
 type NATSFlags struct {
-	NATS         string `name:"nats" default:"nats://127.0.0.1:4222" placeholder:"URL[,URL]" help:"The NATS servers (default ${default})."`
+	NATS         string `name:"nats" placeholder:"URL[,URL]" help:"The NATS servers (default nats://127.0.0.1:4222)."`
 	Replicas     int    `default:"1" help:"Copies of each stream, at first start: 1, or 3 on a cluster."`
 	NATSUser     string `name:"nats-user" help:"The NATS user."`
 	NATSPassword string `name:"nats-password" help:"That user's password."`
@@ -28,14 +29,18 @@ type NATSFlags struct {
 	NATSKey      string `name:"nats-key" placeholder:"FILE" help:"That certificate's key."`
 }
 
-const maxReplicas = 5
+const (
+	// defaultNATS is not the flag's default, so that a command can tell whether --nats was given.
+	defaultNATS = "nats://127.0.0.1:4222"
+	maxReplicas = 5
+)
 
 func (f NATSFlags) connect(name string, log *slog.Logger) (*bus.Conn, error) {
 	if f.Replicas < 1 || f.Replicas > maxReplicas {
 		return nil, fmt.Errorf("--replicas is 1 to %d, not %d", maxReplicas, f.Replicas)
 	}
 	return bus.Connect(bus.Options{
-		URLs: f.NATS, User: f.NATSUser, Password: f.NATSPassword, CredsFile: f.NATSCreds,
+		URLs: cmp.Or(f.NATS, defaultNATS), User: f.NATSUser, Password: f.NATSPassword, CredsFile: f.NATSCreds,
 		CAFile: f.NATSCA, CertFile: f.NATSCert, KeyFile: f.NATSKey, Name: name, Log: log,
 	})
 }

@@ -8,12 +8,13 @@ import (
 	"os"
 	"path/filepath"
 
+	"hellapagos/internal/admin"
 	"hellapagos/internal/bus"
 )
 
 // Installation is the flags by which an operator's command finds its installation.
 type Installation struct {
-	Data string `placeholder:"DIR" help:"The data folder of hellapagos serve, running or not. Without it, --nats is used."`
+	Data string `placeholder:"DIR" help:"The data folder of hellapagos serve, running or not. For a cluster, give --nats instead."`
 	NATSFlags
 }
 
@@ -27,8 +28,8 @@ func (in Installation) OpenAnswering(ctx context.Context) (*Process, error) {
 }
 
 func (in Installation) open(ctx context.Context, answering bool) (*Process, error) {
-	return start(ctx, "operator", OpsFlags{LogLevel: slog.LevelWarn}, os.Stderr, func(p *Process) error {
-		alone, err := in.reach(p)
+	return in.start(ctx, func(p *Process) error {
+		alone, err := in.reach(ctx, p)
 		if err == nil {
 			err = p.useStorage(ctx, in.Replicas)
 		}
@@ -39,10 +40,24 @@ func (in Installation) open(ctx context.Context, answering bool) (*Process, erro
 	})
 }
 
+// start refuses to guess between two installations: either may come from a forgotten variable.
+func (in Installation) start(ctx context.Context, assemble func(*Process) error) (*Process, error) {
+	switch {
+	case in.Data != "" && in.NATS != "":
+		return nil, errors.New("--data (HELLAPAGOS_DATA) and --nats (HELLAPAGOS_NATS) are both set: give only one")
+	case in.Data != "" && in.Replicas > 1:
+		return nil, errors.New("--replicas is for a cluster: a data folder keeps one copy")
+	}
+	return start(ctx, "operator", OpsFlags{LogLevel: slog.LevelWarn}, os.Stderr, assemble)
+}
+
 // reach says whether this process runs the NATS server itself.
-func (in Installation) reach(p *Process) (alone bool, err error) {
+func (in Installation) reach(ctx context.Context, p *Process) (alone bool, err error) {
 	if in.Data == "" {
-		return false, p.useBus(in.connect("operator", p.Telemetry.Log))
+		if err := in.reachNATS(p); err != nil {
+			return false, err
+		}
+		return false, admin.CheckInstalled(ctx, p.Bus)
 	}
 	if _, err := os.Stat(filepath.Join(in.Data, "jetstream")); err != nil {
 		return false, fmt.Errorf("%s is not the data folder of a server", in.Data)
@@ -55,4 +70,11 @@ func (in Installation) reach(p *Process) (alone bool, err error) {
 		return false, fmt.Errorf("%w, which does not answer on its socket; stop it first", inUse)
 	}
 	return false, nil
+}
+
+func (in Installation) reachNATS(p *Process) error {
+	if err := p.useBus(in.connect("operator", p.Telemetry.Log)); err != nil {
+		return fmt.Errorf("%w (for hellapagos serve, give its folder with --data)", err)
+	}
+	return nil
 }

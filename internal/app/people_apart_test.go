@@ -17,16 +17,20 @@ import (
 	"hellapagos/internal/token"
 )
 
-// twoOfEachRole starts the roles apart on one NATS server, and gives the two gateways.
-func twoOfEachRole(t *testing.T) (app.NATSFlags, []*apptest.Site) {
+func emptyNATS(t *testing.T) *server.Server {
 	t.Helper()
 	nats, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: t.TempDir(), NoSigs: true})
 	require.NoError(t, err)
 	nats.Start()
 	t.Cleanup(func() { nats.Shutdown(); nats.WaitForShutdown() })
 	require.True(t, nats.ReadyForConnections(apptest.Patience))
+	return nats
+}
 
-	flags := app.NATSFlags{NATS: nats.ClientURL(), Replicas: 1}
+// twoOfEachRole starts the roles apart on one NATS server, and gives the two gateways.
+func twoOfEachRole(t *testing.T) (app.NATSFlags, []*apptest.Site) {
+	t.Helper()
+	flags := app.NATSFlags{NATS: emptyNATS(t).ClientURL(), Replicas: 1}
 	front := app.HTTPFlags{Listen: "127.0.0.1:0", MaxConnections: 100, TokenKey: []string{token.NewKey()}}
 	var sites []*apptest.Site
 	for _, role := range []app.Server{&app.Coordinator{NATSFlags: flags}, &app.Projector{NATSFlags: flags}, &app.Gateway{NATSFlags: flags, HTTPFlags: front}} {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"time"
@@ -158,11 +157,11 @@ func (c *Restore) Run(ctx context.Context) error {
 
 // openBare creates no stream.
 func (c *Restore) openBare(ctx context.Context) (*Process, error) {
-	return start(ctx, "operator", OpsFlags{LogLevel: slog.LevelWarn}, os.Stderr, func(p *Process) error {
+	return c.start(ctx, func(p *Process) error {
 		if c.Data != "" {
 			return p.embed(c.Data, true)
 		}
-		return p.useBus(c.connect("operator", p.Telemetry.Log))
+		return c.reachNATS(p)
 	})
 }
 

@@ -120,6 +120,29 @@ func TestABackupMovesAWholeInstallation(t *testing.T) {
 	}
 }
 
+func TestAnOperatorsCommandSetsNothingUpOnTheWrongNATS(t *testing.T) {
+	t.Parallel()
+	nats := emptyNATS(t)
+	wrong := app.Installation{NATSFlags: app.NATSFlags{NATS: nats.ClientURL(), Replicas: 1}}
+	backup := &app.Backup{File: filepath.Join(t.TempDir(), "backup.zip"), Installation: wrong, Output: printing(io.Discard)}
+	require.ErrorContains(t, backup.Run(t.Context()), "no installation answers")
+	assert.NoFileExists(t, backup.File)
+	assert.Zero(t, nats.GlobalAccount().JetStreamUsage().Streams)
+}
+
+func TestAnOperatorsCommandDoesNotGuessBetweenAFolderAndACluster(t *testing.T) {
+	t.Parallel()
+	for cause, cluster := range map[string]app.NATSFlags{
+		"give only one":               {NATS: emptyNATS(t).ClientURL(), Replicas: 1},
+		"--replicas is for a cluster": {Replicas: 3},
+	} {
+		both := app.Installation{Data: filepath.Join(t.TempDir(), "untouched"), NATSFlags: cluster}
+		require.ErrorContains(t, (&app.Prune{Before: "2026-01-31", Installation: both}).Run(t.Context()), cause)
+		require.ErrorContains(t, (&app.Restore{File: "testdata/format-1/backup.zip", Installation: both}).Run(t.Context()), cause)
+		assert.NoDirExists(t, both.Data)
+	}
+}
+
 func TestPruneRemovesOldGamesAndKeepsTheirResults(t *testing.T) {
 	t.Parallel()
 	server := apptest.Start(t)
