@@ -2,13 +2,17 @@ package app
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 )
 
-func TestTheHeapGrowsByHalfAndByAtLeast48MB(t *testing.T) {
-	for keptMB, growthMB := range map[uint64]float64{5: 48, 30: 48, 96: 48, 1000: 500} {
-		assert.InDelta(t, growthMB, float64(keptMB)*float64(gcPercent(keptMB<<20))/100, 1, "%d MB", keptMB)
+func TestTheHeapGrowsByHalfAndByMoreWhenBusy(t *testing.T) {
+	for _, c := range []struct{ keptMB, allocatedMBPerSecond, growthMB uint64 }{
+		{5, 200, 48}, {30, 5, 48}, {96, 200, 48}, {1000, 200, 500}, {12, 1, 10}, {12, 0, 6},
+	} {
+		percent := gcPercent(c.keptMB<<20, c.allocatedMBPerSecond<<20, time.Second)
+		assert.InDelta(t, c.growthMB, float64(c.keptMB)*float64(percent)/100, 1, "%+v", c)
 	}
-	assert.Equal(t, maxGCPercent, gcPercent(0))
+	assert.Equal(t, 1200, gcPercent(0, 1<<20, 0), "the runtime's smallest heap grows to 48 MB")
 }
