@@ -112,6 +112,10 @@ func TestChartNamesTheCauseOfBadValues(t *testing.T) {
 		"nats.storage.size=50":       "size",
 		"tracing.endpoint=collector": "endpoint",
 		"gateways.replicas=3":        "gateways",
+		"nats.tls.secret=nats-tls":   "secret",
+		"ingress.tls=true":           "tls",
+		"projector.replicaCount=3":   "replicaCount",
+		"image.tag=20260101":         "tag",
 	} {
 		_, err := template("--set", values)
 		if assert.Error(t, err, values) {
