@@ -92,7 +92,7 @@ func (in traced) checkGameTrace(t *testing.T, game, metrics string) string {
 	return trace
 }
 
-func total(t *testing.T, metrics, name string) (sum float64) {
+func total(t testing.TB, metrics, name string) (sum float64) {
 	for _, match := range regexp.MustCompile(`(?m)^`+name+`\S* (\S+)$`).FindAllStringSubmatch(metrics, -1) {
 		value, err := strconv.ParseFloat(match[1], 64)
 		require.NoError(t, err)

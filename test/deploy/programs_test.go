@@ -23,6 +23,7 @@ import (
 
 const (
 	repository = "../.."
+	hellapagos = "/usr/local/bin/hellapagos"
 	maxHosts   = 250
 	patience   = 90 * time.Second
 	poll       = 50 * time.Millisecond
@@ -102,7 +103,7 @@ type process struct {
 	exited  chan struct{}
 }
 
-func start(t *testing.T, name string, command *exec.Cmd) *process {
+func start(t testing.TB, name string, command *exec.Cmd) *process {
 	t.Helper()
 	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
 	require.NoError(t, err)

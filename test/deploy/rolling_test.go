@@ -173,7 +173,7 @@ func checkNothingLost(t *testing.T, g *table) {
 
 	var record []byte
 	require.NoError(t, g.players[0].call(http.MethodGet, g.path("/record"), nil, &record))
-	run(t, program("/usr/local/bin/hellapagos"), "verify", write(t, filepath.Join(t.TempDir(), "record"), string(record)))
+	run(t, program(hellapagos), "verify", write(t, filepath.Join(t.TempDir(), "record"), string(record)))
 }
 
 // checkGatewayAccount shows that the gateways' password does not open the log, where the other roles' does.
@@ -196,7 +196,7 @@ func checkGatewayAccount(t *testing.T, in *installation) {
 // checkBackup does as the manual says, through one node.
 func checkBackup(t *testing.T, in *installation) {
 	server, file := in.pods["nats"][0], filepath.Join(t.TempDir(), "friday.zip")
-	run(t, program("/usr/local/bin/hellapagos"), "backup", file, "--nats", "nats://"+server.address("client"), "--nats-user", "core",
+	run(t, program(hellapagos), "backup", file, "--nats", "nats://"+server.address("client"), "--nats-user", "core",
 		"--nats-password", in.files["Secret/"+release]["core-password"], "--nats-ca", server.local.Replace("/etc/nats-tls/ca.crt"))
 	assert.Contains(t, read(t, file), "EVT_00")
 }
