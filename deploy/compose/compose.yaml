@@ -2,7 +2,6 @@
 name: hellapagos
 
 x-role: &role
-  image: hellapagos
   build: { context: ../.., dockerfile: deploy/Dockerfile }
   restart: unless-stopped
   read_only: true
@@ -28,12 +27,14 @@ services:
       HELLAPAGOS_NATS_PASSWORD: ${GATEWAY_PASSWORD:?put it in deploy/compose/.env}
       HELLAPAGOS_TOKEN_KEY: ${TOKEN_KEY:?put it in deploy/compose/.env}
       HELLAPAGOS_LISTEN: 0.0.0.0:8080
+      HELLAPAGOS_TRUSTED_PROXIES: ${TRUSTED_PROXIES:-}
     ports: ["${LISTEN:-127.0.0.1:8080}:8080"]
 
   coordinator:
     <<: *role
     entrypoint: [/usr/local/bin/coordinator]
     environment: *environment
+    ports: ["127.0.0.1:9091:9090"]
 
   projector:
     <<: *role
