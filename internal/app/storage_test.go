@@ -79,6 +79,7 @@ func TestRebuildThrowsAWrongSnapshotAway(t *testing.T) {
 	for _, happening := range players[0].View(game).Story[0].Happenings {
 		assert.Zero(t, happening.Amount, "the coordinator has dropped the snapshot too")
 	}
+	assert.NotContains(t, server.Logs.String(), "starting a partition again", "a rebuild is no failure")
 }
 
 func TestABackupMovesAWholeInstallation(t *testing.T) {

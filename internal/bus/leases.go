@@ -17,7 +17,7 @@ const (
 )
 
 // Share spreads the partitions among the processes of a role, until ctx ends. It calls work for
-// each partition that this process owns, and again if that fails. When the partition is lost or
+// each partition that this process owns, and again if that returns. When the partition is lost or
 // handed over, work's context ends. A lease only spreads work: two owners must be harmless.
 func (c *Conn) Share(ctx context.Context, role string, work func(ctx context.Context, partition int) error) error {
 	peers := &members{conn: c, subject: "beat.member." + role, heardAt: map[string]time.Time{}, leftAt: map[string]time.Time{}}
@@ -36,10 +36,10 @@ func (c *Conn) Share(ctx context.Context, role string, work func(ctx context.Con
 		holders.Go(func() {
 			l.run(ctx, func(ctx context.Context) {
 				for ctx.Err() == nil {
-					if err := work(ctx, partition); ctx.Err() == nil {
+					if err := work(ctx, partition); err != nil && ctx.Err() == nil {
 						c.log.Warn("starting a partition again", "role", role, "partition", partition, "error", err)
-						Pause(ctx, 2*retryPause)
 					}
+					Pause(ctx, 2*retryPause)
 				}
 			})
 		})

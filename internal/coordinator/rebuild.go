@@ -2,7 +2,6 @@ package coordinator
 
 import (
 	"context"
-	"errors"
 	"strconv"
 
 	"hellapagos/internal/ledger"
@@ -10,13 +9,13 @@ import (
 
 // awaitRebuild ends the partition after a rebuild: its folds came from the snapshot that was thrown away.
 func (p *Partition) awaitRebuild(ctx context.Context) error {
-	ctx, end := context.WithCancelCause(ctx)
-	defer end(nil)
-	stop, err := ledger.RebuiltTopic.Subscribe(p.Bus, strconv.Itoa(p.Number), func(struct{}) { end(errors.New("it has been rebuilt")) })
+	ctx, end := context.WithCancel(ctx)
+	defer end()
+	stop, err := ledger.RebuiltTopic.Subscribe(p.Bus, strconv.Itoa(p.Number), func(struct{}) { end() })
 	if err != nil {
 		return err
 	}
 	defer stop()
 	<-ctx.Done()
-	return context.Cause(ctx)
+	return ctx.Err()
 }

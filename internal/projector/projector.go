@@ -56,7 +56,8 @@ func (p *Projector) Run(ctx context.Context) error {
 			err = partition.run(ctx)
 		}
 		if errors.Is(err, errRebuild) {
-			return partition.forget(ctx)
+			partition.forget(ctx)
+			return nil
 		}
 		if errors.Is(err, context.Canceled) {
 			return nil

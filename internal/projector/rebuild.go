@@ -45,11 +45,10 @@ func (p *Partition) serveOperator(ctx context.Context) error {
 }
 
 // forget runs once the models have stopped, as they may save a last snapshot as they go.
-func (p *Partition) forget(ctx context.Context) error {
+func (p *Partition) forget(ctx context.Context) {
 	for p.Bus.DropSnapshots(ctx) != nil {
 		if !bus.Pause(ctx, reportPause) {
 			break
 		}
 	}
-	return errRebuild
 }
