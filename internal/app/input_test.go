@@ -85,6 +85,16 @@ func TestAnIDThatNamesNoGameIsNotFoundOnEveryRoute(t *testing.T) {
 	players[0].Do(http.MethodPatch, "/v1/nothing", nil).Refused(http.StatusNotFound, protocol.NotFound)
 }
 
+func TestAValueOfTheWrongTypeIsNamedInPlainWords(t *testing.T) {
+	t.Parallel()
+	game, players := apptest.Start(t).Lobby(1, nil)
+	const body, cause = `{"type":"configure","settings":{"options":{"life":2.0}}}`, "settings.options.life: expected a whole number, and found a JSON number 2.0"
+	assert.Contains(t, string(players[0].Send(game, body).Body), cause)
+	socket := players[0].Socket(game)
+	socket.Send(body)
+	assert.Contains(t, socket.Next("error").Detail, cause)
+}
+
 func TestBadSettingsNameTheOption(t *testing.T) {
 	t.Parallel()
 	host := apptest.Start(t).SignUp("Ana")

@@ -75,6 +75,7 @@ func (e *Events) Next(name string, value any) Event {
 
 // Frame is any frame that a socket gives.
 type Frame struct {
+	Detail  string
 	Type    string
 	ID      string
 	Version int

@@ -3,6 +3,7 @@ package gateway
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"maps"
 	"net/http"
@@ -39,6 +40,9 @@ func newAPI(mux *http.ServeMux) huma.API {
 	config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", nil
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{bearerScheme: {Type: "http", Scheme: "bearer"}}
+	plain := huma.DefaultJSONFormat
+	plain.Unmarshal = func(data []byte, into any) error { return protocol.PlainJSONError(json.Unmarshal(data, into)) }
+	config.Formats = map[string]huma.Format{"application/json": plain, "json": plain}
 	return humago.New(mux, config)
 }
 

@@ -217,7 +217,7 @@ func parseCommand(data []byte) (protocol.Command, error) {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&command); err != nil {
-		return command, protocol.Refuse(protocol.Malformed, "not a command: %v", err)
+		return command, protocol.Refuse(protocol.Malformed, "not a command: %v", protocol.PlainJSONError(err))
 	}
 	if len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
 		return command, protocol.Refuse(protocol.Malformed, "a frame holds one command")
