@@ -2,6 +2,7 @@ package roster
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -54,6 +55,8 @@ type header struct {
 	index     [columnCount]int // -1 for a column that is missing
 	known     int              // how many aren't
 	twice     string           // a heading that stands twice
+	filled    int              // how many filled rows there are down to this one
+	label     bool             // it may be a line of a title, such as "Name:,Spring open"
 }
 
 // findHeader gives the row with the most known headings under any separator, and a scanner just below it.
@@ -63,6 +66,7 @@ func findHeader(text string) (*header, *scanner, error) {
 		tried, start = match[1], scanner{rest: text[len(match[0]):], row: 1}
 	}
 	var best *header
+	var all []*header
 	var below scanner
 	for _, separator := range []byte(tried) {
 		rows := start
@@ -76,8 +80,11 @@ func findHeader(text string) (*header, *scanner, error) {
 				continue
 			}
 			filled++
-			if found := readHeader(rows.row, separator, cells); found != nil && found.beats(best) {
-				best, below = found, rows
+			if found := readHeader(rows.row, separator, cells); found != nil {
+				found.filled, all = filled, append(all, found)
+				if found.beats(best) {
+					best, below = found, rows
+				}
 			}
 		}
 	}
@@ -87,7 +94,17 @@ func findHeader(text string) (*header, *scanner, error) {
 	if best.twice != "" {
 		return nil, nil, refuseRow(best.row, "two columns are headed %s; delete or rename one", quote(best.twice))
 	}
+	for _, above := range all {
+		// The rows between the two would be skipped as a title, though they may be entrants.
+		if !above.label && above.row < best.row && above.filled+1 < best.filled {
+			return nil, nil, refuseRow(best.row, "%v", secondHeader(above))
+		}
+	}
 	return best, &below, nil
+}
+
+func secondHeader(first *header) error {
+	return fmt.Errorf("this looks like a header, and so does row %d; keep one, with every entrant below it in the same columns", first.row)
 }
 
 func (h *header) beats(other *header) bool {
@@ -96,6 +113,10 @@ func (h *header) beats(other *header) bool {
 		return true
 	case h.known != other.known:
 		return h.known > other.known
+	case h.label != other.label:
+		return other.label
+	case h.filled == other.filled+1 && h.row > other.row && len(other.cells) <= len(h.cells) && h.isPlain():
+		return true // under a title such as "Names"
 	case h.row != other.row:
 		return h.row < other.row
 	}
@@ -125,7 +146,16 @@ func readHeader(row int, separator byte, cells []string) *header {
 	if h.index[nameColumn] < 0 {
 		return nil
 	}
+	h.label = h.known == 1 && strings.HasSuffix(trim(cells[h.index[nameColumn]]), ":")
 	return h
+}
+
+// isPlain says that the names are headed by a word that nobody is called, unlike "Player".
+func (h *header) isPlain() bool { return isPlainHeading(h.cells[h.index[nameColumn]]) }
+
+func isPlainHeading(cell string) bool {
+	cell = trim(cell)
+	return strings.EqualFold(cell, "name") || cell == "نام"
 }
 
 // foldTitle drops a heading's case, spacing, decoration and notes in brackets.
@@ -165,4 +195,15 @@ func refuseHeadless(rows scanner) error {
 // repeats is true of the header itself, met again where two lists were joined.
 func (h *header) repeats(cells []string) bool {
 	return slices.EqualFunc(cells, h.cells, func(a, b string) bool { return strings.EqualFold(trim(a), trim(b)) })
+}
+
+// rivals is true of another header, met where two lists with different columns were joined.
+func (h *header) rivals(cells []string) bool {
+	own := trim(h.cells[h.index[nameColumn]])
+	if !slices.ContainsFunc(cells, func(cell string) bool { return isPlainHeading(cell) || strings.EqualFold(trim(cell), own) }) {
+		return false
+	}
+	// A column such as "role" may well hold the word "Player".
+	other := readHeader(0, h.separator, cells)
+	return other != nil && (other.known > 1 || other.index[nameColumn] == h.index[nameColumn])
 }

@@ -78,6 +78,9 @@ func (c *collector) add(row int, cells []string) error {
 	if isBlank(cells) || c.header.repeats(cells) {
 		return nil
 	}
+	if c.header.rivals(cells) {
+		return refuseRow(row, "%v", secondHeader(c.header))
+	}
 	if len(c.entrants) == MaxEntrants {
 		return protocol.Refuse(protocol.TooLarge, "row %d: a roster holds at most %d entrants", row, MaxEntrants)
 	}
