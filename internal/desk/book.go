@@ -52,7 +52,7 @@ type contents struct {
 	words   map[int]string
 	key     []byte
 	boards  boards
-	uploads map[string]*upload
+	uploads map[string]upload
 }
 
 func keyOf(id string) decider.Key { return decider.Key{Kind: decider.Tournament, ID: id} }
@@ -67,7 +67,7 @@ func (b *book) change(edit func()) {
 func (b *book) reset() {
 	fold := tournament.Kind.NewFold(b.id)
 	state, _ := fold.State.(*tournament.State)
-	b.contents = contents{fold: fold, state: state, edition: ids.New(), words: map[int]string{}, uploads: map[string]*upload{}}
+	b.contents = contents{fold: fold, state: state, edition: ids.New(), words: map[int]string{}, uploads: map[string]upload{}}
 }
 
 // catchUp reads what is new in the log, unless a read that began after asked has done so. What it

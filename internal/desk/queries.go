@@ -13,7 +13,7 @@ import (
 var (
 	// Overview is the tournament as By sees it. Its You says whether they are an organiser.
 	Overview = bus.Query[Question, protocol.Tournament]{Name: "tournament"}
-	// Standings is a page of the standings: by Search, as they stood At a time, or from a Pinned board.
+	// Standings is a page of the standings: by Search, or from a Pinned board.
 	Standings = bus.Query[Question, StandingsAnswer]{Name: "tournament-standings"}
 	// Tables is a page of tables: by Round, Entrant or Open.
 	Tables = bus.Query[Question, protocol.TablesPage]{Name: "tournament-tables"}
@@ -32,7 +32,7 @@ var (
 	Command = bus.Query[Request[protocol.TournamentCommand], int]{Name: "tournament-command"}
 	Claim   = bus.Query[Request[Code], int]{Name: "tournament-claim"}
 	Recover = bus.Query[Request[Code], int]{Name: "tournament-recover"}
-	// SendRows carries a roster to the desk in pieces, and Import ends the upload.
+	// SendRows carries a roster to the desk in pieces, and Import brings the last.
 	SendRows = bus.Query[Request[Piece], struct{}]{Name: "tournament-rows"}
 	Import   = bus.Query[Request[Piece], Imported]{Name: "tournament-import"}
 
@@ -94,7 +94,7 @@ type Code struct {
 	Entropy string `json:"entropy,omitempty" doc:"claim: up to 64 characters that are mixed into your deals"`
 }
 
-// Piece is a part of an upload, or its end. Offset counts the rows that were sent before it.
+// Piece is a part of an upload. Offset counts the rows that were sent before it.
 type Piece struct {
 	Upload string           `json:"upload"`
 	Offset int              `json:"offset"`

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"time"
 
 	"hellapagos/internal/ids"
 	"hellapagos/internal/protocol"
@@ -12,45 +14,55 @@ import (
 	"hellapagos/internal/tournament"
 )
 
+const (
+	// An upload whose gateway has died is dropped after uploadIdle. maxUploads bounds the rest.
+	uploadIdle = time.Minute
+	maxUploads = 16
+)
+
 var errUploadLost = errors.New("an upload was cut short")
 
-// upload is the rows that an organiser has sent so far. They are only in memory.
+// upload is the rows of one file that have been sent so far. They are only in memory.
 type upload struct {
-	id   string
-	rows []roster.Entrant
+	rows    []roster.Entrant
+	touched time.Time
 }
 
-func (b *book) uploadOf(r Request[Piece]) (*upload, error) {
+// takeUpload gives an upload with the piece added, and leaves nothing of it in the book.
+func (b *book) takeUpload(r Request[Piece]) (upload, error) {
+	sent := b.uploads[r.Body.Upload]
+	maps.DeleteFunc(b.uploads, func(id string, other upload) bool {
+		return id == r.Body.Upload || time.Since(other.touched) > uploadIdle
+	})
 	if err := b.checkOrganiser(r.By); err != nil {
-		return nil, err
+		return upload{}, err
 	}
-	if r.Body.Offset == 0 {
-		b.uploads[r.By] = &upload{id: r.Body.Upload}
+	if len(sent.rows) != r.Body.Offset || len(sent.rows) > roster.MaxEntrants {
+		return upload{}, errUploadLost
 	}
-	sent := b.uploads[r.By]
-	if sent == nil || sent.id != r.Body.Upload || len(sent.rows) != r.Body.Offset || len(sent.rows) > roster.MaxEntrants {
-		return nil, errUploadLost
-	}
-	return sent, nil
+	return upload{append(sent.rows, r.Body.Rows...), time.Now()}, nil
 }
 
 func (d *Desk) receiveRows(ctx context.Context, r Request[Piece]) (struct{}, error) {
-	return read(ctx, d, r.Tournament, func(b *book) (struct{}, error) {
-		sent, err := b.uploadOf(r)
-		if err == nil {
-			sent.rows = append(sent.rows, r.Body.Rows...)
+	return read(ctx, d, r.Tournament, func(b *book) (none struct{}, _ error) {
+		sent, err := b.takeUpload(r)
+		if err != nil {
+			return none, err
 		}
-		return struct{}{}, err
+		if len(b.uploads) >= maxUploads {
+			return none, protocol.Refuse(protocol.RateLimited, "%d rosters are being uploaded to this tournament already", maxUploads)
+		}
+		b.uploads[r.Body.Upload] = sent
+		return none, nil
 	})
 }
 
 func (d *Desk) importRoster(ctx context.Context, r Request[Piece]) (Imported, error) {
 	change, err := read(ctx, d, r.Tournament, func(b *book) (rosterChange, error) {
-		sent, err := b.uploadOf(r)
+		sent, err := b.takeUpload(r)
 		if err != nil {
 			return rosterChange{}, err
 		}
-		delete(b.uploads, r.By)
 		change := compare(b.state, &b.register, sent.rows)
 		return change, b.state.CheckRoom(change.Added)
 	})

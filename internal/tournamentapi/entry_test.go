@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -15,7 +16,9 @@ import (
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/apptest"
+	"hellapagos/internal/desk"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/roster"
 )
 
 func upload(event apptest.Tournament, query, file string) (reply protocol.RosterReply) {
@@ -56,6 +59,37 @@ func TestARosterIsImportedWholeAndOnce(t *testing.T) {
 	links := sheet(t, event.Get("/links.csv?base=https://play.example/"))
 	assert.Equal(t, []string{"1", "SARA", "Greens", "m1", "invited", fmt.Sprint("https://play.example/t/", event.ID, "#", codeOf(event, 1)["code"])}, links[1])
 	event.Send("start").Refused(http.StatusConflict, protocol.TooFewPlayers)
+}
+
+func TestUploadsAtOnceDoNotMix(t *testing.T) {
+	event := apptest.Start(t).SignUp("Organiser").Host(object{})
+	replies := make([]apptest.Response, 8)
+	var uploads sync.WaitGroup
+	for i := range replies {
+		uploads.Go(func() { replies[i] = event.Post("/roster?dry_run=true", "name\n"+strings.Repeat("Sara\n", 200*i+1)) })
+	}
+	uploads.Wait()
+	for i, reply := range replies {
+		var read protocol.RosterReply
+		reply.OK().Into(&read)
+		assert.Equal(t, 200*i+1, read.Added)
+	}
+}
+
+func TestUnfinishedUploadsAreBounded(t *testing.T) {
+	server := apptest.Start(t)
+	organiser := server.SignUp("Organiser")
+	event := organiser.Host(object{})
+	begin := func(number int) error {
+		piece := desk.Piece{Upload: fmt.Sprint(number), Rows: []roster.Entrant{{Name: "Sara"}}}
+		_, err := desk.Ask(t.Context(), server.Bus, desk.SendRows, desk.Request[desk.Piece]{Tournament: event.ID, By: organiser.ID, Body: piece})
+		return err
+	}
+	for number := range 16 {
+		require.NoError(t, begin(number))
+	}
+	assert.Equal(t, protocol.RateLimited, protocol.CodeOf(begin(16)))
+	assert.Equal(t, 1, upload(event, "", "name\nAli\n").Added, "a file of one piece needs no room")
 }
 
 func TestARosterMayComeAsAFormsFile(t *testing.T) {

@@ -121,13 +121,13 @@ func (a *api) checkOrganiser(r *http.Request, caller gateway.Caller) error {
 
 func (a *api) sendRoster(ctx context.Context, request desk.Request[desk.Piece], rows []roster.Entrant, dryRun bool) (desk.Imported, error) {
 	piece := &request.Body
-	for piece.Upload = ids.New(); piece.Offset < len(rows); piece.Offset += len(piece.Rows) {
-		piece.Rows = rows[piece.Offset:min(piece.Offset+pieceRows, len(rows))]
+	for piece.Upload = ids.New(); len(rows)-piece.Offset > pieceRows; piece.Offset += pieceRows {
+		piece.Rows = rows[piece.Offset : piece.Offset+pieceRows]
 		if _, err := desk.Ask(ctx, a.conn, desk.SendRows, request); err != nil {
 			return desk.Imported{}, err
 		}
 	}
-	piece.Rows, piece.DryRun = nil, dryRun
+	piece.Rows, piece.DryRun = rows[piece.Offset:], dryRun
 	return desk.Ask(ctx, a.conn, desk.Import, request)
 }
 
