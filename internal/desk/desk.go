@@ -39,6 +39,8 @@ type Desk struct {
 	// index has "PLAYER.TOURNAMENT" for each that a player tried to enter or may run, and publicIndex the public ones.
 	index       bus.Bucket
 	publicIndex bus.Bucket
+	public      publicList
+	listings    *lru.Cache[string, listing]
 
 	mu    sync.Mutex
 	books *lru.Cache[string, *book]
@@ -48,8 +50,9 @@ type Desk struct {
 func New(conn *bus.Conn, players *player.Directory) *Desk {
 	talk := chat.New(conn, players)
 	books, _ := lru.New[string, *book](maxBooks)
+	listings, _ := lru.New[string, listing](maxListings)
 	d := &Desk{
-		conn: conn, players: players, talk: talk, reported: moderation.New(conn, players, talk), books: books,
+		conn: conn, players: players, talk: talk, reported: moderation.New(conn, players, talk), books: books, listings: listings,
 		rosters: rosterStore{conn.Bucket("roster")}, words: conn.Bucket("tournament-words"), keys: conn.Bucket("tournament-key"),
 		index: conn.Bucket("tournament-of"), publicIndex: conn.Bucket("tournament-public"),
 	}
@@ -86,6 +89,9 @@ func (d *Desk) serve(ctx context.Context, partition int) error {
 	}
 	defer stop()
 	defer d.drop(partition, 0)
+	// A partition also stops when the server may have lost its last writes.
+	defer d.public.forget()
+	defer d.listings.Purge()
 	for bus.Pause(ctx, time.Minute) {
 		d.drop(partition, idleTime)
 	}

@@ -219,6 +219,13 @@ func TestOwnersAndLists(t *testing.T) {
 	}
 	assert.Equal(t, []string{"Open"}, listed(server.Spectator(), ""))
 	assert.Equal(t, []string{"Private", "Open"}, listed(owner, "?mine=true"))
+	newer := laptop.Host(object{"name": "Newer", "public": true})
+	assert.Equal(t, []string{"Newer", "Open"}, listed(server.Spectator(), ""))
+	newer.Send("rename", "text", "Newest").OK()
+	var first protocol.TournamentList
+	owner.Get("/v1/tournaments?limit=1").OK().Into(&first)
+	assert.Equal(t, "Newest", first.Tournaments[0].Name)
+	assert.Equal(t, []string{"Open"}, listed(owner, "?after="+first.Next))
 
 	event.Send("add_organiser", "player", "nobody").Refused(http.StatusNotFound, protocol.NotFound)
 	event.Send("add_organiser", "player", helper.ID).OK()
