@@ -86,6 +86,9 @@ func (d *Desk) command(ctx context.Context, r Request[protocol.TournamentCommand
 	if len(order.ID) > maxCommandID {
 		return 0, protocol.Refuse(protocol.Malformed, "id holds at most %d bytes", maxCommandID)
 	}
+	if err := tournament.CheckFields(r.Body); err != nil {
+		return 0, err
+	}
 	if _, err := d.shelved(ctx, r.Tournament); err != nil {
 		return 0, err
 	}

@@ -25,7 +25,7 @@ const (
 
 // TableRules are what a tournament, or one of its stages, asks of its tables.
 type TableRules struct {
-	TableSize int     `json:"table_size,omitempty" doc:"3 to 10; by default 5"`
+	TableSize int     `json:"table_size,omitempty" minimum:"1" doc:"3 to 10; by default 5"`
 	Preset    string  `json:"preset,omitempty" doc:"long (default) or rulebook"`
 	Options   Options `json:"options,omitzero" required:"false"`
 	Record    string  `json:"record,omitempty" doc:"open (default) or sealed"`
@@ -35,9 +35,9 @@ type TableRules struct {
 // Stage is one part of a tournament. The table rules that it leaves out are the tournament's.
 type Stage struct {
 	Format     StageFormat `json:"format" doc:"swiss, arena, cut or final"`
-	Rounds     int         `json:"rounds,omitempty" doc:"swiss: 1 to 30, by default 3"`
-	Seconds    int         `json:"seconds,omitempty" doc:"arena: how long new tables are seated, by default 1800"`
-	Games      int         `json:"games,omitempty" doc:"arena: the most games for one entrant, by default 30; final: the games of the series, by default 3"`
+	Rounds     int         `json:"rounds,omitempty" minimum:"1" doc:"swiss: 1 to 30, by default 3"`
+	Seconds    int         `json:"seconds,omitempty" minimum:"1" doc:"arena: how long new tables are seated, by default 1800"`
+	Games      int         `json:"games,omitempty" minimum:"1" doc:"arena: the most games for one entrant, by default 30; final: the games of the series, by default 3"`
 	ExtraGames *int        `json:"extra_games,omitempty" doc:"final: the most games added while the lead is shared, by default 2"`
 	Top        int         `json:"top,omitempty" doc:"cut: how many go on"`
 	Wait       bool        `json:"wait,omitempty" doc:"The stage begins only at an organiser's go"`
@@ -53,7 +53,7 @@ type TournamentPlan struct {
 	LateJoin     bool       `json:"late_join,omitempty" doc:"Newcomers may join after the start, until the first cut or final"`
 	StartsAt     *time.Time `json:"starts_at,omitempty" doc:"It starts by itself then"`
 	BreakSeconds int        `json:"break_seconds,omitempty" doc:"A rest between rounds, up to 86400"`
-	MaxEntrants  int        `json:"max_entrants,omitempty" doc:"3 to 250000 (default)"`
+	MaxEntrants  int        `json:"max_entrants,omitempty" minimum:"1" doc:"3 to 250000 (default)"`
 	Public       bool       `json:"public,omitempty" doc:"It stands in the public list"`
 	CasterDelay  int        `json:"caster_delay,omitempty" doc:"0 for no caster's feed, or its delay: 60 to 86400 seconds"`
 }

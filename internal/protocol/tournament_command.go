@@ -55,7 +55,7 @@ type TournamentCommand struct {
 	ID       string           `json:"id,omitempty" doc:"The client's own key for this command, which makes a retry safe; up to 128 bytes"`
 	Type     TournamentAction `json:"type" enum:"join,check_in,withdraw,add_bots,approve,reject,schedule,start,go,pause,resume,extend,announce,remove,disqualify,reinstate,void,correct,reissue_link,rename,redact,add_organiser,remove_organiser,reset_recovery,cancel"`
 	Entropy  string           `json:"entropy,omitempty" doc:"join, check_in: up to 64 characters that are mixed into your deals"`
-	Count    int              `json:"count,omitempty" doc:"add_bots: how many, by default 1"`
+	Count    *int             `json:"count,omitempty" doc:"add_bots: how many, by default 1"`
 	Strength Strength         `json:"strength,omitempty" doc:"add_bots: easy, normal (default) or hard"`
 	Entrant  int              `json:"entrant,omitempty" doc:"approve, reject, remove, disqualify, reinstate, reissue_link: the entrant's number"`
 	All      bool             `json:"all,omitempty" doc:"approve: everyone who is pending"`

@@ -51,7 +51,7 @@ func TestEveryCountFrom3To500(t *testing.T) {
 		p := swiss(2, size)
 		p.Stages = append(p.Stages, stage{Format: protocol.FormatFinal, Games: 1})
 		e := newEvent(t, p, uint64(count))
-		e.do(command{Type: protocol.DoAddBots, Count: count})
+		e.do(command{Type: protocol.DoAddBots, Count: new(count)})
 		e.do(command{Type: protocol.DoStart})
 		for e.Status != protocol.TournamentOver {
 			if e.Stage == 1 {

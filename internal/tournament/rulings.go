@@ -8,7 +8,7 @@ import (
 )
 
 func (s *State) addBots(r request, line *Audited) (facts, error) {
-	count, strength := cmp.Or(r.Count, 1), cmp.Or(r.Strength, protocol.Normal)
+	count, strength := *cmp.Or(r.Count, new(1)), cmp.Or(r.Strength, protocol.Normal)
 	if count < 1 {
 		return nil, badOption("count must be 1 or more")
 	}

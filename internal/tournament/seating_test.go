@@ -74,7 +74,7 @@ func TestSimilarScoresMeetWithFewRepeats(t *testing.T) {
 func TestALargeRoundIsSeatedInParts(t *testing.T) {
 	e := newEvent(t, swiss(1, 7), 1)
 	e.join(1)
-	e.do(command{Type: protocol.DoAddBots, Count: 25_003})
+	e.do(command{Type: protocol.DoAddBots, Count: new(25_003)})
 	e.must(owner, tournament.NewOrder(protocol.DoStart))
 	for len(e.Tables) == 0 {
 		require.NoError(t, e.send("", e.Wake()))
@@ -110,7 +110,7 @@ func BenchmarkSeating(b *testing.B) {
 			var repeats float64
 			for b.Loop() {
 				e := newEvent(b, swiss(5, 5), 1)
-				e.do(command{Type: protocol.DoAddBots, Count: count})
+				e.do(command{Type: protocol.DoAddBots, Count: new(count)})
 				e.must(owner, tournament.NewOrder(protocol.DoStart))
 				for range 5 {
 					began := time.Now()

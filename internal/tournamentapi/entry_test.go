@@ -260,6 +260,18 @@ func TestBadRequests(t *testing.T) {
 	event.Send("add_bots", "count", 250_001).Refused(http.StatusConflict, protocol.TableFull)
 	event.Send("announce", "text", strings.Repeat("a", 2001)).Refused(http.StatusRequestEntityTooLarge, protocol.TooLarge)
 	event.Send("remove", "entrant", 1).Refused(http.StatusNotFound, protocol.NotFound)
+	event.Send("add_bots", "count", 0).Refused(http.StatusUnprocessableEntity, protocol.BadOption)
+	for _, plan := range []object{apptest.Swiss(0, 5), apptest.Swiss(3, 0)} {
+		plan["name"] = "A"
+		owner.Post("/v1/tournaments", plan).Refused(http.StatusBadRequest, protocol.Malformed)
+	}
+	for action, field := range map[string]string{"cancel": "table", "join": "entrant", "withdraw": "entrant", "add_bots": "number"} {
+		reply := event.Send(action, field, 2)
+		reply.Refused(http.StatusBadRequest, protocol.Malformed)
+		assert.Contains(t, string(reply.Body), action+` takes no \"`+field)
+	}
+	event.Send("cancel", "text", "A reason in the wrong field.").Refused(http.StatusBadRequest, protocol.Malformed)
+	event.Send("approve", "all", true, "entrant", 1).Refused(http.StatusBadRequest, protocol.Malformed)
 	assert.Equal(t, 1, event.Overview().Version)
 }
 

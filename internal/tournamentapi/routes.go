@@ -2,6 +2,7 @@
 package tournamentapi
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"time"
@@ -72,8 +73,8 @@ type Stored struct {
 
 func (a *api) command(ctx context.Context, caller gateway.Caller, in *change[protocol.TournamentCommand]) (*gateway.Reply[Stored], error) {
 	// One small request can ask for much memory and many games.
-	if in.Body.Type == protocol.DoAddBots && in.Body.Count <= tournament.MaxEntrants {
-		if err := a.bots.AllowMany(caller.Address, max(in.Body.Count, 1)); err != nil {
+	if count := *cmp.Or(in.Body.Count, new(1)); in.Body.Type == protocol.DoAddBots && count <= tournament.MaxEntrants {
+		if err := a.bots.AllowMany(caller.Address, max(count, 1)); err != nil {
 			return nil, err
 		}
 	}
