@@ -37,6 +37,8 @@ type Census struct {
 	Listed  int `json:"listed"`
 	Pending int `json:"pending"`
 	Active  int `json:"active"`
+	// Placed are those who count against the plan's MaxEntrants.
+	Placed int `json:"placed"`
 	// Free are the active who may still be seated in this round.
 	Free int `json:"free"`
 }
@@ -78,6 +80,11 @@ func (e *Entrant) LastPlayer() string {
 // GivenUp says that the place's player left it for their place on the roster.
 func (e *Entrant) GivenUp() bool { return e.Unlisted && e.Player == "" }
 
+// takesRoom says whether someone who is out for this reason, or is in, counts against the plan's MaxEntrants.
+func takesRoom(out protocol.EntrantStatus) bool {
+	return out == "" || out == protocol.EntrantPending || out == protocol.EntrantNoShow
+}
+
 func (s *State) isFree(e *Entrant) bool {
 	return s.Seating && !e.Busy && e.RoundGames < s.gamesPerRound() && s.StatusOf(e) == protocol.EntrantActive
 }
@@ -112,6 +119,9 @@ func (s *State) admit(e Entrant) int {
 func (s *State) count(e *Entrant, by int) {
 	if !e.Unlisted {
 		s.Census.Listed += by
+	}
+	if takesRoom(e.Out) {
+		s.Census.Placed += by
 	}
 	switch s.StatusOf(e) {
 	case protocol.EntrantPending:

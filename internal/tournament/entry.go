@@ -43,9 +43,9 @@ func (s *State) comeBack(number int, r request) (facts, error) {
 	case e.Out == "" || e.Out == protocol.EntrantPending:
 		return s.arriveLate(s.awaitedAs(r.by)), nil
 	case e.Unlisted:
-		return facts{&EntrantMoved{Entrant: number, Out: protocol.EntrantPending}}, nil
+		return facts{&EntrantMoved{Entrant: number, Out: protocol.EntrantPending}}, s.checkReturn(e)
 	}
-	return append(facts{&EntrantMoved{Entrant: number}}, s.arriveLate(number)...), nil
+	return append(facts{&EntrantMoved{Entrant: number}}, s.arriveLate(number)...), s.checkReturn(e)
 }
 
 // awaitedAs gives a player's number if they have yet to check in, and else 0.
@@ -140,8 +140,17 @@ func (s *State) CheckRoom(count int) error {
 		return protocol.Refuse(protocol.AlreadyStarted, "the tournament has ended")
 	case count > 0 && s.Status != protocol.TournamentOpen && (!s.Plan.LateJoin || s.Cuts > 0):
 		return protocol.Refuse(protocol.AlreadyStarted, "the tournament has started, and takes no newcomers")
-	case count > s.Plan.MaxEntrants-len(s.Entrants):
-		return protocol.Refuse(protocol.TableFull, "there is room for %d more of %d entrants", s.Plan.MaxEntrants-len(s.Entrants), s.Plan.MaxEntrants)
+	}
+	if room := min(s.Plan.MaxEntrants-s.Census.Placed, MaxEntrants-len(s.Entrants)); count > room {
+		return protocol.Refuse(protocol.TableFull, "there is room for %d more of %d entrants", room, s.Plan.MaxEntrants)
+	}
+	return nil
+}
+
+// checkReturn refuses to let an entrant back in if someone else has taken their room.
+func (s *State) checkReturn(e *Entrant) error {
+	if !takesRoom(e.Out) && !s.Ended() && s.Census.Placed >= s.Plan.MaxEntrants {
+		return protocol.Refuse(protocol.TableFull, "all %d places are taken", s.Plan.MaxEntrants)
 	}
 	return nil
 }

@@ -105,7 +105,7 @@ func TestALinkTakesThePlaceOfAnUnplayedEntry(t *testing.T) {
 	e.upload(make([]tournament.RosterRow, 1))
 	require.Empty(t, e.claim("p1", 2, 0))
 	require.Len(t, e.standings(), 1)
-	assert.Equal(t, tournament.Census{Listed: 1, Active: 1}, e.Census)
+	assert.Equal(t, tournament.Census{Listed: 1, Active: 1, Placed: 1}, e.Census)
 	e.requireDurable()
 }
 
@@ -157,4 +157,25 @@ func TestATournamentThatEveryoneHasLeftIsCancelled(t *testing.T) {
 	e.wait(day)
 	assert.Equal(t, protocol.TournamentCancelled, e.Status)
 	assert.True(t, e.Finished() && e.Alarm().IsZero())
+}
+
+func TestWhoeverLeavesMakesRoom(t *testing.T) {
+	e := newEvent(t, plan{MaxEntrants: 3, Entry: protocol.EntryApproval}, 1)
+	e.join(3)
+	assert.Equal(t, protocol.TableFull, e.try("p4", join))
+	e.do(command{Type: protocol.DoReject, Entrant: 1})
+	e.do(command{Type: protocol.DoApprove, All: true})
+	require.Empty(t, e.try("p2", withdraw))
+	e.join(2)
+	assert.Equal(t, protocol.TableFull, e.try("p6", join))
+	assert.Equal(t, protocol.TableFull, e.try("p2", join))
+	assert.Equal(t, protocol.TableFull, e.try(owner, command{Type: protocol.DoApprove, Entrant: 1}))
+	assert.Equal(t, protocol.TableFull, e.try(owner, command{Type: protocol.DoReinstate, Entrant: 2}))
+
+	e.do(command{Type: protocol.DoRemove, Entrant: 3})
+	require.Empty(t, e.try("p2", join))
+	e.do(command{Type: protocol.DoApprove, All: true})
+	e.do(start)
+	assert.ElementsMatch(t, []int{2, 4, 5}, e.Tables[0].Entrants)
+	e.requireDurable()
 }

@@ -52,7 +52,10 @@ func (s *State) move(r request, line *Audited, to protocol.EntrantStatus, from .
 	if e.GivenUp() || !slices.Contains(from, e.Out) {
 		return nil, conflict("can't %s entrant %d, whose status is %s", r.Type, r.Entrant, s.StatusOf(e))
 	}
-	return facts{&EntrantMoved{Entrant: r.Entrant, Out: to}}, nil
+	if takesRoom(to) {
+		err = s.checkReturn(e)
+	}
+	return facts{&EntrantMoved{Entrant: r.Entrant, Out: to}}, err
 }
 
 func (s *State) entrantOf(r request, line *Audited) (*Entrant, error) {
