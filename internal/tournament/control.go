@@ -13,7 +13,15 @@ func (s *State) schedule(r request, line *Audited) (facts, error) {
 		return nil, errStarted
 	}
 	line.StartsAt = r.StartsAt
-	return facts{&Scheduled{StartsAt: r.StartsAt}}, nil
+	return append(facts{&Scheduled{StartsAt: r.StartsAt}}, openCheckInIfDue(s.Plan.CheckIn, r.StartsAt, r.now)...), nil
+}
+
+// openCheckInIfDue doesn't leave that to the alarm, which rings after the next command may have come.
+func openCheckInIfDue(checkIn bool, start *time.Time, now time.Time) facts {
+	if !checkIn || start == nil || start.Sub(now) > checkInLead {
+		return nil
+	}
+	return facts{&CheckInOpened{}}
 }
 
 func (s *State) start(request, *Audited) (facts, error) {

@@ -93,10 +93,10 @@ func (s *State) create(r request, mint func() [32]byte) (facts, error) {
 		return nil, err
 	}
 	seed := mint()
-	return facts{
+	return append(facts{
 		&Created{Owner: r.by, Plan: plan, Seed: hex.EncodeToString(seed[:])},
 		&Audited{By: r.by, Action: protocol.DoCreate, Text: r.TextKey},
-	}, nil
+	}, openCheckInIfDue(plan.CheckIn, plan.StartsAt, r.now)...), nil
 }
 
 func (s *State) decideSystem(r request) (facts, error) {

@@ -179,3 +179,13 @@ func TestWhoeverLeavesMakesRoom(t *testing.T) {
 	assert.ElementsMatch(t, []int{2, 4, 5}, e.Tables[0].Entrants)
 	e.requireDurable()
 }
+
+func TestCheckInIsOpenAtOnceWithinAnHourOfTheStart(t *testing.T) {
+	soon := time.Date(2027, 1, 1, 12, 30, 0, 0, time.UTC)
+	created, moved := newEvent(t, plan{CheckIn: true, StartsAt: &soon}, 1), newEvent(t, plan{CheckIn: true}, 1)
+	moved.must(owner, tournament.Order{TournamentCommand: command{Type: protocol.DoSchedule, StartsAt: &soon}})
+	for _, e := range []*event{created, moved} {
+		e.join(1)
+		assert.Empty(t, e.try("p1", checkIn))
+	}
+}
