@@ -114,8 +114,12 @@ func (s *State) claim(r request) (facts, error) {
 	if err := s.checkEntering(r); err != nil {
 		return nil, err
 	}
-	claimed := &LinkClaimed{Entrant: r.Entrant, Player: r.by, Entropy: r.Entropy, Leaves: held}
-	return append(facts{claimed}, s.arriveLate(r.Entrant)...), nil
+	caused := facts{&LinkClaimed{Entrant: r.Entrant, Player: r.by, Entropy: r.Entropy, Leaves: held}}
+	if e.Out == protocol.EntrantNoShow {
+		// The absent player was the lost device.
+		caused = append(caused, &EntrantMoved{Entrant: r.Entrant})
+	}
+	return append(caused, s.arriveLate(r.Entrant)...), nil
 }
 
 // mayBeGivenUp is for someone who joined by themselves and then found their personal link.

@@ -189,3 +189,16 @@ func TestCheckInIsOpenAtOnceWithinAnHourOfTheStart(t *testing.T) {
 		assert.Empty(t, e.try("p1", checkIn))
 	}
 }
+
+func TestANewLinkBringsANoShowBack(t *testing.T) {
+	e := newEvent(t, plan{}, 1)
+	e.upload(make([]tournament.RosterRow, 1))
+	require.Empty(t, e.claim("lost", 1, 0))
+	e.join(3)
+	e.do(start)
+	e.play(func(number int) (protocol.Status, int) { return protocol.Left, number - 1 })
+	e.do(command{Type: protocol.DoReissueLink, Entrant: 1})
+	require.Empty(t, e.claim("found", 1, 1))
+	e.play(e.byLuck)
+	assert.ElementsMatch(t, []int{1, 2, 3, 4}, e.Tables[2].Entrants)
+}
