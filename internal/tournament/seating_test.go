@@ -71,6 +71,43 @@ func TestSimilarScoresMeetWithFewRepeats(t *testing.T) {
 	require.Less(t, gap, 0.2)
 }
 
+// The search keeps sums between swaps. This weighs each swap from the tables alone.
+func TestNoSwapOfARepeatOpponentWouldLowerTheCost(t *testing.T) {
+	e := started(t, swiss(6, 5), 38)
+	for range 5 {
+		e.play(e.byLuck)
+	}
+	from, _ := e.RoundTables(6)
+	cost := func(number int, table []int, position int) (repeats, total int) {
+		for _, other := range slices.Delete(slices.Clone(table), position, position+1) {
+			for _, earlier := range e.Tables[:from] {
+				if slices.Contains(earlier.Entrants, number) && slices.Contains(earlier.Entrants, other) {
+					repeats++
+				}
+			}
+			gap := e.Entrant(number).Points - e.Entrant(other).Points
+			total += 5 * gap * gap
+		}
+		return repeats, total + 100*repeats
+	}
+	weighed := 0
+	for at, home := range e.Tables[from:] {
+		for position, mover := range home.Entrants {
+			repeats, staying := cost(mover, home.Entrants, position)
+			for to, away := range e.Tables[from:] {
+				for i := 0; i < len(away.Entrants) && repeats > 0 && to != at; i++ {
+					_, theirs := cost(away.Entrants[i], away.Entrants, i)
+					_, going := cost(mover, away.Entrants, i)
+					_, coming := cost(away.Entrants[i], home.Entrants, position)
+					require.LessOrEqual(t, staying+theirs, going+coming, "entrants %d and %d", mover, away.Entrants[i])
+					weighed++
+				}
+			}
+		}
+	}
+	require.NotZero(t, weighed)
+}
+
 func TestALargeRoundIsSeatedInParts(t *testing.T) {
 	e := newEvent(t, swiss(1, 7), 1)
 	e.join(1)

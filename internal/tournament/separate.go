@@ -1,5 +1,7 @@
 package tournament
 
+import "slices"
+
 // What it costs for two entrants to share a table.
 const (
 	costTeamMates = 1 << 32
@@ -14,15 +16,30 @@ const (
 	searchEffort = 50_000_000
 )
 
+// search is the seating as it stands, with what is kept so that weighing a swap reads no entrant's
+// history. The other games of the partition wait while it runs.
+type search struct {
+	*State
+	tables [][]int
+	reach  int
+	// costs has what each seat of a table costs its entrant, or nil if that is yet to be worked out.
+	costs [][]int64
+	// By entrant number, during one swapAway: how often they have met the mover, and the rest of the mover's table.
+	metMover, metRest []int32
+}
+
 // separate swaps entrants between tables for as long as that parts team-mates or repeat opponents at a lower cost.
 func (s *State) separate(tables [][]int) {
 	players := len(tables) * len(tables[0])
-	reach := min(len(tables), max(minReach, searchEffort/players/players))
+	search := search{
+		State: s, tables: tables, reach: min(len(tables), max(minReach, searchEffort/players/players)),
+		costs: make([][]int64, len(tables)), metMover: make([]int32, len(s.Entrants)+1), metRest: make([]int32, len(s.Entrants)+1),
+	}
 	for pass, swapped := 0, true; swapped && pass < maxPasses; pass++ {
 		swapped = false
 		for at, table := range tables {
 			for position := range table {
-				if s.clashes(table, position) && s.swapAway(tables, at, position, reach) {
+				if s.clashes(table, position) && search.swapAway(at, position) {
 					swapped = true
 				}
 			}
@@ -32,8 +49,8 @@ func (s *State) separate(tables [][]int) {
 
 func (s *State) clashes(table []int, position int) bool {
 	e := &s.Entrants[table[position]-1]
-	for i, other := range table {
-		if i != position && clashCost(e, &s.Entrants[other-1]) > 0 {
+	for i, number := range table {
+		if other := &s.Entrants[number-1]; i != position && (areTeamMates(e, other) || meetings(e.Tables, other.Tables) > 0) {
 			return true
 		}
 	}
@@ -41,53 +58,90 @@ func (s *State) clashes(table []int, position int) bool {
 }
 
 // swapAway makes the best swap that the nearest table with a worthwhile one offers.
-func (s *State) swapAway(tables [][]int, at, position, reach int) bool {
-	home, number := tables[at], tables[at][position]
-	staying := s.cost(number, home, position)
-	for step := 2; step < 2*reach+2; step++ {
+func (s *search) swapAway(at, position int) bool {
+	home, mover := s.tables[at], s.tables[at][position]
+	rest := slices.Delete(slices.Clone(home), position, position+1)
+	s.tally(mover, rest, +1)
+	defer s.tally(mover, rest, -1)
+	staying := s.costsAt(at)[position]
+	for step := 2; step < 2*s.reach+2; step++ {
 		away := at + step/2*(1-step%2*2) // +1, -1, +2, -2, …
-		if away < 0 || away >= len(tables) {
+		if away < 0 || away >= len(s.tables) {
 			continue
 		}
-		table, best, bestGain := tables[away], -1, int64(0)
-		for i, other := range table {
-			gain := staying + s.cost(other, table, i) - s.cost(number, table, i)
-			if gain <= bestGain {
-				continue
-			}
-			if gain -= s.cost(other, home, position); gain > bestGain {
-				best, bestGain = i, gain
-			}
-		}
-		if best >= 0 {
-			home[position], table[best] = table[best], number
+		if best := s.bestSwap(mover, rest, staying, away); best >= 0 {
+			home[position], s.tables[away][best] = s.tables[away][best], mover
+			s.costs[at], s.costs[away] = nil, nil
 			return true
 		}
 	}
 	return false
 }
 
-// cost is what it costs for an entrant to take a position at a table.
-func (s *State) cost(number int, table []int, position int) int64 {
-	var total int64
-	e := &s.Entrants[number-1]
-	for i, otherNumber := range table {
-		if i != position {
-			other := &s.Entrants[otherNumber-1]
-			gap := int64(e.Points - other.Points)
-			total += clashCost(e, other) + costGap*gap*gap
+// bestSwap gives the position at another table that the mover gains most by, or -1.
+func (s *search) bestSwap(mover int, rest []int, staying int64, away int) int {
+	withMover := func(other int) int64 { return costRepeat*int64(s.metMover[other]) + s.mismatch(mover, other) }
+	table, costs := s.tables[away], s.costsAt(away)
+	var withAll int64
+	for _, other := range table {
+		withAll += withMover(other)
+	}
+	best, bestGain := -1, int64(0)
+	for i, other := range table {
+		gain := staying + costs[i] - (withAll - withMover(other)) - costRepeat*int64(s.metRest[other])
+		for j := 0; j < len(rest) && gain > bestGain; j++ {
+			gain -= s.mismatch(other, rest[j])
+		}
+		if gain > bestGain {
+			best, bestGain = i, gain
 		}
 	}
-	return total
+	return best
 }
 
-func clashCost(a, b *Entrant) int64 {
-	cost := costRepeat * meetings(a.Tables, b.Tables)
-	if a.Team != 0 && a.Team == b.Team {
+// tally adds a table's earlier meetings to metMover and metRest, or takes them out again.
+func (s *search) tally(mover int, rest []int, by int32) {
+	add := func(met []int32, number int) {
+		for _, index := range s.Entrants[number-1].Tables {
+			for _, opponent := range s.Tables[index].Entrants {
+				met[opponent] += by
+			}
+		}
+	}
+	add(s.metMover, mover)
+	for _, number := range rest {
+		add(s.metRest, number)
+	}
+}
+
+func (s *search) costsAt(at int) []int64 {
+	if s.costs[at] != nil {
+		return s.costs[at]
+	}
+	table, costs := s.tables[at], make([]int64, len(s.tables[at]))
+	for i, a := range table {
+		for j, b := range table[:i] {
+			cost := costRepeat*meetings(s.Entrants[a-1].Tables, s.Entrants[b-1].Tables) + s.mismatch(a, b)
+			costs[i] += cost
+			costs[j] += cost
+		}
+	}
+	s.costs[at] = costs
+	return costs
+}
+
+// mismatch is what it costs for two entrants to share a table, apart from having met.
+func (s *State) mismatch(first, second int) int64 {
+	a, b := &s.Entrants[first-1], &s.Entrants[second-1]
+	gap := int64(a.Points - b.Points)
+	cost := costGap * gap * gap
+	if areTeamMates(a, b) {
 		cost += costTeamMates
 	}
 	return cost
 }
+
+func areTeamMates(a, b *Entrant) bool { return a.Team != 0 && a.Team == b.Team }
 
 // meetings counts the tables that two rising lists share.
 func meetings(a, b []int32) (count int64) {
