@@ -56,6 +56,8 @@ type Scheduled struct {
 // StatusChanged starts, pauses, resumes, finishes or cancels the tournament.
 type StatusChanged struct {
 	Status protocol.TournamentStatus `json:"status"`
+	// FinalCutShort says that too few finalists stayed to finish the series.
+	FinalCutShort bool `json:"final_cut_short,omitempty"`
 }
 
 // ClockMoved gives an arena or a break a new end. MadeUp is set when an outage is the cause.

@@ -59,7 +59,7 @@ func (e *OrganisersChanged) apply(s *State, _ time.Time) {
 func (e *Scheduled) apply(s *State, _ time.Time) { s.Plan.StartsAt = e.StartsAt }
 
 func (e *StatusChanged) apply(s *State, at time.Time) {
-	s.Status, s.PausedAt = e.Status, time.Time{}
+	s.Status, s.PausedAt, s.FinalCutShort = e.Status, time.Time{}, e.FinalCutShort
 	if e.Status == protocol.TournamentPaused {
 		s.PausedAt = at
 		s.Pauses++

@@ -101,7 +101,8 @@ func (s *State) advance(now time.Time) facts {
 	case s.Stage < len(s.Plan.Stages) && s.Census.Active >= minTable:
 		return facts{s.reach(s.Stage + 1)}
 	}
-	return facts{&StatusChanged{Status: protocol.TournamentOver}}
+	cutShort := s.stage().Format == protocol.FormatFinal && s.StageRound > 0 && s.finalGoesOn(s.stage())
+	return facts{&StatusChanged{Status: protocol.TournamentOver, FinalCutShort: cutShort}}
 }
 
 func (s *State) begin() facts {

@@ -55,6 +55,34 @@ func TestTheFinalGivesOneChampion(t *testing.T) {
 	}
 }
 
+func TestTheLeaderCannotEndTheFinalByLeaving(t *testing.T) {
+	for games, ranks := range map[int][]int{3: {2, 3, 1, 4}, 1: {1, 2, 3, 4}} {
+		p := swiss(2, 4)
+		p.Stages = append(p.Stages, stage{Format: protocol.FormatCut, Top: 3}, stage{Format: protocol.FormatFinal, Games: games})
+		e := started(t, p, 4)
+		e.play(winners(1, 2, 3))
+		e.play(winners(1, 2))
+		require.Empty(t, e.try("p1", withdraw))
+		e.play(winners(1))
+		require.True(t, e.Finished())
+		for rank, line := range e.standings() {
+			assert.Equal(t, ranks[rank], line.Entrant, "a final of %d games", games)
+		}
+		e.requireDurable()
+		e.do(command{Type: protocol.DoReinstate, Entrant: 1})
+		assert.Equal(t, 1, e.standings()[0].Entrant)
+	}
+}
+
+func TestARulingAfterAWholeFinalForfeitsNobody(t *testing.T) {
+	e := started(t, plan{Stages: []stage{{Format: protocol.FormatFinal, Games: 2}}}, 3)
+	e.play(winners(1))
+	require.Empty(t, e.try("p1", withdraw))
+	e.play(winners(1))
+	e.do(command{Type: protocol.DoVoid, Round: 2, Table: 1})
+	assert.Equal(t, 1, e.standings()[0].Entrant)
+}
+
 func TestAVoidGameOfTheFinalIsPlayedAgain(t *testing.T) {
 	e := started(t, plan{Stages: []stage{{Format: protocol.FormatFinal, Games: 1}}}, 5)
 	e.do(command{Type: protocol.DoVoid, Round: 1, Table: 1})

@@ -23,6 +23,8 @@ type Line struct {
 	Margin    int32
 	Lot       uint32
 	Qualifies bool
+	// Forfeits marks a finalist who is gone from a final that was cut short. Otherwise its leader could win by leaving.
+	Forfeits bool
 }
 
 // Count adds up the results, and gives a line for each listed entrant, by number.
@@ -31,6 +33,7 @@ func (s *State) Count() []Line {
 	for i := range s.Entrants {
 		e := &s.Entrants[i]
 		lines[i] = Line{Entrant: i + 1, Status: s.StatusOf(e), Cuts: int32(e.Cuts), Lot: e.Lot}
+		lines[i].Forfeits = s.FinalCutShort && e.Cuts == s.Cuts && e.Out != ""
 	}
 	for i := range s.Tables {
 		if table := &s.Tables[i]; table.Counts() {
@@ -94,6 +97,11 @@ func compareLines(a, b *Line) int {
 		return 1
 	case a.Cuts != b.Cuts:
 		return cmp.Compare(a.Cuts, b.Cuts)
+	case a.Forfeits != b.Forfeits:
+		if a.Forfeits {
+			return -1
+		}
+		return 1
 	case a.Final != b.Final:
 		return cmp.Compare(a.Final, b.Final)
 	case a.Points != b.Points:

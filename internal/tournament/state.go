@@ -81,6 +81,8 @@ type Progress struct {
 	FreeSince time.Time `json:"free_since,omitzero"`
 	// MadeUp is the end of the last outage whose time was given back.
 	MadeUp time.Time `json:"made_up,omitzero"`
+	// FinalCutShort says that too few finalists stayed to finish the series.
+	FinalCutShort bool `json:"final_cut_short,omitempty"`
 }
 
 // Round is one round. An arena is a single long one.
