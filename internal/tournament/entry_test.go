@@ -105,7 +105,7 @@ func TestALinkTakesThePlaceOfAnUnplayedEntry(t *testing.T) {
 	e.upload(make([]tournament.RosterRow, 1))
 	require.Empty(t, e.claim("p1", 2, 0))
 	require.Len(t, e.standings(), 1)
-	assert.Equal(t, tournament.Census{Listed: 1, Active: 1}, e.Census)
+	assert.Equal(t, tournament.Census{Listed: 1, Active: 1, Placed: 1}, e.Census)
 	e.requireDurable()
 }
 
@@ -157,4 +157,48 @@ func TestATournamentThatEveryoneHasLeftIsCancelled(t *testing.T) {
 	e.wait(day)
 	assert.Equal(t, protocol.TournamentCancelled, e.Status)
 	assert.True(t, e.Finished() && e.Alarm().IsZero())
+}
+
+func TestWhoeverLeavesMakesRoom(t *testing.T) {
+	e := newEvent(t, plan{MaxEntrants: 3, Entry: protocol.EntryApproval}, 1)
+	e.join(3)
+	assert.Equal(t, protocol.TableFull, e.try("p4", join))
+	e.do(command{Type: protocol.DoReject, Entrant: 1})
+	e.do(command{Type: protocol.DoApprove, All: true})
+	require.Empty(t, e.try("p2", withdraw))
+	e.join(2)
+	assert.Equal(t, protocol.TableFull, e.try("p6", join))
+	assert.Equal(t, protocol.TableFull, e.try("p2", join))
+	assert.Equal(t, protocol.TableFull, e.try(owner, command{Type: protocol.DoApprove, Entrant: 1}))
+	assert.Equal(t, protocol.TableFull, e.try(owner, command{Type: protocol.DoReinstate, Entrant: 2}))
+
+	e.do(command{Type: protocol.DoRemove, Entrant: 3})
+	require.Empty(t, e.try("p2", join))
+	e.do(command{Type: protocol.DoApprove, All: true})
+	e.do(start)
+	assert.ElementsMatch(t, []int{2, 4, 5}, e.Tables[0].Entrants)
+	e.requireDurable()
+}
+
+func TestCheckInIsOpenAtOnceWithinAnHourOfTheStart(t *testing.T) {
+	soon := time.Date(2027, 1, 1, 12, 30, 0, 0, time.UTC)
+	created, moved := newEvent(t, plan{CheckIn: true, StartsAt: &soon}, 1), newEvent(t, plan{CheckIn: true}, 1)
+	moved.must(owner, tournament.Order{TournamentCommand: command{Type: protocol.DoSchedule, StartsAt: &soon}})
+	for _, e := range []*event{created, moved} {
+		e.join(1)
+		assert.Empty(t, e.try("p1", checkIn))
+	}
+}
+
+func TestANewLinkBringsANoShowBack(t *testing.T) {
+	e := newEvent(t, plan{}, 1)
+	e.upload(make([]tournament.RosterRow, 1))
+	require.Empty(t, e.claim("lost", 1, 0))
+	e.join(3)
+	e.do(start)
+	e.play(func(number int) (protocol.Status, int) { return protocol.Left, number - 1 })
+	e.do(command{Type: protocol.DoReissueLink, Entrant: 1})
+	require.Empty(t, e.claim("found", 1, 1))
+	e.play(e.byLuck)
+	assert.ElementsMatch(t, []int{1, 2, 3, 4}, e.Tables[2].Entrants)
 }

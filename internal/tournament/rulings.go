@@ -8,7 +8,7 @@ import (
 )
 
 func (s *State) addBots(r request, line *Audited) (facts, error) {
-	count, strength := cmp.Or(r.Count, 1), cmp.Or(r.Strength, protocol.Normal)
+	count, strength := *cmp.Or(r.Count, new(1)), cmp.Or(r.Strength, protocol.Normal)
 	if count < 1 {
 		return nil, badOption("count must be 1 or more")
 	}
@@ -52,7 +52,10 @@ func (s *State) move(r request, line *Audited, to protocol.EntrantStatus, from .
 	if e.GivenUp() || !slices.Contains(from, e.Out) {
 		return nil, conflict("can't %s entrant %d, whose status is %s", r.Type, r.Entrant, s.StatusOf(e))
 	}
-	return facts{&EntrantMoved{Entrant: r.Entrant, Out: to}}, nil
+	if takesRoom(to) {
+		err = s.checkReturn(e)
+	}
+	return facts{&EntrantMoved{Entrant: r.Entrant, Out: to}}, err
 }
 
 func (s *State) entrantOf(r request, line *Audited) (*Entrant, error) {
