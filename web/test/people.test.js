@@ -125,7 +125,7 @@ test('the host’s link gives an away seat back, outlasts a preview, and the tab
   await moveIs(returner, 'sent');
 });
 
-test('the host pauses the clock, and a language and a theme are kept', async () => {
+test('the host pauses the clock, only a press outside closes the rules, and a language and a theme are kept', async () => {
   const table = await deal(site.server, NAMES);
   const page = await site.open(table.path, { player: table.players[0] });
   await press(page, en['game.menu']);
@@ -133,6 +133,14 @@ test('the host pauses the clock, and a language and a theme are kept', async () 
   await page.locator('.clock').getByText(en['table.paused']).waitFor();
   await page.locator('.middle').getByRole('button', { name: en['game.resume'] }).click();
   await until(async () => (await table.view()).deadline);
+
+  // A dialog's edge takes presses as its scroll bar does, which headless Chromium hides.
+  await press(page, en['rules.title']);
+  const { x, y, width } = await page.getByRole('dialog').boundingBox();
+  await page.mouse.click(x + width - 0.5, y + 200);
+  assert.equal(await page.getByRole('dialog').count(), 1);
+  await page.mouse.click(x - 5, y + 200);
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
 
   await press(page, en['bar.dark']);
   await press(page, en['bar.language']);

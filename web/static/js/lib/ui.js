@@ -123,7 +123,11 @@ export function openDialog(title, ...children) {
     ),
     h('div', { class: 'dialog-body stack' }, ...children),
   );
-  dialog.addEventListener('mousedown', (event) => event.target === dialog && dialog.close());
+  // The backdrop's target is the dialog, but so is that of the dialog's own scroll bar.
+  dialog.addEventListener('mousedown', ({ target, clientX: x, clientY: y }) => {
+    const { left, right, top, bottom } = dialog.getBoundingClientRect();
+    if (target === dialog && (x < left || x > right || y < top || y > bottom)) dialog.close();
+  });
   dialog.addEventListener('close', () => {
     if (dialog.contains(toasts)) document.body.append(toasts);
     dialog.remove();
