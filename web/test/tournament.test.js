@@ -297,7 +297,8 @@ test('an organiser frees a round that one table holds up, and a disqualification
   ];
   const plan = { name: 'Cut', table_size: 3, timers: { choose: 600 }, stages };
   const { id } = await api('POST', '/v1/tournaments', { player: owner, body: plan });
-  const page = await site.open(`/t/${id}`, { player });
+  const asOldPhone = (context) => context.addInitScript(() => delete AbortSignal.any);
+  const page = await site.open(`/t/${id}`, { player, prepare: asOldPhone });
   await press(page, 'Join');
   await press(page, 'Withdraw');
   await press(topDialog(page), 'Withdraw');

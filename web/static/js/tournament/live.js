@@ -50,7 +50,13 @@ export class Live {
 
   /** The same tournament, for a part that may end sooner. @param {AbortSignal} signal */
   until(signal) {
-    return new Live(this.#feed, AbortSignal.any([this.signal, signal]));
+    // AbortSignal.any is too new for many phones.
+    const part = new AbortController();
+    for (const cause of [this.signal, signal]) {
+      if (cause.aborted) part.abort();
+      cause.addEventListener('abort', () => part.abort(), { signal: part.signal });
+    }
+    return new Live(this.#feed, part.signal);
   }
 
   /** Calls back now, and after each look at the server. @param {() => unknown} listener */
