@@ -1,5 +1,6 @@
 // People play whole games, with nothing but what the page offers.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
 import { assertAccessible, DESKTOP, LAN_HOST, PHONE, screenshot, until, useSite } from './harness.js';
 import { atStep, option, paceBeats, press, tableAt, wordsIn } from './tables.js';
@@ -73,6 +74,22 @@ async function playOut(table, people) {
   }
 }
 
+const notesOf = (people) =>
+  Promise.all(people.map(({ page }) => page.evaluate(() => JSON.parse(localStorage.getItem('hellapagos.deals'))[0])));
+
+/** Each browser's entropy is in the record, the host's too, and the replay's command accepts the record. */
+async function checkTheDeal(page, table, end, notes) {
+  const record = await (await fetch(`${site.server.url}/v1/games/${table.id}/record`)).text();
+  assert.deepEqual(
+    JSON.parse(record.split('\n')[0]).players.map(({ entropy }) => entropy),
+    notes.map(({ entropy }) => entropy),
+  );
+  await page.getByRole('link', { name: fa['result.replay'] }).click();
+  const args = (await page.locator('.replay-command').textContent()).split(' ').slice(1, -1);
+  assert.deepEqual(args, ['verify', '--commitment', end.commitment, '--hash', end.hash]);
+  execFileSync(site.server.program, [...args, '-'], { input: record });
+}
+
 async function giveName({ page, name }) {
   await page.locator('input[name=name]:focus').waitFor();
   await page.keyboard.type(name);
@@ -142,6 +159,8 @@ test('four friends play to the end over plain HTTP, in two languages, one by key
       `${table.path}/replay`,
     );
   }
+
+  await checkTheDeal(byCode.page, table, end, await notesOf(people));
 
   await keyboard(byKeys.page.getByRole('button', { name: en['result.rematch'] }));
   await byKeys.page.locator('.castaways').waitFor();

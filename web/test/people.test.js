@@ -40,6 +40,7 @@ test('a taken name is asked for again, and the host arranges the table', async (
   const guest = await site.open(table.path, { player: await site.server.signUp('sara'), allow: [/409/] });
   await guest.getByRole('button', { name: 'Join as' }).click();
   await guest.getByText(en['error.name_taken']).waitFor();
+  await guest.getByText(en['name.replaces'].replace('{name}', 'sara')).waitFor();
   await guest.getByLabel(en['name.label']).fill('Sara B');
   await press(guest, en['lobby.join']);
   await guest.getByText(en['lobby.waiting']).waitFor();
@@ -58,7 +59,7 @@ test('a taken name is asked for again, and the host arranges the table', async (
     .waitFor();
   await host.keyboard.press('Escape');
   await host.getByRole('button', { name: /Remove.*Sara B/ }).click();
-  await guest.getByRole('button', { name: 'Join as' }).waitFor();
+  await guest.getByRole('alert').getByText(en['lobby.unseated']).waitFor();
 });
 
 test('a player is muted and reported', async () => {
@@ -115,11 +116,13 @@ test('the host’s link gives an away seat back, outlasts a preview, and the tab
 
   const preview = await site.open(link);
   await preview.getByRole('button', { name: en['reclaim.go'] }).waitFor();
-  const returner = await site.open(link);
+  const returner = await site.open(link, { allow: [/409/] });
+  await returner.getByLabel(en['name.label']).fill('Lena');
   await press(returner, en['reclaim.go']);
+  await returner.getByText(en['error.name_taken']).waitFor();
   await returner.getByLabel(en['name.label']).fill('Omid');
   const told = host.getByText('The host’s link gave a seat back to Omid').waitFor();
-  await press(returner, en['name.go']);
+  await press(returner, en['reclaim.go']);
   await told;
   await option(returner, 'build').click();
   await moveIs(returner, 'sent');

@@ -74,5 +74,14 @@ export async function startServer(flags = []) {
   }
 
   await start();
-  return { url, port, api, start, kill, stop, signUp: (name) => api('POST', '/v1/players', { body: { name } }) };
+  return {
+    url,
+    port,
+    program,
+    api,
+    start,
+    kill,
+    stop,
+    signUp: (name) => api('POST', '/v1/players', { body: { name } }),
+  };
 }

@@ -1,4 +1,4 @@
-import { ApiError, randomId } from '../lib/api.js';
+import { ApiError } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { rich, t } from '../lib/i18n.js';
 import { nameInput, signUp } from '../lib/identity.js';
@@ -8,32 +8,35 @@ import { nameTag } from '../table/names.js';
 
 /**
  * Takes a seat in one step. It asks for a name only from a visitor, or when theirs is taken at this table.
- * @param {import('./sitting.js').Sitting} sitting
+ * @param {string} label The button's, while it doesn't name the player.
+ * @param {() => Promise<unknown>} sit
  */
-export function joinForm(sitting) {
+export function joinForm(label, sit) {
   const name = nameInput();
-  const slot = h('div', { hidden: true });
+  const slot = h('div', { class: 'stack tight', hidden: true });
   const submit = h('button', { class: 'button primary large' });
+  const known = me();
 
   function askName() {
     slot.hidden = false;
-    if (!name.isConnected) fill(slot, field(t('name.label'), name, t('name.hint')));
-    fill(submit, t('lobby.join'));
+    // Names can't change, so another name is another player.
+    const loss = known && me()?.id === known.id && rich('name.replaces', { name: nameTag(known) });
+    fill(slot, field(t('name.label'), name, t('name.hint')), loss && h('p', { class: 'notice warn small' }, loss));
+    fill(submit, label);
     name.select();
   }
 
   async function join() {
     if (!slot.hidden && name.value.trim() !== me()?.name) await signUp(name.value);
     try {
-      await sitting.send({ type: 'join', entropy: randomId() });
+      await sit();
     } catch (error) {
       if (error instanceof ApiError && ['name_taken', 'unauthenticated'].includes(error.code)) askName();
       throw error;
     }
   }
 
-  const player = me();
-  if (player) fill(submit, h('span', null, rich('lobby.join_as', { name: nameTag(player) })));
+  if (known) fill(submit, h('span', null, rich('lobby.join_as', { name: nameTag(known) })));
   else askName();
   return form(join, slot, submit);
 }

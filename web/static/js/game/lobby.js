@@ -1,6 +1,7 @@
 // The screen of a table that is gathering its players.
 import { post } from '../lib/api.js';
 import { icon, portrait } from '../lib/art.js';
+import { noteDeal } from '../lib/deals.js';
 import { fill, h, redraw } from '../lib/dom.js';
 import { isolate, num, rich, t } from '../lib/i18n.js';
 import { setTitle } from '../lib/router.js';
@@ -26,7 +27,12 @@ export function createLobby(sitting, chat) {
   const main = h('div', { class: 'stack' }, entry, invite, players);
   const columns = h('div', { class: 'columns' }, main, h('div', { class: 'stack' }, rules, chat.element));
   const element = h('div', { class: 'lobby' }, vista.element, h('div', { class: 'page' }, title, columns), footer);
+  const deal = noteDeal(sitting.view());
+  const join = { type: 'join', entropy: deal.entropy };
+  // A host, or someone at a rematch, sat down before seeing the commitment. Only entropy given after it counts.
+  if (sitting.view().you) post(`${sitting.path}/commands`, join).catch(() => {});
   let greeted = false;
+  let wasSeated = false;
   setTitle(t('phase.lobby'));
 
   /** @param {Wire.View} view */
@@ -38,7 +44,12 @@ export function createLobby(sitting, chat) {
     redraw(title, host?.name ?? '', () => rich('lobby.title', { name: nameTag(host) }));
     entry.hidden = seated;
     invite.hidden = footer.hidden = !seated;
-    redraw(entry, seated, () => !seated && [h('p', null, t('home.pitch')), joinForm(sitting)]);
+    const sit = () => sitting.send(join);
+    const opening = wasSeated
+      ? h('p', { class: 'notice warn', role: 'alert' }, t('lobby.unseated'))
+      : h('p', null, t('home.pitch'));
+    redraw(entry, seated, () => !seated && [opening, joinForm(t('lobby.join'), sit)]);
+    wasSeated = seated;
     if (!greeted) entry.querySelector('input')?.focus({ preventScroll: true });
     greeted = true;
     redraw(invite, seated, () => seated && invitation(sitting));
@@ -51,6 +62,12 @@ export function createLobby(sitting, chat) {
         hosting && button(t('lobby.change'), () => openSettings(sitting), 'small', { 'data-key': 'change' }),
       ),
       summary(view),
+      h(
+        'details',
+        { class: 'small' },
+        h('summary', null, t('lobby.fair')),
+        h('p', null, t('lobby.fair_text'), ' ', h('code', null, deal.commitment)),
+      ),
     ]);
     redraw(footer, hosting, () => [
       button(t('lobby.leave'), () => leaveTable(sitting)),

@@ -17,6 +17,8 @@ export default {
   'name.label': 'Your name',
   'name.hint': 'No account needed. Other players see this name.',
   'name.go': 'Continue',
+  'name.replaces':
+    'A new name is a new player: this browser loses the rating, seats and tournaments of {name}. To keep them, join from a private window.',
   'share.link': 'Link',
   'share.copy': 'Copy',
   'share.share': 'Share',
@@ -240,7 +242,11 @@ export default {
   'lobby.start': 'Start the game',
   'lobby.leave': 'Leave',
   'lobby.waiting': 'Waiting for the host to start…',
+  'lobby.unseated': 'You are no longer at this table. The host may have removed you.',
   'lobby.closed': 'It was closed before the game began.',
+  'lobby.fair': 'A deal that you can check',
+  'lobby.fair_text':
+    'The server has fixed its seed, and your browser adds randomness of its own. The replay shows how to check the game against the seed’s hash:',
   'preset.rulebook': 'Rulebook: 1 to 4 rounds',
   'preset.long': 'Long: about 5 rounds',
   'record.open': 'Open record: ballots are shown after the game.',
@@ -827,5 +833,7 @@ export default {
   'replay.replaced': 'changed later',
   'replay.download': 'Download the record',
   'replay.verify': 'Anyone can check it offline. Its last hash is in this command:',
+  'replay.entropy':
+    'The commitment is the one that this browser saw in the lobby. Unless you opened the lobby on another device too, the record’s first line should hold this randomness of yours:',
   'replay.not_yet': 'The replay opens when the game is over.',
 };

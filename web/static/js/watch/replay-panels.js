@@ -1,5 +1,6 @@
 // What stands beside a replay's table.
 import { piece, portrait } from '../lib/art.js';
+import { notedDeal } from '../lib/deals.js';
 import { h } from '../lib/dom.js';
 import { list, t } from '../lib/i18n.js';
 import { panel } from '../tournament/parts.js';
@@ -34,12 +35,15 @@ export function secretsOf({ view, moves }) {
 }
 
 /** @param {Wire.View} view The last. */
-export function recordPanel({ game, hash }) {
+export function recordPanel({ game, hash, you }) {
+  const deal = notedDeal(game);
+  const commitment = deal?.commitment ? `--commitment ${deal.commitment} ` : '';
   const file = `hellapagos-${game}.ndjson`;
   return panel(
     t('result.record'),
     h('a', { class: 'button', href: `/v1/games/${game}/record`, download: file }, t('replay.download')),
     h('p', { class: 'muted small' }, t('replay.verify')),
-    h('code', { class: 'replay-command' }, `hellapagos verify --hash ${hash} ${file}`),
+    h('code', { class: 'replay-command' }, `hellapagos verify ${commitment}--hash ${hash} ${file}`),
+    deal && you && h('p', { class: 'muted small' }, t('replay.entropy'), ' ', h('code', null, deal.entropy)),
   );
 }
