@@ -191,6 +191,11 @@ test('a newcomer plays the guided game by keyboard alone, without waiting for an
   await page.locator('.result').waitFor();
   await keyboard(page.getByRole('button', { name: en['history.title'] }));
   await until(async () => (await page.locator('.history .round').count()) === end.round, 'every round in the history');
+
+  await keyboard(page.getByRole('button', { name: en['result.rematch'] }));
+  await atStep(page, 1);
+  const again = await (await tableOf(page)).view();
+  assert.deepEqual([again.origin.game, again.phase], [table.id, 'choose'], 'against bots, a rematch needs no lobby');
 });
 
 test('"play now" leads to a first move with one tap and a name', async () => {

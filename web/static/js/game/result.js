@@ -1,4 +1,4 @@
-import { post } from '../lib/api.js';
+import { command, post, randomId } from '../lib/api.js';
 import { icon, piece } from '../lib/art.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
@@ -14,12 +14,10 @@ export function result(view) {
   const personal = view.ending === 'sailed' || status === 'dead' || status === 'expelled';
   const headline = status && personal ? t(`result.${status}`) : t(`result.${view.ending}`);
   const tournament = view.origin?.tournament;
-  const rematch = async () =>
-    navigate(`/g/${(await post(`/v1/games/${view.game}/rematch`, undefined, { attempts: 4 })).id}`);
   const onward = tournament
     ? h('a', { class: 'button primary grow', href: `/t/${tournament}` }, icon('trophy'), t('game.tournament'))
     : view.you
-      ? button(t('result.rematch'), rematch, 'primary grow')
+      ? button(t('result.rematch'), () => rematch(view), 'primary grow')
       : h('a', { class: 'button primary grow', href: '/' }, t('common.home'));
   return h(
     'div',
@@ -40,4 +38,16 @@ export function result(view) {
         h('code', null, view.hash),
       ),
   );
+}
+
+/**
+ * Against bots alone there is nobody to wait for, so the new game starts at once.
+ * @param {Wire.View} view
+ */
+async function rematch({ game, seats }) {
+  const { id } = await post(`/v1/games/${game}/rematch`, { entropy: randomId() }, { attempts: 4 });
+  // If it doesn't start, the lobby has a button for that, or it has started already.
+  if (seats.filter((seat) => !seat.bot).length === 1)
+    await command(`/v1/games/${id}/commands`, { type: 'start' }).catch(() => {});
+  await navigate(`/g/${id}`);
 }

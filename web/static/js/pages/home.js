@@ -12,7 +12,12 @@ import { createVista } from '../table/vista.js';
 export const styles = ['vista', 'home'];
 
 const CAST = ['sailor', 'forager', 'elder', 'dowser', 'lookout', 'diplomat'];
-const QUICK_GAME = { preset: 'long', bots: ['normal', 'normal', 'normal', 'normal'] };
+/** Bots don't mind waiting while a newcomer reads the rules. */
+const QUICK_GAME = {
+  preset: 'long',
+  timers: { choose: 180, vote: 180, board: 180 },
+  bots: ['normal', 'normal', 'normal', 'normal'],
+};
 /** A short game with no hurry: there is time to read every tip. */
 const GUIDED_GAME = {
   preset: 'long',
