@@ -75,6 +75,8 @@ test('at a table of ten, abilities are offered and a tie-break is explained', as
   const voters = table.players.filter(
     (player) => ![lookout, diplomat].includes(player) && seats[seatOf(player)].character !== 'elder',
   );
+  assert.equal(await option(page, seatOf(diplomat)).locator('.built').textContent(), '0');
+  assert.equal(await option(page, seatOf(drifter)).locator('.built').textContent(), '1');
   await option(page, seatOf(diplomat)).click();
   await moveIs(page, 'sent');
   const ballots = new Map([

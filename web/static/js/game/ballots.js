@@ -1,16 +1,22 @@
 import { piece, portrait } from '../lib/art.js';
 import { h } from '../lib/dom.js';
-import { t } from '../lib/i18n.js';
+import { num, t } from '../lib/i18n.js';
 import { nameList, nameTag } from '../table/names.js';
 
 /** @type {(view: Wire.View, seat: number, label: string, onclick: () => void) => HTMLButtonElement} */
-const target = (view, seat, label, onclick) =>
-  h(
+function target(view, seat, label, onclick) {
+  const player = view.seats[seat];
+  // What a player has done for the boat sways votes, and breaks their ties.
+  const built = `${num(player.built)} ${t('seat.built')}`;
+  return h(
     'button',
-    { type: 'button', class: 'option target', value: seat, 'aria-label': label, onclick },
-    portrait(view.seats[seat].character),
-    nameTag(view.seats[seat]),
+    { type: 'button', class: 'option target', value: seat, 'aria-label': `${label}: ${built}`, onclick },
+    portrait(player.character),
+    nameTag(player),
+    ' ',
+    h('small', { class: 'built', title: built }, piece('wood'), h('span', { dir: 'ltr' }, num(player.built))),
   );
+}
 
 /**
  * The seats that may be named, in the order that the table shows them.
@@ -36,6 +42,8 @@ export function voteControls(view, legal, send) {
     { type: 'button', class: 'option peace', value: 'no', onclick: () => send({ expel: null }) },
     piece('peace'),
     h('strong', null, t('vote.no')),
+    ' ',
+    h('small', null, t('vote.all_stay')),
   );
   const targets = clockwise(view, legal).map((seat) =>
     target(view, seat, t('move.expel', { name: nameList(view.seats, [seat]) }), () => send({ expel: seat })),

@@ -315,6 +315,7 @@ export default {
   'choose.swap': 'Become the {character}.',
   'vote.prompt': 'Expel someone? Your vote is secret.',
   'vote.no': 'No',
+  'vote.all_stay': 'all stay',
   'board.prompt': {
     one: 'Too few seats! Pick one to leave behind.',
     other: 'Too few seats! Pick {count} to leave behind.',
@@ -375,7 +376,8 @@ export default {
   'coach.cards':
     'These cards are all the water and food there is. Players take them in turn, by the numbers on their faces.',
   'coach.character': 'You are the {character}. {ability} Tap anyone to see theirs.',
-  'coach.vote': 'Tap a face to vote yes against them, or tap No. If yes outweighs no, the most named is out.',
+  'coach.vote':
+    'Tap a face to vote yes against them, or tap No. If yes outweighs no, the most named is out. The planks show who has built.',
   'coach.storm': 'A storm card! At the end of this round everyone loses 1 more water or food, or else a life.',
   'coach.standing': 'Building wins friends and ties. Sabotage buys time, but everyone sees who did it.',
   'coach.talk': 'Votes are won by talking. Open the chat to make a deal, or to point a finger.',

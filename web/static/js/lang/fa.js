@@ -313,6 +313,7 @@ export default {
   'choose.swap': 'تبدیل به {character}.',
   'vote.prompt': 'کسی اخراج شود؟ رای شما پنهان است.',
   'vote.no': 'نه',
+  'vote.all_stay': 'همه بمانند',
   'board.prompt': 'جا کم است! {count} نفر را انتخاب کنید که بماند.',
   'result.boarded': 'از جزیره نجات یافتید!',
   'result.left': 'شما جا ماندید.',
