@@ -223,8 +223,8 @@ test('strangers meet by quick match, and a tournament calls its player, with no 
   );
 
   const player = await signUp('Cleo');
-  const entrant = await site.open('/', { player });
-  const body = { name: 'Friday', table_size: 4, stages: [{ format: 'swiss', rounds: 1 }] };
+  const entrant = await site.open('/', { player, motion: true });
+  const body = { name: 'Friday', table_size: 4, options: { max_rounds: 1 }, stages: [{ format: 'swiss', rounds: 2 }] };
   const { id } = await api('POST', '/v1/tournaments', { player, body });
   for (const command of [{ type: 'join' }, { type: 'add_bots', count: 3 }, { type: 'start' }]) {
     await api('POST', `/v1/tournaments/${id}/commands`, { player, body: command });
@@ -232,6 +232,16 @@ test('strangers meet by quick match, and a tournament calls its player, with no 
   await option(entrant, 'build').waitFor();
   await press(entrant, en['game.menu']);
   assert.equal(await entrant.getByRole('link', { name: en['game.tournament'] }).getAttribute('href'), `/t/${id}`);
+  await entrant.keyboard.press('Escape');
+
+  // However long the ending would play, its result is seen before the next table takes the screen.
+  await paceBeats(entrant, 1e9);
+  const first = await tableOf(entrant);
+  const ended = entrant.locator('.result').waitFor();
+  await until(async () => (await first.move([player]), (await first.view()).phase === 'over'));
+  await ended;
+  await entrant.waitForURL((url) => url.pathname !== first.path);
+  await atStep(entrant, 1);
 
   for (const page of strangers) await option(page, 'build').waitFor();
   assert.equal((await (await tableOf(strangers[0])).view()).origin.kind, 'quick_match');

@@ -54,7 +54,7 @@ test('at a table of ten, abilities are offered and a tie-break is explained', as
   await pages[1].getByLabel(`Become the ${en[`character.${hidden}`]}`).check();
   await option(pages[1], 'build').click();
   assert.deepEqual(await table.moveOf(drifter), { actions: ['build'], swap: true });
-  await pages[2].getByText(en['table.next_island']).waitFor();
+  await pages[2].getByText(en['table.next_island'], { exact: true }).waitFor();
   for (const [index, page] of pages.entries()) await screenshot(page, `ten-${index}`);
 
   await table.move(table.players.filter((player) => ![athlete, drifter, diplomat].includes(player)));

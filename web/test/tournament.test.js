@@ -161,6 +161,11 @@ test('an organiser and four players run an event from start to finish', async ()
 
   await order(host, 'Start now');
   const first = await gameOf(pages);
+  const announce = { type: 'announce', text: 'No <more> pauses.' };
+  await site.server.api('POST', `/v1/tournaments/${home.slice('/t/'.length)}/commands`, {
+    player: await playerOf(host),
+    body: announce,
+  });
   await openTab(host, 'Tables');
   await host.getByText(/Game round 1.*Waiting for .*sara_k/).waitFor();
   await inspect(host, 'console-tables');
@@ -171,7 +176,13 @@ test('an organiser and four players run an event from start to finish', async ()
     player: sara,
     body: { type: 'say', text: 'Leave Max behind' },
   });
+  await pages[0].locator('.bulletin').getByText('No <more> pauses.').waitFor();
+  await inspect(pages[0], 'bulletin');
+  await press(pages[0].locator('.bulletin'), 'Close');
+  await pages[0].getByText('No <more> pauses.').waitFor({ state: 'detached' });
   await playOut(first, pages, max);
+  await pages[3].getByText('Rank 4 of 4. Points: 0. Keep this page open.').waitFor();
+  await screenshot(pages[3], 'tournament-between');
   const report = { player: sara.id, reason: 'They agreed on it <i>beforehand</i>' };
   await site.server.api('POST', `/v1/games/${first}/reports`, { player: max, body: report });
 
@@ -190,6 +201,7 @@ test('an organiser and four players run an event from start to finish', async ()
   await inspect(host, 'console-audit');
 
   const loser = pages[3];
+  await loser.getByText('Sara #3 is the champion.').waitFor();
   await loser.goto(home);
   await loser.getByRole('row', { name: /^4 Max 0 0 2/ }).waitFor();
   await inspect(loser, 'over');

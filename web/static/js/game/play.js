@@ -1,8 +1,10 @@
 // The screen of a game that has started.
+import { portrait } from '../lib/art.js';
 import { fill, h, redraw } from '../lib/dom.js';
 import { num, rich, t } from '../lib/i18n.js';
 import { me } from '../lib/session.js';
 import { button, iconButton, toast } from '../lib/ui.js';
+import { departures } from '../shell/follow.js';
 import { nameTag } from '../table/names.js';
 import { createTable } from '../table/table.js';
 import { createAttention } from './attention.js';
@@ -35,13 +37,26 @@ export function createPlay(sitting, chat) {
   const attention = createAttention(signal);
   const panes = createPanes(element, chat, history);
   const banner = h('div');
+  const role = h('div', { class: 'role' });
+  /** @type {ReturnType<typeof import('./bulletin.js').createBulletin> | undefined} */
+  let bulletin;
+  const { game, you, origin } = sitting.view();
+  // The game goes on without the tournament's news.
+  if (you && origin?.tournament) addBulletin(origin.tournament).catch(() => {});
+
+  /** @param {string} tournament */
+  async function addBulletin(tournament) {
+    bulletin = (await import('./bulletin.js')).createBulletin(tournament, game, signal);
+    coach.element.before(bulletin.element);
+    drawAround();
+  }
 
   table.hud.append(
     panes.historyButton,
     panes.chatButton,
     iconButton('more', t('game.menu'), () => openMenu(sitting)),
   );
-  const middle = h('div', { class: 'middle' }, banner, table.board);
+  const middle = h('div', { class: 'middle' }, banner, table.board, role);
   const side = h('div', { class: 'side' }, history.element, chat.element);
   fill(
     element,
@@ -62,12 +77,19 @@ export function createPlay(sitting, chat) {
     dock.show(view, mine, playing);
     coach.show(view, playing || Boolean(mine.move));
     if (!playing) history.show(view);
+    bulletin?.show(view.phase === 'over' && !playing);
+    const character = view.step === 1 && mySeat(view)?.character;
+    redraw(role, character, () => character && introduction(character));
   }
+
+  // The ending takes longer to play out than the next table waits, and the player must see how it went.
+  let animate = true;
+  departures.addEventListener('soon', () => ((animate = false), table.skip()), { signal });
 
   let previous = sitting.view();
   /** @param {Wire.View} view */
   function show(view) {
-    table.show(view);
+    table.show(view, { animate });
     drawAround();
     attention(view);
     panes.chatButton.hidden = chat.element.hidden;
@@ -92,6 +114,18 @@ export function createPlay(sitting, chat) {
   }
   return { element, show };
 }
+
+/** @param {string} character */
+const introduction = (character) => [
+  portrait(character),
+  h(
+    'p',
+    null,
+    h('strong', null, t('game.you_are', { character: t(`character.${character}`) })),
+    ' ',
+    t(`ability.${character}`),
+  ),
+];
 
 /**
  * On a phone, chat or the history takes the table's place, while the clock and the dock stay.

@@ -278,6 +278,7 @@ export default {
 
   // Playing
   'game.title': 'The island',
+  'game.you_are': 'You are the {character}.',
   'game.menu': 'Table menu',
   'game.your_move': 'Your move',
   'game.reconnecting': 'Connection lost. Reconnecting…',
@@ -550,6 +551,8 @@ export default {
   'tour.told.caster': 'A caster’s feed shows secret moves after {delay}, even while a game goes on.',
   'tour.told.no_caster': 'No caster sees secrets while a game goes on.',
   'tour.own.title': 'Your place',
+  'tour.own.rank': 'Rank {rank} of {total}. Points: {points}.',
+  'tour.own.champion': '{name} is the champion.',
   'tour.own.to_table': 'Go to your table',
   'tour.own.check_in_opens': 'Come back to check in, or you won’t be seated. Check-in opens {time}.',
   'tour.own.do_check_in': 'Check in',

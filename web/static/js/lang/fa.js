@@ -276,6 +276,7 @@ export default {
 
   // Playing
   'game.title': 'جزیره',
+  'game.you_are': 'شما {character} هستید.',
   'game.menu': 'منوی میز',
   'game.your_move': 'نوبت شماست',
   'game.reconnecting': 'اتصال قطع شد. در حال اتصال دوباره…',
@@ -545,6 +546,8 @@ export default {
   'tour.told.caster': 'پخش گزارشگر حرکت‌های مخفی را با {delay} تأخیر نشان می‌دهد، حتی در میانهٔ بازی.',
   'tour.told.no_caster': 'هیچ گزارشگری در میانهٔ بازی رازها را نمی‌بیند.',
   'tour.own.title': 'جایگاه شما',
+  'tour.own.rank': 'رتبهٔ {rank} از {total}، با {points} امتیاز.',
+  'tour.own.champion': '{name} قهرمان شد.',
   'tour.own.to_table': 'رفتن به میز شما',
   'tour.own.check_in_opens': 'برای اعلام حضور برگردید، وگرنه سر میز نمی‌نشینید. آغاز اعلام حضور: {time}',
   'tour.own.do_check_in': 'اعلام حضور',

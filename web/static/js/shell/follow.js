@@ -14,6 +14,9 @@ const HIDDEN_POLL_MS = 10_000;
 /** Time to see how the last game ended before the next one takes the screen. */
 const LINGER_MS = 4000;
 
+/** Fires `soon` when the player is about to be taken from the table that they are at. */
+export const departures = new EventTarget();
+
 /** @type {Set<string>} */
 const handled = new Set();
 
@@ -56,7 +59,10 @@ async function onTable({ game, origin }) {
   handled.add(game);
   if (origin?.kind === 'rematch') return offerRematch(game, origin);
   const here = () => recentTables().find((visit) => location.pathname === `/g/${visit.game}`);
-  if (here()) await sleep(LINGER_MS);
+  if (here()) {
+    if (origin?.kind === 'tournament') departures.dispatchEvent(new Event('soon'));
+    await sleep(LINGER_MS);
+  }
   if (visited(game)) return;
   // Nobody is pulled out of a game that they are still playing, except to their own tournament's next table.
   if (here()?.live && origin?.kind !== 'tournament')

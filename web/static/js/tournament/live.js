@@ -6,7 +6,8 @@ import { session } from '../lib/session.js';
 import { isAbort } from '../lib/ui.js';
 import { sleep } from '../lib/wait.js';
 
-const CROWD = 1000;
+/** With more entrants than this, players' pages ask less often. */
+export const CROWD = 1000;
 
 /** What all the views of one tournament share. It fires `update` after each look at the server, and `write` after each command. */
 class Feed extends EventTarget {
@@ -129,7 +130,7 @@ async function poll(live) {
 }
 
 /** @param {Wire.Tournament} now */
-function pauseMs(now) {
+export function pauseMs(now) {
   if (hasEnded(now)) return 10_000;
   return now.entrants > CROWD && !now.you?.organiser ? 5000 + Math.random() * 5000 : 1500;
 }
