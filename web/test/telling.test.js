@@ -38,6 +38,26 @@ test('a fatal move is marked, and needs a second thought', async () => {
   assert.deepEqual(await table.moveOf(table.as.elder), { actions: ['build'] });
 });
 
+test('an athlete is warned of two actions that may not save them, and a risk is explained', async () => {
+  const options = { life: 1, water: 3, food: 0, deck: deck({ water: 30, food: 10 }) };
+  const { table, view } = await until(async () => {
+    const dealt = await dealWith(['athlete'], TEN, { options });
+    const seen = await dealt.view(dealt.as.athlete);
+    return seen.you.legal.risky && { table: dealt, view: seen };
+  });
+  assert.deepEqual(view.you.legal.risky, ['food']);
+  const page = await site.open(table.path, { player: table.as.athlete });
+  await page.getByText(en['choose.risky_text']).waitFor();
+  await press(page, en['coach.stop']);
+  await page.getByText(`You are the Athlete. ${en['ability.athlete']}`).waitFor();
+  await screenshot(page, 'risky');
+  await page.getByLabel(en['choose.twice']).check();
+  await option(page, 'water').click();
+  await option(page, 'water').click();
+  await page.getByRole('dialog', { name: en['choose.pair_title'] }).waitFor();
+  assert.equal((await table.view(table.as.athlete)).you.move, undefined);
+});
+
 test('at a table of ten, abilities are offered and a tie-break is explained', async () => {
   const table = await dealWith(['athlete', 'drifter', 'lookout', 'diplomat'], TEN, {
     preset: 'long',

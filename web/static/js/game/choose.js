@@ -23,7 +23,8 @@ export function chooseControls(view, legal, send) {
     first = action;
     const second = action && t('choose.second', { action: t(`action.${action}`) });
     const opening = chosen?.actions?.length !== 2 && t('choose.first');
-    fill(hint, twice?.checked ? second || opening : doomed && t('choose.doomed'));
+    const danger = doomed ? t('choose.doomed') : Boolean(legal.risky?.length) && t('choose.risky_text');
+    fill(hint, twice?.checked ? second || opening : danger);
   }
 
   /** @param {Wire.Action} action */
@@ -37,8 +38,12 @@ export function chooseControls(view, legal, send) {
   async function submit(actions) {
     // The server judges single actions. Two gathers may save someone whom neither saves alone.
     const gathers = actions.filter((action) => action === 'water' || action === 'food').length;
-    const deadly = actions.every((action) => fatal.includes(action)) && gathers < 2 && !(doomed && !twice);
-    if (deadly && !(await confirmDialog(t('choose.fatal_title'), t('choose.fatal_text'), t('choose.fatal_yes'))))
+    const deadly = actions.every((action) => fatal.includes(action)) && !(doomed && !twice);
+    const warning = gathers < 2 ? 'fatal' : 'pair';
+    if (
+      deadly &&
+      !(await confirmDialog(t(`choose.${warning}_title`), t(`choose.${warning}_text`), t('choose.fatal_yes')))
+    )
       return;
     send(swap?.checked ? { actions, swap: true } : { actions });
   }
@@ -86,15 +91,12 @@ export function chooseControls(view, legal, send) {
 function actionCard(action, view, legal, onclick) {
   const count = view.island.filter((kind) => kind === CARD_OF[action]).length;
   const danger = (legal.fatal?.includes(action) && 'fatal') || (legal.risky?.includes(action) && 'risky');
-  const effect = {
-    water: t('choose.cards', { count }),
-    food: t('choose.cards', { count }),
-    build: t('choose.build'),
-    sabotage: t('choose.sabotage'),
-  };
+  const cards = count ? t('choose.cards', { count }) : t('choose.no_cards');
+  const effect = { water: cards, food: cards, build: t('choose.build'), sabotage: t('choose.sabotage') };
+  const bare = !count && (action === 'water' || action === 'food');
   return h(
     'button',
-    { type: 'button', class: ['option', action], value: action, onclick },
+    { type: 'button', class: ['option', action, bare && 'no-cards'], value: action, onclick },
     piece(action),
     h('strong', null, t(`action.${action}`)),
     ' ',
