@@ -35,6 +35,8 @@ for (const file of readdirSync(join(scripts, 'lang'))) {
       'keys that en.js lacks',
     );
     for (const key of keys) assert.deepEqual(placeholders(messages[key]), placeholders(english[key]), key);
+    // A name may end in a number, as every bot's does.
+    assert.doesNotMatch(JSON.stringify(messages), /\{names?\} \{(amount|count|life|points)\}/);
   });
 }
 
