@@ -117,6 +117,16 @@ test('at a table of ten, abilities are offered and a tie-break is explained', as
     .waitFor();
 });
 
+test('the lookout is shown no next round once the boat is ready', async () => {
+  const table = await dealWith(['lookout'], TEN, { preset: 'long', options: { boat_wood: 1 } });
+  const page = await site.open(table.path, { player: table.as.lookout });
+  await page.locator('.foresight').waitFor();
+  await table.move(table.players);
+  await table.move(table.players);
+  await atStep(page, 3);
+  assert.equal(await page.locator('.foresight').textContent(), '');
+});
+
 test('a round plays out in order', async () => {
   const table = await deal(site.server, TEN.slice(0, 3), { options: { water: 9, food: 9, deck: deck({ storm: 40 }) } });
   const page = await site.open(table.path, { player: table.players[0], motion: true });

@@ -34,7 +34,9 @@ export function createScene() {
     redraw(cards, [view.round, island], () => island.map(card));
     cards.classList.toggle('many', island.length > 7);
     markTaken(cards, happenings);
-    redraw(foresight, view.you?.next_island ?? null, () => nextCards(view.you?.next_island));
+    // No round follows the vote at the boat.
+    const next = view.phase === 'board' ? undefined : view.you?.next_island;
+    redraw(foresight, next ?? null, () => nextCards(next));
   }
   return { element, show };
 }
