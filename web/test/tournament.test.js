@@ -183,6 +183,10 @@ test('an organiser and four players run an event from start to finish', async ()
   await playOut(first, pages, max);
   await pages[3].getByText('Rank 4 of 4. Points: 0. Keep this page open.').waitFor();
   await screenshot(pages[3], 'tournament-between');
+  const [reason, news] = await Promise.all(
+    ['.recap .bad', '.bulletin'].map((part) => pages[3].locator(part).boundingBox()),
+  );
+  assert.ok(reason.y + 20 <= news.y, 'the line on who was left behind begins in view');
   const report = { player: sara.id, reason: 'They agreed on it <i>beforehand</i>' };
   await site.server.api('POST', `/v1/games/${first}/reports`, { player: max, body: report });
 

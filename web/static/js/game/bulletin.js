@@ -60,7 +60,7 @@ const pauseInPlayMs = (now) => (now && now.entrants > CROWD ? 30_000 + Math.rand
 const announcement = (text, dismiss) =>
   h(
     'div',
-    { class: 'notice warn row' },
+    { class: 'notice row' },
     h('p', { class: 'grow', tabindex: 0 }, h('strong', null, t('tour.news.title'), ': '), h('bdi', null, text)),
     iconButton('close', t('common.close'), dismiss),
   );

@@ -26,6 +26,7 @@ export function createScene() {
     const aboard = view.seats.filter((seat) => seat.status === 'boarded').map((seat) => seat.character);
     vista.showBoat({ wood: view.wood, needed, seats, aboard });
     element.classList.toggle('stormy', island.includes('storm') && !aboard.length);
+    element.classList.toggle('ended', view.phase === 'over');
     element.classList.toggle('striking', beat?.kind === 'storm');
     redraw(gauge, [view.wood, needed, seats], () => [
       h('span', null, piece('wood'), t('table.wood', { wood: view.wood, needed })),
