@@ -1,5 +1,6 @@
 // People play whole games, with nothing but what the page offers.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
 import { assertAccessible, DESKTOP, LAN_HOST, PHONE, screenshot, until, useSite } from './harness.js';
 import { atStep, option, paceBeats, press, tableAt, wordsIn } from './tables.js';
@@ -73,6 +74,22 @@ async function playOut(table, people) {
   }
 }
 
+const notesOf = (people) =>
+  Promise.all(people.map(({ page }) => page.evaluate(() => JSON.parse(localStorage.getItem('hellapagos.deals'))[0])));
+
+/** Each browser's entropy is in the record, the host's too, and the replay's command accepts the record. */
+async function checkTheDeal(page, table, end, notes) {
+  const record = await (await fetch(`${site.server.url}/v1/games/${table.id}/record`)).text();
+  assert.deepEqual(
+    JSON.parse(record.split('\n')[0]).players.map(({ entropy }) => entropy),
+    notes.map(({ entropy }) => entropy),
+  );
+  await page.getByRole('link', { name: fa['result.replay'] }).click();
+  const args = (await page.locator('.replay-command').textContent()).split(' ').slice(1, -1);
+  assert.deepEqual(args, ['verify', '--commitment', end.commitment, '--hash', end.hash]);
+  execFileSync(site.server.program, [...args, '-'], { input: record });
+}
+
 async function giveName({ page, name }) {
   await page.locator('input[name=name]:focus').waitFor();
   await page.keyboard.type(name);
@@ -143,6 +160,8 @@ test('four friends play to the end over plain HTTP, in two languages, one by key
     );
   }
 
+  await checkTheDeal(byCode.page, table, end, await notesOf(people));
+
   await keyboard(byKeys.page.getByRole('button', { name: en['result.rematch'] }));
   await byKeys.page.locator('.castaways').waitFor();
   await byLink.page.getByText(fa['follow.rematch']).waitFor();
@@ -172,6 +191,11 @@ test('a newcomer plays the guided game by keyboard alone, without waiting for an
   await page.locator('.result').waitFor();
   await keyboard(page.getByRole('button', { name: en['history.title'] }));
   await until(async () => (await page.locator('.history .round').count()) === end.round, 'every round in the history');
+
+  await keyboard(page.getByRole('button', { name: en['result.rematch'] }));
+  await atStep(page, 1);
+  const again = await (await tableOf(page)).view();
+  assert.deepEqual([again.origin.game, again.phase], [table.id, 'choose'], 'against bots, a rematch needs no lobby');
 });
 
 test('"play now" leads to a first move with one tap and a name', async () => {
@@ -199,8 +223,8 @@ test('strangers meet by quick match, and a tournament calls its player, with no 
   );
 
   const player = await signUp('Cleo');
-  const entrant = await site.open('/', { player });
-  const body = { name: 'Friday', table_size: 4, stages: [{ format: 'swiss', rounds: 1 }] };
+  const entrant = await site.open('/', { player, motion: true });
+  const body = { name: 'Friday', table_size: 4, options: { max_rounds: 1 }, stages: [{ format: 'swiss', rounds: 2 }] };
   const { id } = await api('POST', '/v1/tournaments', { player, body });
   for (const command of [{ type: 'join' }, { type: 'add_bots', count: 3 }, { type: 'start' }]) {
     await api('POST', `/v1/tournaments/${id}/commands`, { player, body: command });
@@ -208,6 +232,16 @@ test('strangers meet by quick match, and a tournament calls its player, with no 
   await option(entrant, 'build').waitFor();
   await press(entrant, en['game.menu']);
   assert.equal(await entrant.getByRole('link', { name: en['game.tournament'] }).getAttribute('href'), `/t/${id}`);
+  await entrant.keyboard.press('Escape');
+
+  // However long the ending would play, its result is seen before the next table takes the screen.
+  await paceBeats(entrant, 1e9);
+  const first = await tableOf(entrant);
+  const ended = entrant.locator('.result').waitFor();
+  await until(async () => (await first.move([player]), (await first.view()).phase === 'over'));
+  await ended;
+  await entrant.waitForURL((url) => url.pathname !== first.path);
+  await atStep(entrant, 1);
 
   for (const page of strangers) await option(page, 'build').waitFor();
   assert.equal((await (await tableOf(strangers[0])).view()).origin.kind, 'quick_match');

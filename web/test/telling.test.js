@@ -38,6 +38,26 @@ test('a fatal move is marked, and needs a second thought', async () => {
   assert.deepEqual(await table.moveOf(table.as.elder), { actions: ['build'] });
 });
 
+test('an athlete is warned of two actions that may not save them, and a risk is explained', async () => {
+  const options = { life: 1, water: 3, food: 0, deck: deck({ water: 30, food: 10 }) };
+  const { table, view } = await until(async () => {
+    const dealt = await dealWith(['athlete'], TEN, { options });
+    const seen = await dealt.view(dealt.as.athlete);
+    return seen.you.legal.risky && { table: dealt, view: seen };
+  });
+  assert.deepEqual(view.you.legal.risky, ['food']);
+  const page = await site.open(table.path, { player: table.as.athlete });
+  await page.getByText(en['choose.risky_text']).waitFor();
+  await press(page, en['coach.stop']);
+  await page.getByText(`You are the Athlete. ${en['ability.athlete']}`).waitFor();
+  await screenshot(page, 'risky');
+  await page.getByLabel(en['choose.twice']).check();
+  await option(page, 'water').click();
+  await option(page, 'water').click();
+  await page.getByRole('dialog', { name: en['choose.pair_title'] }).waitFor();
+  assert.equal((await table.view(table.as.athlete)).you.move, undefined);
+});
+
 test('at a table of ten, abilities are offered and a tie-break is explained', async () => {
   const table = await dealWith(['athlete', 'drifter', 'lookout', 'diplomat'], TEN, {
     preset: 'long',
@@ -54,7 +74,7 @@ test('at a table of ten, abilities are offered and a tie-break is explained', as
   await pages[1].getByLabel(`Become the ${en[`character.${hidden}`]}`).check();
   await option(pages[1], 'build').click();
   assert.deepEqual(await table.moveOf(drifter), { actions: ['build'], swap: true });
-  await pages[2].getByText(en['table.next_island']).waitFor();
+  await pages[2].getByText(en['table.next_island'], { exact: true }).waitFor();
   for (const [index, page] of pages.entries()) await screenshot(page, `ten-${index}`);
 
   await table.move(table.players.filter((player) => ![athlete, drifter, diplomat].includes(player)));
@@ -75,6 +95,8 @@ test('at a table of ten, abilities are offered and a tie-break is explained', as
   const voters = table.players.filter(
     (player) => ![lookout, diplomat].includes(player) && seats[seatOf(player)].character !== 'elder',
   );
+  assert.equal(await option(page, seatOf(diplomat)).locator('.built').textContent(), '0');
+  assert.equal(await option(page, seatOf(drifter)).locator('.built').textContent(), '1');
   await option(page, seatOf(diplomat)).click();
   await moveIs(page, 'sent');
   const ballots = new Map([
@@ -93,6 +115,16 @@ test('at a table of ten, abilities are offered and a tie-break is explained', as
     .locator('.recap')
     .getByText(/tied\. A tie goes against whoever built least.*Diplomat: Survives/)
     .waitFor();
+});
+
+test('the lookout is shown no next round once the boat is ready', async () => {
+  const table = await dealWith(['lookout'], TEN, { preset: 'long', options: { boat_wood: 1 } });
+  const page = await site.open(table.path, { player: table.as.lookout });
+  await page.locator('.foresight').waitFor();
+  await table.move(table.players);
+  await table.move(table.players);
+  await atStep(page, 3);
+  assert.equal(await page.locator('.foresight').textContent(), '');
 });
 
 test('a round plays out in order', async () => {

@@ -26,6 +26,7 @@ export function createScene() {
     const aboard = view.seats.filter((seat) => seat.status === 'boarded').map((seat) => seat.character);
     vista.showBoat({ wood: view.wood, needed, seats, aboard });
     element.classList.toggle('stormy', island.includes('storm') && !aboard.length);
+    element.classList.toggle('ended', view.phase === 'over');
     element.classList.toggle('striking', beat?.kind === 'storm');
     redraw(gauge, [view.wood, needed, seats], () => [
       h('span', null, piece('wood'), t('table.wood', { wood: view.wood, needed })),
@@ -34,7 +35,9 @@ export function createScene() {
     redraw(cards, [view.round, island], () => island.map(card));
     cards.classList.toggle('many', island.length > 7);
     markTaken(cards, happenings);
-    redraw(foresight, view.you?.next_island ?? null, () => nextCards(view.you?.next_island));
+    // No round follows the vote at the boat.
+    const next = view.phase === 'board' ? undefined : view.you?.next_island;
+    redraw(foresight, next ?? null, () => nextCards(next));
   }
   return { element, show };
 }
