@@ -33,6 +33,7 @@ type Partition struct {
 	streams    bus.Partition
 	core       *Core
 	inbox      inbox
+	gathering  gathering
 	loadSlots  chan struct{}
 	workers    sync.WaitGroup
 	purgeBelow atomic.Uint64
@@ -121,13 +122,15 @@ func (p *Partition) serve(ctx context.Context, commands <-chan bus.Command) erro
 	defer timer.Stop()
 	for {
 		readable := commands
-		if p.core.Full() {
+		if p.core.Full() || p.gathering.goesOn() {
 			readable = nil
 		}
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-timer.C:
+			// A write whose answer is lost must not keep commands unread.
+			p.gathering.end()
 			timer.Reset(p.core.NextAdvance(time.Now()))
 		case <-p.inbox.wake:
 		case command := <-readable:
@@ -139,6 +142,9 @@ func (p *Partition) serve(ctx context.Context, commands <-chan bus.Command) erro
 			if err != nil {
 				return err
 			}
+			p.advance(ctx)
+			p.gathering.begin()
+			continue
 		}
 		p.advance(ctx)
 	}
@@ -208,12 +214,13 @@ func (p *Partition) post(command bus.Command) {
 
 func (p *Partition) append(record Append, began, decided time.Time) {
 	p.Telemetry.Stage(telemetry.StageDecide, record.Trace, began, decided)
+	p.gathering.wrote()
 	p.streams.Append(record.Key, record.Record, record.Trace, record.LastSeq, func(seq uint64, err error) {
-		failed := func() { p.inbox.put(func() { p.core.AppendFailed(record.Key) }) }
+		failed := func() { p.inbox.put(func() { p.gathering.answered(); p.core.AppendFailed(record.Key) }) }
 		switch {
 		case err == nil:
 			p.Telemetry.Stage(telemetry.StageAppend, record.Trace, decided, time.Now())
-			p.inbox.put(func() { p.core.Appended(record.Key, seq) })
+			p.inbox.put(func() { p.gathering.answered(); p.core.Appended(record.Key, seq) })
 		case errors.Is(err, bus.ErrConflict):
 			failed()
 		default:
