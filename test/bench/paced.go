@@ -18,11 +18,12 @@ const (
 	// The peers' light load.
 	lightTables, lightRate, lightSeconds = 40, 200, 10
 
-	// humanPace is how often each player moves.
-	humanPace = 10 * time.Second
 	// humanSeconds takes in a ping and a token check of every connection.
 	humanSeconds = 20
 )
+
+// humanPaces are how often each player moves: with a third of the default clock to spare, and with no talk.
+var humanPaces = []time.Duration{30 * time.Second, 10 * time.Second}
 
 func (b *bench) lightLoad(ctx context.Context, sync string) (cost, timings, error) {
 	s, err := b.serve(ctx, sync)
@@ -67,7 +68,7 @@ func (b *bench) latency(ctx context.Context) ([]row, error) {
 	return []row{interval, always}, nil
 }
 
-func (b *bench) manyPlayers(ctx context.Context) ([]row, error) {
+func (b *bench) manyPlayers(ctx context.Context) (rows []row, _ error) {
 	s, err := b.serve(ctx, "always")
 	if err != nil {
 		return nil, err
@@ -79,14 +80,18 @@ func (b *bench) manyPlayers(ctx context.Context) ([]row, error) {
 		return nil, err
 	}
 	defer c.leave()
-	rate := float64(b.connections) / humanPace.Seconds()
-	spent, timed, err := c.measure(s, "paced", func() error { return c.pace(int(rate)*humanSeconds, rate) })
-	if err != nil {
-		return nil, err
+	for _, pace := range humanPaces {
+		rate := float64(b.connections) / pace.Seconds()
+		spent, timed, err := c.measure(s, "paced-"+pace.String(), func() error { return c.pace(int(rate)*humanSeconds, rate) })
+		if err != nil {
+			return rows, err
+		}
+		what := fmt.Sprintf("%d players who each move every %.0f s, `--sync always`", b.connections, pace.Seconds())
+		speed := pacedRow(what, spent, timed, "p99 under 50 ms")
+		speed.holds = verdict(timed.toAll.quantileMs(0.99) < 50)
+		rows = append(rows, speed)
 	}
-	speed := pacedRow(fmt.Sprintf("%d players, %.0f moves a second, `--sync always`", b.connections, rate), spent, timed, "p99 under 50 ms")
-	speed.holds = verdict(timed.toAll.quantileMs(0.99) < 50)
-	return []row{speed, memoryRow("a player", emptyKB, s.residentKB(), b.connections, 40)}, nil
+	return append(rows, memoryRow("a player", emptyKB, s.residentKB(), b.connections, 40)), nil
 }
 
 func memoryRow(whose string, emptyKB, fullKB float64, connections int, limitKB float64) row {
