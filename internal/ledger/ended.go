@@ -30,6 +30,16 @@ func (l *Ledger) Release(ended Ended) *decider.Fold {
 	return fold
 }
 
+// Unfinished counts the logs in memory, less those that only wait for their Release.
+func (l *Ledger) Unfinished() (count int) {
+	for _, fold := range l.Live {
+		if !fold.State.Finished() {
+			count++
+		}
+	}
+	return count
+}
+
 // Recover is an Apply for an owner that stores no results, and so keeps no finished log.
 func (l *Ledger) Recover(stored decider.Stored, load Loader) error {
 	fold, _, err := l.Apply(stored, load)

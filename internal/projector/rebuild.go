@@ -33,7 +33,7 @@ func (p *Partition) serveOperator(ctx context.Context) error {
 	report := func(context.Context, struct{}) (status Status, _ error) {
 		p.Locked(func() {
 			status = p.status
-			status.Live, status.Parked = len(p.ledger.Live), len(p.ledger.Parked)
+			status.Live, status.Parked = p.ledger.Unfinished(), len(p.ledger.Parked)
 		})
 		return status, nil
 	}
