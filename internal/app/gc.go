@@ -14,7 +14,7 @@ const (
 	// allocated in calmCycle, up to busyGrowthBytes.
 	minGCPercent    = 50
 	calmCycle       = 10 * time.Second
-	busyGrowthBytes = 48 << 20
+	busyGrowthBytes = 128 << 20
 	// The runtime scales its smallest heap, of 4 MB, by the percentage too.
 	smallestHeapBytes = 4 << 20
 )
