@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -39,7 +38,11 @@ type floor struct {
 
 // embeddedFloor runs the floor on a NATS server in this process, with an fsync for each record.
 func (b *bench) embeddedFloor(ctx context.Context) (cost, error) {
-	server, err := bus.StartEmbedded(filepath.Join(b.scratch, "floor"), true, slog.New(slog.DiscardHandler))
+	data, err := os.MkdirTemp(b.scratch, "floor")
+	if err != nil {
+		return cost{}, err
+	}
+	server, err := bus.StartEmbedded(data, true, slog.New(slog.DiscardHandler))
 	if err != nil {
 		return cost{}, err
 	}

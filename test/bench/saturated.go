@@ -16,6 +16,8 @@ const (
 	baseTables = 60
 	// wavePause lets the server put one wave away before the next, as the peers' harness does.
 	wavePause = 200 * time.Millisecond
+	// turns is how often the server and the floor alternate, as a disk's speed drifts from one minute to the next.
+	turns = 4
 )
 
 // wave rushes whole games, and leaves their set-up out of the cost.
@@ -91,13 +93,18 @@ func besideFloor(what string, ours, floor cost, times float64) row {
 
 func (b *bench) durableRate(ctx context.Context) ([]row, error) {
 	const what = "moves a second, `--sync always`"
-	ours, err := b.saturateOne(ctx, "always", floorGames)
-	if err != nil {
-		return nil, err
-	}
-	floor, err := b.embeddedFloor(ctx)
-	if err != nil {
-		return nil, err
+	var ours, floor cost
+	for range turns {
+		oursNow, err := b.saturateOne(ctx, "always", floorGames)
+		if err != nil {
+			return nil, err
+		}
+		floorNow, err := b.embeddedFloor(ctx)
+		if err != nil {
+			return nil, err
+		}
+		ours.add(oursNow)
+		floor.add(floorNow)
 	}
 	r, err := b.besidePeer(ctx, row{what: what, ours: ours.String(), frames: ours.framesPerMove(), target: "at least 2×"},
 		bgioOnDisk, func(peer peerFigures) (string, bool) {
