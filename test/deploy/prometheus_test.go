@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -114,6 +115,9 @@ func TestPrometheusHasDataForEveryQuery(t *testing.T) {
 	file, rules := renderedRules(t)
 	server := startPrometheus(t, in, file)
 	playEverything(t, in.service())
+	// A labelled series is born with its count, so a rate sees only what is played after its first scrape.
+	server.expect(t, fmt.Sprintf("min(timestamp(up)) > %d", time.Now().Unix()+1))
+	playOneGame(t, in.service())
 
 	queries := dashboardQueries(t, in)
 	require.NotEmpty(t, queries)
