@@ -1,6 +1,7 @@
 package app
 
 import (
+	"context"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -19,29 +20,48 @@ const (
 	smallestHeapBytes = 4 << 20
 )
 
-// cycle is where one of the collector's cycles ended.
-type cycle struct {
+// reading is how much had been allocated by some time.
+type reading struct {
 	at             time.Time
 	allocatedBytes uint64
 }
 
-// paceCollector sets the garbage collector's pace after each of its cycles, unless the operator has set GOGC.
-func paceCollector() {
-	if os.Getenv("GOGC") == "" {
-		keepPacing(cycle{at: time.Now()})
+// paceCollector sets the garbage collector's pace until ctx ends, unless the operator has set GOGC. It does
+// so after each cycle, and whenever none has ended within patience: otherwise an idle server would slowly fill
+// the room that its last burst was given.
+func paceCollector(ctx context.Context, patience time.Duration) {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	last, cycleEnded := reading{at: time.Now()}, nextCycle()
+	for {
+		last = setPace(last)
+		select {
+		case <-cycleEnded:
+			cycleEnded = nextCycle()
+		case <-time.After(patience):
+		case <-ctx.Done():
+			return
+		}
 	}
 }
 
-func keepPacing(last cycle) {
+// nextCycle is closed when the collector has found a new object unreachable.
+func nextCycle() <-chan struct{} {
+	ended := make(chan struct{})
+	runtime.AddCleanup(new(*byte), func(ended chan struct{}) { close(ended) }, ended)
+	return ended
+}
+
+func setPace(last reading) reading {
 	samples := []metrics.Sample{
 		{Name: "/gc/heap/allocs:bytes"}, {Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}, {Name: "/gc/scan/globals:bytes"},
 	}
 	metrics.Read(samples)
-	this := cycle{time.Now(), samples[0].Value.Uint64()}
+	this := reading{time.Now(), samples[0].Value.Uint64()}
 	keptBytes := samples[1].Value.Uint64() + samples[2].Value.Uint64() + samples[3].Value.Uint64()
 	debug.SetGCPercent(gcPercent(keptBytes, this.allocatedBytes-last.allocatedBytes, this.at.Sub(last.at)))
-	// The next cycle finds this unreachable.
-	runtime.AddCleanup(new(*byte), keepPacing, this)
+	return this
 }
 
 func gcPercent(keptBytes, allocatedBytes uint64, in time.Duration) int {

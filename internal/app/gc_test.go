@@ -1,10 +1,14 @@
 package app
 
 import (
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestTheHeapGrowsByHalfAndByMoreWhenBusy(t *testing.T) {
@@ -15,4 +19,38 @@ func TestTheHeapGrowsByHalfAndByMoreWhenBusy(t *testing.T) {
 		assert.InDelta(t, c.growthMB, float64(c.keptMB)*float64(percent)/100, 1, "%+v", c)
 	}
 	assert.Equal(t, 3200, gcPercent(0, 1<<20, 0), "the runtime's smallest heap grows to 128 MB")
+}
+
+func TestThePaceIsSetAgain(t *testing.T) {
+	// No test allocates enough to start a cycle at this pace.
+	const stalePercent = 1_000_000
+	for name, c := range map[string]struct {
+		patience time.Duration
+		meantime func()
+	}{
+		"after each cycle":   {time.Hour, runtime.GC},
+		"when no cycle ends": {time.Millisecond, func() {}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Setenv("GOGC", "")
+			original, stopped := debug.SetGCPercent(stalePercent), make(chan struct{})
+			go func() {
+				defer close(stopped)
+				paceCollector(t.Context(), c.patience)
+			}()
+			t.Cleanup(func() {
+				<-stopped
+				debug.SetGCPercent(original)
+			})
+			for range 5 {
+				debug.SetGCPercent(stalePercent)
+				require.Eventually(t, func() bool {
+					c.meantime()
+					percent := []metrics.Sample{{Name: "/gc/gogc:percent"}}
+					metrics.Read(percent)
+					return percent[0].Value.Uint64() < stalePercent
+				}, 30*time.Second, time.Millisecond)
+			}
+		})
+	}
 }

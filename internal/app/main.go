@@ -39,7 +39,7 @@ type Server interface {
 }
 
 func run(ctx context.Context, server Server) error {
-	paceCollector()
+	go paceCollector(ctx, calmCycle)
 	process, err := server.Start(ctx, os.Stderr)
 	if err != nil {
 		if ctx.Err() != nil {
