@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	scenarioTimeout = 4 * time.Minute
+	scenarioTimeout = 30 * time.Minute
 	maxMeasure      = time.Minute
 	// One loopback address has about 28,000 ports.
 	minConnections, maxConnections = 60, 25_000

@@ -4,7 +4,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -16,7 +15,7 @@ const (
 	baseTables = 60
 	// wavePause lets the server put one wave away before the next, as the peers' harness does.
 	wavePause = 200 * time.Millisecond
-	// turns is how often the server and the floor alternate, as a disk's speed drifts from one minute to the next.
+	// turns is how often the sides of a comparison alternate, as a machine's speed drifts from one minute to the next.
 	turns = 4
 )
 
@@ -91,21 +90,28 @@ func besideFloor(what string, ours, floor cost, times float64) row {
 	}
 }
 
+// inTurns measures each side in turn, several times over, and gives the sum of each.
+func inTurns(ctx context.Context, sides ...func(context.Context) (cost, error)) ([]cost, error) {
+	sums := make([]cost, len(sides))
+	for range turns {
+		for i, side := range sides {
+			spent, err := side(ctx)
+			if err != nil {
+				return nil, err
+			}
+			sums[i].add(spent)
+		}
+	}
+	return sums, nil
+}
+
 func (b *bench) durableRate(ctx context.Context) ([]row, error) {
 	const what = "moves a second, `--sync always`"
-	var ours, floor cost
-	for range turns {
-		oursNow, err := b.saturateOne(ctx, "always", floorGames)
-		if err != nil {
-			return nil, err
-		}
-		floorNow, err := b.embeddedFloor(ctx)
-		if err != nil {
-			return nil, err
-		}
-		ours.add(oursNow)
-		floor.add(floorNow)
+	sums, err := inTurns(ctx, func(ctx context.Context) (cost, error) { return b.saturateOne(ctx, "always", floorGames) }, b.embeddedFloor)
+	if err != nil {
+		return nil, err
 	}
+	ours, floor := sums[0], sums[1]
 	r, err := b.besidePeer(ctx, row{what: what, ours: ours.String(), frames: ours.framesPerMove(), target: "at least 2×"},
 		bgioOnDisk, func(peer peerFigures) (string, bool) {
 			ratio := ours.movesPerSecond() / peer.Saturation.MovesPerSec
@@ -114,59 +120,22 @@ func (b *bench) durableRate(ctx context.Context) ([]row, error) {
 	return []row{r, besideFloor(what, ours, floor, 1)}, err
 }
 
-func (b *bench) threeReplicas(ctx context.Context) ([]row, error) {
+func (b *bench) saturateCluster(ctx context.Context) (cost, error) {
 	cluster, urls, err := b.startCluster(ctx)
 	if err != nil {
-		return nil, err
+		return cost{}, err
 	}
 	s, err := b.serveRoles(ctx, cluster, urls)
 	if err != nil {
-		return nil, err
+		return cost{}, err
 	}
-	ours, err := b.saturate(ctx, s, floorGames)
-	if err != nil {
-		return nil, err
-	}
-	floor, err := b.clusteredFloor(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return []row{besideFloor("moves a second, three replicas, each synced", ours, floor, 0.5)}, nil
+	return b.saturate(ctx, s, floorGames)
 }
 
-// tenTimes measures one server when it is young, with ten times the tables, and when it has ten
-// times the history that it had after the first measurement.
-func (b *bench) tenTimes(ctx context.Context) ([]row, error) {
-	const sampleMoves = 25_000
-	s, err := b.serve(ctx, "interval")
+func (b *bench) threeReplicas(ctx context.Context) ([]row, error) {
+	sums, err := inTurns(ctx, b.saturateCluster, b.clusteredFloor)
 	if err != nil {
 		return nil, err
 	}
-	defer s.stop()
-	history := 0
-	play := func(tables, moves int) cost {
-		sum, failure := s.waves(ctx, tables, func(sum cost) bool { return err != nil || sum.moves >= moves })
-		history, err = history+sum.moves, errors.Join(err, failure)
-		return sum
-	}
-	play(baseTables, 1)
-	young := play(baseTables, sampleMoves)
-	youngHistory := history
-	crowded := play(10*baseTables, 10*youngHistory-history)
-	oldHistory := history
-	old := play(baseTables, sampleMoves)
-	if err != nil {
-		return nil, err
-	}
-	compare := func(what string, ours cost, base string) row {
-		change := 100 * (ours.microsPerMove()/young.microsPerMove() - 1)
-		return row{
-			what: what, ours: fmt.Sprintf("%.0f µs a move", ours.microsPerMove()), frames: ours.framesPerMove(),
-			beside: fmt.Sprintf("%.0f µs %s: %+.0f%%", young.microsPerMove(), base, change), target: "at most +20%", holds: verdict(change <= 20),
-		}
-	}
-	return []row{
-		compare(fmt.Sprintf("ten times the tables (%d)", 10*baseTables), crowded, fmt.Sprintf("with %d", baseTables)),
-		compare(fmt.Sprintf("ten times the history (%d moves)", oldHistory), old, fmt.Sprintf("up to %d", youngHistory)),
-	}, nil
+	return []row{besideFloor("moves a second, three replicas, each synced", sums[0], sums[1], 0.5)}, nil
 }

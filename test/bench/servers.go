@@ -70,7 +70,11 @@ func (b *bench) serveRoles(ctx context.Context, cluster processes, urls string) 
 // startCluster starts three NATS servers that sync as those in deploy/ do, and waits until they listen.
 func (b *bench) startCluster(ctx context.Context) (cluster processes, urls string, err error) {
 	const servers = 3
-	config := filepath.Join(b.scratch, "nats.conf")
+	dir, err := os.MkdirTemp(b.scratch, "cluster")
+	if err != nil {
+		return nil, "", err
+	}
+	config := filepath.Join(dir, "nats.conf")
 	addresses, err := freeAddresses(2 * servers)
 	if err == nil {
 		err = os.WriteFile(config, []byte("jetstream { sync_interval: always }"), 0o600)
@@ -81,7 +85,7 @@ func (b *bench) startCluster(ctx context.Context) (cluster processes, urls strin
 	clients, routes := addresses[:servers], addresses[servers:]
 	for i, address := range clients {
 		host, port, _ := net.SplitHostPort(address)
-		command := b.command(ctx, "nats-server", "--config", config, "--store_dir", filepath.Join(b.scratch, "nats"+port),
+		command := b.command(ctx, "nats-server", "--config", config, "--store_dir", filepath.Join(dir, port),
 			"--name", "n"+port, "--addr", host, "--port", port, "--cluster_name", "bench",
 			"--cluster", "nats://"+routes[i], "--routes", "nats://"+strings.Join(routes, ",nats://"))
 		if err = command.Start(); err == nil {
