@@ -47,7 +47,7 @@ type Page struct {
 	Next    string          `json:"next,omitempty" doc:"The after of the next page, if there is one"`
 }
 
-var partQuery = bus.Query[request, part]{Name: "archive"}
+var partQuery = bus.Query[request, part]{Name: "archive", Repeatable: true}
 
 // Archive reads finished games from the log.
 type Archive struct {

@@ -40,7 +40,7 @@ type FrameQuestion struct {
 }
 
 // FrameQuery is answered by the projector that owns the game's partition.
-var FrameQuery = Query[FrameQuestion, *Frame]{Name: "frame"}
+var FrameQuery = Query[FrameQuestion, *Frame]{Name: "frame", Repeatable: true}
 
 // WatchQuery is a gateway's periodic list of the tables that it follows in one partition, with
 // the versions that it has. The projector goes on publishing their frames, sends again any that

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	fastjson "github.com/go-json-experiment/json/v1"
@@ -23,12 +24,17 @@ const (
 	answerTimeout = 30 * time.Second
 	// queriesAtOnce is how many queries of one name a process answers at a time.
 	queriesAtOnce = 128
+	// repeatAfter is how long a repeatable query goes unanswered before it is asked again.
+	repeatAfter = 300 * time.Millisecond
 )
 
 // Query is a question that one role asks of another, in JSON. Question and answer each hold up to
 // MaxMessageBytes. A *protocol.Refusal crosses as it is, and any other error as Unavailable.
 type Query[Question, Answer any] struct {
 	Name string
+	// Repeatable says that answering twice does no harm. A NATS cluster silently drops a question
+	// that is on its way to a process that stops listening, so a repeatable one is asked once more.
+	Repeatable bool
 }
 
 // Handler answers a query.
@@ -89,11 +95,11 @@ func (q Query[Question, Answer]) ask(ctx context.Context, c *Conn, subject strin
 	if err != nil {
 		return answer, err
 	}
-	msg, err := c.nc.RequestWithContext(ctx, subject, data)
-	// Nobody listens for a moment while a partition changes hands.
-	for errors.Is(err, nats.ErrNoResponders) && Pause(ctx, retryPause/2) {
-		msg, err = c.nc.RequestWithContext(ctx, subject, data)
+	request := c.nc.RequestWithContext
+	if q.Repeatable {
+		request = c.requestAndRepeat
 	}
+	msg, err := untilHeard(ctx, request, subject, data)
 	got := reply[Answer]{Answer: &answer}
 	if err == nil {
 		err = fastjson.Unmarshal(msg.Data, &got)
@@ -105,6 +111,37 @@ func (q Query[Question, Answer]) ask(ctx context.Context, c *Conn, subject strin
 		return answer, got.Refusal
 	}
 	return answer, nil
+}
+
+type requester func(ctx context.Context, subject string, data []byte) (*nats.Msg, error)
+
+// untilHeard outlasts the moment in which nobody listens, while a partition changes hands.
+func untilHeard(ctx context.Context, request requester, subject string, data []byte) (*nats.Msg, error) {
+	for {
+		msg, err := request(ctx, subject, data)
+		if !errors.Is(err, nats.ErrNoResponders) || !Pause(ctx, retryPause/2) {
+			return msg, err
+		}
+	}
+}
+
+// requestAndRepeat gives whichever answer comes first, so a slow one is not lost by asking again.
+func (c *Conn) requestAndRepeat(ctx context.Context, subject string, data []byte) (*nats.Msg, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var second atomic.Pointer[nats.Msg]
+	repeat := time.AfterFunc(repeatAfter, func() {
+		if msg, err := untilHeard(ctx, c.nc.RequestWithContext, subject, data); err == nil {
+			second.Store(msg)
+			cancel()
+		}
+	})
+	defer repeat.Stop()
+	first, err := c.nc.RequestWithContext(ctx, subject, data)
+	if msg := second.Load(); msg != nil {
+		return msg, nil
+	}
+	return first, err
 }
 
 func (q Query[Question, Answer]) serve(c *Conn, subject string, handler Handler[Question, Answer]) (func(), error) {

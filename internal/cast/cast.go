@@ -117,9 +117,9 @@ type request struct {
 }
 
 var (
-	pictureQuery = bus.Query[source, picture]{Name: "cast-picture"}
-	admitQuery   = bus.Query[request, int]{Name: "cast-admit"}
-	deskQuery    = bus.Query[request, Desk]{Name: "cast-desk"}
+	pictureQuery = bus.Query[source, picture]{Name: "cast-picture", Repeatable: true}
+	admitQuery   = bus.Query[request, int]{Name: "cast-admit", Repeatable: true}
+	deskQuery    = bus.Query[request, Desk]{Name: "cast-desk", Repeatable: true}
 	pinQuery     = bus.Query[request, struct{}]{Name: "cast-pin"}
 	issueQuery   = bus.Query[request, Link]{Name: "cast-issue"}
 	revokeQuery  = bus.Query[request, struct{}]{Name: "cast-revoke"}

@@ -38,7 +38,7 @@ type post struct {
 
 var (
 	sayQuery  = bus.Query[post, int]{Name: "chat-say"}
-	readQuery = bus.Query[reading, Page]{Name: "chat-read"}
+	readQuery = bus.Query[reading, Page]{Name: "chat-read", Repeatable: true}
 
 	errNoGame = protocol.Refuse(protocol.NotFound, "no such game")
 )

@@ -12,20 +12,20 @@ import (
 // What a desk answers. Put each with Ask.
 var (
 	// Overview is the tournament as By sees it. Its You says whether they are an organiser.
-	Overview = bus.Query[Question, protocol.Tournament]{Name: "tournament"}
+	Overview = bus.Query[Question, protocol.Tournament]{Name: "tournament", Repeatable: true}
 	// Standings is a page of the standings: by Search, or from a Pinned board.
-	Standings = bus.Query[Question, StandingsAnswer]{Name: "tournament-standings"}
+	Standings = bus.Query[Question, StandingsAnswer]{Name: "tournament-standings", Repeatable: true}
 	// Tables is a page of tables: by Round, Entrant or Open.
-	Tables = bus.Query[Question, protocol.TablesPage]{Name: "tournament-tables"}
+	Tables = bus.Query[Question, protocol.TablesPage]{Name: "tournament-tables", Repeatable: true}
 	// List is a page of the public tournaments, or of By's. It names no tournament.
-	List = bus.Query[Question, protocol.TournamentList]{Name: "tournament-list"}
+	List = bus.Query[Question, protocol.TournamentList]{Name: "tournament-list", Repeatable: true}
 
 	// Entrants, Audit, Reports and Review refuse unless By is an organiser, and RecoveryCode unless the owner.
-	Entrants     = bus.Query[Question, protocol.EntrantsPage]{Name: "tournament-entrants"}
-	Audit        = bus.Query[Question, protocol.AuditPage]{Name: "tournament-audit"}
-	Reports      = bus.Query[Question, protocol.ReportsPage]{Name: "tournament-reports"}
-	Review       = bus.Query[Question, protocol.TableReview]{Name: "tournament-review"}
-	RecoveryCode = bus.Query[Question, string]{Name: "tournament-recovery-code"}
+	Entrants     = bus.Query[Question, protocol.EntrantsPage]{Name: "tournament-entrants", Repeatable: true}
+	Audit        = bus.Query[Question, protocol.AuditPage]{Name: "tournament-audit", Repeatable: true}
+	Reports      = bus.Query[Question, protocol.ReportsPage]{Name: "tournament-reports", Repeatable: true}
+	Review       = bus.Query[Question, protocol.TableReview]{Name: "tournament-review", Repeatable: true}
+	RecoveryCode = bus.Query[Question, string]{Name: "tournament-recovery-code", Repeatable: true}
 
 	// Create makes a tournament. Command, Claim and Recover answer with the version that they were stored at.
 	Create  = bus.Query[Request[protocol.NewTournament], protocol.TournamentCreated]{Name: "tournament-create"}
@@ -36,7 +36,7 @@ var (
 	SendRows = bus.Query[Request[Piece], struct{}]{Name: "tournament-rows"}
 	Import   = bus.Query[Request[Piece], Imported]{Name: "tournament-import"}
 
-	summary      = bus.Query[Question, *protocol.TournamentSummary]{Name: "tournament-summary"}
+	summary      = bus.Query[Question, *protocol.TournamentSummary]{Name: "tournament-summary", Repeatable: true}
 	blankEntrant = bus.Query[Question, struct{}]{Name: "tournament-blank"}
 )
 

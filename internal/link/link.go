@@ -27,7 +27,7 @@ func New(conn *bus.Conn) *Service {
 
 var (
 	codeQuery      = bus.Query[string, Code]{Name: "link-code"}
-	lookUpQuery    = bus.Query[string, Destination]{Name: "link-look-up"}
+	lookUpQuery    = bus.Query[string, Destination]{Name: "link-look-up", Repeatable: true}
 	offerSeatQuery = bus.Query[seatOffer, ticket.Ticket]{Name: "link-offer-seat"}
 	claimSeatQuery = bus.Query[seatClaim, Destination]{Name: "link-claim-seat"}
 )

@@ -33,7 +33,7 @@ var (
 	changes = bus.Topic[change]{Name: "player"}
 
 	registerQuery = bus.Query[string, Account]{Name: "player-register"}
-	accountQuery  = bus.Query[string, Account]{Name: "player-account"}
+	accountQuery  = bus.Query[string, Account]{Name: "player-account", Repeatable: true}
 	revokeQuery   = bus.Query[token.Claims, Account]{Name: "player-revoke"}
 	transferQuery = bus.Query[token.Claims, ticket.Ticket]{Name: "player-transfer"}
 	claimQuery    = bus.Query[string, Account]{Name: "player-claim"}

@@ -13,7 +13,7 @@ import (
 var RebuildQuery = bus.Query[struct{}, Status]{Name: "rebuild"}
 
 // StatusQuery is answered once a partition has caught up.
-var StatusQuery = bus.Query[struct{}, Status]{Name: "projection"}
+var StatusQuery = bus.Query[struct{}, Status]{Name: "projection", Repeatable: true}
 
 // Status tells of one run of a partition.
 type Status struct {

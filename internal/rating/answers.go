@@ -20,8 +20,8 @@ const (
 type window struct{ After, Limit int }
 
 var (
-	playerQuery      = bus.Query[string, protocol.PlayerPage]{Name: "rating-player"}
-	leaderboardQuery = bus.Query[window, protocol.Leaderboard]{Name: "rating-leaderboard"}
+	playerQuery      = bus.Query[string, protocol.PlayerPage]{Name: "rating-player", Repeatable: true}
+	leaderboardQuery = bus.Query[window, protocol.Leaderboard]{Name: "rating-leaderboard", Repeatable: true}
 )
 
 func (r *Ratings) inOrder() []tally {

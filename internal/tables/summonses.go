@@ -24,7 +24,7 @@ type summons struct {
 
 var (
 	summonsTopic = bus.Topic[summons]{Name: "summons"}
-	summonsQuery = bus.Query[[]string, []summons]{Name: "summonses"}
+	summonsQuery = bus.Query[[]string, []summons]{Name: "summonses", Repeatable: true}
 )
 
 // summonses indexes the live quick-match, tournament and rematch tables by player.
