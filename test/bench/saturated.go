@@ -43,25 +43,27 @@ func (s *service) waves(ctx context.Context, tables int, enough func(cost) bool)
 	return sum, nil
 }
 
-// saturate warms a service up, measures it, and stops it.
-func (b *bench) saturate(ctx context.Context, s *service, tables int) (cost, error) {
+// saturate warms a service up, measures it until there is enough, and stops it.
+func (s *service) saturate(ctx context.Context, tables int, enough func(cost) bool) (cost, error) {
 	defer s.stop()
 	if _, err := s.wave(ctx, baseTables); err != nil {
 		return cost{}, err
 	}
-	return s.waves(ctx, tables, func(sum cost) bool { return sum.elapsed >= b.measure })
+	return s.waves(ctx, tables, enough)
 }
 
-func (b *bench) saturateOne(ctx context.Context, sync string, tables int) (cost, error) {
+func (b *bench) longEnough(sum cost) bool { return sum.elapsed >= b.measure }
+
+func (b *bench) saturateOne(ctx context.Context, sync string, tables int, enough func(cost) bool) (cost, error) {
 	s, err := b.serve(ctx, sync)
 	if err != nil {
 		return cost{}, err
 	}
-	return b.saturate(ctx, s, tables)
+	return s.saturate(ctx, tables, enough)
 }
 
 func (b *bench) cpuPerMove(ctx context.Context) (rows []row, _ error) {
-	ours, err := b.saturateOne(ctx, "interval", baseTables)
+	ours, err := b.saturateOne(ctx, "interval", baseTables, b.longEnough)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +109,9 @@ func inTurns(ctx context.Context, sides ...func(context.Context) (cost, error)) 
 
 func (b *bench) durableRate(ctx context.Context) ([]row, error) {
 	const what = "moves a second, `--sync always`"
-	sums, err := inTurns(ctx, func(ctx context.Context) (cost, error) { return b.saturateOne(ctx, "always", floorGames) }, b.embeddedFloor)
+	sums, err := inTurns(ctx, func(ctx context.Context) (cost, error) {
+		return b.saturateOne(ctx, "always", floorGames, b.longEnough)
+	}, b.embeddedFloor)
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +133,7 @@ func (b *bench) saturateCluster(ctx context.Context) (cost, error) {
 	if err != nil {
 		return cost{}, err
 	}
-	return b.saturate(ctx, s, floorGames)
+	return s.saturate(ctx, floorGames, b.longEnough)
 }
 
 func (b *bench) threeReplicas(ctx context.Context) ([]row, error) {

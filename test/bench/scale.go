@@ -13,21 +13,8 @@ const (
 	youngHistory = 36_000
 )
 
-func (s *service) playMoves(ctx context.Context, tables, moves int) (cost, error) {
-	return s.waves(ctx, tables, func(sum cost) bool { return sum.moves >= moves })
-}
-
-// sampleYoung measures a new server, after a warm-up.
-func (b *bench) sampleYoung(ctx context.Context, tables int) (cost, error) {
-	s, err := b.serve(ctx, "interval")
-	if err != nil {
-		return cost{}, err
-	}
-	defer s.stop()
-	if _, err := s.wave(ctx, baseTables); err != nil {
-		return cost{}, err
-	}
-	return s.playMoves(ctx, tables, sampleMoves)
+func movesReach(moves int) func(cost) bool {
+	return func(sum cost) bool { return sum.moves >= moves }
 }
 
 // tenTimes compares a young server with one that has ten times its tables, and one that has ten times its history.
@@ -37,14 +24,15 @@ func (b *bench) tenTimes(ctx context.Context) ([]row, error) {
 		return nil, err
 	}
 	defer aged.stop()
-	history, err := aged.playMoves(ctx, 10*baseTables, 10*youngHistory)
+	history, err := aged.waves(ctx, 10*baseTables, movesReach(10*youngHistory))
 	if err != nil {
 		return nil, err
 	}
+	sampled := movesReach(sampleMoves)
 	sums, err := inTurns(ctx,
-		func(ctx context.Context) (cost, error) { return b.sampleYoung(ctx, 10*baseTables) },
-		func(ctx context.Context) (cost, error) { return b.sampleYoung(ctx, baseTables) },
-		func(ctx context.Context) (cost, error) { return aged.playMoves(ctx, baseTables, sampleMoves) },
+		func(ctx context.Context) (cost, error) { return b.saturateOne(ctx, "interval", 10*baseTables, sampled) },
+		func(ctx context.Context) (cost, error) { return b.saturateOne(ctx, "interval", baseTables, sampled) },
+		func(ctx context.Context) (cost, error) { return aged.waves(ctx, baseTables, sampled) },
 	)
 	if err != nil {
 		return nil, err
