@@ -5,7 +5,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 PACKAGES  ?= ./...
 ROOTFS    ?= dist/rootfs
 
-BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X hellapagos/internal/telemetry.Version=$(VERSION)'
+BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X hellapagos/internal/pipeline/telemetry.Version=$(VERSION)'
 
 # An installed golangci-lint saves the minutes that it takes to compile.
 GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2)
@@ -37,7 +37,7 @@ cluster:
 	CGO_ENABLED=0 go run -trimpath ./test/rig/up $(ARGS)
 
 simulation:
-	go test -count=1 -v ./internal/faultsim -run NoPromise -games 3000 $(ARGS)
+	go test -count=1 -v ./internal/testkit/faultsim -run NoPromise -games 3000 $(ARGS)
 
 chaos:
 	CGO_ENABLED=0 go test -trimpath -tags system -count=1 -v -timeout 2h ./test/cluster -run Chaos -faults 100 $(ARGS)

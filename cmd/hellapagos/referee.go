@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"hellapagos/internal/referee"
+	"hellapagos/internal/tools/referee"
 )
 
 type refereeCommand struct {

@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"hellapagos/internal/protocol"
-	"hellapagos/internal/simulate"
+	"hellapagos/internal/tools/simulate"
 )
 
 type simulateCommand struct {

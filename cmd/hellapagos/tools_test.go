@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	scenarios = "../../internal/referee/testdata/"
-	records   = "../../internal/replay/testdata/"
+	scenarios = "../../internal/tools/referee/testdata/"
+	records   = "../../internal/domain/replay/testdata/"
 )
 
 // runTool gives what a command line prints.

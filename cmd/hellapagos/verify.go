@@ -3,7 +3,7 @@ package main
 import (
 	"fmt"
 
-	"hellapagos/internal/verify"
+	"hellapagos/internal/tools/verify"
 )
 
 type verifyCommand struct {

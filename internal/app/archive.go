@@ -1,8 +1,8 @@
 package app
 
 import (
-	"hellapagos/internal/archive"
-	"hellapagos/internal/projector"
+	"hellapagos/internal/pipeline/projector"
+	"hellapagos/internal/play/archive"
 )
 
 var archiveFeature = feature{

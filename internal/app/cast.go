@@ -3,8 +3,8 @@ package app
 import (
 	"time"
 
-	"hellapagos/internal/cast"
-	"hellapagos/internal/projector"
+	"hellapagos/internal/pipeline/projector"
+	"hellapagos/internal/tournament/broadcast"
 )
 
 var castFeature = feature{
@@ -13,11 +13,13 @@ var castFeature = feature{
 		if now == nil {
 			now = time.Now
 		}
-		role.Models = append(role.Models, func(partition *projector.Partition) projector.Model { return cast.NewModel(partition, p.players, now) })
+		role.Models = append(role.Models, func(partition *projector.Partition) projector.Model {
+			return broadcast.NewModel(partition, p.players, now)
+		})
 		return nil
 	},
 	serve: func(_ *Process, role front) error {
-		cast.Mount(role.Gateway)
+		broadcast.Mount(role.Gateway)
 		return nil
 	},
 }

@@ -1,8 +1,8 @@
 package app
 
 import (
-	"hellapagos/internal/chat"
-	"hellapagos/internal/projector"
+	"hellapagos/internal/people/chat"
+	"hellapagos/internal/pipeline/projector"
 )
 
 // chatFeature's routes are mounted by tablesFeature, as say is one of a table's commands.

@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app"
-	"hellapagos/internal/apptest"
-	"hellapagos/internal/chat"
+	"hellapagos/internal/people/chat"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/apptest"
 )
 
 func sayText(text string) object { return object{"type": "say", "text": text} }

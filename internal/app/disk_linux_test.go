@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 
-	"hellapagos/internal/apptest"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/apptest"
 )
 
 func TestADiskThatTakesNoMoreRefusesCommandsAndLosesNone(t *testing.T) {

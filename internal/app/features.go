@@ -1,9 +1,9 @@
 package app
 
 import (
-	"hellapagos/internal/coordinator"
-	"hellapagos/internal/decider"
-	"hellapagos/internal/projector"
+	"hellapagos/internal/pipeline/coordinator"
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/projector"
 )
 
 // feature is what one feature adds to each role. Any of its fields may be nil.

@@ -13,8 +13,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app"
-	"hellapagos/internal/apptest"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/apptest"
 )
 
 // makeFixture stores one of everything. Chat is stored and not checked, as it expires.

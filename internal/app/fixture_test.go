@@ -15,9 +15,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app"
-	"hellapagos/internal/apptest"
 	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/apptest"
 )
 
 var writeFixture = flag.Bool("write-fixture", false, "store this release's format under testdata, if it is not there yet")

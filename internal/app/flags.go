@@ -7,8 +7,8 @@ import (
 	"net/netip"
 	"strings"
 
-	"hellapagos/internal/bus"
-	"hellapagos/internal/gateway"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/gateway"
 )
 
 // OpsFlags are every server's.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/apptest"
+	"hellapagos/internal/testkit/apptest"
 )
 
 func TestASocketThatSendsItsFirstCommandWithItsHandshakeIsAnswered(t *testing.T) {

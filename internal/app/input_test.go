@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/apptest"
-	"hellapagos/internal/gateway"
+	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/apptest"
 )
 
 func padded(command string, size int) string { return command + strings.Repeat(" ", size-len(command)) }

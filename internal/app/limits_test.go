@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"hellapagos/internal/app"
-	"hellapagos/internal/apptest"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/apptest"
 )
 
 func limited(flags *app.Serve) { flags.RateLimit = true }

@@ -1,14 +1,14 @@
 package app
 
 import (
-	"hellapagos/internal/link"
-	"hellapagos/internal/projector"
+	"hellapagos/internal/pipeline/projector"
+	"hellapagos/internal/play/invite"
 )
 
 var linksFeature = feature{
-	project: func(p *Process, _ *projector.Projector) error { return p.answer(link.New(p.Bus).Answerers()...) },
+	project: func(p *Process, _ *projector.Projector) error { return p.answer(invite.New(p.Bus).Answerers()...) },
 	serve: func(_ *Process, role front) error {
-		link.Mount(role.Gateway)
+		invite.Mount(role.Gateway)
 		return nil
 	},
 }

@@ -9,20 +9,20 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/apptest"
-	"hellapagos/internal/link"
+	"hellapagos/internal/people/onetime"
+	"hellapagos/internal/play/invite"
 	"hellapagos/internal/protocol"
-	"hellapagos/internal/ticket"
+	"hellapagos/internal/testkit/apptest"
 )
 
 func shortCode(asker *apptest.Client, game string) string {
-	var given link.Code
+	var given invite.Code
 	asker.Post("/v1/games/"+game+"/code", nil).OK().Into(&given)
 	return given.Code
 }
 
 func destination(reply apptest.Response) string {
-	var found link.Destination
+	var found invite.Destination
 	reply.OK().Into(&found)
 	return found.Game
 }
@@ -39,7 +39,7 @@ func TestAShortCodeLeadsToItsTable(t *testing.T) {
 	guest.Get("/v1/codes/UUUUUU").Refused(http.StatusNotFound, protocol.NotFound)
 	host.Post("/v1/games/nowhere/code", nil).Refused(http.StatusNotFound, protocol.NotFound)
 
-	require.NoError(t, server.Bus.Bucket("code").Put(t.Context(), ticket.Key(code), []byte(`{"game": "another"}`), 0))
+	require.NoError(t, server.Bus.Bucket("code").Put(t.Context(), onetime.Key(code), []byte(`{"game": "another"}`), 0))
 	second := shortCode(host, game)
 	assert.Equal(t, game, destination(guest.Get("/v1/codes/"+second)))
 	assert.Equal(t, "another", destination(guest.Get("/v1/codes/"+code)), "a code that is taken stays so")
@@ -56,7 +56,7 @@ func TestASeatLinkGivesALostSeatBackOnce(t *testing.T) {
 	host.Post(path, about).Refused(http.StatusConflict, protocol.Conflict)
 	lost.Send(game, object{"type": "leave"}).OK()
 	other.Post(path, about).Refused(http.StatusForbidden, protocol.NotHost)
-	var offer ticket.Ticket
+	var offer onetime.Ticket
 	host.Post(path, about).OK().Into(&offer)
 	assert.Empty(t, filesHolding(t, server.Flags.Data, offer.Code))
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"hellapagos/internal/telemetry"
+	"hellapagos/internal/pipeline/telemetry"
 )
 
 // Main parses the command line and the environment into cli, and calls the chosen command's Run,

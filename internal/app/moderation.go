@@ -7,12 +7,12 @@ import (
 	"io"
 	"os"
 
-	"hellapagos/internal/chat"
-	"hellapagos/internal/moderation"
-	"hellapagos/internal/player"
-	"hellapagos/internal/projector"
+	"hellapagos/internal/people/account"
+	"hellapagos/internal/people/chat"
+	"hellapagos/internal/people/moderation"
+	"hellapagos/internal/pipeline/projector"
+	"hellapagos/internal/play/tables"
 	"hellapagos/internal/protocol"
-	"hellapagos/internal/tables"
 )
 
 var moderationFeature = feature{
@@ -55,7 +55,7 @@ type Erase struct{ OnPlayer }
 // Run leaves the work to a projector, which knows every feature's steps.
 func (c *Erase) Run(ctx context.Context) error {
 	return c.run(ctx, "erased", func(p *Process) error {
-		err := player.Erase(ctx, p.Bus, c.Player)
+		err := account.Erase(ctx, p.Bus, c.Player)
 		if protocol.CodeOf(err) == protocol.Unavailable {
 			return errors.New("the erasure is not confirmed; check that the projectors are up, and run this again")
 		}

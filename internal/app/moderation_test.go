@@ -10,12 +10,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app"
-	"hellapagos/internal/apptest"
-	"hellapagos/internal/bus"
-	"hellapagos/internal/chat"
-	"hellapagos/internal/moderation"
-	"hellapagos/internal/player"
+	"hellapagos/internal/people/account"
+	"hellapagos/internal/people/chat"
+	"hellapagos/internal/people/moderation"
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/apptest"
 )
 
 func printReports(t *testing.T, command app.Reports) string {
@@ -103,7 +103,7 @@ func TestATournamentsReportsArePagedNewestFirst(t *testing.T) {
 			by.Post("/v1/games/"+game+"/reports", object{"player": players[(i+1)%3].ID, "reason": by.Name}).Expect(http.StatusNoContent)
 		}
 	}
-	directory, err := player.NewDirectory(server.Bus, server.Telemetry.Log)
+	directory, err := account.NewDirectory(server.Bus, server.Telemetry.Log)
 	require.NoError(t, err)
 	defer directory.Close()
 	reports := moderation.New(server.Bus, directory, chat.New(server.Bus, directory))

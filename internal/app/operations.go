@@ -6,9 +6,9 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"hellapagos/internal/coordinator"
-	"hellapagos/internal/opspage"
-	"hellapagos/internal/timeline"
+	"hellapagos/internal/ops/page"
+	"hellapagos/internal/ops/timeline"
+	"hellapagos/internal/pipeline/coordinator"
 )
 
 var operationsFeature = feature{
@@ -21,7 +21,7 @@ var operationsFeature = feature{
 
 func (p *Process) serveOpsPage(service string) {
 	if p.OpsAddress != "" {
-		p.Go(opspage.Mount(service, p.Telemetry, p.Bus, p.timeline).Run)
+		p.Go(page.Mount(service, p.Telemetry, p.Bus, p.timeline).Run)
 	}
 }
 

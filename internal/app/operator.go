@@ -8,8 +8,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"hellapagos/internal/admin"
-	"hellapagos/internal/bus"
+	"hellapagos/internal/ops/storage"
+	"hellapagos/internal/pipeline/bus"
 )
 
 // Installation is the flags by which an operator's command finds its installation.
@@ -57,7 +57,7 @@ func (in Installation) reach(ctx context.Context, p *Process) (alone bool, err e
 		if err := in.reachNATS(p); err != nil {
 			return false, err
 		}
-		return false, admin.CheckInstalled(ctx, p.Bus)
+		return false, storage.CheckInstalled(ctx, p.Bus)
 	}
 	if _, err := os.Stat(filepath.Join(in.Data, "jetstream")); err != nil {
 		return false, fmt.Errorf("%s is not the data folder of a server", in.Data)

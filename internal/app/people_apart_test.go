@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app"
-	"hellapagos/internal/apptest"
+	"hellapagos/internal/people/token"
 	"hellapagos/internal/protocol"
-	"hellapagos/internal/token"
+	"hellapagos/internal/testkit/apptest"
 )
 
 func emptyNATS(t *testing.T) *server.Server {

@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/apptest"
-	"hellapagos/internal/ids"
+	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/apptest"
 )
 
 type object = apptest.Object

@@ -10,10 +10,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app"
-	"hellapagos/internal/apptest"
+	"hellapagos/internal/people/onetime"
+	"hellapagos/internal/people/token"
 	"hellapagos/internal/protocol"
-	"hellapagos/internal/ticket"
-	"hellapagos/internal/token"
+	"hellapagos/internal/testkit/apptest"
 )
 
 // renewed is the same player with the token that a route gives.
@@ -78,7 +78,7 @@ func TestAnIdentityMovesToAnotherDeviceWhichSignsTheFirstOut(t *testing.T) {
 	phone := server.SignUp("سارا")
 	game := phone.Create(nil)
 	server.Spectator().Post("/v1/me/transfers", nil).Refused(http.StatusUnauthorized, protocol.Unauthenticated)
-	var offer ticket.Ticket
+	var offer onetime.Ticket
 	phone.Post("/v1/me/transfers", nil).OK().Into(&offer)
 	assert.Empty(t, filesHolding(t, server.Flags.Data, offer.Code))
 

@@ -13,11 +13,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"hellapagos/internal/bus"
 	"hellapagos/internal/events"
-	"hellapagos/internal/player"
-	"hellapagos/internal/telemetry"
-	"hellapagos/internal/timeline"
+	"hellapagos/internal/ops/timeline"
+	"hellapagos/internal/people/account"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/telemetry"
 )
 
 const flushTimeout = 3 * time.Second
@@ -29,7 +29,7 @@ type Process struct {
 	// Address and OpsAddress are where it listens, if it does.
 	Address, OpsAddress string
 
-	players  *player.Directory
+	players  *account.Directory
 	timeline *timeline.Recorder
 	embedded *bus.Embedded
 	started  atomic.Bool
@@ -159,7 +159,7 @@ func (p *Process) useStorage(ctx context.Context, replicas int) (err error) {
 	if err = p.Bus.Install(ctx, replicas, events.Format); err != nil {
 		return err
 	}
-	if p.players, err = player.NewDirectory(p.Bus, p.Telemetry.Log); err == nil {
+	if p.players, err = account.NewDirectory(p.Bus, p.Telemetry.Log); err == nil {
 		p.onStop(p.players.Close)
 	}
 	return err

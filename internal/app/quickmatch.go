@@ -3,8 +3,8 @@ package app
 import (
 	"context"
 
-	"hellapagos/internal/coordinator"
-	"hellapagos/internal/quickmatch"
+	"hellapagos/internal/pipeline/coordinator"
+	"hellapagos/internal/play/quickmatch"
 )
 
 var quickMatchFeature = feature{

@@ -7,9 +7,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/apptest"
+	"hellapagos/internal/play/quickmatch"
 	"hellapagos/internal/protocol"
-	"hellapagos/internal/quickmatch"
+	"hellapagos/internal/testkit/apptest"
 )
 
 func seekMatch(seeker *apptest.Client) (status quickmatch.Status) {

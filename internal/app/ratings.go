@@ -1,8 +1,8 @@
 package app
 
 import (
-	"hellapagos/internal/projector"
-	"hellapagos/internal/rating"
+	"hellapagos/internal/people/rating"
+	"hellapagos/internal/pipeline/projector"
 )
 
 var ratingsFeature = feature{

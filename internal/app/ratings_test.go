@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/apptest"
+	"hellapagos/internal/people/rating"
 	"hellapagos/internal/protocol"
-	"hellapagos/internal/rating"
+	"hellapagos/internal/testkit/apptest"
 )
 
 // playQuickMatch fills a table from the queue, and gives its last view.

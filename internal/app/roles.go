@@ -6,11 +6,11 @@ import (
 	"io"
 	"net"
 
-	"hellapagos/internal/coordinator"
-	"hellapagos/internal/gateway"
-	"hellapagos/internal/player"
-	"hellapagos/internal/projector"
-	"hellapagos/internal/token"
+	"hellapagos/internal/people/account"
+	"hellapagos/internal/people/token"
+	"hellapagos/internal/pipeline/coordinator"
+	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/projector"
 	"hellapagos/web"
 )
 
@@ -122,7 +122,7 @@ func (p *Process) project() (*projector.Projector, error) {
 // front is the gateway, as features see it.
 type front struct {
 	*gateway.Gateway
-	gate *player.Gate
+	gate *account.Gate
 }
 
 func (p *Process) serveHTTP(listener net.Listener, flags HTTPFlags) error {
@@ -136,7 +136,7 @@ func (p *Process) serveHTTP(listener net.Listener, flags HTTPFlags) error {
 	}
 	role := front{Gateway: gateway.New(p.Bus, config, p.Telemetry)}
 	role.Page = web.Handler()
-	if role.gate, err = player.NewGate(p.Bus, ring, role.Disconnect); err != nil {
+	if role.gate, err = account.NewGate(p.Bus, ring, role.Disconnect); err != nil {
 		return err
 	}
 	p.onStop(role.gate.Close)

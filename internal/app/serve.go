@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"hellapagos/internal/bus"
-	"hellapagos/internal/token"
+	"hellapagos/internal/people/token"
+	"hellapagos/internal/pipeline/bus"
 )
 
 // TokenKeyFile is where a data folder holds the keys that serve uses when it is given none.

@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"hellapagos/internal/admin"
 	"hellapagos/internal/events"
+	"hellapagos/internal/ops/storage"
 )
 
 // Output is where a command prints. Left empty, it is standard output and standard error.
@@ -45,7 +45,7 @@ type Rebuild struct {
 // Run carries the command out.
 func (c *Rebuild) Run(ctx context.Context) error {
 	return using(ctx, c.OpenAnswering, func(p *Process) error {
-		rebuilt, err := admin.Rebuild(ctx, p.Bus)
+		rebuilt, err := storage.Rebuild(ctx, p.Bus)
 		if err == nil {
 			c.say("Folded %d records: %d live, %d parked.", rebuilt.Records, rebuilt.Live, rebuilt.Parked)
 		}
@@ -64,7 +64,7 @@ type Log struct {
 // Run carries the command out.
 func (c *Log) Run(ctx context.Context) error {
 	return using(ctx, c.Open, func(p *Process) error {
-		notes, err := admin.PrintLog(ctx, p.Bus, Kinds(), c.Game, c.Secrets, c.out())
+		notes, err := storage.PrintLog(ctx, p.Bus, Kinds(), c.Game, c.Secrets, c.out())
 		if notes.Fault != nil {
 			c.note("Parked: %v", notes.Fault)
 		}
@@ -92,7 +92,7 @@ func (c *Prune) Run(ctx context.Context) error {
 		}
 	}
 	return using(ctx, c.Open, func(p *Process) error {
-		count, err := admin.Prune(ctx, p.Bus, before, c.DryRun)
+		count, err := storage.Prune(ctx, p.Bus, before, c.DryRun)
 		if c.DryRun {
 			c.say("Games to prune: %d.", count)
 		} else {
@@ -118,7 +118,7 @@ func (c *Backup) Run(ctx context.Context) error {
 				return err
 			}
 		}
-		if err = admin.Backup(ctx, p.Bus, string(keys), c.File); err == nil {
+		if err = storage.Backup(ctx, p.Bus, string(keys), c.File); err == nil {
 			c.say("Wrote %s.", c.File)
 		}
 		return err
@@ -134,7 +134,7 @@ type Restore struct {
 
 // Run carries the command out.
 func (c *Restore) Run(ctx context.Context) error {
-	archive, err := admin.OpenArchive(c.File)
+	archive, err := storage.OpenArchive(c.File)
 	if err != nil {
 		return err
 	}

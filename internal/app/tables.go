@@ -3,14 +3,13 @@ package app
 import (
 	"context"
 
-	"hellapagos/internal/aids"
-	"hellapagos/internal/botrunner"
-	"hellapagos/internal/chat"
-	"hellapagos/internal/coordinator"
 	"hellapagos/internal/domain"
-	"hellapagos/internal/projector"
+	"hellapagos/internal/people/chat"
+	"hellapagos/internal/pipeline/coordinator"
+	"hellapagos/internal/pipeline/projector"
+	"hellapagos/internal/play/botrunner"
+	"hellapagos/internal/play/tables"
 	"hellapagos/internal/protocol"
-	"hellapagos/internal/tables"
 )
 
 var tablesFeature = feature{
@@ -31,7 +30,8 @@ var tablesFeature = feature{
 		routes := &tables.Routes{Gateway: role.Gateway, Say: chat.Mount(role.Gateway)}
 		routes.Mount()
 		p.Go(routes.Run)
-		aids.Mount(role.Gateway)
+		tables.MountClock(role.Gateway)
+		tables.MountQR(role.Gateway)
 		return nil
 	},
 }

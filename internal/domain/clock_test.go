@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/events"
-	"hellapagos/internal/gametest"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/gametest"
 )
 
 func TestATimeOutIsVoidOnceItsStepOrDeadlineChanges(t *testing.T) {

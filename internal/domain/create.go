@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"encoding/hex"
 
-	"hellapagos/internal/deal"
+	"hellapagos/internal/domain/deal"
 	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
 )

@@ -6,8 +6,8 @@ import (
 
 	fastjson "github.com/go-json-experiment/json/v1"
 
-	"hellapagos/internal/decider"
 	"hellapagos/internal/events"
+	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/protocol"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"hellapagos/internal/deal"
+	"hellapagos/internal/domain/deal"
 	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
 )

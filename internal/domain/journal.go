@@ -1,10 +1,10 @@
 package domain
 
 import (
-	"hellapagos/internal/deal"
+	"hellapagos/internal/domain/deal"
+	"hellapagos/internal/domain/record"
 	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
-	"hellapagos/internal/record"
 )
 
 // The state keeps only the last hash of its record. Whoever wants the lines folds the log with a

@@ -10,10 +10,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/decider"
 	"hellapagos/internal/domain"
-	"hellapagos/internal/gametest"
+	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/gametest"
 )
 
 func TestCreate(t *testing.T) {

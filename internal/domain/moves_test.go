@@ -10,8 +10,8 @@ import (
 
 	"hellapagos/internal/domain"
 	"hellapagos/internal/events"
-	"hellapagos/internal/gametest"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/gametest"
 )
 
 func TestAMoveMustFitItsStepAndPhase(t *testing.T) {

@@ -8,11 +8,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/decider"
 	"hellapagos/internal/domain"
 	"hellapagos/internal/events"
-	"hellapagos/internal/gametest"
+	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/gametest"
 )
 
 func TestRandomGamesEndAndKeepTheirCountsInRange(t *testing.T) {

@@ -1,7 +1,7 @@
 package domain
 
 import (
-	"hellapagos/internal/deal"
+	"hellapagos/internal/domain/deal"
 	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
 )

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"hellapagos/internal/decider"
+	"hellapagos/internal/domain/record"
 	"hellapagos/internal/events"
+	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/protocol"
-	"hellapagos/internal/record"
 )
 
 // RulesVersion is stored with each new game.

@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"hellapagos/internal/events"
-	"hellapagos/internal/gametest"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/gametest"
 )
 
 var (

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"hellapagos/internal/decider"
 	"hellapagos/internal/events"
+	"hellapagos/internal/pipeline/decider"
 )
 
 // Place says where in a game an event stands.

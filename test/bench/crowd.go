@@ -13,7 +13,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"hellapagos/internal/bus"
+	"hellapagos/internal/pipeline/bus"
 )
 
 // crowd is the players of some tables, and what they have seen.

@@ -15,7 +15,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"hellapagos/internal/bus"
+	"hellapagos/internal/pipeline/bus"
 )
 
 const (

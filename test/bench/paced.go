@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"hellapagos/internal/bus"
+	"hellapagos/internal/pipeline/bus"
 )
 
 const (

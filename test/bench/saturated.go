@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"hellapagos/internal/bus"
+	"hellapagos/internal/pipeline/bus"
 )
 
 const (

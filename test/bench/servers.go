@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"hellapagos/internal/bus"
-	"hellapagos/internal/token"
+	"hellapagos/internal/people/token"
+	"hellapagos/internal/pipeline/bus"
 )
 
 const anyLoopbackPort = "127.0.0.1:0"

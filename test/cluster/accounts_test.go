@@ -14,10 +14,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/apptest"
-	"hellapagos/internal/bus"
-	"hellapagos/internal/decider"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/apptest"
 	"hellapagos/test/rig"
 )
 

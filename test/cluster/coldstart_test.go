@@ -15,12 +15,12 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"hellapagos/internal/app"
-	"hellapagos/internal/apptest"
-	"hellapagos/internal/bus"
-	"hellapagos/internal/decider"
 	"hellapagos/internal/events"
-	"hellapagos/internal/gametest"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/apptest"
+	"hellapagos/internal/testkit/gametest"
 )
 
 var scale = flag.Float64("scale", 1, "the benchmarks' size: 1 is 10,000 live and 100,000 finished games")

@@ -14,10 +14,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/apptest"
-	"hellapagos/internal/audit"
-	"hellapagos/internal/bus"
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/apptest"
+	"hellapagos/internal/testkit/promises"
 	"hellapagos/test/rig"
 )
 
@@ -37,7 +37,7 @@ type probe struct {
 
 // seatProbes seats one in each partition.
 func seatProbes(site *apptest.Site, conn *bus.Conn, urls ...string) (probes []*probe) {
-	h := &hall{urls: urls, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 32}}, games: map[string]*audit.Game{}}
+	h := &hall{urls: urls, client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 32}}, games: map[string]*promises.Game{}}
 	host, guest := site.SignUp("Probe"), site.SignUp("Sleeper")
 	for covered := map[int]bool{}; len(covered) < conn.Partitions(); {
 		game := host.Create(apptest.Object{"bots": []string{"easy"}, "timers": apptest.Object{"choose": 86_400}})

@@ -16,11 +16,11 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/apptest"
-	"hellapagos/internal/audit"
-	"hellapagos/internal/bus"
-	"hellapagos/internal/decider"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/apptest"
+	"hellapagos/internal/testkit/promises"
 )
 
 const (
@@ -47,7 +47,7 @@ type hall struct {
 	stop    context.CancelFunc
 
 	mu        sync.Mutex
-	games     map[string]*audit.Game
+	games     map[string]*promises.Game
 	names     map[string]string
 	surprises []string
 }
@@ -62,7 +62,7 @@ type newTable struct {
 func openHall(t testing.TB, urls []string, conn *bus.Conn, pace pace) *hall {
 	t.Helper()
 	h := &hall{
-		pace: pace, urls: urls, conn: conn, games: map[string]*audit.Game{}, names: map[string]string{},
+		pace: pace, urls: urls, conn: conn, games: map[string]*promises.Game{}, names: map[string]string{},
 		client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: pace.tables}},
 	}
 	var ctx context.Context
@@ -104,7 +104,7 @@ func (h *hall) keepPlaying(ctx context.Context, table int) {
 		if !ok {
 			return
 		}
-		h.note(game, func(g *audit.Game) { g.Diligent = diligent })
+		h.note(game, func(g *promises.Game) { g.Diligent = diligent })
 		if number == 0 {
 			h.seated.Add(1)
 		}
@@ -137,18 +137,18 @@ func (h *hall) seat(ctx context.Context, people []*player, number int) (game str
 // witness reads an event stream as it grows, from whichever replica serves it.
 func (h *hall) witness(ctx context.Context, partition int) {
 	_ = h.conn.Partition(partition).FollowRecords(ctx, 0, func(stored decider.Stored) error {
-		h.note(stored.Key.ID, func(g *audit.Game) {
-			g.Witnessed = append(g.Witnessed, audit.Witnessed{Seq: stored.Seq, Record: audit.Sum(stored.Data)})
+		h.note(stored.Key.ID, func(g *promises.Game) {
+			g.Witnessed = append(g.Witnessed, promises.Witnessed{Seq: stored.Seq, Record: promises.Sum(stored.Data)})
 		})
 		return nil
 	}, nil)
 }
 
-func (h *hall) note(game string, write func(*audit.Game)) {
+func (h *hall) note(game string, write func(*promises.Game)) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.games[game] == nil {
-		h.games[game] = &audit.Game{}
+		h.games[game] = &promises.Game{}
 	}
 	write(h.games[game])
 }
@@ -167,7 +167,7 @@ func (h *hall) close(patience time.Duration) {
 }
 
 // audit reads each game's log and result from the streams' leaders, and runs the checkers.
-func (h *hall) audit(t testing.TB) *audit.Report {
+func (h *hall) audit(t testing.TB) *promises.Report {
 	t.Helper()
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -182,7 +182,7 @@ func (h *hall) audit(t testing.TB) *audit.Report {
 		})
 	}
 	require.GreaterOrEqual(t, len(h.games), h.tables)
-	return audit.Check(h.games, func(player string) string { return h.names[player] })
+	return promises.Check(h.games, func(player string) string { return h.names[player] })
 }
 
 // awaitPlay waits until the tables have had about a move from each person.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/apptest"
+	"hellapagos/internal/testkit/apptest"
 	"hellapagos/test/rig"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/bus"
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/test/rig"
 )
 

@@ -15,10 +15,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"hellapagos/internal/audit"
-	"hellapagos/internal/bot"
-	"hellapagos/internal/bus"
+	"hellapagos/internal/domain/bot"
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/promises"
 )
 
 const (
@@ -98,8 +98,8 @@ func (p *player) send(ctx context.Context, game string, command protocol.Command
 		if !p.post(ctx, "/v1/games/"+game+"/commands", command, &stored) {
 			return
 		}
-		p.hall.note(game, func(g *audit.Game) {
-			g.Acks = append(g.Acks, audit.Ack{Player: p.ID, ID: command.ID, Version: stored.Version})
+		p.hall.note(game, func(g *promises.Game) {
+			g.Acks = append(g.Acks, promises.Ack{Player: p.ID, ID: command.ID, Version: stored.Version})
 		})
 	}
 }
@@ -148,8 +148,8 @@ func (p *player) see(game string, data []byte) (view protocol.View) {
 	if err := json.Unmarshal(data, &view); err != nil {
 		p.hall.surprise("a view of %s: %v", game, err)
 	}
-	p.hall.note(game, func(g *audit.Game) {
-		g.Sightings = append(g.Sightings, audit.Sighting{Player: p.ID, Version: view.Version, View: audit.Sum(data)})
+	p.hall.note(game, func(g *promises.Game) {
+		g.Sightings = append(g.Sightings, promises.Sighting{Player: p.ID, Version: view.Version, View: promises.Sum(data)})
 	})
 	return view
 }

@@ -11,10 +11,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/apptest"
-	"hellapagos/internal/audit"
-	"hellapagos/internal/bus"
-	"hellapagos/internal/decider"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/testkit/apptest"
+	"hellapagos/internal/testkit/promises"
 	"hellapagos/test/rig"
 )
 
@@ -44,7 +44,7 @@ func checkPlantedFaults(t *testing.T, cluster *rig.Cluster, conn *bus.Conn) {
 	}
 	hall.close(endPatience)
 	honest := hall.audit(t)
-	assert.NotEmpty(t, honest.Findings[audit.Missed])
+	assert.NotEmpty(t, honest.Findings[promises.Missed])
 	require.Len(t, honest.Findings, 1, "%s", honest)
 
 	var games []string
@@ -63,8 +63,8 @@ func checkPlantedFaults(t *testing.T, cluster *rig.Cluster, conn *bus.Conn) {
 	require.NoError(t, err)
 
 	report := hall.audit(t)
-	for breach, game := range map[audit.Breach]string{
-		audit.Lost: shortened, audit.Phantom: shortened, audit.Unfinished: shortened, audit.Twice: doubled, audit.Forked: doubled,
+	for breach, game := range map[promises.Breach]string{
+		promises.Lost: shortened, promises.Phantom: shortened, promises.Unfinished: shortened, promises.Twice: doubled, promises.Forked: doubled,
 	} {
 		assert.Contains(t, strings.Join(report.Findings[breach], "\n"), game, breach)
 	}

@@ -15,11 +15,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/bus"
-	"hellapagos/internal/decider"
 	"hellapagos/internal/events"
-	"hellapagos/internal/telemetry"
-	"hellapagos/internal/telemetry/otlptest"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/telemetry"
+	"hellapagos/internal/testkit/otlptest"
 )
 
 // loggedPeriods reads the stored log by itself, and gives the start and end of each span that the game should have.

@@ -15,7 +15,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/bot"
+	"hellapagos/internal/domain/bot"
 	"hellapagos/internal/protocol"
 )
 

@@ -18,7 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/protocol"
-	"hellapagos/internal/telemetry/otlptest"
+	"hellapagos/internal/testkit/otlptest"
 )
 
 type rule struct{ Alert, Expr string }

@@ -17,9 +17,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/bus"
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/protocol"
-	"hellapagos/internal/telemetry/otlptest"
+	"hellapagos/internal/testkit/otlptest"
 )
 
 // connect opens a player's socket, and reads its first view.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/apptest"
+	"hellapagos/internal/testkit/apptest"
 )
 
 // configuration says where nginx keeps its files and what it passes on. Buffering, time-outs and

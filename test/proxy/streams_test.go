@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app"
-	"hellapagos/internal/apptest"
-	"hellapagos/internal/cast"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/apptest"
+	"hellapagos/internal/tournament/broadcast"
 )
 
 // reach reads up to a version. Nothing but pings follows the view that it waits for, and they
@@ -41,7 +41,7 @@ func TestStreamsPassThroughNginxUnbufferedAndResumeAfterACut(t *testing.T) {
 	plan := apptest.Swiss(1, 3)
 	plan["caster_delay"], plan["timers"] = 60, apptest.Object{"choose": 3600, "vote": 3600}
 	cup := proxy.SignUp("Host").Host(plan)
-	var link cast.Link
+	var link broadcast.Link
 	cup.Post("/caster-links", nil).Expect(http.StatusCreated).Into(&link)
 	var players []*apptest.Client
 	for _, name := range []string{"Sara", "Omid", "Lena"} {
@@ -60,7 +60,7 @@ func TestStreamsPassThroughNginxUnbufferedAndResumeAfterACut(t *testing.T) {
 			proxy.Spectator().Stream("/v1/games/"+game+"/stream", headers...),
 			players[0].At(proxy.Site).Stream("/v1/games/"+game+"/stream", headers...),
 			proxy.Spectator().Stream("/v1/tournaments/"+cup.ID+"/stream", headers...),
-			proxy.Spectator().Stream("/v1/tournaments/"+cup.ID+"/feed", append(headers, cast.LinkHeader, link.Secret)...),
+			proxy.Spectator().Stream("/v1/tournaments/"+cup.ID+"/feed", append(headers, broadcast.LinkHeader, link.Secret)...),
 		}
 	}
 	playAndHear := func(streams []*apptest.Events, player *apptest.Client) {
@@ -89,7 +89,7 @@ func TestStreamsPassThroughNginxUnbufferedAndResumeAfterACut(t *testing.T) {
 	proxy.start()
 
 	streams = open("Last-Event-ID", strconv.Itoa(lastHeard))
-	var missed cast.Moves
+	var missed broadcast.Moves
 	streams[3].Next("moves", &missed)
 	assert.Len(t, missed.Moves, 3, "the phase that closed during the cut")
 	for _, stream := range streams {

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"hellapagos/internal/bus"
+	"hellapagos/internal/pipeline/bus"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"hellapagos/internal/token"
+	"hellapagos/internal/people/token"
 )
 
 // accountsFile is production's, so that what the tests show of the accounts holds there.

@@ -14,8 +14,8 @@ import (
 	"slices"
 	"strings"
 
-	"hellapagos/internal/bus"
 	"hellapagos/internal/events"
+	"hellapagos/internal/pipeline/bus"
 )
 
 // Role is a kind of process, and the name of its program.

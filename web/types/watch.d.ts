@@ -1,4 +1,4 @@
-/** The shapes of internal/cast and internal/replay. */
+/** The shapes of internal/tournament/broadcast and internal/domain/replay. */
 declare namespace Wire {
   interface View {
     deck?: Card[];

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"hellapagos/internal/app"
-	"hellapagos/internal/bus"
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/test/rig"
 )
 

@@ -1,0 +1,64 @@
+package storage
+
+import (
+	"archive/zip"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"hellapagos/internal/pipeline/bus"
+)
+
+// A backup is a zip file: each lasting stream in the NATS server's own form, and a manifest.
+const manifestName = "manifest.json"
+
+type manifest struct {
+	bus.Installation
+	TakenAt time.Time                  `json:"taken_at"`
+	Streams map[string]bus.Description `json:"streams"`
+	// TokenKeys are a data folder's. A cluster's are the operator's to keep.
+	TokenKeys string `json:"token_keys,omitempty"`
+}
+
+func streamFile(name string) string { return "streams/" + name }
+
+// Backup writes an installation to a new file, which appears only once it is whole.
+func Backup(ctx context.Context, conn *bus.Conn, tokenKeys, path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return fmt.Errorf("%s exists already", path)
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".partial")
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+	}
+	defer func() { _ = os.Remove(file.Name()) }()
+	if err := errors.Join(writeBackup(ctx, conn, tokenKeys, file), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
+}
+
+func writeBackup(ctx context.Context, conn *bus.Conn, tokenKeys string, to io.Writer) error {
+	contents := manifest{conn.Installation(), time.Now().UTC(), map[string]bus.Description{}, tokenKeys}
+	archive := zip.NewWriter(to)
+	for _, name := range bus.LastingStreams(conn.Partitions()) {
+		// The server has compressed it already.
+		entry, err := archive.CreateHeader(&zip.FileHeader{Name: streamFile(name), Method: zip.Store, Modified: contents.TakenAt})
+		if err == nil {
+			contents.Streams[name], err = conn.Stream(name).CopyOut(ctx, entry)
+		}
+		if err != nil {
+			return fmt.Errorf("copy the stream %s: %w", name, err)
+		}
+	}
+	entry, err := archive.CreateHeader(&zip.FileHeader{Name: manifestName, Method: zip.Deflate, Modified: contents.TakenAt})
+	if err != nil {
+		return err
+	}
+	return errors.Join(json.NewEncoder(entry).Encode(contents), archive.Close())
+}

@@ -1,0 +1,97 @@
+package account
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"hellapagos/internal/people/token"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/protocol"
+)
+
+// Account is what a gateway knows of a player. It is zero for one who was erased or never existed.
+type Account struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Salt makes the IDs of what the player creates unguessable.
+	Salt string `json:"salt"`
+	Standing
+}
+
+// Standing is the part of an account that changes. Most players have none stored.
+type Standing struct {
+	Generation int  `json:"generation,omitempty"`
+	Banned     bool `json:"banned,omitempty"`
+}
+
+var errRevoked = protocol.Refuse(protocol.Unauthenticated, "the token was revoked")
+
+func (a Account) claims() token.Claims { return token.Claims{Player: a.ID, Generation: a.Generation} }
+
+func (p person) account(id string) Account {
+	return Account{ID: id, Name: p.Name, Salt: ids.Derive("salt", string(p.Key))}
+}
+
+// Account reads past the cache.
+func (d *Directory) Account(ctx context.Context, id string) (Account, error) {
+	found, err := d.readPerson(ctx, id)
+	if err != nil || found.Name == "" {
+		return Account{}, err
+	}
+	account := found.account(id)
+	_, err = read(ctx, d.accounts, id, &account.Standing)
+	return account, err
+}
+
+// existing is an Account that refuses an unknown player.
+func (d *Directory) existing(ctx context.Context, id string) (Account, error) {
+	account, err := d.Account(ctx, id)
+	if err == nil && account.ID == "" {
+		err = protocol.Refuse(protocol.NotFound, "there is no player %q", id)
+	}
+	return account, err
+}
+
+// SetBanned bans a player, or lifts the ban.
+func (d *Directory) SetBanned(ctx context.Context, id string, banned bool) error {
+	_, err := d.amend(ctx, id, func(standing *Standing) error {
+		standing.Banned = banned
+		return nil
+	})
+	return err
+}
+
+// revoke ends every token of a player, if the one that asks still holds.
+func (d *Directory) revoke(ctx context.Context, claims token.Claims) (Account, error) {
+	return d.amend(ctx, claims.Player, func(standing *Standing) error {
+		if standing.Generation != claims.Generation {
+			return errRevoked
+		}
+		standing.Generation++
+		return nil
+	})
+}
+
+func (d *Directory) amend(ctx context.Context, id string, edit func(*Standing) error) (Account, error) {
+	account, err := d.existing(ctx, id)
+	if err != nil {
+		return Account{}, err
+	}
+	for {
+		account.Standing = Standing{}
+		revision, err := read(ctx, d.accounts, id, &account.Standing)
+		if err == nil {
+			err = edit(&account.Standing)
+		}
+		if err != nil {
+			return Account{}, err
+		}
+		data, _ := json.Marshal(account.Standing)
+		if err = d.accounts.Update(ctx, id, data, 0, revision); !errors.Is(err, bus.ErrConflict) {
+			// Even a write that timed out may have been stored.
+			return account, errors.Join(err, changes.Publish(d.conn, id, change{Player: id}))
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package account
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"hellapagos/internal/pipeline/bus"
+)
+
+// sweepInterval is how soon an erasure that was cut short is taken up again.
+const sweepInterval = 5 * time.Second
+
+// OnErase adds a step to every erasure, for a feature that stores something of a player. The step
+// runs in one process, after the name is gone, and again until all steps succeed. Call it before Serve.
+func (d *Directory) OnErase(step func(ctx context.Context, player string) error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.erasers = append(d.erasers, step)
+}
+
+// OnForget is for a feature that keeps names in memory. The listener is called in every process,
+// once or more, when Name has begun to give "". In the erasing process, Erase waits for it.
+func (d *Directory) OnForget(listener func(player string)) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.listeners = append(d.listeners, listener)
+}
+
+// Erase removes a player's name and whatever they wrote, and ends their tokens. Once it has
+// stored its intent, the erasure is finished by Serve even if this call fails.
+func (d *Directory) Erase(ctx context.Context, id string) error {
+	if _, err := d.existing(ctx, id); err != nil {
+		if _, _, missing := d.erasures.Get(ctx, id); missing != nil {
+			return err
+		}
+	} else if err := d.erasures.Put(ctx, id, nil, 0); err != nil {
+		return fmt.Errorf("begin an erasure: %w", err)
+	}
+	return d.finishErasure(ctx, id)
+}
+
+func (d *Directory) finishErasure(ctx context.Context, id string) error {
+	if err := d.people.Shred(ctx, id); err != nil {
+		return fmt.Errorf("shred a name: %w", err)
+	}
+	d.forget(id)
+	failures := []error{changes.Publish(d.conn, id, change{Player: id, Erased: true}), d.accounts.Delete(ctx, id)}
+	d.mu.Lock()
+	steps := slices.Clone(d.erasers)
+	d.mu.Unlock()
+	for _, step := range steps {
+		failures = append(failures, step(ctx, id))
+	}
+	if err := errors.Join(failures...); err != nil {
+		return fmt.Errorf("finish an erasure: %w", err)
+	}
+	return d.erasures.Delete(ctx, id)
+}
+
+func (d *Directory) forget(id string) {
+	d.cache.drop(id)
+	d.mu.Lock()
+	listeners := slices.Clone(d.listeners)
+	d.mu.Unlock()
+	for _, listener := range listeners {
+		listener(id)
+	}
+}
+
+// sweep finishes the erasures that a failure cut short, until ctx ends. Each step can be repeated,
+// so it does no harm to meet one that is still under way.
+func (d *Directory) sweep(ctx context.Context) {
+	for {
+		err := d.erasures.Each(ctx, ">", 0, func(id string, _ []byte, _ uint64) error {
+			if err := d.finishErasure(ctx, id); err != nil && ctx.Err() == nil {
+				d.log.Warn("an erasure is not finished yet", "player", id, "error", err)
+			}
+			return nil
+		})
+		if err != nil {
+			d.log.Debug("cannot list the open erasures", "error", err)
+		}
+		if !bus.Pause(ctx, sweepInterval) {
+			return
+		}
+	}
+}

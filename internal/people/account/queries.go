@@ -1,0 +1,85 @@
+package account
+
+import (
+	"context"
+	"time"
+
+	"hellapagos/internal/people/onetime"
+	"hellapagos/internal/people/token"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/protocol"
+)
+
+const (
+	// transferLifetime is how long a code carries an identity to another device.
+	transferLifetime = 10 * time.Minute
+	eraseTimeout     = 20 * time.Second
+)
+
+// change tells every process to drop what it has cached of a player.
+type change struct {
+	Player string `json:"player"`
+	Erased bool   `json:"erased,omitempty"`
+}
+
+// transfer is what a transfer's code stands for.
+type transfer struct {
+	Player     string `json:"player"`
+	Generation int    `json:"generation"`
+}
+
+var (
+	changes = bus.Topic[change]{Name: "player"}
+
+	registerQuery = bus.Query[string, Account]{Name: "player-register"}
+	accountQuery  = bus.Query[string, Account]{Name: "player-account", Repeatable: true}
+	revokeQuery   = bus.Query[token.Claims, Account]{Name: "player-revoke"}
+	transferQuery = bus.Query[token.Claims, onetime.Ticket]{Name: "player-transfer"}
+	claimQuery    = bus.Query[string, Account]{Name: "player-claim"}
+	eraseQuery    = bus.Query[string, struct{}]{Name: "player-erase"}
+)
+
+// Serve answers the gateways, and finishes erasures that were cut short, until ctx ends.
+func (d *Directory) Serve(ctx context.Context) error {
+	stop, err := d.conn.ServeAll(
+		registerQuery.By(d.Register), accountQuery.By(d.Account), revokeQuery.By(d.revoke),
+		transferQuery.By(d.offerTransfer), claimQuery.By(d.claimTransfer),
+		eraseQuery.By(func(ctx context.Context, id string) (struct{}, error) { return struct{}{}, d.Erase(ctx, id) }),
+	)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	d.sweep(ctx)
+	return nil
+}
+
+// Erase asks a serving Directory, which knows every feature's steps, to erase a player.
+func Erase(ctx context.Context, conn *bus.Conn, id string) error {
+	ctx, cancel := context.WithTimeout(ctx, eraseTimeout)
+	defer cancel()
+	_, err := eraseQuery.Ask(ctx, conn, id)
+	return err
+}
+
+func (d *Directory) transfers() onetime.Book[transfer] {
+	return onetime.Book[transfer]{Bucket: d.conn.Bucket("transfer"), Lifetime: transferLifetime}
+}
+
+func (d *Directory) offerTransfer(ctx context.Context, claims token.Claims) (onetime.Ticket, error) {
+	return d.transfers().Issue(ctx, transfer(claims))
+}
+
+func (d *Directory) claimTransfer(ctx context.Context, code string) (Account, error) {
+	// The new device has no identity yet, so each attempt is a claimant of its own.
+	offered, err := d.transfers().Claim(ctx, code, ids.New())
+	if err != nil {
+		return Account{}, err
+	}
+	account, err := d.Account(ctx, offered.Player)
+	if err == nil && account.claims() != token.Claims(offered) {
+		return Account{}, protocol.Refuse(protocol.NotFound, "the device that made the code was signed out")
+	}
+	return account, err
+}

@@ -1,0 +1,124 @@
+package account
+
+import (
+	"context"
+	"net/http"
+
+	"hellapagos/internal/people/onetime"
+	"hellapagos/internal/pipeline/gateway"
+)
+
+// Sign-ups are limited by address, with room for a hall of players who all sign up at once.
+const (
+	signUpsPerSecond   = 5
+	signUpBurst        = 2000
+	transfersPerSecond = 0.1
+	transferBurst      = 20
+	// Each erasure rewrites a block of the store on disk.
+	erasuresPerSecond = 0.2
+	erasureBurst      = 500
+)
+
+// Me is who a token stands for.
+type Me struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
+// Claim is the request of a route that uses a code up.
+type Claim struct {
+	Body struct {
+		Code string `json:"code" maxLength:"100"`
+	}
+}
+
+type signUp struct {
+	Body struct {
+		Name string `json:"name" required:"false" doc:"Any script, up to 100 characters"`
+	}
+}
+
+type identityReply = gateway.Reply[Identity]
+
+// Mount makes the gate the gateway's authenticator, and adds the routes of guests.
+func (g *Gate) Mount(gw *gateway.Gateway) {
+	gw.Authenticate = func(ctx context.Context, signed string) (gateway.Caller, error) {
+		account, err := g.Admit(ctx, signed)
+		return gateway.Caller{ID: account.ID, Name: account.Name, Generation: account.Generation, Salt: account.Salt}, err
+	}
+	gw.Recheck = func(ctx context.Context, caller gateway.Caller) error {
+		return g.Recheck(ctx, accountOf(caller))
+	}
+	g.mountGuests(gw)
+	g.mountTokens(gw)
+	g.mountTransfers(gw)
+}
+
+// accountOf takes the generation from the caller's own token, so that a request which races a
+// revocation gains nothing that outlives it.
+func accountOf(caller gateway.Caller) Account {
+	return Account{ID: caller.ID, Name: caller.Name, Standing: Standing{Generation: caller.Generation}}
+}
+
+func (g *Gate) mountGuests(gw *gateway.Gateway) {
+	signUps := gw.NewLimiter(signUpsPerSecond, signUpBurst)
+	gateway.Handle(gw, gateway.Route{
+		Name: "sign-up", Method: http.MethodPost, Path: "/v1/players", Status: http.StatusCreated,
+		Summary: "Become a guest, and get a token",
+	}, func(ctx context.Context, caller gateway.Caller, in *signUp) (*identityReply, error) {
+		if err := signUps.Allow(caller.Address); err != nil {
+			return nil, err
+		}
+		return gateway.Answer(g.SignUp(ctx, in.Body.Name))
+	})
+	gateway.Handle(gw, gateway.Route{
+		Name: "get-me", Method: http.MethodGet, Path: "/v1/me", SignedIn: true,
+		Summary: "See who the token stands for",
+	}, func(_ context.Context, caller gateway.Caller, _ *struct{}) (*gateway.Reply[Me], error) {
+		return gateway.Answer(Me{ID: caller.ID, Name: caller.Name}, nil)
+	})
+	erasures := gw.NewLimiter(erasuresPerSecond, erasureBurst)
+	gateway.Handle(gw, gateway.Route{
+		Name: "erase-me", Method: http.MethodDelete, Path: "/v1/me", SignedIn: true,
+		Summary: "Erase the caller's name and chat, and revoke their tokens",
+	}, func(ctx context.Context, caller gateway.Caller, _ *struct{}) (*struct{}, error) {
+		if err := erasures.Allow(caller.Address); err != nil {
+			return nil, err
+		}
+		return nil, g.Erase(ctx, caller.ID)
+	})
+}
+
+func (g *Gate) mountTokens(gw *gateway.Gateway) {
+	gateway.Handle(gw, gateway.Route{
+		Name: "renew-token", Method: http.MethodPost, Path: "/v1/me/token", SignedIn: true,
+		Summary: "Get a token signed with the newest key",
+	}, func(_ context.Context, caller gateway.Caller, _ *struct{}) (*identityReply, error) {
+		return gateway.Answer(g.Renew(accountOf(caller)))
+	})
+	gateway.Handle(gw, gateway.Route{
+		Name: "sign-out-others", Method: http.MethodPost, Path: "/v1/me/sign-out-others", SignedIn: true,
+		Summary: "Revoke all of the caller's tokens, and get a new one",
+	}, func(ctx context.Context, caller gateway.Caller, _ *struct{}) (*identityReply, error) {
+		return gateway.Answer(g.SignOutOthers(ctx, accountOf(caller)))
+	})
+}
+
+func (g *Gate) mountTransfers(gw *gateway.Gateway) {
+	offers := gw.NewLimiter(transfersPerSecond, transferBurst)
+	gateway.Handle(gw, gateway.Route{
+		Name: "offer-transfer", Method: http.MethodPost, Path: "/v1/me/transfers", SignedIn: true,
+		Summary: "Get a code that signs another device in, once, within 10 minutes",
+	}, func(ctx context.Context, caller gateway.Caller, _ *struct{}) (*gateway.Reply[onetime.Ticket], error) {
+		if err := offers.Allow(caller.ID); err != nil {
+			return nil, err
+		}
+		return gateway.Answer(g.OfferTransfer(ctx, accountOf(caller)))
+	})
+	gateway.Handle(gw, gateway.Route{
+		Name: "claim-transfer", Method: http.MethodPost, Path: "/v1/transfers/claim",
+		Summary: "Sign in with a transfer's code",
+	}, func(ctx context.Context, _ gateway.Caller, in *Claim) (*identityReply, error) {
+		return gateway.Answer(g.ClaimTransfer(ctx, in.Body.Code))
+	})
+}

@@ -1,0 +1,162 @@
+// Package chat keeps what is said at tables, apart from the log.
+package chat
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"hellapagos/internal/people/account"
+	"hellapagos/internal/people/names"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/protocol"
+)
+
+// maxMessages is the most that one player may say at one table.
+const maxMessages = 2000
+
+// Service runs beside the storage. Any number of them may run at once.
+type Service struct {
+	conn    *bus.Conn
+	players *account.Directory
+	rooms   *rooms
+}
+
+// New makes a service. It answers gateways once its Answerers are served.
+func New(conn *bus.Conn, players *account.Directory) *Service {
+	return &Service{conn: conn, players: players, rooms: newRooms(conn.Chat())}
+}
+
+type post struct {
+	Game    string           `json:"game"`
+	Player  string           `json:"player"`
+	Command protocol.Command `json:"command"`
+}
+
+var (
+	sayQuery  = bus.Query[post, int]{Name: "chat-say"}
+	readQuery = bus.Query[reading, Page]{Name: "chat-read", Repeatable: true}
+
+	errNoGame = protocol.Refuse(protocol.NotFound, "no such game")
+)
+
+// Answerers are the queries that the service answers.
+func (s *Service) Answerers() []bus.Answerer {
+	return []bus.Answerer{sayQuery.By(s.say), readQuery.By(s.read)}
+}
+
+// Say posts the say command of a seated person or bot, once for each command ID. It gives the
+// table's version at the time, which chat does not change.
+func Say(ctx context.Context, conn *bus.Conn, game, speaker string, command protocol.Command) (int, error) {
+	if !ids.Valid(game) {
+		return 0, errNoGame
+	}
+	if command.ID == "" {
+		command.ID = ids.New()
+	}
+	return sayQuery.Ask(ctx, conn, post{game, speaker, command})
+}
+
+func (s *Service) say(ctx context.Context, p post) (int, error) {
+	if !ids.Valid(p.Game) {
+		return 0, errNoGame
+	}
+	r := s.rooms.enter(p.Game)
+	defer s.rooms.leave(r)
+	for {
+		if err := r.catchUp(ctx); err != nil {
+			return 0, err
+		}
+		// A retry gets its first answer, even if the speaker has died since.
+		if version, said := r.versions[ids.Derive(p.Player, p.Command.ID)]; said {
+			return version, nil
+		}
+		version, err := s.sayOnce(ctx, r, p)
+		if !errors.Is(err, bus.ErrConflict) {
+			return version, err
+		}
+	}
+}
+
+func (s *Service) sayOnce(ctx context.Context, r *room, p post) (int, error) {
+	table, err := s.conn.Table(ctx, p.Game)
+	if err != nil {
+		return 0, err
+	}
+	seat, err := speakerAt(table, p.Player)
+	if err != nil {
+		return 0, err
+	}
+	said, err := wordsOf(table, p.Command)
+	if err != nil {
+		return 0, err
+	}
+	if r.counts[p.Player] >= maxMessages {
+		return 0, protocol.Refuse(protocol.TooLarge, "a player may post %d messages at one table", maxMessages)
+	}
+	l := line{ID: r.lastID() + 1, Player: p.Player, Command: ids.Derive(p.Player, p.Command.ID), Version: table.Version, At: time.Now().UTC()}
+	if err := s.fill(ctx, &l, seat, said); err != nil {
+		return 0, err
+	}
+	if err := r.append(ctx, l); err != nil {
+		return 0, err
+	}
+	// The message is stored, so a reader who misses it here finds it among the earlier ones.
+	if message, err := s.open(ctx, l); err == nil {
+		_ = s.conn.PublishChat(p.Game, message)
+	}
+	return table.Version, nil
+}
+
+func (s *Service) fill(ctx context.Context, l *line, seat protocol.Seat, said words) (err error) {
+	if seat.Bot {
+		l.Bot = &botLine{Name: seat.Name, words: said}
+		return nil
+	}
+	data, _ := json.Marshal(said)
+	if l.Sealed, err = s.players.Seal(ctx, l.Player, string(data)); errors.Is(err, account.ErrErased) {
+		return protocol.Refuse(protocol.Unauthenticated, "the player was erased")
+	}
+	return err
+}
+
+func speakerAt(table bus.Table, speaker string) (protocol.Seat, error) {
+	seat, seated := table.Seat(speaker)
+	switch {
+	case !seated:
+		return seat, protocol.Refuse(protocol.NotSeated, "only those seated at a table may post there")
+	case table.Playing() && seat.Status != protocol.Alive:
+		return seat, protocol.Refuse(protocol.IllegalMove, "while the game runs, only the living may post")
+	}
+	return seat, nil
+}
+
+var (
+	pointedPhrases = []protocol.Phrase{protocol.PhraseExpel, protocol.PhraseSuspect, protocol.PhraseThanks}
+	plainPhrases   = []protocol.Phrase{
+		protocol.PhraseHello, protocol.PhraseBuild, protocol.PhraseNeedWater, protocol.PhraseNeedFood,
+		protocol.PhraseVoteNo, protocol.PhraseTrustMe, protocol.PhraseSorry, protocol.PhraseGoodGame,
+	}
+)
+
+func wordsOf(table bus.Table, command protocol.Command) (words, error) {
+	pointed := slices.Contains(pointedPhrases, command.Phrase)
+	_, seated := table.Seat(command.Player)
+	switch {
+	case command.Phrase != "" && command.Text != "":
+		return words{}, protocol.Refuse(protocol.Malformed, "say takes a text or a phrase, not both")
+	case command.Phrase != "" && !pointed && !slices.Contains(plainPhrases, command.Phrase):
+		return words{}, protocol.Refuse(protocol.Malformed, "the phrase is none of %v", slices.Concat(plainPhrases, pointedPhrases))
+	case command.Player != "" && !pointed:
+		return words{}, protocol.Refuse(protocol.Malformed, "only the phrases %v may be about a player", pointedPhrases)
+	case command.Player != "" && !seated:
+		return words{}, protocol.Refuse(protocol.Malformed, "the phrase is about someone who has no seat at this table")
+	case command.Phrase != "":
+		return words{Phrase: command.Phrase, About: command.Player}, nil
+	}
+	text, err := names.CleanText(command.Text)
+	return words{Text: text}, err
+}

@@ -1,0 +1,95 @@
+package chat
+
+import (
+	"context"
+	"errors"
+	"strconv"
+
+	"hellapagos/internal/people/account"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/protocol"
+)
+
+// maxPage keeps a page of the longest messages inside one answer.
+const maxPage = 200
+
+// Page is some of a table's messages, oldest first.
+type Page struct {
+	Messages []protocol.Message `json:"messages"`
+	Next     string             `json:"next,omitempty" doc:"Send it as after, for more"`
+}
+
+type reading struct {
+	Game   string `json:"game"`
+	Reader string `json:"reader"`
+	After  uint64 `json:"after"`
+	Limit  int    `json:"limit"`
+}
+
+var errPageFull = errors.New("the page is full")
+
+func (s *Service) read(ctx context.Context, asked reading) (Page, error) {
+	table, err := s.conn.Table(ctx, asked.Game)
+	if err != nil {
+		return Page{}, err
+	}
+	if _, seated := table.Seat(asked.Reader); !seated && !table.OpenChat {
+		return Page{}, protocol.Refuse(protocol.NotSeated, "a private table's chat is for those seated there")
+	}
+	return s.Page(ctx, asked.Game, asked.After, asked.Limit)
+}
+
+// Page gives up to 200 messages after a message ID. It is for the caller to check who asks.
+func (s *Service) Page(ctx context.Context, game string, after uint64, limit int) (Page, error) {
+	limit = min(max(limit, 1), maxPage)
+	page := Page{Messages: []protocol.Message{}}
+	err := s.Each(ctx, game, after, func(message protocol.Message) error {
+		if len(page.Messages) == limit {
+			page.Next = strconv.FormatUint(page.Messages[limit-1].ID, 10)
+			return errPageFull
+		}
+		page.Messages = append(page.Messages, message)
+		return nil
+	})
+	if errors.Is(err, errPageFull) {
+		err = nil
+	}
+	return page, err
+}
+
+// Each visits a table's messages after a message ID, oldest first, leaving out those of erased
+// players. It is for the caller to check who asks.
+func (s *Service) Each(ctx context.Context, game string, after uint64, visit func(protocol.Message) error) error {
+	if !ids.Valid(game) {
+		return errNoGame
+	}
+	seq, err := s.seqOf(ctx, game, after)
+	if err != nil {
+		return err
+	}
+	return s.conn.Chat().Read(ctx, subjectOf(game), seq, func(stored bus.Message) error {
+		l, err := decodeLine(stored)
+		if err != nil {
+			return err
+		}
+		switch message, err := s.open(ctx, l); {
+		case errors.Is(err, account.ErrErased):
+			return nil
+		case err != nil:
+			return err
+		default:
+			return visit(message)
+		}
+	})
+}
+
+func (s *Service) seqOf(ctx context.Context, game string, id uint64) (uint64, error) {
+	if id == 0 {
+		return 0, nil
+	}
+	r := s.rooms.enter(game)
+	defer s.rooms.leave(r)
+	err := r.catchUp(ctx)
+	return r.seqOf(id), err
+}

@@ -1,0 +1,108 @@
+package rating
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"time"
+
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/protocol"
+)
+
+// A leaderboard of more than largeBoard players is sorted at most once in each resortPause.
+const (
+	largeBoard  = 5000
+	resortPause = 2 * time.Second
+)
+
+// window is the Limit ranks that follow rank After.
+type window struct{ After, Limit int }
+
+var (
+	playerQuery      = bus.Query[string, protocol.PlayerPage]{Name: "rating-player", Repeatable: true}
+	leaderboardQuery = bus.Query[window, protocol.Leaderboard]{Name: "rating-leaderboard", Repeatable: true}
+)
+
+func (r *Ratings) inOrder() []tally {
+	r.sorting.Lock()
+	defer r.sorting.Unlock()
+	r.mu.RLock()
+	if r.ranked == r.book.Rated || len(r.ranking) > largeBoard && time.Since(r.rankedAt) < resortPause {
+		r.mu.RUnlock()
+		return r.ranking
+	}
+	r.ranking, r.ranked = r.book.tallies(), r.book.Rated
+	r.mu.RUnlock()
+	slices.SortFunc(r.ranking, byRank)
+	r.rankedAt = time.Now()
+	return r.ranking
+}
+
+func (r *Ratings) leaderboard(ctx context.Context, asked window) (protocol.Leaderboard, error) {
+	ranking := r.inOrder()
+	from := min(max(asked.After, 0), len(ranking))
+	shown := ranking[from:min(from+asked.Limit, len(ranking))]
+	players := make([]string, len(shown))
+	for i, t := range shown {
+		players[i] = t.Player
+	}
+	names, err := r.people.Names(ctx, players)
+	if err != nil {
+		return protocol.Leaderboard{}, err
+	}
+	board := protocol.Leaderboard{Total: len(ranking), Players: make([]protocol.RatedPlayer, len(shown))}
+	for i, t := range shown {
+		board.Players[i] = t.line(from+i+1, names[t.Player])
+	}
+	if end := from + len(shown); end < len(ranking) {
+		board.Next = strconv.Itoa(end)
+	}
+	return board, nil
+}
+
+func (r *Ratings) playerPage(ctx context.Context, id string) (protocol.PlayerPage, error) {
+	name, err := r.people.Name(ctx, id)
+	if err != nil {
+		return protocol.PlayerPage{}, err
+	}
+	own, rank := r.careerOf(id), 0
+	if own.Tally.Games > 0 {
+		above, _ := slices.BinarySearchFunc(r.inOrder(), own.Tally, byRank)
+		rank = above + 1
+	} else if name == "" {
+		return protocol.PlayerPage{}, errNoPlayer
+	}
+	page := protocol.PlayerPage{RatedPlayer: own.Tally.line(rank, name), Recent: []protocol.RatedGame{}}
+	for _, step := range slices.Backward(own.Recent) {
+		result, err := r.conn.GameResultAt(ctx, step.Seq)
+		if err != nil {
+			return protocol.PlayerPage{}, err
+		}
+		page.Recent = append(page.Recent, partIn(result, id, step.Change))
+	}
+	return page, nil
+}
+
+func (r *Ratings) careerOf(id string) career {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	if c := r.book.Players[id]; c != nil {
+		return career{Tally: c.Tally, Recent: slices.Clone(c.Recent)}
+	}
+	return career{Tally: tally{Player: id, Skill: Newcomer()}}
+}
+
+func partIn(result protocol.Result, player string, change float64) protocol.RatedGame {
+	game := protocol.RatedGame{
+		Game: result.Game, Tournament: result.Origin.Tournament, EndedAt: result.EndedAt,
+		Ending: result.Ending, Seats: len(result.Seats), Change: change,
+	}
+	for _, seat := range result.Seats {
+		if seat.Status == protocol.Boarded {
+			game.Winners++
+			game.Won = game.Won || seat.Player == player
+		}
+	}
+	return game
+}

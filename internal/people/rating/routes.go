@@ -1,0 +1,40 @@
+package rating
+
+import (
+	"context"
+	"net/http"
+
+	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/protocol"
+)
+
+var errNoPlayer = protocol.Refuse(protocol.NotFound, "there is no such player")
+
+type playerRequest struct {
+	ID string `path:"id"`
+}
+
+type leaderboardRequest struct {
+	Limit int `query:"limit" default:"50" minimum:"1" maximum:"500"`
+	After int `query:"after" minimum:"0" doc:"A rank, such as the next of the page before"`
+}
+
+// Mount adds the routes of a player's page and of the leaderboard.
+func Mount(gw *gateway.Gateway) {
+	gateway.Handle(gw, gateway.Route{
+		Name: "get-player", Method: http.MethodGet, Path: "/v1/players/{id}",
+		Summary: "A player's name, rating and recent rated games",
+	}, func(ctx context.Context, _ gateway.Caller, in *playerRequest) (*gateway.Reply[protocol.PlayerPage], error) {
+		if !ids.Valid(in.ID) {
+			return nil, errNoPlayer
+		}
+		return gateway.Answer(playerQuery.AskOwner(ctx, gw.Bus, Partition, in.ID))
+	})
+	gateway.Handle(gw, gateway.Route{
+		Name: "get-leaderboard", Method: http.MethodGet, Path: "/v1/leaderboard",
+		Summary: "The rated players, best first",
+	}, func(ctx context.Context, _ gateway.Caller, in *leaderboardRequest) (*gateway.Reply[protocol.Leaderboard], error) {
+		return gateway.Answer(leaderboardQuery.AskOwner(ctx, gw.Bus, Partition, window{After: in.After, Limit: in.Limit}))
+	})
+}

@@ -1,0 +1,112 @@
+package bus
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"hellapagos/internal/pipeline/ids"
+)
+
+// Bucket is a set of keys with one value each, for data that is no part of the log. A key is IDs
+// (see ids.Valid) joined by dots. A value that is replaced stays on disk for a while, so keep
+// what must be erasable under a key that is written once, and Shred it.
+type Bucket struct {
+	stream Stream
+	prefix string
+}
+
+// Bucket needs no set-up: all buckets share one stream.
+func (c *Conn) Bucket(name string) Bucket { return Bucket{c.Stream(storeStream), "kv." + name + "."} }
+
+func validKey(key string) bool {
+	for part := range strings.SplitSeq(key, ".") {
+		if !ids.Valid(part) {
+			return false
+		}
+	}
+	return true
+}
+
+// Get gives a key's value and revision, or ErrNotFound.
+func (b Bucket) Get(ctx context.Context, key string) ([]byte, uint64, error) {
+	if !validKey(key) {
+		return nil, 0, ErrNotFound
+	}
+	message, err := b.stream.Last(ctx, b.prefix+key)
+	return message.Data, message.Seq, err
+}
+
+// Put sets a key, which expires after ttl (a second or more), or never if that is 0.
+func (b Bucket) Put(ctx context.Context, key string, value []byte, ttl time.Duration) error {
+	return b.write(ctx, key, b.message(key, value, ttl))
+}
+
+// Create is a Put that gives ErrConflict if the key exists.
+func (b Bucket) Create(ctx context.Context, key string, value []byte, ttl time.Duration) error {
+	return b.Update(ctx, key, value, ttl, 0)
+}
+
+// Update is a Put that gives ErrConflict unless the key is at the revision.
+func (b Bucket) Update(ctx context.Context, key string, value []byte, ttl time.Duration, revision uint64) error {
+	return b.write(ctx, key, expecting(b.message(key, value, ttl), revision))
+}
+
+func (b Bucket) message(key string, value []byte, ttl time.Duration) *nats.Msg {
+	msg := &nats.Msg{Subject: b.prefix + key, Data: value}
+	if ttl > 0 {
+		msg.Header = nats.Header{jetstream.MsgTTLHeader: {ttl.String()}}
+	}
+	return msg
+}
+
+func (b Bucket) write(ctx context.Context, key string, msg *nats.Msg) error {
+	if !validKey(key) {
+		return fmt.Errorf("not a key of %s", b.prefix)
+	}
+	_, err := b.stream.publish(ctx, msg)
+	return err
+}
+
+// Shred removes a key and overwrites its value on disk. A missing key is no error.
+func (b Bucket) Shred(ctx context.Context, key string) error {
+	return b.remove(ctx, key, b.stream.Shred)
+}
+
+// Delete is a cheap Shred, which leaves the value on disk for a while.
+func (b Bucket) Delete(ctx context.Context, key string) error {
+	return b.remove(ctx, key, func(ctx context.Context, revision uint64) error {
+		return b.stream.call(ctx, func(ctx context.Context, handle jetstream.Stream) error {
+			return handle.DeleteMsg(ctx, revision)
+		})
+	})
+}
+
+func (b Bucket) remove(ctx context.Context, key string, removeAt func(context.Context, uint64) error) error {
+	_, revision, err := b.Get(ctx, key)
+	if err == nil {
+		if err = removeAt(ctx, revision); err != nil {
+			// Someone else may have removed it in between.
+			if _, _, again := b.Get(ctx, key); errors.Is(again, ErrNotFound) {
+				return nil
+			}
+		}
+	}
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	return err
+}
+
+// Each visits the keys that match a pattern (">" for all, "a.*" for those under a), in the order
+// of their revisions, from after the given one.
+func (b Bucket) Each(ctx context.Context, pattern string, afterRevision uint64, visit func(key string, value []byte, revision uint64) error) error {
+	return b.stream.Read(ctx, b.prefix+pattern, afterRevision, func(message Message) error {
+		return visit(strings.TrimPrefix(message.Subject, b.prefix), message.Data, message.Seq)
+	})
+}

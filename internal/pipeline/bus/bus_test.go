@@ -1,0 +1,217 @@
+package bus_test
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/bustest"
+)
+
+const patience = 30 * time.Second
+
+var quiet = slog.New(slog.DiscardHandler)
+
+func TestBucketWritesAreConditionalAndKeysStayKeys(t *testing.T) {
+	t.Parallel()
+	ctx, bucket := t.Context(), bustest.New(t).Bucket("test")
+	require.NoError(t, bucket.Create(ctx, "a.b", []byte("one"), 0))
+	require.ErrorIs(t, bucket.Create(ctx, "a.b", []byte("two"), 0), bus.ErrConflict)
+	_, revision, err := bucket.Get(ctx, "a.b")
+	require.NoError(t, err)
+	require.NoError(t, bucket.Update(ctx, "a.b", []byte("two"), 0, revision))
+	require.ErrorIs(t, bucket.Update(ctx, "a.b", []byte("three"), 0, revision), bus.ErrConflict)
+
+	for _, key := range []string{"a.*", ">", "a b", ""} {
+		_, _, err = bucket.Get(ctx, key)
+		require.ErrorIs(t, err, bus.ErrNotFound, key)
+		require.Error(t, bucket.Put(ctx, key, nil, 0), key)
+	}
+	require.NoError(t, bucket.Shred(ctx, "a.b"))
+	require.NoError(t, bucket.Shred(ctx, "a.b"))
+	_, _, err = bucket.Get(ctx, "a.b")
+	require.ErrorIs(t, err, bus.ErrNotFound)
+
+	require.NoError(t, bucket.Put(ctx, "brief", []byte("x"), time.Second))
+	require.Eventually(t, func() bool {
+		_, _, err := bucket.Get(ctx, "brief")
+		return errors.Is(err, bus.ErrNotFound)
+	}, patience, 50*time.Millisecond)
+}
+
+func TestALongReadGivesEveryMessageOnceInOrder(t *testing.T) {
+	t.Parallel()
+	ctx, chat := t.Context(), bustest.New(t).Chat()
+	var want, got []string
+	for i := range 1400 {
+		_, err := chat.Append(ctx, "chat."+strconv.Itoa(i%2), []byte(strconv.Itoa(i)))
+		require.NoError(t, err)
+		if i%2 == 0 {
+			want = append(want, strconv.Itoa(i))
+		}
+	}
+	require.NoError(t, chat.Read(ctx, "chat.0", 0, func(message bus.Message) error {
+		got = append(got, string(message.Data))
+		return nil
+	}))
+	assert.Equal(t, want, got)
+	require.NoError(t, chat.Scan(ctx, "chat.none", 0, func(bus.Message) error { return errors.New("unexpected") }))
+}
+
+func TestSnapshotsOfAnySizeReplaceEachOther(t *testing.T) {
+	t.Parallel()
+	ctx, conn := t.Context(), bustest.New(t)
+	large := make([]byte, 3<<20)
+	_, _ = rand.Read(large)
+	for _, data := range [][]byte{large, []byte("small")} {
+		require.NoError(t, conn.SaveSnapshot(ctx, "test", data))
+		got, err := conn.LoadSnapshot(ctx, "test")
+		require.NoError(t, err)
+		assert.True(t, bytes.Equal(data, got))
+	}
+	extent, err := conn.Stream("SNAPSHOTS").Extent(ctx)
+	require.NoError(t, err)
+	assert.EqualValues(t, 2, extent.Messages)
+	require.NoError(t, conn.DropSnapshots(ctx))
+	_, err = conn.LoadSnapshot(ctx, "test")
+	require.ErrorIs(t, err, bus.ErrNotFound)
+}
+
+func TestQueriesCarryRefusalsAndHideOtherErrors(t *testing.T) {
+	t.Parallel()
+	ctx, conn := t.Context(), bustest.New(t)
+	query := bus.Query[string, int]{Name: "length"}
+	stop, err := query.Serve(conn, func(_ context.Context, text string) (int, error) {
+		switch text {
+		case "refuse":
+			return 0, protocol.Refuse(protocol.NotHost, "no")
+		case "panic":
+			panic("a secret")
+		}
+		return len(text), nil
+	})
+	require.NoError(t, err)
+	defer stop()
+	length, err := query.Ask(ctx, conn, "four")
+	require.NoError(t, err)
+	assert.Equal(t, 4, length)
+	_, err = query.Ask(ctx, conn, "refuse")
+	assert.Equal(t, protocol.NotHost, protocol.CodeOf(err))
+	_, err = query.Ask(ctx, conn, "panic")
+	assert.Equal(t, protocol.Unavailable, protocol.CodeOf(err))
+	assert.NotContains(t, err.Error(), "secret")
+}
+
+func TestPeersShareThePartitionsAndHandThemOver(t *testing.T) {
+	t.Parallel()
+	server := bustest.Server(t)
+	var mu sync.Mutex
+	owned := [2]int{}
+	count := func(peer, change int) {
+		mu.Lock()
+		defer mu.Unlock()
+		owned[peer] += change
+	}
+	start := func(peer int) func() {
+		conn := bustest.Connect(t, server)
+		ctx, cancel := context.WithCancel(t.Context())
+		var running sync.WaitGroup
+		running.Go(func() {
+			assert.NoError(t, conn.Share(ctx, "test", func(ctx context.Context, _ int) error {
+				count(peer, 1)
+				<-ctx.Done()
+				count(peer, -1)
+				return nil
+			}))
+		})
+		return func() { cancel(); running.Wait() }
+	}
+	await := func(want [2]int) {
+		require.Eventually(t, func() bool {
+			mu.Lock()
+			defer mu.Unlock()
+			return owned == want
+		}, patience, 10*time.Millisecond)
+	}
+	stopFirst := start(0)
+	await([2]int{16, 0})
+	defer start(1)()
+	await([2]int{8, 8})
+	stopFirst()
+	await([2]int{0, 16})
+}
+
+func TestDataFromANewerFormatIsRefused(t *testing.T) {
+	t.Parallel()
+	conn, err := bus.Connect(bus.Options{InProcess: bustest.Server(t)})
+	require.NoError(t, err)
+	defer conn.Close()
+	require.NoError(t, conn.Install(t.Context(), 1, 7))
+	require.ErrorContains(t, conn.Install(t.Context(), 1, 6), "format 7")
+	require.NoError(t, conn.Install(t.Context(), 1, 8))
+	assert.Equal(t, 7, conn.Installation().Format, "a newer release goes on writing the stored format")
+}
+
+func TestADataFolderHasOneServerAndADoorForOperators(t *testing.T) {
+	t.Parallel()
+	dir, err := os.MkdirTemp("", "bus") //nolint:usetesting // a socket's path must be short
+	require.NoError(t, err)
+	defer func() { _ = os.RemoveAll(dir) }()
+	server, err := bus.StartEmbedded(dir, false, quiet)
+	require.NoError(t, err)
+	defer server.Close()
+	_, err = bus.StartEmbedded(dir, false, quiet)
+	require.ErrorIs(t, err, bus.ErrDataInUse)
+	_, err = bus.StartEmbedded(filepath.Join(dir, "lock", "below"), false, quiet)
+	require.ErrorContains(t, err, "not writable")
+
+	operator, err := bus.Connect(bus.Options{InProcess: bus.DataFolder(dir)})
+	require.NoError(t, err)
+	defer operator.Close()
+	require.NoError(t, operator.Install(t.Context(), 1, 1))
+}
+
+func TestAnIDsPartitionNeverChanges(t *testing.T) {
+	t.Parallel()
+	conn := bustest.New(t)
+	// FNV-1a of "a" is 0xe40c292c, and of "foobar" 0xbf9cf968.
+	assert.Equal(t, 0xc, conn.PartitionOf("a"))
+	assert.Equal(t, 0x8, conn.PartitionOf("foobar"))
+}
+
+func TestTheFormatIsRaisedOnlyWhenEveryProcessReadsIt(t *testing.T) {
+	t.Parallel()
+	server := bustest.Server(t)
+	release := func(reads int) (*bus.Conn, error) {
+		conn, err := bus.Connect(bus.Options{InProcess: server, Name: "projector"})
+		require.NoError(t, err)
+		t.Cleanup(conn.Close)
+		return conn, conn.Install(t.Context(), 1, reads)
+	}
+	older, err := release(1)
+	require.NoError(t, err)
+	newer, err := release(2)
+	require.NoError(t, err)
+	require.Eventually(t, func() bool {
+		readers, _ := newer.Census(t.Context())
+		return len(readers) == 1
+	}, patience, time.Millisecond)
+	require.ErrorContains(t, newer.RaiseFormat(t.Context(), 2), "a projector that reads only up to format 1")
+	older.Close()
+	require.NoError(t, newer.RaiseFormat(t.Context(), 2))
+	_, err = release(1)
+	require.ErrorContains(t, err, "its data is in format 2")
+}

@@ -1,0 +1,126 @@
+package bus
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/protocol"
+)
+
+// verdictTimeout is how long a sender waits before it calls the outcome unknown.
+const verdictTimeout = 5 * time.Second
+
+// Command is a command on its way to a coordinator.
+type Command struct {
+	Key decider.Key `json:"-"`
+	// System sends it on a subject that no gateway can publish to.
+	System bool `json:"-"`
+	// By is the sending player. With an ID, the command has one effect however often it is sent.
+	By string `json:"by,omitempty"`
+	ID string `json:"id,omitempty"`
+	// Type repeats the body's, for metrics.
+	Type  string          `json:"type"`
+	Body  json.RawMessage `json:"body"`
+	Trace string          `json:"trace,omitempty"`
+
+	// Node and Ticket say who waits for the verdict. Send sets them.
+	Node   string `json:"node,omitempty"`
+	Ticket uint64 `json:"ticket,omitempty"`
+	// Seq and Time are the command's place on its stream, once it is read from there.
+	Seq  uint64    `json:"-"`
+	Time time.Time `json:"-"`
+}
+
+// GameCommand wraps an order for a table. With no player it is the service's own.
+func GameCommand(game, player string, order protocol.Order) Command {
+	id := order.ID
+	order.ID = ""
+	body, _ := json.Marshal(order)
+	return Command{
+		Key: decider.Key{Kind: decider.Game, ID: game}, System: player == "",
+		By: player, ID: id, Type: string(order.Type), Body: body,
+	}
+}
+
+func subjectOf(prefix string, partition int, key decider.Key) string {
+	return prefix + "." + strconv.Itoa(partition) + "." + key.Kind + "." + key.ID
+}
+
+func keyOf(subject string) decider.Key {
+	_, rest, _ := strings.Cut(subject, ".")
+	_, rest, _ = strings.Cut(rest, ".")
+	kind, id, _ := strings.Cut(rest, ".")
+	return decider.Key{Kind: kind, ID: id}
+}
+
+func commandMessage(partition int, command Command) (*nats.Msg, error) {
+	if !ids.Valid(command.Key.ID) {
+		return nil, protocol.Refuse(protocol.NotFound, "no such %s", command.Key.Kind)
+	}
+	data, err := json.Marshal(command)
+	if err != nil {
+		return nil, fmt.Errorf("encode a %s command: %w", command.Type, err)
+	}
+	if len(data) > MaxMessageBytes {
+		return nil, protocol.Refuse(protocol.TooLarge, "a command holds at most %d bytes", MaxMessageBytes)
+	}
+	prefix := "cmd"
+	if command.System {
+		prefix = "sys"
+	}
+	return &nats.Msg{Subject: subjectOf(prefix, partition, command.Key), Data: data}, nil
+}
+
+// Send gives the version at which the command was stored, or a *protocol.Refusal. After any
+// other error, or the code Unavailable, the outcome is unknown.
+func (c *Conn) Send(ctx context.Context, command Command) (int, error) {
+	end := c.trace(ctx, &command)
+	version, err := c.send(ctx, command)
+	end(err)
+	return version, err
+}
+
+func (c *Conn) send(ctx context.Context, command Command) (int, error) {
+	verdicts := make(chan Verdict, 1)
+	command.Node = c.node
+	command.Ticket = c.verdicts.add(func(verdict Verdict) { verdicts <- verdict })
+	defer c.verdicts.take(command.Ticket)
+	msg, err := commandMessage(c.PartitionOf(command.Key.ID), command)
+	if err != nil {
+		return 0, err
+	}
+	c.store(msg, func(_ uint64, err error) {
+		if err != nil {
+			c.deliver(Verdict{Ticket: command.Ticket, Refusal: protocol.AsRefusal(err)})
+		}
+	})
+	timeout := time.NewTimer(verdictTimeout)
+	defer timeout.Stop()
+	select {
+	case verdict := <-verdicts:
+		if verdict.Refusal != nil {
+			return 0, verdict.Refusal
+		}
+		return verdict.Version, nil
+	case <-timeout.C:
+		return 0, protocol.AsRefusal(errNoAck)
+	case <-ctx.Done():
+		return 0, ctx.Err()
+	}
+}
+
+// Post sends a command and waits for nothing. The caller sends it again if it has no effect.
+func (c *Conn) Post(command Command) error {
+	end := c.trace(context.Background(), &command)
+	err := c.Partition(c.PartitionOf(command.Key.ID)).Post(command)
+	end(err)
+	return err
+}

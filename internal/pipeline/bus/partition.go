@@ -1,0 +1,110 @@
+package bus
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	fastjson "github.com/go-json-experiment/json/v1"
+	"github.com/nats-io/nats.go"
+
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/ids"
+)
+
+// Partition is one command stream and one event stream.
+type Partition struct {
+	Number   int
+	Commands Stream
+	Events   Stream
+	conn     *Conn
+}
+
+// Partition names a partition's streams.
+func (c *Conn) Partition(number int) Partition {
+	return Partition{number, c.Stream(commandStream(number)), c.Stream(eventStream(number)), c}
+}
+
+// Post puts a command on this partition and waits for nothing.
+func (p Partition) Post(command Command) error {
+	msg, err := commandMessage(p.Number, command)
+	if err != nil {
+		return err
+	}
+	return p.conn.nc.PublishMsg(msg)
+}
+
+// FollowCommands reads the command stream in order. A message that is no command, or is on the
+// wrong partition, comes with an empty Key, so that the reader sees every sequence.
+func (p Partition) FollowCommands(ctx context.Context, afterSeq uint64, visit func(Command) error) error {
+	return p.Commands.Follow(ctx, "", afterSeq, func(message Message) error {
+		var command Command
+		if fastjson.Unmarshal(message.Data, &command) == nil {
+			key := keyOf(message.Subject)
+			command.System = strings.HasPrefix(message.Subject, "sys.")
+			if ids.Valid(key.ID) && (command.System || command.By != "" && p.conn.PartitionOf(key.ID) == p.Number) {
+				command.Key = key
+			}
+		}
+		command.Seq, command.Time = message.Seq, message.Time
+		return visit(command)
+	}, nil)
+}
+
+// Append stores a record if the log's last is still at lastSeq. It calls done once, which must not block.
+func (p Partition) Append(key decider.Key, record []byte, trace string, lastSeq uint64, done func(seq uint64, err error)) {
+	msg := expecting(&nats.Msg{Subject: subjectOf("evt", p.Number, key), Data: record}, lastSeq)
+	if trace != "" {
+		msg.Header.Set(traceHeader, trace)
+	}
+	p.conn.store(msg, done)
+}
+
+func storedOf(message Message) decider.Stored {
+	return decider.Stored{Key: keyOf(message.Subject), Seq: message.Seq, Data: message.Data, Time: message.Time, Trace: message.Trace}
+}
+
+// FollowRecords reads the event stream in order, as Stream.Follow does.
+func (p Partition) FollowRecords(ctx context.Context, afterSeq uint64, visit func(decider.Stored) error, caughtUp func() error) error {
+	return p.Events.Follow(ctx, "", afterSeq, func(message Message) error { return visit(storedOf(message)) }, caughtUp)
+}
+
+// ScanRecords reads the event stream in order, to its end.
+func (p Partition) ScanRecords(ctx context.Context, afterSeq uint64, visit func(decider.Stored) error) error {
+	return p.Events.Scan(ctx, "", afterSeq, func(message Message) error { return visit(storedOf(message)) })
+}
+
+// Log reads one whole log. It is empty if there is none, and gives decider.ErrPruned if it was pruned.
+func (c *Conn) Log(ctx context.Context, key decider.Key) ([]decider.Stored, error) {
+	if !ids.Valid(key.ID) {
+		return nil, nil
+	}
+	var log []decider.Stored
+	err := c.ReadLog(ctx, key, 0, func(stored decider.Stored) error {
+		log = append(log, stored)
+		return nil
+	})
+	if err == nil && len(log) > 0 && log[len(log)-1].IsTombstone() {
+		return nil, decider.ErrPruned
+	}
+	return log, err
+}
+
+// ReadLog visits the records of one log, whose ID is valid, that lie after a sequence.
+func (c *Conn) ReadLog(ctx context.Context, key decider.Key, afterSeq uint64, visit func(decider.Stored) error) error {
+	p := c.Partition(c.PartitionOf(key.ID))
+	return p.Events.Read(ctx, subjectOf("evt", p.Number, key), afterSeq, func(message Message) error { return visit(storedOf(message)) })
+}
+
+// LastSeq is where a log's newest record is stored, or 0 if it has none.
+func (c *Conn) LastSeq(ctx context.Context, key decider.Key) (uint64, error) {
+	if !ids.Valid(key.ID) {
+		return 0, nil
+	}
+	p := c.Partition(c.PartitionOf(key.ID))
+	message, err := p.Events.Last(ctx, subjectOf("evt", p.Number, key))
+	if errors.Is(err, ErrNotFound) {
+		return 0, nil
+	}
+	return message.Seq, err
+}

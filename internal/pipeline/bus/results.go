@@ -1,0 +1,89 @@
+package bus
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/protocol"
+)
+
+// StoredResult is one message of the results stream.
+type StoredResult struct {
+	Format int `json:"format"`
+	// FirstSeq and LastSeq bound the game's log in its event stream.
+	FirstSeq uint64          `json:"first_seq"`
+	LastSeq  uint64          `json:"last_seq"`
+	Result   json.RawMessage `json:"result"`
+}
+
+// Results is the stream of finished games, with the subjects "result.KIND.ID".
+func (c *Conn) Results() Stream { return c.Stream(resultStream) }
+
+func resultSubject(key decider.Key) string { return "result." + key.Kind + "." + key.ID }
+
+// StoreResult adds a finished log's result, unless it is there already.
+func (c *Conn) StoreResult(ctx context.Context, key decider.Key, result StoredResult) error {
+	result.Format = c.Installation().Format
+	data, err := json.Marshal(result)
+	if err != nil {
+		return err
+	}
+	if _, err = c.Results().AppendAfter(ctx, resultSubject(key), data, 0); errors.Is(err, ErrConflict) {
+		// The rival write may only be in flight, and could still fail.
+		_, err = c.Results().Last(ctx, resultSubject(key))
+	}
+	return err
+}
+
+// GameResult is a finished game's result, or ErrNotFound.
+func (c *Conn) GameResult(ctx context.Context, game string) (protocol.Result, error) {
+	if !ids.Valid(game) {
+		return protocol.Result{}, ErrNotFound
+	}
+	message, err := c.Results().Last(ctx, resultSubject(decider.Key{Kind: decider.Game, ID: game}))
+	if err != nil {
+		return protocol.Result{}, err
+	}
+	return gameResultOf(message)
+}
+
+// GameResultAt is the game's result that FollowGameResults gave with this sequence, or ErrNotFound.
+func (c *Conn) GameResultAt(ctx context.Context, seq uint64) (protocol.Result, error) {
+	message, err := c.Results().Next(ctx, ">", seq-1)
+	if err != nil {
+		return protocol.Result{}, err
+	}
+	if message.Seq != seq || !strings.HasPrefix(message.Subject, resultSubject(decider.Key{Kind: decider.Game})) {
+		return protocol.Result{}, ErrNotFound
+	}
+	return gameResultOf(message)
+}
+
+// FollowGameResults reads finished games in the order that defines ratings, as Stream.Follow does.
+func (c *Conn) FollowGameResults(ctx context.Context, afterSeq uint64, visit func(seq uint64, result protocol.Result) error, caughtUp func() error) error {
+	return c.Results().Follow(ctx, "", afterSeq, func(message Message) error {
+		if !strings.HasPrefix(message.Subject, resultSubject(decider.Key{Kind: decider.Game})) {
+			return nil
+		}
+		result, err := gameResultOf(message)
+		if err != nil {
+			return err
+		}
+		return visit(message.Seq, result)
+	}, caughtUp)
+}
+
+func gameResultOf(message Message) (protocol.Result, error) {
+	var stored struct {
+		Result protocol.Result `json:"result"`
+	}
+	if err := json.Unmarshal(message.Data, &stored); err != nil {
+		return protocol.Result{}, fmt.Errorf("result %d: %w", message.Seq, err)
+	}
+	return stored.Result, nil
+}

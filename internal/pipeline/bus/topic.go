@@ -1,0 +1,63 @@
+package bus
+
+import (
+	"encoding/json"
+	"fmt"
+
+	fastjson "github.com/go-json-experiment/json/v1"
+	"github.com/nats-io/nats.go"
+
+	"hellapagos/internal/pipeline/ids"
+)
+
+// EveryKey subscribes to all keys of a topic.
+const EveryKey = "*"
+
+// Topic is news, in JSON, for whoever listens now. It is not stored, and may be lost. Gateways
+// can hear topics, and cannot publish them.
+type Topic[News any] struct {
+	Name string
+}
+
+func (t Topic[News]) subject(key string) string { return "view." + t.Name + "." + key }
+
+// Publish sends news under a key, which is an ID.
+func (t Topic[News]) Publish(c *Conn, key string, news News) error {
+	if !ids.Valid(key) {
+		return fmt.Errorf("not a key of the topic %s", t.Name)
+	}
+	return c.publishJSON(t.subject(key), news)
+}
+
+// Subscribe calls hear, in order, with the news under a key or EveryKey, until stop is called.
+func (t Topic[News]) Subscribe(c *Conn, key string, hear func(News)) (stop func(), err error) {
+	if key != EveryKey && !ids.Valid(key) {
+		return nil, ErrNotFound
+	}
+	return subscribeJSON(c, t.subject(key), hear)
+}
+
+func (c *Conn) publishJSON(subject string, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return c.nc.Publish(subject, data)
+}
+
+func (c *Conn) subscribe(subject string, hear func([]byte)) (stop func(), err error) {
+	subscription, err := c.nc.Subscribe(subject, func(msg *nats.Msg) { hear(msg.Data) })
+	if err != nil {
+		return nil, fmt.Errorf("subscribe: %w", err)
+	}
+	return func() { _ = subscription.Unsubscribe() }, nil
+}
+
+func subscribeJSON[T any](c *Conn, subject string, hear func(T)) (stop func(), err error) {
+	return c.subscribe(subject, func(data []byte) {
+		var value T
+		if fastjson.Unmarshal(data, &value) == nil {
+			hear(value)
+		}
+	})
+}

@@ -1,0 +1,198 @@
+// Package gateway is the machinery of HTTP, WebSocket and SSE, and their limits. It knows no rules.
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/telemetry"
+	"hellapagos/internal/protocol"
+)
+
+const (
+	// MaxBodyBytes is the most that a request's body or a socket's frame holds, unless its route allows more.
+	MaxBodyBytes = 64 << 10
+	// drainTimeout is longer than a command waits for its verdict.
+	drainTimeout = 8 * time.Second
+	// cutOffAfter leaves time to move to another NATS server.
+	cutOffAfter = 2 * time.Second
+)
+
+// Config is what an operator sets.
+type Config struct {
+	RateLimit      bool
+	TrustedProxies []netip.Prefix
+	// AllowedOrigins may call the API from a browser, besides our own pages. "*" allows all.
+	AllowedOrigins []string
+	MaxConnections int
+}
+
+// Gateway serves the routes that features add to it.
+type Gateway struct {
+	Bus       *bus.Conn
+	Telemetry *telemetry.Telemetry
+	// Authenticate turns a token into a caller, or refuses it. With the refusal Banned it gives the
+	// caller too. It is set before Serve.
+	Authenticate func(ctx context.Context, token string) (Caller, error)
+	// Recheck refuses a caller whom Authenticate would no longer admit. It is set before Serve.
+	Recheck func(ctx context.Context, caller Caller) error
+	// Page serves every path outside the API. It is set before Serve.
+	Page http.Handler
+
+	config    Config
+	mux       *http.ServeMux
+	api       huma.API
+	players   *Limiter
+	strangers *Limiter
+	streams   *streams
+	hub       *hub
+	nameEpoch atomic.Uint64
+}
+
+// New makes a gateway with no routes but its OpenAPI document.
+func New(conn *bus.Conn, config Config, tel *telemetry.Telemetry) *Gateway {
+	g := &Gateway{Bus: conn, Telemetry: tel, config: config, mux: http.NewServeMux(), hub: newHub(conn, tel)}
+	tel.Join("gateway")
+	g.api = newAPI(g.mux)
+	g.players = g.NewLimiter(playerRequestsPerSecond, playerBurst)
+	g.strangers = g.NewLimiter(addressRequestsPerSecond, addressBurst)
+	g.streams = newStreams(config)
+	g.mux.HandleFunc("/v1/", func(w http.ResponseWriter, r *http.Request) {
+		WriteError(w, protocol.Refuse(protocol.NotFound, "there is no such %s route", r.Method))
+	})
+	return g
+}
+
+// Serve answers on the listener until ctx ends. Then it tells its streams to reconnect, and lets
+// requests finish. Until the bus is discovered, the API answers 503.
+func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
+	server := &http.Server{
+		Handler: g, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 16 << 10,
+		ErrorLog: slog.NewLogLogger(g.Telemetry.Log.Handler(), slog.LevelWarn),
+	}
+	ctx, stop := context.WithCancel(ctx)
+	var background sync.WaitGroup
+	defer background.Wait()
+	defer stop()
+	background.Go(func() {
+		if g.Bus.Partitions() == 0 && g.Bus.Discover(ctx) != nil {
+			return
+		}
+		background.Go(func() { g.hub.keepWatching(ctx) })
+		g.keepBeating(ctx)
+	})
+	background.Go(func() {
+		<-ctx.Done()
+		draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
+		defer cancel()
+		g.streams.drain()
+		if server.Shutdown(draining) != nil {
+			_ = server.Close()
+		}
+		g.streams.wait(draining)
+	})
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return fmt.Errorf("serve HTTP: %w", err)
+	}
+	return nil
+}
+
+// keepBeating also sends the streams elsewhere while the bus is out of reach. They would stay open
+// and show nothing, while the other gateways keep the clocks running.
+func (g *Gateway) keepBeating(ctx context.Context) {
+	for reachedAt := time.Now(); bus.Pause(ctx, bus.BeatInterval); {
+		if g.Bus.Connected() {
+			reachedAt = time.Now()
+			g.Bus.BeatGateway()
+		} else if time.Since(reachedAt) > cutOffAfter {
+			g.streams.sendAway()
+		}
+	}
+}
+
+// Ready says why the gateway should get no traffic, or nil.
+func (g *Gateway) Ready() error {
+	switch {
+	case g.streams.isDraining():
+		return errors.New("the gateway is draining")
+	case g.Bus.Partitions() == 0:
+		return errors.New("no coordinator or projector has answered yet")
+	default:
+		return nil
+	}
+}
+
+// ServeHTTP applies what holds for every route: origins, tokens, and rate limits.
+func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if !strings.HasPrefix(r.URL.Path, "/v1/") && r.URL.Path != "/openapi.json" {
+		g.Page.ServeHTTP(w, r)
+		return
+	}
+	_, route := g.mux.Handler(r)
+	response, r := g.Telemetry.StartRequest(w, r, cmp.Or(route, "other"))
+	defer response.Finish()
+	g.serveAPI(response, r)
+}
+
+func (g *Gateway) serveAPI(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Cache-Control", "no-store")
+	if g.answerCORS(w, r) {
+		return
+	}
+	caller, err := g.admit(r)
+	if err != nil {
+		WriteError(w, err)
+		return
+	}
+	// No route trusts a cookie, so a body is read as JSON whatever a tool such as curl calls it.
+	r.Header.Set("Content-Type", "application/json")
+	g.mux.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, caller)))
+}
+
+func (g *Gateway) admit(r *http.Request) (Caller, error) {
+	address := g.addressOf(r)
+	if g.Bus.Partitions() == 0 {
+		return Caller{}, protocol.Refuse(protocol.Unavailable, "the service is starting")
+	}
+	token, offered := tokenOf(r)
+	if !offered {
+		return Caller{Address: address}, g.strangers.Allow(address)
+	}
+	caller, err := g.Authenticate(r.Context(), token)
+	// A ban does not take away the right to be erased.
+	erasing := protocol.CodeOf(err) == protocol.Banned && r.Method == http.MethodDelete && r.URL.Path == "/v1/me"
+	if err != nil && !erasing {
+		if limited := g.strangers.Allow(address); limited != nil {
+			return Caller{}, limited
+		}
+		return Caller{}, err
+	}
+	caller.Address = address
+	return caller, g.players.Allow(caller.ID)
+}
+
+// Disconnect ends a player's streams, whose token may no longer be good, and has the tables
+// where they sit drawn again, as their name may be gone.
+func (g *Gateway) Disconnect(player string) {
+	g.streams.endPlayer(player)
+	g.hub.redraw(player)
+	g.nameEpoch.Add(1)
+}
+
+// NameEpoch grows whenever a name may have been erased. A cached reply that holds names is good
+// only in the epoch in which it was asked for.
+func (g *Gateway) NameEpoch() uint64 { return g.nameEpoch.Load() }

@@ -1,0 +1,160 @@
+package projector
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/singleflight"
+
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/ledger"
+	"hellapagos/internal/pipeline/telemetry"
+)
+
+// Partition is one event stream, folded.
+type Partition struct {
+	Number    int
+	Bus       *bus.Conn
+	Telemetry *telemetry.Telemetry
+
+	owner      *Projector
+	models     []Model
+	unreported chan ledger.Ended
+	loading    singleflight.Group
+	stopped    chan struct{}
+
+	// mu guards the rest, and every fold.
+	mu     sync.Mutex
+	ledger *ledger.Ledger
+	live   bool
+	// advanced, if someone waits, is closed at the next record.
+	advanced chan struct{}
+	recent   recent
+	// unsavedBytes counts the records since the last snapshot.
+	unsavedBytes int
+	parked       int
+	status       Status
+}
+
+func openPartition(ctx context.Context, owner *Projector, number int) (*Partition, error) {
+	opened, err := ledger.Open(ctx, owner.Bus, number, owner.Kinds, owner.Telemetry.Log)
+	if err != nil {
+		return nil, err
+	}
+	p := &Partition{
+		Number: number, Bus: owner.Bus, Telemetry: owner.Telemetry, owner: owner, ledger: opened,
+		unreported: make(chan ledger.Ended, maxUnreported), recent: recent{}, stopped: make(chan struct{}),
+		status: Status{Run: ids.New(), FromStart: opened.Seq == 0},
+	}
+	for _, build := range owner.Models {
+		if model := build(p); model != nil {
+			p.models = append(p.models, model)
+		}
+	}
+	return p, nil
+}
+
+func (p *Partition) run(ctx context.Context) error {
+	defer p.Locked(func() { p.countParked(0) })
+	group, ctx := errgroup.WithContext(ctx)
+	context.AfterFunc(ctx, func() { close(p.stopped) })
+	group.Go(func() error { return p.keepReporting(ctx) })
+	group.Go(func() error {
+		if err := p.observeRestored(ctx); err != nil {
+			return err
+		}
+		load := ledger.BusLoader(ctx, p.Bus)
+		return p.Bus.Partition(p.Number).FollowRecords(ctx, p.ledger.Seq,
+			func(stored decider.Stored) error { return p.apply(ctx, stored, load) },
+			func() error { p.goLive(ctx, group); return nil })
+	})
+	return group.Wait()
+}
+
+func (p *Partition) observeRestored(ctx context.Context) error {
+	var ended []ledger.Ended
+	p.Locked(func() {
+		p.countParked(len(p.ledger.Parked))
+		for _, fold := range p.ledger.Live {
+			ended = append(ended, p.observe(Change{Fold: fold})...)
+		}
+	})
+	return p.queueResults(ctx, ended)
+}
+
+func (p *Partition) goLive(ctx context.Context, group *errgroup.Group) {
+	p.Locked(func() { p.live = true })
+	for _, model := range p.models {
+		group.Go(func() error { return model.Run(ctx) })
+	}
+	group.Go(func() error { p.keepSnapshotting(ctx); return nil })
+	group.Go(func() error { return p.serveOperator(ctx) })
+	group.Go(func() error { p.keepBeating(ctx); return nil })
+}
+
+func (p *Partition) apply(ctx context.Context, stored decider.Stored, load ledger.Loader) error {
+	p.mu.Lock()
+	fold, record, err := p.ledger.Apply(stored, load)
+	var ended []ledger.Ended
+	if fold != nil {
+		ended = p.observe(Change{Fold: fold, Record: &record, Live: p.live, Trace: stored.Trace})
+		if p.live {
+			p.Telemetry.Stage(telemetry.StageProject, stored.Trace, stored.Time, time.Now())
+		}
+	}
+	p.status.Records++
+	p.unsavedBytes += len(stored.Data)
+	p.countParked(len(p.ledger.Parked))
+	if p.advanced != nil {
+		close(p.advanced)
+		p.advanced = nil
+	}
+	p.mu.Unlock()
+	if err != nil {
+		return err
+	}
+	return p.queueResults(ctx, ended)
+}
+
+// observe shows a change to the models, and gives the result to store if the log has finished.
+func (p *Partition) observe(change Change) []ledger.Ended {
+	for _, model := range p.models {
+		if err := contained(func() { model.Observe(change) }); err != nil {
+			p.Telemetry.Log.ErrorContext(telemetry.Carried(context.Background(), change.Trace),
+				"a model failed", "kind", change.Fold.Key.Kind, "id", change.Fold.Key.ID, "error", err)
+		}
+	}
+	return ledger.EndOf(change.Fold)
+}
+
+// contained keeps one table's fault from stopping the others.
+func contained(work func()) (err error) {
+	defer decider.Contain(&err)
+	work()
+	return nil
+}
+
+func (p *Partition) keepBeating(ctx context.Context) {
+	owned := p.Telemetry.Owned.WithLabelValues(role)
+	owned.Inc()
+	defer owned.Dec()
+	p.owner.serving.Add(1)
+	defer p.owner.serving.Add(-1)
+	for beating := true; beating; beating = bus.Pause(ctx, bus.BeatInterval) {
+		p.Locked(func() {
+			p.Bus.BeatProjector(p.Number, p.ledger.Seq)
+			p.recent.expire(time.Now())
+		})
+	}
+}
+
+func (p *Partition) countParked(parked int) {
+	if parked != p.parked {
+		p.Telemetry.Parked.WithLabelValues(role).Add(float64(parked - p.parked))
+		p.parked = parked
+	}
+}

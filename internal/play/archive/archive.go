@@ -1,0 +1,114 @@
+// Package archive serves finished games: their records and their replays.
+package archive
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strconv"
+
+	"hellapagos/internal/domain/replay"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/ledger"
+	"hellapagos/internal/protocol"
+)
+
+// partBytes leaves room in a bus message for base64. Most documents are one part.
+var partBytes = bus.MaxMessageBytes / 2
+
+// request asks for a game's record or, with Replay, for a page of its replay.
+type request struct {
+	Game   string         `json:"game"`
+	Replay *replayRequest `json:"replay,omitempty"`
+	Offset int            `json:"offset"`
+}
+
+type replayRequest struct {
+	Eye   replay.Eye `json:"eye"`
+	After int        `json:"after"`
+	// Limit is 0 for all moments.
+	Limit int `json:"limit"`
+}
+
+// part is a document from the request's offset on, as far as a message holds it.
+type part struct {
+	Data []byte `json:"data"`
+	More bool   `json:"more"`
+	// Digest is the whole document's. A replay changes if a player is erased between two parts.
+	Digest []byte `json:"digest"`
+}
+
+// Page is a run of a replay's moments.
+type Page struct {
+	Moments []replay.Moment `json:"moments"`
+	Next    string          `json:"next,omitempty" doc:"The after of the next page, if there is one"`
+}
+
+var partQuery = bus.Query[request, part]{Name: "archive", Repeatable: true}
+
+// Archive reads finished games from the log.
+type Archive struct {
+	Bus *bus.Conn
+	// Name gives a player's name, or "" if they are erased.
+	Name func(ctx context.Context, player string) (string, error)
+}
+
+// Answerer answers the gateways. It keeps no state, so any projector may serve any game.
+func (a Archive) Answerer() bus.Answerer { return partQuery.By(a.part) }
+
+func (a Archive) part(ctx context.Context, asked request) (part, error) {
+	log, err := a.Bus.Log(ctx, decider.Key{Kind: decider.Game, ID: asked.Game})
+	if err != nil {
+		return part{}, err
+	}
+	var document []byte
+	if asked.Replay != nil {
+		document, err = a.replay(ctx, asked.Game, log, *asked.Replay)
+	} else {
+		document, err = replay.Export(asked.Game, log)
+		err = refusalOrParked(err)
+	}
+	if err != nil {
+		return part{}, err
+	}
+	digest := sha256.Sum256(document)
+	rest := document[min(max(asked.Offset, 0), len(document)):]
+	return part{Data: rest[:min(len(rest), partBytes)], More: len(rest) > partBytes, Digest: digest[:]}, nil
+}
+
+func (a Archive) replay(ctx context.Context, game string, log []decider.Stored, asked replayRequest) ([]byte, error) {
+	// The caster's eye can follow a running game, and is not for this route.
+	if asked.Eye == replay.Caster {
+		return nil, protocol.Refuse(protocol.Malformed, "a replay has no such point of view")
+	}
+	var unnamed error
+	moments, err := replay.Moments(game, log, asked.Eye, func(player string) (name string) {
+		if unnamed == nil {
+			name, unnamed = a.Name(ctx, player)
+		}
+		return name
+	})
+	if err != nil {
+		return nil, refusalOrParked(err)
+	}
+	if unnamed != nil {
+		return nil, unnamed
+	}
+	page := Page{Moments: slices.DeleteFunc(moments, func(moment replay.Moment) bool { return moment.View.Step <= asked.After })}
+	if asked.Limit > 0 && asked.Limit < len(page.Moments) {
+		page.Moments = page.Moments[:asked.Limit]
+		page.Next = strconv.Itoa(page.Moments[asked.Limit-1].View.Step)
+	}
+	return json.Marshal(page)
+}
+
+// refusalOrParked is for the errors of retelling a log: any that is no refusal means that it cannot be read.
+func refusalOrParked(err error) error {
+	if _, refused := errors.AsType[*protocol.Refusal](err); refused || err == nil {
+		return err
+	}
+	return ledger.ErrParked
+}

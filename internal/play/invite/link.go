@@ -1,0 +1,43 @@
+// Package invite leads people to tables: by a short code, or by a host's link to the seat that they lost.
+package invite
+
+import (
+	"time"
+
+	"hellapagos/internal/people/onetime"
+	"hellapagos/internal/pipeline/bus"
+)
+
+const (
+	codeLifetime     = 7 * 24 * time.Hour
+	seatLinkLifetime = 24 * time.Hour
+)
+
+// Service runs beside the storage. Any number of them may run at once.
+type Service struct {
+	conn      *bus.Conn
+	codes     bus.Bucket
+	seatLinks onetime.Book[lostSeat]
+}
+
+// New makes a service. It answers gateways once its Answerers are served.
+func New(conn *bus.Conn) *Service {
+	return &Service{conn, conn.Bucket("code"), onetime.Book[lostSeat]{Bucket: conn.Bucket("seat-link"), Lifetime: seatLinkLifetime}}
+}
+
+var (
+	codeQuery      = bus.Query[string, Code]{Name: "link-code"}
+	lookUpQuery    = bus.Query[string, Destination]{Name: "link-look-up", Repeatable: true}
+	offerSeatQuery = bus.Query[seatOffer, onetime.Ticket]{Name: "link-offer-seat"}
+	claimSeatQuery = bus.Query[seatClaim, Destination]{Name: "link-claim-seat"}
+)
+
+// Answerers are the queries that the service answers.
+func (s *Service) Answerers() []bus.Answerer {
+	return []bus.Answerer{codeQuery.By(s.codeOf), lookUpQuery.By(s.lookUp), offerSeatQuery.By(s.offerSeat), claimSeatQuery.By(s.claimSeat)}
+}
+
+// Destination is the table that a code or link leads to.
+type Destination struct {
+	Game string `json:"game"`
+}

@@ -1,0 +1,74 @@
+package invite
+
+import (
+	"context"
+
+	"hellapagos/internal/people/names"
+	"hellapagos/internal/people/onetime"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/protocol"
+)
+
+// lostSeat is what a seat link stands for.
+type lostSeat struct {
+	Game   string `json:"game"`
+	Player string `json:"player"`
+}
+
+type seatOffer struct {
+	lostSeat
+	Host string `json:"host"`
+}
+
+type seatClaim struct {
+	Code   string `json:"code"`
+	Player string `json:"player"`
+	Name   string `json:"name"`
+}
+
+func (s *Service) offerSeat(ctx context.Context, offer seatOffer) (onetime.Ticket, error) {
+	table, err := s.conn.Table(ctx, offer.Game)
+	if err != nil {
+		return onetime.Ticket{}, err
+	}
+	if host, _ := table.Seat(offer.Host); !host.Host {
+		return onetime.Ticket{}, protocol.Refuse(protocol.NotHost, "only the host makes a link to a seat")
+	}
+	if seat, _ := table.Seat(offer.Player); !table.Playing() || seat.Bot || !seat.Away {
+		return onetime.Ticket{}, protocol.Refuse(protocol.Conflict, "only the seat of a person who is away from a running game can be handed over")
+	}
+	return s.seatLinks.Issue(ctx, offer.lostSeat)
+}
+
+// claimSeat uses the link up only once the table has agreed, so that a refusal, as for a taken
+// name, leaves it good. The table itself lets only one of two rivals have the seat.
+func (s *Service) claimSeat(ctx context.Context, claim seatClaim) (Destination, error) {
+	lost, err := s.seatLinks.Peek(ctx, claim.Code, claim.Player)
+	if err != nil {
+		return Destination{}, err
+	}
+	table, err := s.conn.Table(ctx, lost.Game)
+	if err != nil {
+		return Destination{}, err
+	}
+	_, arrived := table.Seat(claim.Player)
+	_, stillLost := table.Seat(lost.Player)
+	// There is nothing to hand over on a retry, or to someone who has found their identity again.
+	if done := arrived && (!stillLost || claim.Player == lost.Player); !done {
+		if _, err := s.conn.Send(ctx, bus.GameCommand(lost.Game, "", reseat(table, lost, claim))); err != nil {
+			return Destination{}, err
+		}
+	}
+	_, err = s.seatLinks.Claim(ctx, claim.Code, claim.Player)
+	return Destination{lost.Game}, err
+}
+
+func reseat(table bus.Table, lost lostSeat, claim seatClaim) protocol.Order {
+	order := protocol.Order{Command: protocol.Command{Type: protocol.Reseat, Player: claim.Player}, Replaces: lost.Player}
+	for _, seat := range table.Seats {
+		if names.Alike(seat.Name, claim.Name) {
+			order.Namesakes = append(order.Namesakes, seat.Player)
+		}
+	}
+	return order
+}

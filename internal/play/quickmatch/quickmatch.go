@@ -1,0 +1,102 @@
+// Package quickmatch seats strangers together. The queue lives in one process's memory: players
+// ask again every few seconds, so a new owner soon has it back.
+package quickmatch
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/protocol"
+)
+
+// Partition is the one whose coordinator keeps the queue.
+const Partition = 0
+
+const (
+	matchInterval = 200 * time.Millisecond
+	// createTimeout is how long a table is tried for, before its players go back to the queue.
+	createTimeout = time.Minute
+)
+
+type request struct {
+	Seeker
+	Leave bool `json:"leave,omitempty"`
+}
+
+var query = bus.Query[request, Status]{Name: "quick-match"}
+
+type matcher struct {
+	conn *bus.Conn
+	log  *slog.Logger
+
+	mu    sync.Mutex
+	queue *queue
+}
+
+// Run keeps the queue until ctx ends. It is for the holder of Partition's lease.
+func Run(ctx context.Context, conn *bus.Conn, log *slog.Logger) error {
+	m := &matcher{conn: conn, log: log, queue: newQueue()}
+	stop, err := query.ServeOwner(conn, Partition, m.answer)
+	if err != nil {
+		return err
+	}
+	var creating sync.WaitGroup
+	defer creating.Wait()
+	defer stop()
+	for bus.Pause(ctx, matchInterval) {
+		m.mu.Lock()
+		due := m.queue.due(time.Now())
+		m.mu.Unlock()
+		for _, table := range due {
+			creating.Go(func() { m.seat(ctx, table) })
+		}
+	}
+	return nil
+}
+
+func (m *matcher) answer(_ context.Context, asked request) (Status, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if asked.Leave {
+		m.queue.leave(asked.Player)
+		return Status{}, nil
+	}
+	return m.queue.enter(asked.Seeker, time.Now())
+}
+
+// seat tries one table's ID again and again, so that an unknown outcome makes no second table.
+func (m *matcher) seat(ctx context.Context, table *match) {
+	ctx, cancel := context.WithTimeout(ctx, createTimeout)
+	defer cancel()
+	command := bus.GameCommand(table.game, "", createOrder(table.players))
+	_, err := m.conn.Send(ctx, command)
+	for protocol.CodeOf(err) == protocol.Unavailable && bus.Pause(ctx, time.Second) {
+		_, err = m.conn.Send(ctx, command)
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if err != nil {
+		m.log.Warn("a quick match was not seated", "game", table.game, "error", err)
+		m.queue.abandon(table)
+		return
+	}
+	table.madeAt = time.Now()
+}
+
+func createOrder(players []string) protocol.Order {
+	table := &protocol.NewTable{
+		// With six seats, the rulebook's preset is over before strangers have begun to talk.
+		Settings: protocol.Settings{Preset: protocol.PresetLong},
+		Origin:   &protocol.Origin{Kind: protocol.OriginQuickMatch},
+	}
+	for _, player := range players {
+		table.Seated = append(table.Seated, protocol.Sitter{Player: player})
+	}
+	for range tableSeats - len(players) {
+		table.Bots = append(table.Bots, protocol.Normal)
+	}
+	return protocol.Order{Command: protocol.Command{Type: protocol.Create}, Table: table}
+}

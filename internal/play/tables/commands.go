@@ -1,0 +1,65 @@
+package tables
+
+import (
+	"context"
+
+	"hellapagos/internal/people/names"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/protocol"
+)
+
+const (
+	maxCommandIDBytes = 128
+	// joinAttempts is more than a table has seats: each recheck means that someone else sat down.
+	joinAttempts = 16
+)
+
+func (r *Routes) command(ctx context.Context, caller gateway.Caller, game string, command protocol.Command) (int, error) {
+	if len(command.ID) > maxCommandIDBytes {
+		return 0, protocol.Refuse(protocol.Malformed, "a command's id holds at most %d bytes", maxCommandIDBytes)
+	}
+	if command.ID == "" {
+		command.ID = ids.New()
+	}
+	switch command.Type {
+	case protocol.Say:
+		return r.Say(ctx, caller, game, command)
+	case protocol.Join:
+		return r.join(ctx, caller, game, command)
+	case protocol.Leave, protocol.AddBot, protocol.Remove, protocol.Configure, protocol.Start,
+		protocol.Choose, protocol.Vote, protocol.Board, protocol.Pause, protocol.Resume:
+		return r.send(ctx, caller, game, protocol.Order{Command: command})
+	default:
+		return 0, protocol.Refuse(protocol.Malformed, "unknown command type %.40q", command.Type)
+	}
+}
+
+func (r *Routes) send(ctx context.Context, caller gateway.Caller, game string, order protocol.Order) (int, error) {
+	// What a person writes stays off the command streams, which no erasure reaches.
+	order.Text = ""
+	return r.Gateway.Bus.Send(ctx, bus.GameCommand(game, caller.ID, order))
+}
+
+// join compares names here, as the log holds none, and leaves the verdict to the rules.
+func (r *Routes) join(ctx context.Context, caller gateway.Caller, game string, command protocol.Command) (int, error) {
+	for range joinAttempts {
+		table, err := r.Gateway.Bus.Table(ctx, game)
+		if err != nil {
+			return 0, err
+		}
+		order := protocol.Order{Command: command}
+		for _, seat := range table.Seats {
+			if seat.Name != "" && names.Alike(seat.Name, caller.Name) {
+				order.Namesakes = append(order.Namesakes, seat.Player)
+			} else {
+				order.Distinct = append(order.Distinct, seat.Player)
+			}
+		}
+		if version, err := r.send(ctx, caller, game, order); protocol.CodeOf(err) != protocol.Recheck {
+			return version, err
+		}
+	}
+	return 0, protocol.Refuse(protocol.Unavailable, "people keep coming and going at this table; try again")
+}

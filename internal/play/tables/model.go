@@ -1,0 +1,68 @@
+// Package tables is the game's own feature: the routes that create, play and show a table, and
+// the projector's model that answers them.
+package tables
+
+import (
+	"context"
+
+	"hellapagos/internal/domain"
+	"hellapagos/internal/people/account"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/projector"
+)
+
+// Model makes one partition's frames, public list and summonses.
+type Model struct {
+	partition *projector.Partition
+	players   *account.Directory
+	watches   watches
+	public    map[string]*domain.State
+	summonses summonses
+	// canvas is where published frames are drawn, under the partition's lock.
+	canvas []byte
+}
+
+// NewModel starts empty, and is filled by Observe.
+func NewModel(partition *projector.Partition, players *account.Directory) *Model {
+	return &Model{
+		partition: partition, players: players, watches: newWatches(),
+		public: map[string]*domain.State{}, summonses: newSummonses(),
+	}
+}
+
+// Observe implements projector.Model.
+func (m *Model) Observe(change projector.Change) {
+	state, isGame := change.Fold.State.(*domain.State)
+	if !isGame {
+		return
+	}
+	if state.Settings.Public && !state.Finished() {
+		m.public[state.ID] = state
+	} else {
+		delete(m.public, state.ID)
+	}
+	if change.Live && m.watches.has(state.ID) {
+		m.publish(change.Fold, change.Trace)
+	}
+	for _, summons := range m.summonses.update(state) {
+		if change.Live {
+			_ = summonsTopic.Publish(m.partition.Bus, summons.Player, summons)
+		}
+	}
+}
+
+// Run implements projector.Model.
+func (m *Model) Run(ctx context.Context) error {
+	m.partition.Locked(m.watches.takeOver)
+	return projector.Serving(ctx,
+		projector.Answering(m.partition, bus.FrameQuery, m.frame),
+		projector.Answering(m.partition, bus.WatchQuery, m.watch),
+		projector.Answering(m.partition, listQuery, m.list),
+		projector.Answering(m.partition, summonsQuery, m.summonsesOf),
+		projector.Answering(m.partition, historyQuery, m.history),
+		projector.Answering(m.partition, seatedAtQuery, m.seatedAt),
+	)
+}
+
+func gameKey(id string) decider.Key { return decider.Key{Kind: decider.Game, ID: id} }

@@ -1,0 +1,79 @@
+package tables
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strconv"
+
+	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/protocol"
+)
+
+// Routes is the gateway's side of the tables.
+type Routes struct {
+	Gateway *gateway.Gateway
+	// Say carries out the say command, which is no part of a game's log.
+	Say gateway.CommandFunc
+
+	creations *gateway.Limiter
+	listeners listeners
+}
+
+type stored struct {
+	Version int `json:"version" doc:"The game's version once the command was stored"`
+}
+
+// Mount adds the routes to the gateway.
+func (r *Routes) Mount() {
+	r.mountCreate()
+	r.mountList()
+	r.mountHistory()
+	r.mountMe()
+
+	type commandInput struct {
+		ID   string `path:"id"`
+		Body protocol.Command
+	}
+	gateway.Handle(r.Gateway, gateway.Route{
+		Name: "send-command", Method: http.MethodPost, Path: "/v1/games/{id}/commands", SignedIn: true,
+		Summary: "Send a command, and hear back once it is stored",
+	}, func(ctx context.Context, caller gateway.Caller, in *commandInput) (*gateway.Reply[stored], error) {
+		version, err := r.command(ctx, caller, in.ID, in.Body)
+		return gateway.Answer(stored{version}, err)
+	})
+
+	r.Gateway.HandleRaw(gateway.Raw{
+		Route:    gateway.Route{Name: "get-view", Method: http.MethodGet, Path: "/v1/games/{id}", Summary: "The caller's view of a table"},
+		Produces: "application/json", Schema: protocol.View{},
+		Query: map[string]string{"min_version": "Wait up to 3 s until the view is this new"},
+	}, r.view)
+
+	r.Gateway.HandleRaw(gateway.Raw{Route: gateway.Route{
+		Name: "stream-views", Method: http.MethodGet, Path: "/v1/games/{id}/stream",
+		Summary: "The events view (the current one first), chat, ping and reconnect",
+	}, Produces: gateway.EventStream}, func(w http.ResponseWriter, request *http.Request, _ gateway.Caller) error {
+		return r.Gateway.ServeTableEvents(w, request, request.PathValue("id"))
+	})
+
+	r.Gateway.HandleRaw(gateway.Raw{Route: gateway.Route{
+		Name: "open-socket", Method: http.MethodGet, Path: "/v1/games/{id}/socket", Status: http.StatusSwitchingProtocols,
+		Summary: "A WebSocket that takes commands, and gives view, chat, ack, error and ping frames",
+	}, Produces: "application/json"}, func(w http.ResponseWriter, request *http.Request, _ gateway.Caller) error {
+		return r.Gateway.ServeTableSocket(w, request, request.PathValue("id"), r.command)
+	})
+}
+
+func (r *Routes) view(w http.ResponseWriter, request *http.Request, caller gateway.Caller) error {
+	minVersion, err := strconv.Atoi(cmp.Or(request.URL.Query().Get("min_version"), "0"))
+	if err != nil {
+		return protocol.Refuse(protocol.Malformed, "min_version is a whole number")
+	}
+	frame, err := r.Gateway.Frame(request.Context(), request.PathValue("id"), minVersion)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = w.Write(append(frame.AppendView(nil, caller.ID), '\n'))
+	return nil
+}

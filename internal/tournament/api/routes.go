@@ -1,0 +1,90 @@
+// Package api holds the routes under /v1/tournaments. It runs in the gateway, and asks a desk.
+package api
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"time"
+
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/rules"
+	"hellapagos/internal/tournament/service"
+)
+
+const (
+	root = "/v1/tournaments"
+	one  = root + "/{id}"
+)
+
+type api struct {
+	conn *bus.Conn
+	// The limits are by address, as guests are free. heavy is for large uploads and exports.
+	creations, bots, heavy *gateway.Limiter
+	pages, files           *cache
+	uploads                chan struct{}
+}
+
+// Mount adds the routes.
+func Mount(gw *gateway.Gateway) {
+	a := &api{
+		conn: gw.Bus, creations: gw.NewLimiter(0.1, 30), bots: gw.NewLimiter(100, rules.MaxEntrants), heavy: gw.NewLimiter(1, 30),
+		pages: newCache(maxPages, time.Second, gw.NameEpoch), files: newCache(maxFiles, time.Minute, gw.NameEpoch),
+		uploads: make(chan struct{}, uploadsAtOnce),
+	}
+	post := func(name, path, summary string) gateway.Route {
+		return gateway.Route{Name: name, Method: http.MethodPost, Path: path, Summary: summary, SignedIn: true}
+	}
+	create := post("create-tournament", root, "Create a tournament")
+	create.Status = http.StatusCreated
+	gateway.Handle(gw, create, a.create)
+	gateway.Handle(gw, post("send-tournament-command", one+"/commands", "Send a command to a tournament"), a.command)
+	gateway.Handle(gw, post("claim-personal-link", one+"/claim", "Become the entrant that a personal link is for"), forward(a, service.Claim))
+	gateway.Handle(gw, post("recover-tournament", one+"/recover", "Become the owner, with the recovery code"), forward(a, service.Recover))
+	a.mountReads(gw)
+	a.mountStandings(gw)
+	a.mountRoster(gw)
+}
+
+type creation struct {
+	IdempotencyKey string `header:"Idempotency-Key" maxLength:"255" doc:"A retry with the same key gives the same tournament"`
+	Body           protocol.NewTournament
+}
+
+func (a *api) create(ctx context.Context, caller gateway.Caller, in *creation) (*gateway.Reply[protocol.TournamentCreated], error) {
+	if err := a.creations.Allow(caller.Address); err != nil {
+		return nil, err
+	}
+	id := caller.NewID("tournament", in.IdempotencyKey)
+	return gateway.Answer(service.Ask(ctx, a.conn, service.Create, service.Request[protocol.NewTournament]{Tournament: id, By: caller.ID, Body: in.Body}))
+}
+
+type change[Body any] struct {
+	ID   string `path:"id"`
+	Body Body
+}
+
+// Stored says at which version of the tournament a command was stored.
+type Stored struct {
+	Version int `json:"version"`
+}
+
+func (a *api) command(ctx context.Context, caller gateway.Caller, in *change[protocol.TournamentCommand]) (*gateway.Reply[Stored], error) {
+	// One small request can ask for much memory and many games.
+	if count := *cmp.Or(in.Body.Count, new(1)); in.Body.Type == protocol.DoAddBots && count <= rules.MaxEntrants {
+		if err := a.bots.AllowMany(caller.Address, max(count, 1)); err != nil {
+			return nil, err
+		}
+	}
+	return forward(a, service.Command)(ctx, caller, in)
+}
+
+// forward makes a handler that passes its body to the desk.
+func forward[Body any](a *api, query bus.Query[service.Request[Body], int]) func(context.Context, gateway.Caller, *change[Body]) (*gateway.Reply[Stored], error) {
+	return func(ctx context.Context, caller gateway.Caller, in *change[Body]) (*gateway.Reply[Stored], error) {
+		version, err := service.Ask(ctx, a.conn, query, service.Request[Body]{Tournament: in.ID, By: caller.ID, Body: in.Body})
+		return gateway.Answer(Stored{version}, err)
+	}
+}

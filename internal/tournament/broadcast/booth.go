@@ -1,0 +1,177 @@
+package broadcast
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"hellapagos/internal/people/onetime"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/rules"
+	"hellapagos/internal/tournament/service"
+)
+
+// MaxLinks is how many links a tournament may have that are not revoked.
+const MaxLinks = 100
+
+var errBadLink = protocol.Refuse(protocol.Forbidden, "this caster's link is wrong, or has been revoked")
+
+// booth is what is stored of a tournament's casting. It is no part of the log.
+type booth struct {
+	Issued int          `json:"issued"`
+	Links  []storedLink `json:"links"`
+	Pin    rules.Place  `json:"pin,omitzero"`
+}
+
+type storedLink struct {
+	Number  int       `json:"number"`
+	Hash    string    `json:"hash"`
+	Created time.Time `json:"created"`
+}
+
+func (b booth) numbers() (numbers []int) {
+	for _, link := range b.Links {
+		numbers = append(numbers, link.Number)
+	}
+	return numbers
+}
+
+// find gives the number of the link that has the hash.
+func (b booth) find(hash string) (int, error) {
+	at := slices.IndexFunc(b.Links, func(link storedLink) bool { return link.Hash == hash })
+	if at < 0 {
+		return 0, errBadLink
+	}
+	return b.Links[at].Number, nil
+}
+
+func (s *studio) booth(ctx context.Context, id string) (b booth, revision uint64, err error) {
+	data, revision, err := s.booths.Get(ctx, id)
+	if errors.Is(err, bus.ErrNotFound) {
+		return b, 0, nil
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &b)
+	}
+	return b, revision, err
+}
+
+// changeBooth starts again if another change comes between, so a pin can't bring a revoked link back.
+func (s *studio) changeBooth(ctx context.Context, id string, change func(*booth) error) error {
+	for {
+		b, revision, err := s.booth(ctx, id)
+		if err == nil {
+			err = change(&b)
+		}
+		if err != nil {
+			return err
+		}
+		data, err := json.Marshal(b)
+		if err == nil {
+			err = s.booths.Update(ctx, id, data, 0, revision)
+		}
+		if !errors.Is(err, bus.ErrConflict) {
+			return err
+		}
+	}
+}
+
+// identity is what a caller is to a tournament.
+type identity struct {
+	organiser, caster bool
+	delay             int
+	booth             booth
+}
+
+func (who identity) mayPin() bool { return who.organiser || who.caster }
+
+func (s *studio) identify(ctx context.Context, r request) (who identity, err error) {
+	overview, err := service.Ask(ctx, s.conn, service.Overview, service.Question{Tournament: r.Tournament, By: r.By})
+	if err != nil {
+		return who, err
+	}
+	who.organiser, who.delay = overview.You != nil && overview.You.Organiser, overview.CasterDelay
+	if who.booth, _, err = s.booth(ctx, r.Tournament); err == nil && r.Link != "" {
+		_, err = who.booth.find(r.Link)
+		who.caster = err == nil
+	}
+	return who, err
+}
+
+func (s *studio) identifyOrganiser(ctx context.Context, r request) (identity, error) {
+	who, err := s.identify(ctx, r)
+	if err == nil && !who.organiser {
+		err = rules.ErrNotOrganiser
+	}
+	return who, err
+}
+
+func (s *studio) admit(ctx context.Context, r request) (int, error) {
+	b, _, err := s.booth(ctx, r.Tournament)
+	if err != nil {
+		return 0, err
+	}
+	return b.find(r.Link)
+}
+
+func (s *studio) issue(ctx context.Context, r request) (Link, error) {
+	who, err := s.identifyOrganiser(ctx, r)
+	if err != nil {
+		return Link{}, err
+	}
+	if who.delay == 0 {
+		return Link{}, errNoFeed
+	}
+	link := Link{Created: time.Now().UTC().Truncate(time.Second), Secret: rand.Text()}
+	err = s.changeBooth(ctx, r.Tournament, func(b *booth) error {
+		if len(b.Links) >= MaxLinks {
+			return protocol.Refuse(protocol.Conflict, "a tournament has at most %d caster's links; revoke one first", MaxLinks)
+		}
+		b.Issued++
+		link.Number = b.Issued
+		b.Links = append(b.Links, storedLink{link.Number, onetime.Key(link.Secret), link.Created})
+		return nil
+	})
+	return link, err
+}
+
+func (s *studio) revoke(ctx context.Context, r request) (done struct{}, err error) {
+	if _, err := s.identifyOrganiser(ctx, r); err != nil {
+		return done, err
+	}
+	return done, s.changeBooth(ctx, r.Tournament, func(b *booth) error {
+		if r.Number < 1 || r.Number > b.Issued {
+			return protocol.Refuse(protocol.NotFound, "there is no link %d", r.Number)
+		}
+		b.Links = slices.DeleteFunc(b.Links, func(link storedLink) bool { return link.Number == r.Number })
+		return nil
+	})
+}
+
+// pin takes the zero place for none. A caster's table is looked up on the delayed tape, so the
+// answer tells nothing of a round that the feed has not reached.
+func (s *studio) pin(ctx context.Context, r request) (done struct{}, err error) {
+	who, err := s.identify(ctx, r)
+	if err == nil && !who.mayPin() {
+		err = protocol.Refuse(protocol.NotHost, "only an organiser, or a caster with a link, may pin a table")
+	}
+	if err == nil && r.Place != (rules.Place{}) {
+		err = s.play(ctx, r.Tournament, who.caster, func(t *tape) error {
+			if _, seated := t.state.IndexOf(r.Place); !seated || r.Place.Round != len(t.state.Rounds) {
+				return protocol.Refuse(protocol.Conflict, "table %d of round %d is not in the round that is being shown", r.Place.Table, r.Place.Round)
+			}
+			return nil
+		})
+	}
+	if err != nil {
+		return done, err
+	}
+	return done, s.changeBooth(ctx, r.Tournament, func(b *booth) error {
+		b.Pin = r.Place
+		return nil
+	})
+}

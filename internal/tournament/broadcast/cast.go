@@ -1,0 +1,126 @@
+// Package broadcast is what spectators and casters follow: a tournament's public channel, and the
+// caster's feed, which shows secret moves late.
+//
+// A delayed feed is drawn from folds that stop at the last record whose delay has passed. Nothing
+// newer is in memory, so nothing newer can reach a viewer, whatever is drawn.
+package broadcast
+
+import (
+	"encoding/json"
+	"time"
+
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/rules"
+)
+
+// LinkHeader carries the secret of a caster's link.
+const LinkHeader = "Caster-Link"
+
+// Channel is a tournament as its channel shows it: now, or Delay seconds ago.
+type Channel struct {
+	ID     string                    `json:"id"`
+	Name   string                    `json:"name"`
+	Status protocol.TournamentStatus `json:"status"`
+	Delay  int                       `json:"delay" doc:"Seconds behind; 0 on the public stream. Times are the real ones."`
+
+	StartsAt     *time.Time           `json:"starts_at,omitempty"`
+	Format       protocol.StageFormat `json:"format,omitempty" doc:"Of the stage that the round is in"`
+	Round        int                  `json:"round"`
+	NextRoundAt  *time.Time           `json:"next_round_at,omitempty" doc:"During a break"`
+	Entrants     int                  `json:"entrants"`
+	Tables       int                  `json:"tables" doc:"In this round"`
+	TablesOpen   int                  `json:"tables_open"`
+	Announcement string               `json:"announcement,omitempty" doc:"The latest; after the start, for 10 minutes"`
+
+	Following *Following          `json:"following,omitempty" doc:"Absent until a table has been seated"`
+	Standings []protocol.Standing `json:"standings" doc:"The first 10"`
+	Champion  *protocol.Standing  `json:"champion,omitempty"`
+}
+
+// Following is the table that a channel shows.
+type Following struct {
+	rules.Place
+	Game   string `json:"game"`
+	Pinned bool   `json:"pinned"`
+}
+
+// Moves are the secret moves that counted in one closed phase.
+type Moves struct {
+	Game     string              `json:"game"`
+	Step     int                 `json:"step"`
+	Round    int                 `json:"round"`
+	Phase    protocol.Phase      `json:"phase"`
+	Moves    []protocol.SeatMove `json:"moves"`
+	ClosedAt time.Time           `json:"closed_at"`
+}
+
+// Link is a caster's link, as organisers see it.
+type Link struct {
+	Number  int       `json:"number"`
+	Created time.Time `json:"created"`
+	Secret  string    `json:"secret,omitempty" doc:"Given once, when the link is made"`
+}
+
+// Desk is what a caster chooses from. With a link, it is as far behind as the feed.
+type Desk struct {
+	Organiser   bool        `json:"organiser"`
+	MayPin      bool        `json:"may_pin"`
+	CasterDelay int         `json:"caster_delay"`
+	Links       []Link      `json:"links" doc:"For organisers"`
+	Round       int         `json:"round"`
+	Total       int         `json:"total" doc:"How many tables the round has"`
+	Tables      []DeskTable `json:"tables" doc:"Open tables first, then by their best entrant's rank"`
+	Next        string      `json:"next,omitempty"`
+}
+
+// DeskTable is a table that can be pinned.
+type DeskTable struct {
+	rules.Place
+	Open  bool                `json:"open"`
+	Seats []protocol.Standing `json:"seats" doc:"By rank"`
+}
+
+// source is what a stream shows. All viewers of one source on a gateway share one broadcast.
+type source struct {
+	// Game is a finished game, for a source with no Tournament.
+	Game       string `json:"game,omitempty"`
+	Tournament string `json:"tournament,omitempty"`
+	Delayed    bool   `json:"delayed,omitempty"`
+	// Fixed is shown instead of the table that the channel follows.
+	Fixed rules.Place `json:"fixed,omitzero"`
+}
+
+// picture is all that a source shows at one time, encoded once for every viewer.
+type picture struct {
+	Channel json.RawMessage   `json:"channel,omitempty"`
+	Game    string            `json:"game,omitempty"`
+	View    json.RawMessage   `json:"view,omitempty"`
+	Moves   []json.RawMessage `json:"moves,omitempty"`
+	// Issued counts the links ever made, and Valid lists those that are not revoked.
+	Issued int   `json:"issued,omitempty"`
+	Valid  []int `json:"valid,omitempty"`
+	// epoch is the gateway's NameEpoch when it asked.
+	epoch uint64
+}
+
+// request is a caller's question about a tournament. Each query reads the fields that it needs.
+type request struct {
+	Tournament string `json:"tournament"`
+	By         string `json:"by,omitempty"`
+	// Link is the hash of the secret that the caller showed.
+	Link   string      `json:"link,omitempty"`
+	Number int         `json:"number,omitempty"`
+	Place  rules.Place `json:"place,omitzero"`
+	Limit  int         `json:"limit,omitempty"`
+	After  int         `json:"after,omitempty"`
+}
+
+var (
+	pictureQuery = bus.Query[source, picture]{Name: "cast-picture", Repeatable: true}
+	admitQuery   = bus.Query[request, int]{Name: "cast-admit", Repeatable: true}
+	deskQuery    = bus.Query[request, Desk]{Name: "cast-desk", Repeatable: true}
+	pinQuery     = bus.Query[request, struct{}]{Name: "cast-pin"}
+	issueQuery   = bus.Query[request, Link]{Name: "cast-issue"}
+	revokeQuery  = bus.Query[request, struct{}]{Name: "cast-revoke"}
+)

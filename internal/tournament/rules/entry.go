@@ -1,0 +1,165 @@
+package rules
+
+import (
+	"unicode/utf8"
+
+	"hellapagos/internal/protocol"
+)
+
+const maxEntropy = 64
+
+var playerCommands = map[protocol.TournamentAction]func(*State, request) (facts, error){
+	protocol.DoJoin:     (*State).join,
+	protocol.DoCheckIn:  (*State).checkIn,
+	protocol.DoWithdraw: (*State).withdraw,
+	protocol.DoClaim:    (*State).claim,
+	protocol.DoRecover:  (*State).recoverOwnership,
+}
+
+func (s *State) join(r request) (facts, error) {
+	if err := s.checkEntering(r); err != nil {
+		return nil, err
+	}
+	if number := s.NumberOf(r.by); number != 0 {
+		return s.comeBack(number, r)
+	}
+	if s.Plan.Entry == protocol.EntryRoster {
+		return nil, protocol.Refuse(protocol.Forbidden, "entry is by personal link only")
+	}
+	if err := s.CheckRoom(1); err != nil {
+		return nil, err
+	}
+	joined := &Joined{Player: r.by, Entropy: r.Entropy, Pending: s.Plan.Entry == protocol.EntryApproval}
+	return append(facts{joined}, s.arriveLate(len(s.Entrants)+1)...), nil
+}
+
+func (s *State) comeBack(number int, r request) (facts, error) {
+	e := s.Entrant(number)
+	switch {
+	case e.Out == protocol.EntrantRemoved || e.Out == protocol.EntrantRejected || e.Out == protocol.EntrantDisqualified:
+		return nil, protocol.Refuse(protocol.Forbidden, "you were %s by an organiser", e.Out)
+	case e.Cuts < s.Cuts:
+		return nil, conflict("the cut has been made without you")
+	case e.Out == "" || e.Out == protocol.EntrantPending:
+		return s.arriveLate(s.awaitedAs(r.by)), nil
+	case e.Unlisted:
+		return facts{&EntrantMoved{Entrant: number, Out: protocol.EntrantPending}}, s.checkReturn(e)
+	}
+	return append(facts{&EntrantMoved{Entrant: number}}, s.arriveLate(number)...), s.checkReturn(e)
+}
+
+// awaitedAs gives a player's number if they have yet to check in, and else 0.
+func (s *State) awaitedAs(player string) int {
+	if number := s.NumberOf(player); !s.Entrant(number).CheckedIn {
+		return number
+	}
+	return 0
+}
+
+// arriveLate checks in whoever turns up after the start: they are plainly there.
+func (s *State) arriveLate(number int) facts {
+	if number == 0 || !s.Plan.CheckIn || s.Status == protocol.TournamentOpen {
+		return nil
+	}
+	return facts{&CheckedIn{Entrant: number}}
+}
+
+func (s *State) checkIn(r request) (facts, error) {
+	if err := s.checkEntering(r); err != nil {
+		return nil, err
+	}
+	number := s.NumberOf(r.by)
+	switch {
+	case number == 0:
+		return nil, errNotEntrant
+	case !s.checkInIsOpen():
+		return nil, conflict("check-in opens an hour before the start")
+	case s.Entrant(number).Out != "" && s.Entrant(number).Out != protocol.EntrantPending:
+		return nil, conflict("your status is %s", s.Entrant(number).Out)
+	case s.Entrant(number).CheckedIn:
+		return nil, nil
+	}
+	return facts{&CheckedIn{Entrant: number, Entropy: r.Entropy}}, nil
+}
+
+func (s *State) checkInIsOpen() bool {
+	return !s.Plan.CheckIn || s.CheckInOpen || s.Plan.StartsAt == nil || s.Status != protocol.TournamentOpen
+}
+
+func (s *State) withdraw(r request) (facts, error) {
+	number := s.NumberOf(r.by)
+	switch {
+	case number == 0:
+		return nil, errNotEntrant
+	case s.Ended():
+		return nil, errEnded
+	case s.Entrant(number).Out != "" && s.Entrant(number).Out != protocol.EntrantPending:
+		return nil, nil
+	}
+	return facts{&EntrantMoved{Entrant: number, Out: protocol.EntrantWithdrawn}}, nil
+}
+
+func (s *State) claim(r request) (facts, error) {
+	e, held := s.Entrant(r.Entrant), s.NumberOf(r.by)
+	switch {
+	case e == nil || e.Import == 0 || e.Link != r.Generation:
+		return nil, protocol.Refuse(protocol.Forbidden, "this link has been replaced; ask an organiser for the new one")
+	case held == r.Entrant:
+		return nil, nil
+	case e.Player != "":
+		return nil, conflict("this link has been used on another device; ask an organiser to issue it again")
+	case held != 0 && !s.Entrant(held).mayBeGivenUp():
+		return nil, conflict("you are in this tournament already, as entrant %d", held)
+	}
+	if err := s.checkEntering(r); err != nil {
+		return nil, err
+	}
+	caused := facts{&LinkClaimed{Entrant: r.Entrant, Player: r.by, Entropy: r.Entropy, Leaves: held}}
+	if e.Out == protocol.EntrantNoShow {
+		// The absent player was the lost device.
+		caused = append(caused, &EntrantMoved{Entrant: r.Entrant})
+	}
+	return append(caused, s.arriveLate(r.Entrant)...), nil
+}
+
+// mayBeGivenUp is for someone who joined by themselves and then found their personal link.
+func (e *Entrant) mayBeGivenUp() bool {
+	return e.Import == 0 && len(e.Tables) == 0 && e.Out != protocol.EntrantDisqualified
+}
+
+func (s *State) checkEntering(r request) error {
+	if s.Ended() {
+		return protocol.Refuse(protocol.AlreadyStarted, "the tournament has ended")
+	}
+	if utf8.RuneCountInString(r.Entropy) > maxEntropy {
+		return protocol.Refuse(protocol.Malformed, "entropy is longer than %d characters", maxEntropy)
+	}
+	return nil
+}
+
+// CheckRoom refuses unless so many new entrants may be added now.
+func (s *State) CheckRoom(count int) error {
+	switch {
+	case s.Ended():
+		return protocol.Refuse(protocol.AlreadyStarted, "the tournament has ended")
+	case count > 0 && s.Status != protocol.TournamentOpen && (!s.Plan.LateJoin || s.Cuts > 0):
+		return protocol.Refuse(protocol.AlreadyStarted, "the tournament has started, and takes no newcomers")
+	}
+	if room := min(s.Plan.MaxEntrants-s.Census.Placed, MaxEntrants-len(s.Entrants)); count > room {
+		return protocol.Refuse(protocol.TableFull, "there is room for %d more of %d entrants", room, s.Plan.MaxEntrants)
+	}
+	return nil
+}
+
+// checkReturn refuses to let an entrant back in if someone else has taken their room.
+func (s *State) checkReturn(e *Entrant) error {
+	if !takesRoom(e.Out) && !s.Ended() && s.Census.Placed >= s.Plan.MaxEntrants {
+		return protocol.Refuse(protocol.TableFull, "all %d places are taken", s.Plan.MaxEntrants)
+	}
+	return nil
+}
+
+var (
+	errNotEntrant = protocol.Refuse(protocol.NotSeated, "you have not entered this tournament")
+	errEnded      = conflict("the tournament has ended")
+)

@@ -1,0 +1,118 @@
+package rules
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"hellapagos/internal/protocol"
+)
+
+// Unit is 1 in a tie-break. Every count of opponents divides it, so tie-breaks are exact.
+const Unit = 2520
+
+// Line is an entrant's part of the standings. Opponents and Margin are in Units.
+type Line struct {
+	Entrant   int
+	Status    protocol.EntrantStatus
+	Cuts      int32
+	Final     int32
+	Points    int32
+	Games     int32
+	Opponents int64
+	Margin    int32
+	Lot       uint32
+	Qualifies bool
+	// Forfeits marks a finalist who is gone from a final that was cut short. Otherwise its leader could win by leaving.
+	Forfeits bool
+}
+
+// Count adds up the results, and gives a line for each listed entrant, by number.
+func (s *State) Count() []Line {
+	lines := make([]Line, len(s.Entrants))
+	for i := range s.Entrants {
+		e := &s.Entrants[i]
+		lines[i] = Line{Entrant: i + 1, Status: s.StatusOf(e), Cuts: int32(e.Cuts), Lot: e.Lot}
+		lines[i].Forfeits = s.FinalCutShort && e.Cuts == s.Cuts && e.Out != ""
+	}
+	for i := range s.Tables {
+		if table := &s.Tables[i]; table.Counts() {
+			addPoints(lines, table, s.isFinal(table))
+		}
+	}
+	for i := range s.Tables {
+		if table := &s.Tables[i]; table.Counts() && !s.isFinal(table) {
+			addTieBreaks(lines, table)
+		}
+	}
+	return slices.DeleteFunc(lines, func(line Line) bool { return s.Entrant(line.Entrant).Unlisted })
+}
+
+func addPoints(lines []Line, table *Table, final bool) {
+	for position, number := range table.Entrants {
+		line, points := &lines[number-1], int32(pointsOf(table.Won, position))
+		line.Games++
+		line.Points += points
+		if final {
+			line.Final += points
+		}
+	}
+}
+
+func addTieBreaks(lines []Line, table *Table) {
+	var total int32
+	for _, number := range table.Entrants {
+		total += lines[number-1].Points - lines[number-1].Final
+	}
+	perOpponent := int32(Unit / (len(table.Entrants) - 1))
+	beaten := int32(len(table.Entrants) - bits.OnesCount16(uint16(table.Won)))
+	for position, number := range table.Entrants {
+		line := &lines[number-1]
+		line.Opponents += int64(total-(line.Points-line.Final)) * int64(perOpponent)
+		if table.Won.Has(position) {
+			line.Margin += beaten * perOpponent
+		}
+	}
+}
+
+// Rank puts lines in order, best first, and marks the best top of the active as qualifying.
+// It reads no state, so that it can run while the state moves on.
+func Rank(lines []Line, top int) {
+	slices.SortFunc(lines, func(a, b Line) int { return compareLines(&b, &a) })
+	for i := 0; i < len(lines) && top > 0; i++ {
+		if lines[i].Status == protocol.EntrantActive {
+			lines[i].Qualifies = true
+			top--
+		}
+	}
+}
+
+// compareLines is positive if a stands above b. It is never 0 for two entrants.
+func compareLines(a, b *Line) int {
+	switch {
+	case (a.Status == protocol.EntrantDisqualified) != (b.Status == protocol.EntrantDisqualified):
+		if a.Status == protocol.EntrantDisqualified {
+			return -1
+		}
+		return 1
+	case a.Cuts != b.Cuts:
+		return cmp.Compare(a.Cuts, b.Cuts)
+	case a.Forfeits != b.Forfeits:
+		if a.Forfeits {
+			return -1
+		}
+		return 1
+	case a.Final != b.Final:
+		return cmp.Compare(a.Final, b.Final)
+	case a.Points != b.Points:
+		return cmp.Compare(a.Points, b.Points)
+	case a.Opponents != b.Opponents:
+		return cmp.Compare(a.Opponents, b.Opponents)
+	}
+	return cmp.Or(
+		cmp.Compare(a.Margin, b.Margin),
+		cmp.Compare(min(a.Games, 1), min(b.Games, 1)),
+		cmp.Compare(a.Lot, b.Lot),
+		cmp.Compare(b.Entrant, a.Entrant),
+	)
+}

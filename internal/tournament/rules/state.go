@@ -1,0 +1,144 @@
+// Package rules is the second decider: entry, seating, scoring and stages.
+//
+// Its log holds numbers and IDs only. Entrants and teams are numbered from 1, and an organiser's
+// words are stored elsewhere, under a key. Work that grows with the field is done in parts, so
+// that no record comes near the size of a bus message.
+package rules
+
+import (
+	"encoding/json"
+	"slices"
+	"time"
+
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/protocol"
+)
+
+// Kind is how the pipeline runs tournaments.
+var Kind = decider.Kind{
+	Name:   decider.Tournament,
+	Events: catalog,
+	New:    func(id string) decider.State { return New(id) },
+}
+
+// State is the fold of a tournament's log.
+type State struct {
+	ID      string                  `json:"id"`
+	Plan    protocol.TournamentPlan `json:"plan"`
+	Created time.Time               `json:"created"`
+	Seed    string                  `json:"seed"`
+	// Status is empty before the tournament is created.
+	Status   protocol.TournamentStatus `json:"status"`
+	PausedAt time.Time                 `json:"paused_at,omitzero"`
+	Pauses   int                       `json:"pauses"`
+	// Events counts the events applied, and Touched is the time of the last.
+	Events  int       `json:"events"`
+	Touched time.Time `json:"touched"`
+
+	Owner      string   `json:"owner"`
+	Organisers []string `json:"organisers"`
+	// Recovery is the generation of the owner's recovery code.
+	Recovery int       `json:"recovery"`
+	Audit    []Audited `json:"audit"`
+	// Named, Announced and Prolonged are numbers of lines in Audit.
+	Named     int   `json:"named"`
+	Announced []int `json:"announced"`
+	Prolonged []int `json:"prolonged"`
+
+	Entrants    []Entrant `json:"entrants"`
+	Census      Census    `json:"census"`
+	CheckInOpen bool      `json:"check_in_open"`
+	Imports     []Import  `json:"imports"`
+	Staged      *Staged   `json:"staged,omitempty"`
+	// Handovers counts the places that have gone from one player to another.
+	Handovers int `json:"handovers"`
+
+	Progress
+	Rounds []Round `json:"rounds"`
+	Tables []Table `json:"tables"`
+	// Open counts the tables that hold up the round, and Live those whose game has not ended.
+	// They differ while a game that an organiser has settled is being aborted.
+	Open int `json:"open"`
+	Live int `json:"live"`
+
+	byPlayer map[string]int
+}
+
+// Progress is how far through its stages a tournament is.
+type Progress struct {
+	// Stage counts from 1, and is never a cut.
+	Stage      int `json:"stage"`
+	StageRound int `json:"stage_round"`
+	Cuts       int `json:"cuts"`
+	// Waiting is for an organiser's go.
+	Waiting bool `json:"waiting"`
+	// Playing lasts for a whole round, and Seating while the round still gets new tables.
+	Playing bool `json:"playing"`
+	Seating bool `json:"seating"`
+	// Until ends the arena that is being played, or else the break.
+	Until time.Time `json:"until,omitzero"`
+	// FreeSince is when enough of an arena's players were free to fill a table.
+	FreeSince time.Time `json:"free_since,omitzero"`
+	// MadeUp is the end of the last outage whose time was given back.
+	MadeUp time.Time `json:"made_up,omitzero"`
+	// FinalCutShort says that too few finalists stayed to finish the series.
+	FinalCutShort bool `json:"final_cut_short,omitempty"`
+}
+
+// Round is one round. An arena is a single long one.
+type Round struct {
+	Stage int `json:"stage"`
+	// First is the index of its first table in State.Tables.
+	First int       `json:"first"`
+	Began time.Time `json:"began"`
+	Ended time.Time `json:"ended,omitzero"`
+}
+
+// Import is a roster upload. Entrants holds the entrant of each of its rows.
+type Import struct {
+	Batch    string `json:"batch"`
+	Entrants []int  `json:"entrants"`
+}
+
+// Staged is an upload whose parts are still arriving. It has no effect until it is complete.
+type Staged struct {
+	Batch string      `json:"batch"`
+	Rows  []RosterRow `json:"rows"`
+}
+
+// New gives the state before any event.
+func New(id string) *State { return &State{ID: id, byPlayer: map[string]int{}} }
+
+// UnmarshalJSON reads a snapshot, and remakes the index that it leaves out.
+func (s *State) UnmarshalJSON(data []byte) error {
+	type fields State
+	if err := json.Unmarshal(data, (*fields)(s)); err != nil {
+		return err
+	}
+	s.byPlayer = make(map[string]int, len(s.Entrants))
+	for i := range s.Entrants {
+		if player := s.Entrants[i].Player; player != "" {
+			s.byPlayer[player] = i + 1
+		}
+	}
+	return nil
+}
+
+// Ended says that the tournament is over or cancelled.
+func (s *State) Ended() bool {
+	return s.Status == protocol.TournamentOver || s.Status == protocol.TournamentCancelled
+}
+
+// Finished says that the tournament has ended, and so has each of its games.
+func (s *State) Finished() bool { return s.Ended() && s.Live == 0 }
+
+// Result is nil: the results stream is for games.
+func (s *State) Result() []byte { return nil }
+
+// IsOrganiser says whether a player is the owner or a co-organiser.
+func (s *State) IsOrganiser(player string) bool {
+	return player != "" && (player == s.Owner || slices.Contains(s.Organisers, player))
+}
+
+// stage is the stage being played or waited for.
+func (s *State) stage() protocol.Stage { return s.Plan.Stages[s.Stage-1] }

@@ -1,0 +1,104 @@
+package service
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/sha256"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"hellapagos/internal/people/onetime"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/rules"
+)
+
+// codeLength gives 100 bits.
+const codeLength = 20
+
+// A code is derived from the tournament's key and a generation that is in the log. So none is
+// stored, links can be exported at any time, and one event voids a code.
+func derive(key []byte, purpose string, number, generation int) string {
+	mac := hmac.New(sha256.New, key)
+	_, _ = fmt.Fprintf(mac, "%s/%d/%d", purpose, number, generation)
+	return onetime.Spell(mac.Sum(nil)[:codeLength])
+}
+
+func linkCode(key []byte, entrant, generation int) string {
+	return strconv.Itoa(entrant) + "-" + derive(key, "link", entrant, generation)
+}
+
+func recoveryCode(key []byte, generation int) string {
+	code := derive(key, "recovery", 0, generation)
+	return code[:5] + "-" + code[5:10] + "-" + code[10:15] + "-" + code[15:]
+}
+
+// generationOf finds which of the latest codes was typed. An old one is then refused by the log, which
+// can tell a retry from a second use.
+func generationOf(typed string, newest int, code func(generation int) string) (int, bool) {
+	const remembered = 16
+	for generation := newest; generation >= max(0, newest-remembered); generation-- {
+		if hmac.Equal([]byte(onetime.Key(typed)), []byte(onetime.Key(code(generation)))) {
+			return generation, true
+		}
+	}
+	return 0, false
+}
+
+func (b *book) readKey(ctx context.Context) (err error) {
+	if b.key == nil {
+		b.key, _, err = b.desk.keys.Get(ctx, b.id)
+	}
+	return err
+}
+
+func (d *Desk) recoveryCode(ctx context.Context, q Question) (string, error) {
+	return read(ctx, d, q.Tournament, func(b *book) (string, error) {
+		if q.By != b.state.Owner {
+			return "", rules.ErrNotOwner
+		}
+		err := b.readKey(ctx)
+		return recoveryCode(b.key, b.state.Recovery), err
+	})
+}
+
+func (d *Desk) claim(ctx context.Context, r Request[Code]) (int, error) {
+	order, err := read(ctx, d, r.Tournament, func(b *book) (rules.Order, error) {
+		order, found := rules.NewOrder(protocol.DoClaim), false
+		if err := b.readKey(ctx); err != nil {
+			return order, err
+		}
+		number, _, _ := strings.Cut(strings.TrimSpace(r.Body.Code), "-")
+		order.Entrant, _ = strconv.Atoi(number)
+		if e := b.state.Entrant(order.Entrant); e != nil {
+			order.Generation, found = generationOf(r.Body.Code, e.Link, func(generation int) string { return linkCode(b.key, order.Entrant, generation) })
+		}
+		if order.Entropy = r.Body.Entropy; !found {
+			return order, protocol.Refuse(protocol.Forbidden, "this is no personal link of this tournament; check that it was copied whole")
+		}
+		return order, nil
+	})
+	if err != nil {
+		return 0, err
+	}
+	return d.sendNoted(ctx, r.Tournament, r.By, order)
+}
+
+func (d *Desk) recoverOwnership(ctx context.Context, r Request[Code]) (int, error) {
+	order, err := read(ctx, d, r.Tournament, func(b *book) (rules.Order, error) {
+		order := rules.NewOrder(protocol.DoRecover)
+		if err := b.readKey(ctx); err != nil {
+			return order, err
+		}
+		generation, found := generationOf(r.Body.Code, b.state.Recovery, func(generation int) string { return recoveryCode(b.key, generation) })
+		if !found {
+			return order, protocol.Refuse(protocol.Forbidden, "this is not the tournament's recovery code")
+		}
+		order.Generation, order.ID = generation, ownID(r.Tournament, "recover", strconv.Itoa(generation))
+		return order, nil
+	})
+	if err != nil {
+		return 0, err
+	}
+	return d.sendNoted(ctx, r.Tournament, r.By, order)
+}

@@ -1,0 +1,109 @@
+package service
+
+import (
+	"context"
+	"time"
+
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/roster"
+)
+
+// What a desk answers. Put each with Ask.
+var (
+	// Overview is the tournament as By sees it. Its You says whether they are an organiser.
+	Overview = bus.Query[Question, protocol.Tournament]{Name: "tournament", Repeatable: true}
+	// Standings is a page of the standings: by Search, or from a Pinned board.
+	Standings = bus.Query[Question, StandingsAnswer]{Name: "tournament-standings", Repeatable: true}
+	// Tables is a page of tables: by Round, Entrant or Open.
+	Tables = bus.Query[Question, protocol.TablesPage]{Name: "tournament-tables", Repeatable: true}
+	// List is a page of the public tournaments, or of By's. It names no tournament.
+	List = bus.Query[Question, protocol.TournamentList]{Name: "tournament-list", Repeatable: true}
+
+	// Entrants, Audit, Reports and Review refuse unless By is an organiser, and RecoveryCode unless the owner.
+	Entrants     = bus.Query[Question, protocol.EntrantsPage]{Name: "tournament-entrants", Repeatable: true}
+	Audit        = bus.Query[Question, protocol.AuditPage]{Name: "tournament-audit", Repeatable: true}
+	Reports      = bus.Query[Question, protocol.ReportsPage]{Name: "tournament-reports", Repeatable: true}
+	Review       = bus.Query[Question, protocol.TableReview]{Name: "tournament-review", Repeatable: true}
+	RecoveryCode = bus.Query[Question, string]{Name: "tournament-recovery-code", Repeatable: true}
+
+	// Create makes a tournament. Command, Claim and Recover answer with the version that they were stored at.
+	Create  = bus.Query[Request[protocol.NewTournament], protocol.TournamentCreated]{Name: "tournament-create"}
+	Command = bus.Query[Request[protocol.TournamentCommand], int]{Name: "tournament-command"}
+	Claim   = bus.Query[Request[Code], int]{Name: "tournament-claim"}
+	Recover = bus.Query[Request[Code], int]{Name: "tournament-recover"}
+	// SendRows carries a roster to the desk in pieces, and Import brings the last.
+	SendRows = bus.Query[Request[Piece], struct{}]{Name: "tournament-rows"}
+	Import   = bus.Query[Request[Piece], Imported]{Name: "tournament-import"}
+
+	summary      = bus.Query[Question, *protocol.TournamentSummary]{Name: "tournament-summary", Repeatable: true}
+	blankEntrant = bus.Query[Question, struct{}]{Name: "tournament-blank"}
+)
+
+// askTimeout outlasts a command's wait for its verdict, and the reading of a large tournament's log.
+const askTimeout = 30 * time.Second
+
+// Ask puts a question to the desk that has the tournament.
+func Ask[Q interface{ about() string }, A any](ctx context.Context, conn *bus.Conn, query bus.Query[Q, A], question Q) (A, error) {
+	ctx, cancel := context.WithTimeout(ctx, askTimeout)
+	defer cancel()
+	return query.AskOwner(ctx, conn, conn.PartitionOf(question.about()), question)
+}
+
+// Question reads a tournament. Each query looks only at the fields that it has a use for.
+type Question struct {
+	Tournament string `json:"tournament"`
+	By         string `json:"by,omitempty"`
+	Limit      int    `json:"limit,omitempty"`
+	After      int    `json:"after,omitempty"`
+	// MinVersion rules out a board from before that version. All else is always as new as the log.
+	MinVersion int    `json:"min_version,omitempty"`
+	Search     string `json:"search,omitempty"`
+	// Cursor is After for Reports.
+	Cursor  string                 `json:"cursor,omitempty"`
+	Status  protocol.EntrantStatus `json:"status,omitempty"`
+	Round   int                    `json:"round,omitempty"`
+	Table   int                    `json:"table,omitempty"`
+	Entrant int                    `json:"entrant,omitempty"`
+	Open    bool                   `json:"open,omitempty"`
+	// Pin keeps the board for a while, so that later pages can name its version as Pinned.
+	Pin    bool `json:"pin,omitempty"`
+	Pinned int  `json:"pinned,omitempty"`
+}
+
+func (q Question) about() string { return q.Tournament }
+
+// StandingsAnswer is a page of the standings. Its Stamp changes whenever any page may have.
+type StandingsAnswer struct {
+	Page  protocol.StandingsPage `json:"page"`
+	Stamp string                 `json:"stamp"`
+}
+
+// Request changes a tournament in a player's name.
+type Request[Body any] struct {
+	Tournament string `json:"tournament"`
+	By         string `json:"by"`
+	Body       Body   `json:"body"`
+}
+
+func (r Request[Body]) about() string { return r.Tournament }
+
+// Code is a personal link's code, or a recovery code.
+type Code struct {
+	Code    string `json:"code"`
+	Entropy string `json:"entropy,omitempty" doc:"claim: up to 64 characters that are mixed into your deals"`
+}
+
+// Piece is a part of an upload. Offset counts the rows that were sent before it.
+type Piece struct {
+	Upload string           `json:"upload"`
+	Offset int              `json:"offset"`
+	Rows   []roster.Entrant `json:"rows,omitempty"`
+	DryRun bool             `json:"dry_run,omitempty"`
+}
+
+// Imported says what an upload changed, or would change.
+type Imported struct {
+	Added   int `json:"added"`
+	Updated int `json:"updated"`
+}

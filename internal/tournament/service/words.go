@@ -1,0 +1,83 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	"hellapagos/internal/people/account"
+	"hellapagos/internal/people/names"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/rules"
+)
+
+const (
+	maxNameRunes = 120
+	maxTextRunes = 2000
+)
+
+func isName(action protocol.TournamentAction) bool {
+	return action == protocol.DoCreate || action == protocol.DoRename
+}
+
+// cleanWords tidies a tournament's name, an announcement or a reason. All but a name may be empty.
+func cleanWords(action protocol.TournamentAction, raw string) (string, error) {
+	if isName(action) {
+		name := strings.Join(strings.Fields(names.Tidy(raw)), " ")
+		if _, blank := names.CleanText(name); blank != nil || utf8.RuneCountInString(name) > maxNameRunes {
+			return "", protocol.Refuse(protocol.BadName, "a tournament's name has 1 to %d characters", maxNameRunes)
+		}
+		return name, nil
+	}
+	text := names.Tidy(raw)
+	if utf8.RuneCountInString(text) > maxTextRunes {
+		return "", protocol.Refuse(protocol.TooLarge, "%s holds at most %d characters", rules.TextField(action), maxTextRunes)
+	}
+	return text, nil
+}
+
+// storeWords keeps the first words that come under a key, so a retry can't change what was audited.
+// They are sealed with their author's key, and die with it. A tournament's name outlives its author.
+func (d *Desk) storeWords(ctx context.Context, id string, line rules.Audited, text string) (err error) {
+	data := []byte(text)
+	if !isName(line.Action) {
+		if data, err = d.players.Seal(ctx, line.By, text); err != nil {
+			return err
+		}
+	}
+	return createOnce(ctx, d.words, id+"."+line.Text, data)
+}
+
+// loadWords gives "" for words that were erased.
+func (d *Desk) loadWords(ctx context.Context, id string, line rules.Audited) (string, error) {
+	if line.Text == "" || line.Redacted {
+		return "", nil
+	}
+	data, _, err := d.words.Get(ctx, id+"."+line.Text)
+	text := string(data)
+	if err == nil && !isName(line.Action) {
+		text, err = d.players.Unseal(ctx, line.By, data)
+	}
+	if errors.Is(err, bus.ErrNotFound) || errors.Is(err, account.ErrErased) {
+		return "", nil
+	}
+	return text, err
+}
+
+// publicWords is loadWords for the few lines that every reader gets.
+func (b *book) publicWords(ctx context.Context, number int) (string, error) {
+	line := b.state.Audit[number-1]
+	if text, known := b.words[number]; known && !line.Redacted {
+		return text, nil
+	}
+	if len(b.words) > 4*maxAnnouncements {
+		clear(b.words)
+	}
+	text, err := b.desk.loadWords(ctx, b.id, line)
+	if err == nil {
+		b.words[number] = text
+	}
+	return text, err
+}

@@ -1,0 +1,114 @@
+package standings
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"hellapagos/internal/people/names"
+)
+
+// Label is the words that belong to an entrant, none of which is in the log.
+type Label struct {
+	Name string `json:"name"`
+	Team string `json:"team,omitempty"`
+	Ref  string `json:"ref,omitempty"`
+}
+
+// WithoutRef is the part of the label that everyone may see.
+func (l Label) WithoutRef() Label { return Label{Name: l.Name, Team: l.Team} }
+
+// Register holds each entrant's label, and finds namesakes. Its zero value is empty.
+type Register struct {
+	entries []entry
+	bearers map[string]int
+}
+
+type entry struct {
+	Label
+	skeleton string
+	// words is the name and the team as a search compares them.
+	words string
+}
+
+// nobody stands in for an entrant with no entry. It is never written.
+var nobody entry
+
+// Set gives an entrant their label.
+func (r *Register) Set(entrant int, label Label) {
+	e := r.clear(entrant)
+	*e = entry{Label: label, skeleton: names.Skeleton(label.Name), words: fold(label.Name + "\n" + label.Team)}
+	if e.skeleton != "" {
+		r.bearers[e.skeleton]++
+	}
+}
+
+// SetBot names a bot, whose number is in its name and so is nobody's namesake.
+func (r *Register) SetBot(entrant int) {
+	number := strconv.Itoa(entrant)
+	*r.clear(entrant) = entry{Label: Label{Name: "Bot " + number}, words: "bot " + number}
+}
+
+func (r *Register) clear(entrant int) *entry {
+	if r.bearers == nil {
+		r.bearers = map[string]int{}
+	}
+	if missing := entrant - len(r.entries); missing > 0 {
+		r.entries = append(r.entries, make([]entry, missing)...)
+	}
+	e := &r.entries[entrant-1]
+	if r.bearers[e.skeleton]--; r.bearers[e.skeleton] <= 0 {
+		delete(r.bearers, e.skeleton)
+	}
+	return e
+}
+
+func (r *Register) entry(entrant int) *entry {
+	if entrant < 1 || entrant > len(r.entries) {
+		return &nobody
+	}
+	return &r.entries[entrant-1]
+}
+
+// Label is empty for an entrant who has none.
+func (r *Register) Label(entrant int) Label { return r.entry(entrant).Label }
+
+// HasNamesake says whether another entrant's name looks like this one's.
+func (r *Register) HasNamesake(entrant int) bool { return r.bearers[r.entry(entrant).skeleton] > 1 }
+
+// Finder tells which entrants a search means: "#12" or "Sara #12" is a number, and anything else
+// is part of a name or a team. With byRef, a whole ref is found too.
+func (r *Register) Finder(search string, byRef bool) func(entrant int) bool {
+	search = strings.TrimSpace(search)
+	words, wanted := fold(search), 0
+	if at := strings.LastIndexByte(words, '#'); at >= 0 {
+		wanted, _ = strconv.Atoi(words[at+1:])
+	}
+	return func(entrant int) bool {
+		e := r.entry(entrant)
+		return entrant == wanted || strings.Contains(e.words, words) || (byRef && e.Ref == search)
+	}
+}
+
+// fold drops what differs between two people's typing of one name: case, accents, and the
+// letters and digits that Arabic and Persian keyboards give differently.
+func fold(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r <= unicode.MaxASCII:
+		case unicode.In(r, unicode.Mn, unicode.Cf):
+			return -1
+		case r == 'ي' || r == 'ى':
+			return 'ی'
+		case r == 'ك':
+			return 'ک'
+		case '۰' <= r && r <= '۹':
+			return '0' + r - '۰'
+		case '٠' <= r && r <= '٩':
+			return '0' + r - '٠'
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKD.String(text))
+}
