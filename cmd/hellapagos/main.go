@@ -1,25 +1,29 @@
 // Command hellapagos runs the whole service in one process, and holds the command-line tools.
 package main
 
-import "hellapagos/internal/app"
+import (
+	"hellapagos/internal/app"
+	"hellapagos/internal/app/operator"
+	"hellapagos/internal/app/standalone"
+)
 
 type commands struct {
-	Serve    app.Serve       `cmd:"" help:"Run the whole service, on an embedded NATS server."`
-	Referee  refereeCommand  `cmd:"" help:"Play scenarios through the rules, and print a line of JSON for each."`
-	Verify   verifyCommand   `cmd:"" help:"Check a game's record, offline."`
-	Simulate simulateCommand `cmd:"" help:"Play bots against each other, and print their win rates."`
+	Serve    standalone.Serve `cmd:"" help:"Run the whole service, on an embedded NATS server."`
+	Referee  refereeCommand   `cmd:"" help:"Play scenarios through the rules, and print a line of JSON for each."`
+	Verify   verifyCommand    `cmd:"" help:"Check a game's record, offline."`
+	Simulate simulateCommand  `cmd:"" help:"Play bots against each other, and print their win rates."`
 
-	Erase   app.Erase   `cmd:"" help:"Erase a player's name and chat, and revoke their tokens."`
-	Ban     app.Ban     `cmd:"" help:"Shut a player out."`
-	Unban   app.Unban   `cmd:"" help:"Lift a player's ban."`
-	Reports app.Reports `cmd:"" help:"Print players' reports of each other, newest first."`
+	Erase   operator.Erase   `cmd:"" help:"Erase a player's name and chat, and revoke their tokens."`
+	Ban     operator.Ban     `cmd:"" help:"Shut a player out."`
+	Unban   operator.Unban   `cmd:"" help:"Lift a player's ban."`
+	Reports operator.Reports `cmd:"" help:"Print players' reports of each other, newest first."`
 
-	Log     app.Log     `cmd:"" group:"Storage" help:"Print a game's history."`
-	Backup  app.Backup  `cmd:"" group:"Storage" help:"Copy an installation to a file, running or not."`
-	Restore app.Restore `cmd:"" group:"Storage" help:"Fill an empty installation from a backup."`
-	Rebuild app.Rebuild `cmd:"" group:"Storage" help:"Throw every read model away, and fold it again from the log."`
-	Prune   app.Prune   `cmd:"" group:"Storage" help:"Free the disk of old games, and keep their results."`
-	Format  app.Format  `cmd:"" group:"Storage" help:"Show or raise the stored format."`
+	Log     operator.Log     `cmd:"" group:"Storage" help:"Print a game's history."`
+	Backup  operator.Backup  `cmd:"" group:"Storage" help:"Copy an installation to a file, running or not."`
+	Restore operator.Restore `cmd:"" group:"Storage" help:"Fill an empty installation from a backup."`
+	Rebuild operator.Rebuild `cmd:"" group:"Storage" help:"Throw every read model away, and fold it again from the log."`
+	Prune   operator.Prune   `cmd:"" group:"Storage" help:"Free the disk of old games, and keep their results."`
+	Format  operator.Format  `cmd:"" group:"Storage" help:"Show or raise the stored format."`
 }
 
 func main() {

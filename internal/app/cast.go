@@ -9,12 +9,12 @@ import (
 
 var castFeature = feature{
 	project: func(p *Process, role *projector.Projector) error {
-		now := p.feedClock
+		now := p.FeedClock
 		if now == nil {
 			now = time.Now
 		}
 		role.Models = append(role.Models, func(partition *projector.Partition) projector.Model {
-			return broadcast.NewModel(partition, p.players, now)
+			return broadcast.NewModel(partition, p.Players, now)
 		})
 		return nil
 	},

@@ -8,6 +8,6 @@ import (
 // chatFeature's routes are mounted by tablesFeature, as say is one of a table's commands.
 var chatFeature = feature{
 	project: func(p *Process, _ *projector.Projector) error {
-		return p.answer(chat.New(p.Bus, p.players).Answerers()...)
+		return p.answer(chat.New(p.Bus, p.Players).Answerers()...)
 	},
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/app"
+	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/people/chat"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
@@ -159,7 +159,7 @@ func TestABotsPhraseBearsItsName(t *testing.T) {
 
 func TestAFloodOfChatIsSlowedAndMovesAreNot(t *testing.T) {
 	t.Parallel()
-	server := apptest.Start(t, func(flags *app.Serve) { flags.RateLimit = true })
+	server := apptest.Start(t, func(flags *standalone.Serve) { flags.RateLimit = true })
 	game, players := server.Lobby(2, nil)
 	var reply apptest.Response
 	said := 0

@@ -14,7 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/app"
+	"hellapagos/internal/app/operator"
+	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
@@ -65,7 +66,7 @@ func routesShowing(reader *apptest.Client, text *regexp.Regexp, ids ...string) (
 
 func TestErasureLeavesNoTraceOnAnyRouteOrInAnyFile(t *testing.T) {
 	t.Parallel()
-	server := apptest.Start(t, func(flags *app.Serve) { flags.Sync = "always" })
+	server := apptest.Start(t, func(flags *standalone.Serve) { flags.Sync = "always" })
 	leaver, omid, mina := server.SignUp(erasedName), server.SignUp("Omid Stays"), server.SignUp("Mina")
 	settings := object{"public": true, "options": object{"max_rounds": 1}}
 	finished, running, lobby := leaver.Create(settings), leaver.Create(settings), leaver.Create(settings)
@@ -110,7 +111,7 @@ func TestErasureLeavesNoTraceOnAnyRouteOrInAnyFile(t *testing.T) {
 			assert.NotContains(t, server.Logs.String(), trace)
 		}
 		assert.Equal(t, []string{"see you"}, chatTexts(omid, finished))
-		assert.Equal(t, "no reports\n", printReports(t, app.Reports{Installation: app.Installation{Data: server.Flags.Data}}))
+		assert.Equal(t, "no reports\n", printReports(t, operator.Reports{Installation: operator.Installation{Data: server.Flags.Data}}))
 	}
 	noTrace()
 	for named := true; named; {

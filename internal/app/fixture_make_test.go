@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/app"
+	"hellapagos/internal/app/operator"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 )
@@ -23,7 +23,7 @@ func makeFixture(t *testing.T, dir string) {
 	installation, quiet := folder(server.Flags.Data), printing(io.Discard)
 	made := fixture{Replies: map[string]json.RawMessage{}}
 	made.Pruned, made.Players = finished(t, server)
-	require.NoError(t, (&app.Prune{Before: time.Now().Format(time.RFC3339Nano), Installation: installation, Output: quiet}).Run(t.Context()))
+	require.NoError(t, (&operator.Prune{Before: time.Now().Format(time.RFC3339Nano), Installation: installation, Output: quiet}).Run(t.Context()))
 	host, rules := made.Players[0], object{"boat_wood": 2, "boat_seats": 2}
 	table := func(record string) string {
 		game := host.Create(object{"record": record, "options": rules, "timers": object{"choose": 86400}})
@@ -73,7 +73,7 @@ func makeFixture(t *testing.T, dir string) {
 		made.Replies[path] = host.Get(path).OK().Body
 	}
 	require.NoError(t, os.MkdirAll(dir, 0o755))
-	require.NoError(t, (&app.Backup{File: filepath.Join(dir, "backup.zip"), Installation: installation, Output: quiet}).Run(t.Context()))
+	require.NoError(t, (&operator.Backup{File: filepath.Join(dir, "backup.zip"), Installation: installation, Output: quiet}).Run(t.Context()))
 	require.NoError(t, server.Stop())
 
 	var packed bytes.Buffer

@@ -14,7 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/app"
+	"hellapagos/internal/app/operator"
+	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
@@ -52,7 +53,7 @@ func TestWhatEveryReleaseStoredOpensWhole(t *testing.T) {
 		})
 		t.Run(dir+"/backup", func(t *testing.T) {
 			t.Parallel()
-			restore := app.Restore{File: filepath.Join(dir, "backup.zip"), Installation: folder(apptest.DataFolder(t)), Output: printing(io.Discard)}
+			restore := operator.Restore{File: filepath.Join(dir, "backup.zip"), Installation: folder(apptest.DataFolder(t)), Output: printing(io.Discard)}
 			require.NoError(t, restore.Run(t.Context()))
 			checkFixture(t, dir, restore.Data)
 		})
@@ -64,7 +65,7 @@ func checkFixture(t *testing.T, dir, data string) {
 	stored, err := os.ReadFile(filepath.Join(dir, "replies.json"))
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(stored, &want))
-	server := apptest.Start(t, func(flags *app.Serve) { flags.Data = data })
+	server := apptest.Start(t, func(flags *standalone.Serve) { flags.Data = data })
 	for i, player := range want.Players {
 		want.Players[i] = player.At(server.Site)
 	}

@@ -35,7 +35,8 @@ const (
 	maxReplicas = 5
 )
 
-func (f NATSFlags) connect(name string, log *slog.Logger) (*bus.Conn, error) {
+// Connect reaches NATS, where the connection goes by the given name.
+func (f NATSFlags) Connect(name string, log *slog.Logger) (*bus.Conn, error) {
 	if f.Replicas < 1 || f.Replicas > maxReplicas {
 		return nil, fmt.Errorf("--replicas is 1 to %d, not %d", maxReplicas, f.Replicas)
 	}

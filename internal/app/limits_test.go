@@ -11,12 +11,12 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
-	"hellapagos/internal/app"
+	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 )
 
-func limited(flags *app.Serve) { flags.RateLimit = true }
+func limited(flags *standalone.Serve) { flags.RateLimit = true }
 
 func TestAHallOf500BehindOneAddressSignsUpAndPlays(t *testing.T) {
 	t.Parallel()
@@ -57,7 +57,7 @@ func TestOnePlayersFloodIsLimitedAndOthersAreNot(t *testing.T) {
 
 func TestStreamsAreBoundedAndToldToReconnectWhenTheGatewayDrains(t *testing.T) {
 	t.Parallel()
-	server := apptest.Start(t, func(flags *app.Serve) { flags.MaxConnections = 2 })
+	server := apptest.Start(t, func(flags *standalone.Serve) { flags.MaxConnections = 2 })
 	game, players := server.Lobby(1, nil)
 	stream, socket := players[0].Stream("/v1/games/"+game+"/stream"), players[0].Socket(game)
 	refused := players[0].Get("/v1/games/" + game + "/stream")
@@ -76,7 +76,7 @@ func TestStreamsAreBoundedAndToldToReconnectWhenTheGatewayDrains(t *testing.T) {
 func TestOnlyOurOwnPagesAndListedOriginsMayCall(t *testing.T) {
 	t.Parallel()
 	const friend, stranger = "https://friend.example", "https://stranger.example"
-	server := apptest.Start(t, func(flags *app.Serve) { flags.AllowedOrigins = []string{friend} })
+	server := apptest.Start(t, func(flags *standalone.Serve) { flags.AllowedOrigins = []string{friend} })
 	game, players := server.Lobby(1, nil)
 	for origin, want := range map[string]string{friend: friend, stranger: ""} {
 		reply := players[0].Do(http.MethodOptions, "/v1/games", nil, "Origin", origin)

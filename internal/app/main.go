@@ -38,7 +38,8 @@ type Server interface {
 	Start(ctx context.Context, logs io.Writer) (*Process, error)
 }
 
-func run(ctx context.Context, server Server) error {
+// Run starts a server, and stops it when ctx ends or one of its parts fails.
+func Run(ctx context.Context, server Server) error {
 	go paceCollector(ctx, calmCycle)
 	process, err := server.Start(ctx, os.Stderr)
 	if err != nil {

@@ -2,24 +2,18 @@ package app
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io"
-	"os"
 
-	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/chat"
 	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/play/tables"
-	"hellapagos/internal/protocol"
 )
 
 var moderationFeature = feature{
 	project: func(p *Process, _ *projector.Projector) error {
-		reports := p.reports()
-		p.players.OnErase(reports.Erase)
-		p.players.OnErase(func(ctx context.Context, id string) error { return tables.Withdraw(ctx, p.Bus, id) })
+		reports := p.Reports()
+		p.Players.OnErase(reports.Erase)
+		p.Players.OnErase(func(ctx context.Context, id string) error { return tables.Withdraw(ctx, p.Bus, id) })
 		return p.answer(reports.Answerers()...)
 	},
 	serve: func(_ *Process, role front) error {
@@ -28,83 +22,7 @@ var moderationFeature = feature{
 	},
 }
 
-func (p *Process) reports() *moderation.Service {
-	return moderation.New(p.Bus, p.players, chat.New(p.Bus, p.players))
-}
-
-// OnPlayer is the arguments of an operator's command about one player.
-type OnPlayer struct {
-	Player string `arg:"" help:"The player's ID, as views, chat and reports show it."`
-	Installation
-}
-
-func (c OnPlayer) run(ctx context.Context, done string, act func(*Process) error) error {
-	p, err := c.OpenAnswering(ctx)
-	if err != nil {
-		return err
-	}
-	if err = act(p); err == nil {
-		fmt.Println(done, c.Player)
-	}
-	return errors.Join(err, p.Stop())
-}
-
-// Erase is the command that does what DELETE /v1/me does.
-type Erase struct{ OnPlayer }
-
-// Run leaves the work to a projector, which knows every feature's steps.
-func (c *Erase) Run(ctx context.Context) error {
-	return c.run(ctx, "erased", func(p *Process) error {
-		err := account.Erase(ctx, p.Bus, c.Player)
-		if protocol.CodeOf(err) == protocol.Unavailable {
-			return errors.New("the erasure is not confirmed; check that the projectors are up, and run this again")
-		}
-		return err
-	})
-}
-
-// Ban is the command that shuts a player out.
-type Ban struct{ OnPlayer }
-
-// Run also takes the player from their tables.
-func (c *Ban) Run(ctx context.Context) error {
-	return c.run(ctx, "banned", func(p *Process) error {
-		if err := p.players.SetBanned(ctx, c.Player, true); err != nil {
-			return err
-		}
-		if err := tables.Withdraw(ctx, p.Bus, c.Player); err != nil {
-			return fmt.Errorf("the player is banned, but may still hold a seat; run this again: %w", err)
-		}
-		return nil
-	})
-}
-
-// Unban is the command that lifts a ban.
-type Unban struct{ OnPlayer }
-
-// Run makes the player's tokens work again.
-func (c *Unban) Run(ctx context.Context) error {
-	return c.run(ctx, "unbanned", func(p *Process) error { return p.players.SetBanned(ctx, c.Player, false) })
-}
-
-// Reports is the command that prints players' reports.
-type Reports struct {
-	About      string `placeholder:"PLAYER" help:"Only the reports about this player."`
-	Game       string `placeholder:"ID" help:"Only the reports from this table."`
-	Tournament string `placeholder:"ID" help:"Only the reports from this tournament."`
-	JSON       bool   `name:"json" help:"Print one line of JSON for each."`
-	Installation
-}
-
-// Run prints to standard output.
-func (c *Reports) Run(ctx context.Context) error { return c.Print(ctx, os.Stdout) }
-
-// Print writes the reports, newest first.
-func (c *Reports) Print(ctx context.Context, w io.Writer) error {
-	p, err := c.Open(ctx)
-	if err != nil {
-		return err
-	}
-	scope := moderation.Scope{Tournament: c.Tournament, Game: c.Game, About: c.About}
-	return errors.Join(p.reports().Print(ctx, w, scope, c.JSON), p.Stop())
+// Reports gives the store of what players have reported.
+func (p *Process) Reports() *moderation.Service {
+	return moderation.New(p.Bus, p.Players, chat.New(p.Bus, p.Players))
 }

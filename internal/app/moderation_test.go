@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app"
+	"hellapagos/internal/app/operator"
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/chat"
 	"hellapagos/internal/people/moderation"
@@ -18,7 +19,7 @@ import (
 	"hellapagos/internal/testkit/apptest"
 )
 
-func printReports(t *testing.T, command app.Reports) string {
+func printReports(t *testing.T, command operator.Reports) string {
 	t.Helper()
 	var printed strings.Builder
 	command.Replicas = 1
@@ -34,7 +35,7 @@ func awaitCode(t *testing.T, client *apptest.Client, want protocol.Code) {
 func TestAReportLeadsToABan(t *testing.T) {
 	t.Parallel()
 	server := apptest.Start(t)
-	here := app.Installation{Data: server.Flags.Data, NATSFlags: app.NATSFlags{Replicas: 1}}
+	here := operator.Installation{Data: server.Flags.Data, NATSFlags: app.NATSFlags{Replicas: 1}}
 	game, players := server.Lobby(2, nil)
 	host, rude, stranger := players[0], players[1], server.SignUp("Stranger")
 	rude.Send(game, sayText("you\nfool")).OK()
@@ -49,38 +50,38 @@ func TestAReportLeadsToABan(t *testing.T) {
 	host.Post(path, object{"player": rude.ID, "reason": "insults"}).Expect(http.StatusNoContent)
 
 	assert.Regexp(t, `^\S+  game `+game+`\n  about   `+rude.ID+`  Castaway B\n  by      `+host.ID+
-		`  Castaway A\n  reason  insults\n  said    \S+  you fool\n\n$`, printReports(t, app.Reports{Installation: here}))
-	assert.Equal(t, "no reports\n", printReports(t, app.Reports{Installation: here, About: host.ID}))
+		`  Castaway A\n  reason  insults\n  said    \S+  you fool\n\n$`, printReports(t, operator.Reports{Installation: here}))
+	assert.Equal(t, "no reports\n", printReports(t, operator.Reports{Installation: here, About: host.ID}))
 	var report moderation.Report
-	require.NoError(t, json.Unmarshal([]byte(printReports(t, app.Reports{Installation: here, Game: game, JSON: true})), &report))
+	require.NoError(t, json.Unmarshal([]byte(printReports(t, operator.Reports{Installation: here, Game: game, JSON: true})), &report))
 	assert.Equal(t, rude.ID, report.About.Player)
 
 	rude.Send(game, object{"type": "join"}).OK()
-	socket, target := rude.Socket(game), app.OnPlayer{Player: rude.ID, Installation: here}
-	require.NoError(t, (&app.Ban{OnPlayer: target}).Run(t.Context()))
+	socket, target := rude.Socket(game), operator.OnPlayer{Player: rude.ID, Installation: here}
+	require.NoError(t, (&operator.Ban{OnPlayer: target}).Run(t.Context()))
 	require.ErrorContains(t, awaitClosed(socket), "StatusPolicyViolation")
 	rude.Send(game, sayText("again")).Refused(http.StatusForbidden, protocol.Banned)
 	host.Await(game, func(view protocol.View) bool { return len(view.Seats) == 1 })
 
-	require.NoError(t, (&app.Unban{OnPlayer: target}).Run(t.Context()))
+	require.NoError(t, (&operator.Unban{OnPlayer: target}).Run(t.Context()))
 	awaitCode(t, rude, "")
-	require.NoError(t, (&app.Ban{OnPlayer: target}).Run(t.Context()))
+	require.NoError(t, (&operator.Ban{OnPlayer: target}).Run(t.Context()))
 	awaitCode(t, rude, protocol.Banned)
 	rude.Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
-	require.ErrorContains(t, (&app.Unban{OnPlayer: target}).Run(t.Context()), "there is no player")
+	require.ErrorContains(t, (&operator.Unban{OnPlayer: target}).Run(t.Context()), "there is no player")
 }
 
 func TestOperatorsEraseAndBanWhileTheServerIsStopped(t *testing.T) {
 	t.Parallel()
 	server := apptest.Start(t)
-	here := app.Installation{Data: server.Flags.Data, NATSFlags: app.NATSFlags{Replicas: 1}}
+	here := operator.Installation{Data: server.Flags.Data, NATSFlags: app.NATSFlags{Replicas: 1}}
 	erased, banned := server.SignUp(erasedName), server.SignUp("Omid")
 	require.NoError(t, server.Stop())
 
-	erase := app.Erase{OnPlayer: app.OnPlayer{Player: erased.ID, Installation: here}}
+	erase := operator.Erase{OnPlayer: operator.OnPlayer{Player: erased.ID, Installation: here}}
 	require.NoError(t, erase.Run(t.Context()))
 	require.ErrorContains(t, erase.Run(t.Context()), "there is no player")
-	require.NoError(t, (&app.Ban{OnPlayer: app.OnPlayer{Player: banned.ID, Installation: here}}).Run(t.Context()))
+	require.NoError(t, (&operator.Ban{OnPlayer: operator.OnPlayer{Player: banned.ID, Installation: here}}).Run(t.Context()))
 	assert.Empty(t, filesHolding(t, here.Data, erasedName))
 
 	server.Restart()

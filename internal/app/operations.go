@@ -54,8 +54,8 @@ func (m installationMeter) Collect(metrics chan<- prometheus.Metric) {
 	if err != nil {
 		return
 	}
-	if m.embedded != nil {
-		if free, err := m.embedded.FreeBytes(); err == nil {
+	if m.FreeBytes != nil {
+		if free, err := m.FreeBytes(); err == nil {
 			usage.LimitBytes = usage.UsedBytes + free
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app"
+	"hellapagos/internal/app/operator"
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
@@ -83,12 +84,12 @@ func TestChatBansAndErasureHoldWithTwoOfEachRole(t *testing.T) {
 	sending.Wait()
 	assert.ElementsMatch(t, want, chatTexts(spectator, game))
 
-	target := app.OnPlayer{Player: sara.ID, Installation: app.Installation{NATSFlags: flags}}
-	require.NoError(t, (&app.Ban{OnPlayer: target}).Run(t.Context()))
+	target := operator.OnPlayer{Player: sara.ID, Installation: operator.Installation{NATSFlags: flags}}
+	require.NoError(t, (&operator.Ban{OnPlayer: target}).Run(t.Context()))
 	for _, site := range sites {
 		awaitCode(t, sara.At(site), protocol.Banned)
 	}
-	require.NoError(t, (&app.Erase{OnPlayer: target}).Run(t.Context()))
+	require.NoError(t, (&operator.Erase{OnPlayer: target}).Run(t.Context()))
 	for _, site := range sites {
 		awaitCode(t, sara.At(site), protocol.Unauthenticated)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/app"
+	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/protocol"
@@ -57,7 +57,7 @@ func TestNamesOfAnyScriptSitDownAndLookalikesDoNot(t *testing.T) {
 func TestKeyRotationSignsNobodyOut(t *testing.T) {
 	t.Parallel()
 	oldKey, newKey := token.NewKey(), token.NewKey()
-	server := apptest.Start(t, func(flags *app.Serve) { flags.TokenKey = []string{oldKey} })
+	server := apptest.Start(t, func(flags *standalone.Serve) { flags.TokenKey = []string{oldKey} })
 	before := server.SignUp("Sara")
 	game := before.Create(nil)
 

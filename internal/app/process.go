@@ -29,27 +29,30 @@ type Process struct {
 	// Address and OpsAddress are where it listens, if it does.
 	Address, OpsAddress string
 
-	players  *account.Directory
+	// Players is set by UseStorage.
+	Players *account.Directory
+	// FreeBytes, if set, is the room left for a store that has no limit of its own.
+	FreeBytes func() (int64, error)
+	// FeedClock is for tests, which can't wait out a caster's delay.
+	FeedClock func() time.Time
+
 	timeline *timeline.Recorder
-	embedded *bus.Embedded
 	started  atomic.Bool
 	closers  []func()
 	stopping sync.Once
 	failing  sync.Once
 	failed   chan struct{}
 	failure  error
-
-	feedClock func() time.Time
 }
 
-// start undoes whatever assemble has done if it fails.
-func start(ctx context.Context, service string, flags OpsFlags, logs io.Writer, assemble func(*Process) error) (*Process, error) {
+// Start makes a process, which assemble fills with parts. If that fails, what it has done is undone.
+func Start(ctx context.Context, service string, flags OpsFlags, logs io.Writer, assemble func(*Process) error) (*Process, error) {
 	tel, err := telemetry.New(ctx, service, logs, flags.LogLevel)
 	if err != nil {
 		return nil, err
 	}
 	p := &Process{Telemetry: tel, failed: make(chan struct{})}
-	p.onStop(func() {
+	p.OnStop(func() {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), flushTimeout)
 		defer cancel()
 		_ = tel.Close(ctx)
@@ -95,7 +98,8 @@ func (p *Process) Stop() error {
 	}
 }
 
-func (p *Process) onStop(closer func()) { p.closers = append(p.closers, closer) }
+// OnStop adds a step to Stop.
+func (p *Process) OnStop(closer func()) { p.closers = append(p.closers, closer) }
 
 // Go runs a part of the process until Stop. If it fails, the process ends.
 func (p *Process) Go(part func(context.Context) error) {
@@ -109,13 +113,14 @@ func (p *Process) Go(part func(context.Context) error) {
 			})
 		}
 	})
-	p.onStop(func() {
+	p.OnStop(func() {
 		cancel()
 		running.Wait()
 	})
 }
 
-func (p *Process) listen(flag, address string) (net.Listener, error) {
+// Listen opens a port until Stop. An error names the flag that gave the address.
+func (p *Process) Listen(flag, address string) (net.Listener, error) {
 	listener, err := net.Listen("tcp", address)
 	if cause, ok := errors.AsType[*os.SyscallError](err); ok {
 		err = cause.Err
@@ -123,7 +128,7 @@ func (p *Process) listen(flag, address string) (net.Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s (%s): %w", address, flag, err)
 	}
-	p.onStop(func() { _ = listener.Close() })
+	p.OnStop(func() { _ = listener.Close() })
 	return listener, nil
 }
 
@@ -131,7 +136,7 @@ func (p *Process) serveOps(address string) error {
 	if address == "" {
 		return nil
 	}
-	listener, err := p.listen("--ops-listen", address)
+	listener, err := p.Listen("--ops-listen", address)
 	if err != nil {
 		return err
 	}
@@ -144,23 +149,23 @@ func (p *Process) serveOps(address string) error {
 	return nil
 }
 
-// useBus takes the result of connecting.
-func (p *Process) useBus(conn *bus.Conn, err error) error {
+// UseBus takes the result of connecting.
+func (p *Process) UseBus(conn *bus.Conn, err error) error {
 	if err == nil {
 		p.Bus = conn
 		conn.TraceWith(p.Telemetry)
-		p.onStop(conn.Close)
+		p.OnStop(conn.Close)
 	}
 	return err
 }
 
-// useStorage is for the roles that reach JetStream.
-func (p *Process) useStorage(ctx context.Context, replicas int) (err error) {
+// UseStorage is for the roles that reach JetStream.
+func (p *Process) UseStorage(ctx context.Context, replicas int) (err error) {
 	if err = p.Bus.Install(ctx, replicas, events.Format); err != nil {
 		return err
 	}
-	if p.players, err = account.NewDirectory(p.Bus, p.Telemetry.Log); err == nil {
-		p.onStop(p.players.Close)
+	if p.Players, err = account.NewDirectory(p.Bus, p.Telemetry.Log); err == nil {
+		p.OnStop(p.Players.Close)
 	}
 	return err
 }
@@ -169,7 +174,7 @@ func (p *Process) useStorage(ctx context.Context, replicas int) (err error) {
 func (p *Process) answer(answerers ...bus.Answerer) error {
 	stop, err := p.Bus.ServeAll(answerers...)
 	if err == nil {
-		p.onStop(stop)
+		p.OnStop(stop)
 	}
 	return err
 }

@@ -11,7 +11,7 @@ var ratingsFeature = feature{
 			if partition.Number != rating.Partition {
 				return nil
 			}
-			return ratingsModel{rating.New(p.Bus, p.players, p.Telemetry.Log)}
+			return ratingsModel{rating.New(p.Bus, p.Players, p.Telemetry.Log)}
 		})
 		return nil
 	},

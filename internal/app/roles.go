@@ -21,12 +21,12 @@ type Coordinator struct {
 }
 
 // Run serves until ctx ends.
-func (c *Coordinator) Run(ctx context.Context) error { return run(ctx, c) }
+func (c *Coordinator) Run(ctx context.Context) error { return Run(ctx, c) }
 
 // Start implements Server.
 func (c *Coordinator) Start(ctx context.Context, logs io.Writer) (*Process, error) {
 	return startOnStorage(ctx, "coordinator", c.NATSFlags, c.OpsFlags, logs, func(p *Process) error {
-		_, err := p.coordinate()
+		_, err := p.Coordinate()
 		return err
 	})
 }
@@ -38,21 +38,21 @@ type Projector struct {
 }
 
 // Run serves until ctx ends.
-func (c *Projector) Run(ctx context.Context) error { return run(ctx, c) }
+func (c *Projector) Run(ctx context.Context) error { return Run(ctx, c) }
 
 // Start implements Server.
 func (c *Projector) Start(ctx context.Context, logs io.Writer) (*Process, error) {
 	return startOnStorage(ctx, "projector", c.NATSFlags, c.OpsFlags, logs, func(p *Process) error {
-		_, err := p.project()
+		_, err := p.Project()
 		return err
 	})
 }
 
 func startOnStorage(ctx context.Context, role string, nats NATSFlags, ops OpsFlags, logs io.Writer, play func(*Process) error) (*Process, error) {
-	return start(ctx, role, ops, logs, func(p *Process) error {
-		err := p.useBus(nats.connect(role, p.Telemetry.Log))
+	return Start(ctx, role, ops, logs, func(p *Process) error {
+		err := p.UseBus(nats.Connect(role, p.Telemetry.Log))
 		if err == nil {
-			err = p.useStorage(ctx, nats.Replicas)
+			err = p.UseStorage(ctx, nats.Replicas)
 		}
 		if err == nil {
 			err = play(p)
@@ -72,26 +72,27 @@ type Gateway struct {
 }
 
 // Run serves until ctx ends.
-func (c *Gateway) Run(ctx context.Context) error { return run(ctx, c) }
+func (c *Gateway) Run(ctx context.Context) error { return Run(ctx, c) }
 
 // Start implements Server.
 func (c *Gateway) Start(ctx context.Context, logs io.Writer) (*Process, error) {
-	return start(ctx, "gateway", c.OpsFlags, logs, func(p *Process) error {
-		listener, err := p.listen("--listen", c.Listen)
+	return Start(ctx, "gateway", c.OpsFlags, logs, func(p *Process) error {
+		listener, err := p.Listen("--listen", c.Listen)
 		if err != nil {
 			return err
 		}
-		if err := p.useBus(c.connect("gateway", p.Telemetry.Log)); err != nil {
+		if err := p.UseBus(c.Connect("gateway", p.Telemetry.Log)); err != nil {
 			return err
 		}
 		if len(c.TokenKey) == 0 {
 			return errors.New("--token-key is needed: a key of 32 or more characters that all gateways share")
 		}
-		return p.serveHTTP(listener, c.HTTPFlags)
+		return p.ServePlayers(listener, c.HTTPFlags)
 	})
 }
 
-func (p *Process) coordinate() (*coordinator.Coordinator, error) {
+// Coordinate adds the role of coordinator.
+func (p *Process) Coordinate() (*coordinator.Coordinator, error) {
 	role := &coordinator.Coordinator{Bus: p.Bus, Telemetry: p.Telemetry, Kinds: Kinds()}
 	for _, f := range features {
 		if f.coordinate != nil {
@@ -104,7 +105,8 @@ func (p *Process) coordinate() (*coordinator.Coordinator, error) {
 	return role, nil
 }
 
-func (p *Process) project() (*projector.Projector, error) {
+// Project adds the role of projector.
+func (p *Process) Project() (*projector.Projector, error) {
 	role := &projector.Projector{Bus: p.Bus, Telemetry: p.Telemetry, Kinds: Kinds()}
 	for _, f := range features {
 		if f.project != nil {
@@ -114,7 +116,7 @@ func (p *Process) project() (*projector.Projector, error) {
 		}
 	}
 	// The features have added their steps to an erasure by now.
-	p.Go(p.players.Serve)
+	p.Go(p.Players.Serve)
 	p.Go(role.Run)
 	return role, nil
 }
@@ -125,7 +127,8 @@ type front struct {
 	gate *account.Gate
 }
 
-func (p *Process) serveHTTP(listener net.Listener, flags HTTPFlags) error {
+// ServePlayers adds the role of gateway.
+func (p *Process) ServePlayers(listener net.Listener, flags HTTPFlags) error {
 	config, err := flags.config()
 	if err != nil {
 		return err
@@ -139,7 +142,7 @@ func (p *Process) serveHTTP(listener net.Listener, flags HTTPFlags) error {
 	if role.gate, err = account.NewGate(p.Bus, ring, role.Disconnect); err != nil {
 		return err
 	}
-	p.onStop(role.gate.Close)
+	p.OnStop(role.gate.Close)
 	role.gate.Mount(role.Gateway)
 	for _, f := range features {
 		if f.serve != nil {

@@ -15,18 +15,21 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app"
+	"hellapagos/internal/app/operator"
+	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/embedded"
 	"hellapagos/internal/pipeline/ledger"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 )
 
-func folder(data string) app.Installation {
-	return app.Installation{Data: data, NATSFlags: app.NATSFlags{Replicas: 1}}
+func folder(data string) operator.Installation {
+	return operator.Installation{Data: data, NATSFlags: app.NATSFlags{Replicas: 1}}
 }
 
-func printing(to io.Writer) app.Output { return app.Output{Stdout: to, Stderr: io.Discard} }
+func printing(to io.Writer) operator.Output { return operator.Output{Stdout: to, Stderr: io.Discard} }
 
 // finished plays a short game, and waits for its result.
 func finished(t *testing.T, server *apptest.Server) (string, []*apptest.Client) {
@@ -69,7 +72,7 @@ func TestRebuildThrowsAWrongSnapshotAway(t *testing.T) {
 	require.Equal(t, 5, players[0].View(game).Wood, "start-up uses the snapshot")
 
 	var said strings.Builder
-	require.NoError(t, (&app.Rebuild{Installation: folder(server.Flags.Data), Output: printing(&said)}).Run(t.Context()))
+	require.NoError(t, (&operator.Rebuild{Installation: folder(server.Flags.Data), Output: printing(&said)}).Run(t.Context()))
 	assert.Contains(t, said.String(), "1 live, 0 parked")
 	assert.Equal(t, right.Seats, players[0].View(game).Seats)
 	assert.Zero(t, players[0].View(game).Wood)
@@ -90,15 +93,15 @@ func TestABackupMovesAWholeInstallation(t *testing.T) {
 	version := players[0].Send(live, withID("a", choose(1, "build"))).Version()
 	players[1].Send(live, object{"type": "say", "text": "سلام"}).OK()
 	file := filepath.Join(t.TempDir(), "backup.zip")
-	backup := &app.Backup{File: file, Installation: folder(old.Flags.Data), Output: printing(io.Discard)}
+	backup := &operator.Backup{File: file, Installation: folder(old.Flags.Data), Output: printing(io.Discard)}
 	require.NoError(t, backup.Run(t.Context()))
 	require.ErrorContains(t, backup.Run(t.Context()), "exists already")
 
-	restore := &app.Restore{File: file, Installation: folder(apptest.DataFolder(t)), Output: printing(io.Discard)}
+	restore := &operator.Restore{File: file, Installation: folder(apptest.DataFolder(t)), Output: printing(io.Discard)}
 	require.NoError(t, restore.Run(t.Context()))
 	require.ErrorContains(t, restore.Run(t.Context()), "already holds players or games")
-	moved := apptest.Start(t, func(flags *app.Serve) { flags.Data = restore.Data })
-	require.ErrorIs(t, restore.Run(t.Context()), bus.ErrDataInUse)
+	moved := apptest.Start(t, func(flags *standalone.Serve) { flags.Data = restore.Data })
+	require.ErrorIs(t, restore.Run(t.Context()), embedded.ErrDataInUse)
 
 	for path, reader := range map[string]*apptest.Client{over: veterans[0], over + "/history": veterans[0], live + "/chat": players[0]} {
 		assert.Equal(t, string(reader.Get("/v1/games/"+path).OK().Body), string(reader.At(moved.Site).Get("/v1/games/"+path).OK().Body))
@@ -124,8 +127,8 @@ func TestABackupMovesAWholeInstallation(t *testing.T) {
 func TestAnOperatorsCommandSetsNothingUpOnTheWrongNATS(t *testing.T) {
 	t.Parallel()
 	nats := emptyNATS(t)
-	wrong := app.Installation{NATSFlags: app.NATSFlags{NATS: nats.ClientURL(), Replicas: 1}}
-	backup := &app.Backup{File: filepath.Join(t.TempDir(), "backup.zip"), Installation: wrong, Output: printing(io.Discard)}
+	wrong := operator.Installation{NATSFlags: app.NATSFlags{NATS: nats.ClientURL(), Replicas: 1}}
+	backup := &operator.Backup{File: filepath.Join(t.TempDir(), "backup.zip"), Installation: wrong, Output: printing(io.Discard)}
 	require.ErrorContains(t, backup.Run(t.Context()), "no installation answers")
 	assert.NoFileExists(t, backup.File)
 	assert.Zero(t, nats.GlobalAccount().JetStreamUsage().Streams)
@@ -137,9 +140,9 @@ func TestAnOperatorsCommandDoesNotGuessBetweenAFolderAndACluster(t *testing.T) {
 		"give only one":               {NATS: emptyNATS(t).ClientURL(), Replicas: 1},
 		"--replicas is for a cluster": {Replicas: 3},
 	} {
-		both := app.Installation{Data: filepath.Join(t.TempDir(), "untouched"), NATSFlags: cluster}
-		require.ErrorContains(t, (&app.Prune{Before: "2026-01-31", Installation: both}).Run(t.Context()), cause)
-		require.ErrorContains(t, (&app.Restore{File: "testdata/format-1/backup.zip", Installation: both}).Run(t.Context()), cause)
+		both := operator.Installation{Data: filepath.Join(t.TempDir(), "untouched"), NATSFlags: cluster}
+		require.ErrorContains(t, (&operator.Prune{Before: "2026-01-31", Installation: both}).Run(t.Context()), cause)
+		require.ErrorContains(t, (&operator.Restore{File: "testdata/format-1/backup.zip", Installation: both}).Run(t.Context()), cause)
 		assert.NoDirExists(t, both.Data)
 	}
 }
@@ -163,7 +166,7 @@ func TestPruneRemovesOldGamesAndKeepsTheirResults(t *testing.T) {
 
 	prune := func(dryRun bool) string {
 		var said strings.Builder
-		command := app.Prune{Before: cut.Format(time.RFC3339Nano), DryRun: dryRun, Installation: folder(server.Flags.Data), Output: printing(&said)}
+		command := operator.Prune{Before: cut.Format(time.RFC3339Nano), DryRun: dryRun, Installation: folder(server.Flags.Data), Output: printing(&said)}
 		require.NoError(t, command.Run(t.Context()))
 		return said.String()
 	}
@@ -205,7 +208,7 @@ func TestAnUnreadableRecordParksOnlyItsTableUntilItIsGone(t *testing.T) {
 	assert.NotContains(t, server.Logs.String(), "hush")
 
 	var notes strings.Builder
-	command := app.Log{Game: bad, Installation: folder(server.Flags.Data), Output: app.Output{Stdout: io.Discard, Stderr: &notes}}
+	command := operator.Log{Game: bad, Installation: folder(server.Flags.Data), Output: operator.Output{Stdout: io.Discard, Stderr: &notes}}
 	require.NoError(t, command.Run(t.Context()))
 	assert.Contains(t, notes.String(), "from_the_future")
 
@@ -223,7 +226,7 @@ func TestLogKeepsARunningGamesSecretsUnlessAsked(t *testing.T) {
 	players[0].Send(game, choose(1, "sabotage")).OK()
 	log := func(secrets bool) string {
 		var said strings.Builder
-		require.NoError(t, (&app.Log{Game: game, Secrets: secrets, Installation: folder(server.Flags.Data), Output: printing(&said)}).Run(t.Context()))
+		require.NoError(t, (&operator.Log{Game: game, Secrets: secrets, Installation: folder(server.Flags.Data), Output: printing(&said)}).Run(t.Context()))
 		for line := range strings.Lines(said.String()) {
 			require.True(t, json.Valid([]byte(line)), line)
 		}

@@ -23,7 +23,7 @@ var tablesFeature = feature{
 		return nil
 	},
 	project: func(p *Process, role *projector.Projector) error {
-		role.Models = append(role.Models, func(partition *projector.Partition) projector.Model { return tables.NewModel(partition, p.players) })
+		role.Models = append(role.Models, func(partition *projector.Partition) projector.Model { return tables.NewModel(partition, p.Players) })
 		return nil
 	},
 	serve: func(p *Process, role front) error {

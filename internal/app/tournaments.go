@@ -16,7 +16,7 @@ var tournamentsFeature = feature{
 		return nil
 	},
 	project: func(p *Process, role *projector.Projector) error {
-		role.Models = append(role.Models, service.New(p.Bus, p.players).Model)
+		role.Models = append(role.Models, service.New(p.Bus, p.Players).Model)
 		return nil
 	},
 	serve: func(_ *Process, role front) error {

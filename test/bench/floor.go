@@ -16,6 +16,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/embedded"
 )
 
 const (
@@ -42,7 +43,7 @@ func (b *bench) embeddedFloor(ctx context.Context) (cost, error) {
 	if err != nil {
 		return cost{}, err
 	}
-	server, err := bus.StartEmbedded(data, true, slog.New(slog.DiscardHandler))
+	server, err := embedded.Start(data, true, slog.New(slog.DiscardHandler))
 	if err != nil {
 		return cost{}, err
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
-	"hellapagos/internal/app"
+	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
@@ -32,7 +32,7 @@ func scaled(count int) int { return max(int(float64(count)**scale), 1) }
 func BenchmarkColdStart(b *testing.B) {
 	child := apptest.StartProcess(b)
 	child.Kill()
-	filler := apptest.Start(b, func(flags *app.Serve) { flags.Data = child.Data })
+	filler := apptest.Start(b, func(flags *standalone.Serve) { flags.Data = child.Data })
 	probes := seatProbes(filler.Site, filler.Bus, filler.URL)
 	live, finished := scaled(10_000), scaled(100_000)
 	records := fill(b, filler.Bus, live, finished)

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/app"
+	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 	"hellapagos/internal/tournament/broadcast"
@@ -33,7 +33,7 @@ func reach(t *testing.T, stream *apptest.Events, version int) (first int) {
 }
 
 func TestStreamsPassThroughNginxUnbufferedAndResumeAfterACut(t *testing.T) {
-	server := apptest.Start(t, func(flags *app.Serve) {
+	server := apptest.Start(t, func(flags *standalone.Serve) {
 		flags.FeedClock = func() time.Time { return time.Now().Add(time.Minute) }
 	})
 	proxy := startNginx(t, server.URL)

@@ -14,7 +14,7 @@ import (
 
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/token"
-	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/embedded"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/bustest"
 )
@@ -26,7 +26,7 @@ const (
 
 var sharedKey = strings.Repeat("k", token.MinKey)
 
-func newDirectory(t *testing.T, server *bus.Embedded) *account.Directory {
+func newDirectory(t *testing.T, server *embedded.Server) *account.Directory {
 	t.Helper()
 	directory, err := account.NewDirectory(bustest.Connect(t, server), slog.New(slog.DiscardHandler))
 	require.NoError(t, err)
@@ -41,7 +41,7 @@ func serve(t *testing.T, directory *account.Directory) {
 	t.Cleanup(serving.Wait)
 }
 
-func newGate(t *testing.T, server *bus.Embedded) *account.Gate {
+func newGate(t *testing.T, server *embedded.Server) *account.Gate {
 	t.Helper()
 	ring, err := token.NewRing([]string{sharedKey})
 	require.NoError(t, err)
@@ -53,7 +53,7 @@ func newGate(t *testing.T, server *bus.Embedded) *account.Gate {
 
 // cluster is a directory and two gateways, which have both cached one player.
 type cluster struct {
-	server    *bus.Embedded
+	server    *embedded.Server
 	directory *account.Directory
 	near, far *account.Gate
 	sara      account.Identity

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/embedded"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/bustest"
 )
@@ -170,15 +171,15 @@ func TestADataFolderHasOneServerAndADoorForOperators(t *testing.T) {
 	dir, err := os.MkdirTemp("", "bus") //nolint:usetesting // a socket's path must be short
 	require.NoError(t, err)
 	defer func() { _ = os.RemoveAll(dir) }()
-	server, err := bus.StartEmbedded(dir, false, quiet)
+	server, err := embedded.Start(dir, false, quiet)
 	require.NoError(t, err)
 	defer server.Close()
-	_, err = bus.StartEmbedded(dir, false, quiet)
-	require.ErrorIs(t, err, bus.ErrDataInUse)
-	_, err = bus.StartEmbedded(filepath.Join(dir, "lock", "below"), false, quiet)
+	_, err = embedded.Start(dir, false, quiet)
+	require.ErrorIs(t, err, embedded.ErrDataInUse)
+	_, err = embedded.Start(filepath.Join(dir, "lock", "below"), false, quiet)
 	require.ErrorContains(t, err, "not writable")
 
-	operator, err := bus.Connect(bus.Options{InProcess: bus.DataFolder(dir)})
+	operator, err := bus.Connect(bus.Options{InProcess: embedded.DataFolder(dir)})
 	require.NoError(t, err)
 	defer operator.Close()
 	require.NoError(t, operator.Install(t.Context(), 1, 1))

@@ -6,11 +6,13 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"hellapagos/internal/pipeline/embedded"
 )
 
 func TestTheLeaseOfAMemberThatHasLeftIsNotWaitedOut(t *testing.T) {
 	t.Parallel()
-	server, err := StartEmbedded(t.TempDir(), false, slog.New(slog.DiscardHandler))
+	server, err := embedded.Start(t.TempDir(), false, slog.New(slog.DiscardHandler))
 	require.NoError(t, err)
 	t.Cleanup(server.Close)
 	conn, err := Connect(Options{InProcess: server})

@@ -35,6 +35,3 @@ func (c *Conn) CopiesBehind(ctx context.Context) (behind int, err error) {
 	}
 	return behind, nil
 }
-
-// FreeBytes is the room left on the data folder's disk, which is the server's only limit.
-func (e *Embedded) FreeBytes() (int64, error) { return freeBytes(e.server.StoreDir()) }

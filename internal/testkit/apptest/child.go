@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app"
+	"hellapagos/internal/app/standalone"
 )
 
 // childMark makes a test binary be the server, which saves building one.
@@ -27,7 +28,7 @@ func init() {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		os.Exit(1)
 	}()
-	app.Main("hellapagos", "", &app.Serve{})
+	app.Main("hellapagos", "", &standalone.Serve{})
 	os.Exit(0)
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app"
+	"hellapagos/internal/app/standalone"
 )
 
 // Patience is how long a test waits for something that should happen.
@@ -23,14 +24,14 @@ type Server struct {
 	// Site is a spectator with no token.
 	*Site
 	// Flags may be changed before a Restart.
-	Flags app.Serve
+	Flags standalone.Serve
 	Logs  *Logs
 }
 
 // Start runs a server until the test ends. Each of configure may change its flags first.
-func Start(t testing.TB, configure ...func(*app.Serve)) *Server {
+func Start(t testing.TB, configure ...func(*standalone.Serve)) *Server {
 	t.Helper()
-	s := &Server{Site: &Site{T: t}, Logs: &Logs{}, Flags: app.Serve{
+	s := &Server{Site: &Site{T: t}, Logs: &Logs{}, Flags: standalone.Serve{
 		Data: DataFolder(t), Sync: "interval",
 		HTTPFlags: app.HTTPFlags{Listen: "127.0.0.1:0", MaxConnections: 50_000},
 		OpsFlags:  app.OpsFlags{OpsListen: "127.0.0.1:0", LogLevel: slog.LevelInfo},

@@ -9,19 +9,20 @@ import (
 
 	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/embedded"
 )
 
 // Server starts an embedded server that lasts as long as the test.
-func Server(t testing.TB) *bus.Embedded {
+func Server(t testing.TB) *embedded.Server {
 	t.Helper()
-	server, err := bus.StartEmbedded(t.TempDir(), false, slog.New(slog.DiscardHandler))
+	server, err := embedded.Start(t.TempDir(), false, slog.New(slog.DiscardHandler))
 	require.NoError(t, err)
 	t.Cleanup(server.Close)
 	return server
 }
 
 // Connect opens a connection, with every stream in place.
-func Connect(t testing.TB, server *bus.Embedded) *bus.Conn {
+func Connect(t testing.TB, server *embedded.Server) *bus.Conn {
 	t.Helper()
 	conn, err := bus.Connect(bus.Options{InProcess: server})
 	require.NoError(t, err)

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/app"
+	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 	"hellapagos/internal/tournament/roster"
@@ -276,7 +276,7 @@ func TestBadRequests(t *testing.T) {
 }
 
 func TestAnAddressCannotAddBotsWithoutEnd(t *testing.T) {
-	server := apptest.Start(t, func(flags *app.Serve) { flags.RateLimit = true })
+	server := apptest.Start(t, func(flags *standalone.Serve) { flags.RateLimit = true })
 	event := server.SignUp("Organiser").Host(object{"max_entrants": 10})
 	event.Send("add_bots", "count", 200_000).Refused(http.StatusConflict, protocol.TableFull)
 	event.Send("add_bots", "count", 200_000).Refused(http.StatusTooManyRequests, protocol.RateLimited)

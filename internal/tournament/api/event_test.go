@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app"
+	"hellapagos/internal/app/operator"
 	"hellapagos/internal/domain/deal"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
@@ -129,7 +130,7 @@ func TestPeopleAreTakenToEachTableAndARebuildChangesNothing(t *testing.T) {
 	}
 	apptest.Until(t, "both games are rated", func() bool { return strings.Contains(ratings()[0], `"games":2`) })
 	rated := ratings()
-	rebuild := app.Rebuild{Installation: app.Installation{Data: server.Flags.Data, NATSFlags: app.NATSFlags{Replicas: 1}}, Output: app.Output{Stdout: io.Discard}}
+	rebuild := operator.Rebuild{Installation: operator.Installation{Data: server.Flags.Data, NATSFlags: app.NATSFlags{Replicas: 1}}, Output: operator.Output{Stdout: io.Discard}}
 	require.NoError(t, rebuild.Run(t.Context()))
 	server.Restart()
 	assert.Equal(t, rated, ratings())

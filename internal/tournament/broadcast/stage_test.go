@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/app"
+	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 	"hellapagos/internal/tournament/broadcast"
@@ -34,7 +34,7 @@ func newStage(t *testing.T, people int, plan apptest.Object) *stage {
 	t.Helper()
 	s := &stage{}
 	s.now.Store(new(time.Now()))
-	s.Server = apptest.Start(t, func(flags *app.Serve) {
+	s.Server = apptest.Start(t, func(flags *standalone.Serve) {
 		flags.FeedClock = func() time.Time {
 			defer s.looks.Add(1)
 			return *s.now.Load()

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app"
+	"hellapagos/internal/app/operator"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
@@ -15,7 +16,7 @@ import (
 
 // storage reaches a server's data, whether it runs or has been killed.
 func storage(t *testing.T, server *apptest.Child, use func(*app.Process)) {
-	operator, err := app.Installation{Data: server.Data, NATSFlags: app.NATSFlags{Replicas: 1}}.Open(t.Context())
+	operator, err := operator.Installation{Data: server.Data, NATSFlags: app.NATSFlags{Replicas: 1}}.Open(t.Context())
 	require.NoError(t, err)
 	defer func() { require.NoError(t, operator.Stop()) }()
 	use(operator)

@@ -1,4 +1,5 @@
-package app
+// Package operator holds the commands that an operator runs against an installation.
+package operator
 
 import (
 	"context"
@@ -8,51 +9,54 @@ import (
 	"os"
 	"path/filepath"
 
+	"hellapagos/internal/app"
+	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/ops/storage"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/embedded"
 )
 
 // Installation is the flags by which an operator's command finds its installation.
 type Installation struct {
 	Data string `placeholder:"DIR" help:"The data folder of hellapagos serve, running or not. For a cluster, give --nats instead."`
-	NATSFlags
+	app.NATSFlags
 }
 
 // Open connects with full access to the storage. Stop the process when done.
-func (in Installation) Open(ctx context.Context) (*Process, error) { return in.open(ctx, false) }
+func (in Installation) Open(ctx context.Context) (*app.Process, error) { return in.open(ctx, false) }
 
 // OpenAnswering is an Open after which queries are answered: for a data folder that no server
 // holds, it runs the projector too. No game moves on, and no clock runs.
-func (in Installation) OpenAnswering(ctx context.Context) (*Process, error) {
+func (in Installation) OpenAnswering(ctx context.Context) (*app.Process, error) {
 	return in.open(ctx, true)
 }
 
-func (in Installation) open(ctx context.Context, answering bool) (*Process, error) {
-	return in.start(ctx, func(p *Process) error {
+func (in Installation) open(ctx context.Context, answering bool) (*app.Process, error) {
+	return in.start(ctx, func(p *app.Process) error {
 		alone, err := in.reach(ctx, p)
 		if err == nil {
-			err = p.useStorage(ctx, in.Replicas)
+			err = p.UseStorage(ctx, in.Replicas)
 		}
 		if err == nil && alone && answering {
-			_, err = p.project()
+			_, err = p.Project()
 		}
 		return err
 	})
 }
 
 // start refuses to guess between two installations: either may come from a forgotten variable.
-func (in Installation) start(ctx context.Context, assemble func(*Process) error) (*Process, error) {
+func (in Installation) start(ctx context.Context, assemble func(*app.Process) error) (*app.Process, error) {
 	switch {
 	case in.Data != "" && in.NATS != "":
 		return nil, errors.New("--data (HELLAPAGOS_DATA) and --nats (HELLAPAGOS_NATS) are both set: give only one")
 	case in.Data != "" && in.Replicas > 1:
 		return nil, errors.New("--replicas is for a cluster: a data folder keeps one copy")
 	}
-	return start(ctx, "operator", OpsFlags{LogLevel: slog.LevelWarn}, os.Stderr, assemble)
+	return app.Start(ctx, "operator", app.OpsFlags{LogLevel: slog.LevelWarn}, os.Stderr, assemble)
 }
 
 // reach says whether this process runs the NATS server itself.
-func (in Installation) reach(ctx context.Context, p *Process) (alone bool, err error) {
+func (in Installation) reach(ctx context.Context, p *app.Process) (alone bool, err error) {
 	if in.Data == "" {
 		if err := in.reachNATS(p); err != nil {
 			return false, err
@@ -62,18 +66,18 @@ func (in Installation) reach(ctx context.Context, p *Process) (alone bool, err e
 	if _, err := os.Stat(filepath.Join(in.Data, "jetstream")); err != nil {
 		return false, fmt.Errorf("%s is not the data folder of a server", in.Data)
 	}
-	inUse := p.embed(in.Data, true)
-	if !errors.Is(inUse, bus.ErrDataInUse) {
+	inUse := standalone.Embed(p, in.Data, true)
+	if !errors.Is(inUse, embedded.ErrDataInUse) {
 		return true, inUse
 	}
-	if p.useBus(bus.Connect(bus.Options{InProcess: bus.DataFolder(in.Data), Name: "operator", Log: p.Telemetry.Log})) != nil {
+	if p.UseBus(bus.Connect(bus.Options{InProcess: embedded.DataFolder(in.Data), Name: "operator", Log: p.Telemetry.Log})) != nil {
 		return false, fmt.Errorf("%w, which does not answer on its socket; stop it first", inUse)
 	}
 	return false, nil
 }
 
-func (in Installation) reachNATS(p *Process) error {
-	if err := p.useBus(in.connect("operator", p.Telemetry.Log)); err != nil {
+func (in Installation) reachNATS(p *app.Process) error {
+	if err := p.UseBus(in.Connect("operator", p.Telemetry.Log)); err != nil {
 		return fmt.Errorf("%w (for hellapagos serve, give its folder with --data)", err)
 	}
 	return nil

@@ -1,4 +1,4 @@
-package app
+package operator
 
 import (
 	"cmp"
@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"time"
 
+	"hellapagos/internal/app"
+	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/events"
 	"hellapagos/internal/ops/storage"
 )
@@ -28,7 +30,7 @@ func (o Output) note(format string, args ...any) {
 	_, _ = fmt.Fprintf(cmp.Or[io.Writer](o.Stderr, os.Stderr), format+"\n", args...)
 }
 
-func using(ctx context.Context, open func(context.Context) (*Process, error), work func(*Process) error) error {
+func using(ctx context.Context, open func(context.Context) (*app.Process, error), work func(*app.Process) error) error {
 	p, err := open(ctx)
 	if err != nil {
 		return err
@@ -44,7 +46,7 @@ type Rebuild struct {
 
 // Run carries the command out.
 func (c *Rebuild) Run(ctx context.Context) error {
-	return using(ctx, c.OpenAnswering, func(p *Process) error {
+	return using(ctx, c.OpenAnswering, func(p *app.Process) error {
 		rebuilt, err := storage.Rebuild(ctx, p.Bus)
 		if err == nil {
 			c.say("Folded %d records: %d live, %d parked.", rebuilt.Records, rebuilt.Live, rebuilt.Parked)
@@ -63,8 +65,8 @@ type Log struct {
 
 // Run carries the command out.
 func (c *Log) Run(ctx context.Context) error {
-	return using(ctx, c.Open, func(p *Process) error {
-		notes, err := storage.PrintLog(ctx, p.Bus, Kinds(), c.Game, c.Secrets, c.out())
+	return using(ctx, c.Open, func(p *app.Process) error {
+		notes, err := storage.PrintLog(ctx, p.Bus, app.Kinds(), c.Game, c.Secrets, c.out())
 		if notes.Fault != nil {
 			c.note("Parked: %v", notes.Fault)
 		}
@@ -91,7 +93,7 @@ func (c *Prune) Run(ctx context.Context) error {
 			return fmt.Errorf("--before: %q is not a date such as 2026-01-31 or 2026-01-31T12:00:00Z", c.Before)
 		}
 	}
-	return using(ctx, c.Open, func(p *Process) error {
+	return using(ctx, c.Open, func(p *app.Process) error {
 		count, err := storage.Prune(ctx, p.Bus, before, c.DryRun)
 		if c.DryRun {
 			c.say("Games to prune: %d.", count)
@@ -111,10 +113,10 @@ type Backup struct {
 
 // Run carries the command out.
 func (c *Backup) Run(ctx context.Context) error {
-	return using(ctx, c.Open, func(p *Process) (err error) {
+	return using(ctx, c.Open, func(p *app.Process) (err error) {
 		var keys []byte
 		if c.Data != "" {
-			if keys, err = os.ReadFile(filepath.Join(c.Data, TokenKeyFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			if keys, err = os.ReadFile(filepath.Join(c.Data, standalone.TokenKeyFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
 		}
@@ -139,12 +141,12 @@ func (c *Restore) Run(ctx context.Context) error {
 		return err
 	}
 	defer archive.Close()
-	return using(ctx, c.openBare, func(p *Process) error {
+	return using(ctx, c.openBare, func(p *app.Process) error {
 		if err := archive.Restore(ctx, p.Bus, c.Replicas); err != nil {
 			return err
 		}
 		if c.Data != "" && archive.TokenKeys != "" {
-			if err := writeWhole(filepath.Join(c.Data, TokenKeyFile), []byte(archive.TokenKeys)); err != nil {
+			if err := standalone.WriteWhole(filepath.Join(c.Data, standalone.TokenKeyFile), []byte(archive.TokenKeys)); err != nil {
 				return err
 			}
 		} else {
@@ -156,10 +158,10 @@ func (c *Restore) Run(ctx context.Context) error {
 }
 
 // openBare creates no stream.
-func (c *Restore) openBare(ctx context.Context) (*Process, error) {
-	return c.start(ctx, func(p *Process) error {
+func (c *Restore) openBare(ctx context.Context) (*app.Process, error) {
+	return c.start(ctx, func(p *app.Process) error {
 		if c.Data != "" {
-			return p.embed(c.Data, true)
+			return standalone.Embed(p, c.Data, true)
 		}
 		return c.reachNATS(p)
 	})
@@ -174,7 +176,7 @@ type Format struct {
 
 // Run carries the command out.
 func (c *Format) Run(ctx context.Context) error {
-	return using(ctx, c.Open, func(p *Process) error {
+	return using(ctx, c.Open, func(p *app.Process) error {
 		if c.Raise {
 			if err := p.Bus.RaiseFormat(ctx, events.Format); err != nil {
 				return err

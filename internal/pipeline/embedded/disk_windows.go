@@ -1,4 +1,4 @@
-package bus
+package embedded
 
 import "golang.org/x/sys/windows"
 

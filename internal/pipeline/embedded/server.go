@@ -1,4 +1,6 @@
-package bus
+// Package embedded runs a NATS server inside this process. It is apart from bus, so that the
+// programs of a cluster do not link a server that they never start.
+package embedded
 
 import (
 	"errors"
@@ -25,24 +27,24 @@ const (
 	recoveryTimeout = 10 * time.Minute
 )
 
-// Embedded is a NATS server inside this process, with its files in a data folder. It opens no
+// Server is a NATS server inside this process, with its files in a data folder. It opens no
 // port. The operator's commands reach it through a socket file in that folder.
-type Embedded struct {
-	server   *server.Server
+type Server struct {
+	nats     *server.Server
 	log      *serverLog
 	lock     *flock.Flock
 	operator net.Listener
 }
 
-// StartEmbedded takes the data folder, creating it if need be. With syncAlways, a write is on
+// Start takes the data folder, creating it if need be. With syncAlways, a write is on
 // disk before it is acknowledged.
-func StartEmbedded(dir string, syncAlways bool, log *slog.Logger) (*Embedded, error) {
+func Start(dir string, syncAlways bool, log *slog.Logger) (*Server, error) {
 	lock, err := lockFolder(dir)
 	if err != nil {
 		return nil, err
 	}
-	e := &Embedded{lock: lock, log: &serverLog{log: log}}
-	e.server, err = server.NewServer(&server.Options{
+	s := &Server{lock: lock, log: &serverLog{log: log}}
+	s.nats, err = server.NewServer(&server.Options{
 		ServerName: "hellapagos", DontListen: true, NoSigs: true, JetStream: true, StoreDir: dir, SyncAlways: syncAlways,
 		// Left unset, this is a share of what is free at start, and a nearly full disk would take no write.
 		JetStreamMaxStore: 1 << 60,
@@ -51,19 +53,19 @@ func StartEmbedded(dir string, syncAlways bool, log *slog.Logger) (*Embedded, er
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("start NATS in %s: %w", dir, err), lock.Unlock())
 	}
-	e.server.SetLogger(e.log, false, false)
-	e.server.Start()
-	if fatal := e.log.fatal.Load(); fatal != nil || !e.server.ReadyForConnections(recoveryTimeout) {
-		e.Close()
+	s.nats.SetLogger(s.log, false, false)
+	s.nats.Start()
+	if fatal := s.log.fatal.Load(); fatal != nil || !s.nats.ReadyForConnections(recoveryTimeout) {
+		s.Close()
 		if fatal == nil {
 			fatal = new("it did not become ready")
 		}
 		return nil, fmt.Errorf("start NATS in %s: %s", dir, *fatal)
 	}
-	if err := e.admitOperators(filepath.Join(dir, operatorSocket)); err != nil {
+	if err := s.admitOperators(filepath.Join(dir, operatorSocket)); err != nil {
 		log.Warn("the operator's commands will need this server stopped", "error", err)
 	}
-	return e, nil
+	return s, nil
 }
 
 func lockFolder(dir string) (*flock.Flock, error) {
@@ -96,21 +98,21 @@ func probeWrite(dir string) error {
 	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }
 
-func (e *Embedded) admitOperators(path string) (err error) {
+func (s *Server) admitOperators(path string) (err error) {
 	_ = os.Remove(path)
-	if e.operator, err = net.Listen("unix", path); err != nil {
+	if s.operator, err = net.Listen("unix", path); err != nil {
 		return err
 	}
 	if err := os.Chmod(path, 0o600); err != nil {
-		return errors.Join(err, e.operator.Close())
+		return errors.Join(err, s.operator.Close())
 	}
 	go func() {
 		for {
-			outside, err := e.operator.Accept()
+			outside, err := s.operator.Accept()
 			if err != nil {
 				return
 			}
-			inside, err := e.server.InProcessConn()
+			inside, err := s.nats.InProcessConn()
 			if err != nil {
 				_ = outside.Close()
 				return
@@ -127,28 +129,31 @@ func relay(to, from net.Conn) {
 	_ = to.Close()
 }
 
-// InProcessConn opens a connection to the server, which makes it an Options.InProcess.
-func (e *Embedded) InProcessConn() (net.Conn, error) { return e.server.InProcessConn() }
+// InProcessConn opens a connection to the server, which makes it a bus.Options.InProcess.
+func (s *Server) InProcessConn() (net.Conn, error) { return s.nats.InProcessConn() }
 
 // Ready says whether a write to disk has failed. That stream takes no more until a restart.
-func (e *Embedded) Ready() error {
-	if failure := e.log.failedWrite.Load(); failure != nil {
+func (s *Server) Ready() error {
+	if failure := s.log.failedWrite.Load(); failure != nil {
 		return fmt.Errorf("restart once this is put right: %s", *failure)
 	}
 	return nil
 }
 
+// FreeBytes is the room left on the data folder's disk, which is the server's only limit.
+func (s *Server) FreeBytes() (int64, error) { return freeBytes(s.nats.StoreDir()) }
+
 // Close writes everything out, stops the server and frees the data folder.
-func (e *Embedded) Close() {
-	if e.operator != nil {
-		_ = e.operator.Close()
+func (s *Server) Close() {
+	if s.operator != nil {
+		_ = s.operator.Close()
 	}
-	e.server.Shutdown()
-	e.server.WaitForShutdown()
-	_ = e.lock.Unlock()
+	s.nats.Shutdown()
+	s.nats.WaitForShutdown()
+	_ = s.lock.Unlock()
 }
 
-// DataFolder is an Options.InProcess that reaches the running server that holds the folder.
+// DataFolder is a bus.Options.InProcess that reaches the running server that holds the folder.
 type DataFolder string
 
 // InProcessConn opens the operator's socket.

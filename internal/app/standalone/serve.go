@@ -1,4 +1,5 @@
-package app
+// Package standalone is hellapagos serve: every role in one process, on a data folder.
+package standalone
 
 import (
 	"context"
@@ -11,8 +12,10 @@ import (
 	"strings"
 	"time"
 
+	"hellapagos/internal/app"
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/embedded"
 )
 
 // TokenKeyFile is where a data folder holds the keys that serve uses when it is given none.
@@ -22,27 +25,27 @@ const TokenKeyFile = "token-key"
 type Serve struct {
 	Data string `default:"data" placeholder:"DIR" help:"Keep everything in this folder (default ${default})."`
 	Sync string `default:"always" enum:"always,interval" help:"always: a move is on disk before it is shown. interval: faster, and a power cut may lose two minutes."`
-	HTTPFlags
-	OpsFlags
+	app.HTTPFlags
+	app.OpsFlags
 	// FeedClock is for tests, which can't wait out a caster's delay. No flag sets it.
 	FeedClock func() time.Time `kong:"-"`
 }
 
 // Run serves until ctx ends.
-func (c *Serve) Run(ctx context.Context) error { return run(ctx, c) }
+func (c *Serve) Run(ctx context.Context) error { return app.Run(ctx, c) }
 
-// Start implements Server. It returns once every partition is served.
-func (c *Serve) Start(ctx context.Context, logs io.Writer) (*Process, error) {
-	return start(ctx, "hellapagos", c.OpsFlags, logs, func(p *Process) error {
-		p.feedClock = c.FeedClock
-		listener, err := p.listen("--listen", c.Listen)
+// Start implements app.Server. It returns once every partition is served.
+func (c *Serve) Start(ctx context.Context, logs io.Writer) (*app.Process, error) {
+	return app.Start(ctx, "hellapagos", c.OpsFlags, logs, func(p *app.Process) error {
+		p.FeedClock = c.FeedClock
+		listener, err := p.Listen("--listen", c.Listen)
 		if err != nil {
 			return err
 		}
-		if err := p.embed(c.Data, c.Sync == "always"); err != nil {
+		if err := Embed(p, c.Data, c.Sync == "always"); err != nil {
 			return err
 		}
-		if err := p.useStorage(ctx, 1); err != nil {
+		if err := p.UseStorage(ctx, 1); err != nil {
 			return err
 		}
 		flags := c.HTTPFlags
@@ -51,30 +54,31 @@ func (c *Serve) Start(ctx context.Context, logs io.Writer) (*Process, error) {
 				return err
 			}
 		}
-		if err := p.serveAllPartitions(ctx); err != nil {
+		if err := serveAllPartitions(ctx, p); err != nil {
 			return err
 		}
-		return p.serveHTTP(listener, flags)
+		return p.ServePlayers(listener, flags)
 	})
 }
 
-func (p *Process) embed(data string, syncAlways bool) error {
-	server, err := bus.StartEmbedded(data, syncAlways, p.Telemetry.Log)
+// Embed runs a NATS server on a data folder until the process stops, and connects the process to it.
+func Embed(p *app.Process, data string, syncAlways bool) error {
+	server, err := embedded.Start(data, syncAlways, p.Telemetry.Log)
 	if err != nil {
 		return err
 	}
-	p.embedded = server
-	p.onStop(server.Close)
+	p.FreeBytes = server.FreeBytes
+	p.OnStop(server.Close)
 	p.Telemetry.ReadyWhen(server.Ready)
-	return p.useBus(bus.Connect(bus.Options{InProcess: server, Name: "hellapagos", Log: p.Telemetry.Log}))
+	return p.UseBus(bus.Connect(bus.Options{InProcess: server, Name: "hellapagos", Log: p.Telemetry.Log}))
 }
 
-func (p *Process) serveAllPartitions(ctx context.Context) error {
-	projecting, err := p.project()
+func serveAllPartitions(ctx context.Context, p *app.Process) error {
+	projecting, err := p.Project()
 	if err != nil {
 		return err
 	}
-	coordinating, err := p.coordinate()
+	coordinating, err := p.Coordinate()
 	if err != nil {
 		return err
 	}
@@ -91,7 +95,7 @@ func storedKeys(path string) ([]string, error) {
 	stored, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		stored = []byte(token.NewKey() + "\n")
-		err = writeWhole(path, stored)
+		err = WriteWhole(path, stored)
 	}
 	keys := strings.Fields(strings.ReplaceAll(string(stored), ",", " "))
 	if err == nil {
@@ -103,8 +107,8 @@ func storedKeys(path string) ([]string, error) {
 	return keys, nil
 }
 
-// writeWhole leaves either no file or all of it, whenever the power goes.
-func writeWhole(path string, data []byte) error {
+// WriteWhole leaves either no file or all of it, whenever the power goes.
+func WriteWhole(path string, data []byte) error {
 	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err
