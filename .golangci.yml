@@ -40,24 +40,83 @@ linters:
       require-explanation: true
       require-specific: true
 
-    # The four lines of the architecture.
+    # The picture in docs/architecture.md. Imports run downward only.
     depguard:
       rules:
+        app:
+          list-mode: lax
+          files: ["**/internal/app/**", "!$test"]
+          deny:
+            - { pkg: hellapagos/internal/testkit, desc: app wires the service alone }
+            - { pkg: hellapagos/internal/tools, desc: app wires the service alone }
+        ops:
+          list-mode: lax
+          files: ["**/internal/ops/**", "!$test"]
+          deny:
+            - { pkg: hellapagos/internal/app, desc: imports run downward }
+            - { pkg: hellapagos/internal/tools, desc: imports run downward }
+            - { pkg: hellapagos/internal/testkit, desc: imports run downward }
+        tournament:
+          list-mode: lax
+          files: ["**/internal/tournament/**", "!$test"]
+          deny:
+            - { pkg: hellapagos/internal/app, desc: imports run downward }
+            - { pkg: hellapagos/internal/ops, desc: imports run downward }
+            - { pkg: hellapagos/internal/tools, desc: imports run downward }
+            - { pkg: hellapagos/internal/testkit, desc: imports run downward }
+        play:
+          list-mode: lax
+          files: ["**/internal/play/**", "!$test"]
+          deny:
+            - { pkg: hellapagos/internal/app, desc: imports run downward }
+            - { pkg: hellapagos/internal/ops, desc: imports run downward }
+            - { pkg: hellapagos/internal/tournament, desc: imports run downward }
+            - { pkg: hellapagos/internal/tools, desc: imports run downward }
+            - { pkg: hellapagos/internal/testkit, desc: imports run downward }
+        people:
+          list-mode: lax
+          files: ["**/internal/people/**", "!$test"]
+          deny:
+            - { pkg: hellapagos/internal/app, desc: imports run downward }
+            - { pkg: hellapagos/internal/ops, desc: imports run downward }
+            - { pkg: hellapagos/internal/tournament, desc: imports run downward }
+            - { pkg: hellapagos/internal/play, desc: imports run downward }
+            - { pkg: hellapagos/internal/tools, desc: imports run downward }
+            - { pkg: hellapagos/internal/testkit, desc: imports run downward }
+        pipeline:
+          list-mode: lax
+          files: ["**/internal/pipeline/**", "!$test"]
+          allow: [hellapagos/internal/pipeline, hellapagos/internal/events, hellapagos/internal/protocol]
+          deny: [{ pkg: hellapagos/, desc: the pipeline knows no feature and no rules }]
+        domain:
+          list-mode: lax
+          files: ["**/internal/domain/**", "!$test"]
+          allow: [hellapagos/internal/domain, hellapagos/internal/events, hellapagos/internal/protocol, hellapagos/internal/pipeline/decider]
+          deny: [{ pkg: hellapagos/, desc: the game knows only the decider }]
+        events:
+          list-mode: lax
+          files: ["**/internal/events/**", "!$test"]
+          allow: [hellapagos/internal/protocol]
+          deny: [{ pkg: hellapagos/, desc: events are plain data }]
+        protocol:
+          list-mode: lax
+          files: ["**/internal/protocol/**", "!$test"]
+          deny:
+            - { pkg: hellapagos/, desc: everything else builds on protocol }
+        tools:
+          list-mode: lax
+          files: ["**/internal/tools/**", "!$test"]
+          allow: [hellapagos/internal/tools, hellapagos/internal/domain, hellapagos/internal/events, hellapagos/internal/protocol, hellapagos/internal/pipeline/decider, hellapagos/internal/tournament/rules]
+          deny: [{ pkg: hellapagos/, desc: the tools work offline }]
         pure-packages:
           list-mode: lax
-          files:
-            - "**/internal/{protocol,events,decider,deal,record,domain,view,bot,tournament}/**"
-            - "!$test"
+          files: ["**/internal/{protocol,events,domain,pipeline/decider,tournament/rules}/**", "!$test"]
           allow:
-            - hellapagos/internal/protocol$
-            - hellapagos/internal/events$
-            - hellapagos/internal/decider$
-            - hellapagos/internal/deal$
-            - hellapagos/internal/record$
-            - hellapagos/internal/domain$
-            - hellapagos/internal/view$
-            - hellapagos/internal/bot$
-            - hellapagos/internal/tournament$
+            - hellapagos/internal/protocol
+            - hellapagos/internal/events
+            - hellapagos/internal/domain
+            - hellapagos/internal/pipeline/decider
+            - hellapagos/internal/tournament/rules
           deny:
             - { pkg: hellapagos/, desc: a pure package imports only pure packages }
             - { pkg: os, desc: a pure package does no I/O }
@@ -68,26 +127,28 @@ linters:
             - { pkg: crypto/rand, desc: a pure package is handed its seeds }
         only-bus-knows-nats:
           list-mode: lax
-          files: ["!**/internal/bus/**", "!**/test/**", "!$test"]
+          files: ["!**/internal/pipeline/{bus,embedded}/**", "!**/test/**", "!$test"]
           deny:
-            - { pkg: github.com/nats-io, desc: only internal/bus imports NATS }
+            - { pkg: github.com/nats-io, desc: only bus and embedded import NATS }
+        roles-link-no-nats-server:
+          list-mode: lax
+          files: ["!**/internal/{pipeline/embedded,app/standalone,app/operator,testkit}/**", "!**/test/**", "!$test"]
+          deny:
+            - { pkg: github.com/nats-io/nats-server, desc: only hellapagos itself starts a NATS server }
+            - { pkg: hellapagos/internal/pipeline/embedded, desc: only hellapagos itself starts a NATS server }
         no-rules-and-no-log:
           list-mode: lax
-          files:
-            - "**/internal/{gateway,bot}/**"
-            - "!$test"
+          files: ["**/internal/{pipeline/gateway,domain/bot}/**", "!$test"]
           deny:
-            - { pkg: hellapagos/internal/domain, desc: gateways and bots know no rules }
-            - { pkg: hellapagos/internal/events, desc: gateways and bots read no log }
+            - { pkg: hellapagos/internal/domain$, desc: gateways and bots see only views }
+            - { pkg: hellapagos/internal/events, desc: gateways and bots see only views }
         roles-stay-apart:
           list-mode: lax
-          files:
-            - "**/internal/{gateway,coordinator,projector}/**"
-            - "!$test"
+          files: ["**/internal/pipeline/{gateway,coordinator,projector}/**", "!$test"]
           deny:
-            - { pkg: hellapagos/internal/gateway$, desc: roles never import each other }
-            - { pkg: hellapagos/internal/coordinator$, desc: roles never import each other }
-            - { pkg: hellapagos/internal/projector$, desc: roles never import each other }
+            - { pkg: hellapagos/internal/pipeline/gateway$, desc: roles never import each other }
+            - { pkg: hellapagos/internal/pipeline/coordinator$, desc: roles never import each other }
+            - { pkg: hellapagos/internal/pipeline/projector$, desc: roles never import each other }
 
     # Applies to the pure packages alone: see the exclusions.
     forbidigo:
@@ -105,7 +166,7 @@ linters:
     paths: [node_modules]
     rules:
       - linters: [forbidigo]
-        path-except: ^internal/(protocol|events|decider|deal|record|domain|view|bot|tournament)/
+        path-except: ^internal/(protocol|events|domain|pipeline/decider|tournament/rules)/
       - linters: [forbidigo]
         path: _test\.go$
 
