@@ -38,7 +38,8 @@ func TestWhatEveryReleaseStoredOpensWhole(t *testing.T) {
 	if _, err := os.Stat(current); *writeFixture && err != nil {
 		makeFixture(t, current)
 	}
-	require.DirExists(t, current, "a new format needs a fixture: run this test with -write-fixture")
+	require.DirExists(t, filepath.Join("testdata", "format-"+strconv.Itoa(events.Format-1)),
+		"a released format needs a fixture: run this test with -write-fixture at the release")
 	dirs, err := filepath.Glob("testdata/format-*")
 	require.NoError(t, err)
 	for _, dir := range dirs {

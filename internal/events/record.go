@@ -10,12 +10,6 @@ import (
 	fastjson "github.com/go-json-experiment/json/v1"
 )
 
-// Format is the newest stored format that this release reads.
-const Format = 1
-
-// ErrNewerFormat marks data that a later release wrote.
-var ErrNewerFormat = errors.New("written in a newer format")
-
 // Event is one stored fact. It is a pointer to a struct, whose JSON has no "type" field of its own.
 type Event interface {
 	// EventType is the name that the event is stored under, for good.

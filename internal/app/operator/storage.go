@@ -169,7 +169,7 @@ func (c *Restore) openBare(ctx context.Context) (*app.Process, error) {
 
 // Format is the command that shows or raises the stored format.
 type Format struct {
-	Raise bool `help:"Have writers use this release's format from their next start. Older releases then refuse the data."`
+	Raise bool `help:"Have writers use this release's format. Older releases then refuse the data."`
 	Installation
 	Output
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"hellapagos/internal/app"
+	"hellapagos/internal/events"
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/embedded"
@@ -23,8 +24,9 @@ const TokenKeyFile = "token-key"
 
 // Serve is the command that runs every role, on an embedded NATS server.
 type Serve struct {
-	Data string `default:"data" placeholder:"DIR" help:"Keep everything in this folder (default ${default})."`
-	Sync string `default:"always" enum:"always,interval" help:"always: a move is on disk before it is shown. interval: faster, and a power cut may lose two minutes."`
+	Data       string `default:"data" placeholder:"DIR" help:"Keep everything in this folder (default ${default})."`
+	Sync       string `default:"always" enum:"always,interval" help:"always: a move is on disk before it is shown. interval: faster, and a power cut may lose two minutes."`
+	KeepFormat bool   `help:"Don't raise the stored format, so that the release that wrote the folder can still open it."`
 	app.HTTPFlags
 	app.OpsFlags
 	// FeedClock is for tests, which can't wait out a caster's delay. No flag sets it.
@@ -47,6 +49,11 @@ func (c *Serve) Start(ctx context.Context, logs io.Writer) (*app.Process, error)
 		}
 		if err := p.UseStorage(ctx, 1); err != nil {
 			return err
+		}
+		if !c.KeepFormat {
+			if err := raiseFormat(ctx, p); err != nil {
+				return err
+			}
 		}
 		flags := c.HTTPFlags
 		if len(flags.TokenKey) == 0 {
@@ -71,6 +78,14 @@ func Embed(p *app.Process, data string, syncAlways bool) error {
 	p.OnStop(server.Close)
 	p.Telemetry.ReadyWhen(server.Ready)
 	return p.UseBus(bus.Connect(bus.Options{InProcess: server, Name: "hellapagos", Log: p.Telemetry.Log}))
+}
+
+func raiseFormat(ctx context.Context, p *app.Process) error {
+	if stored := p.Bus.Format(); stored < events.Format {
+		p.Telemetry.Log.Info("raising the stored format; older releases will refuse this folder", "from", stored, "to", events.Format)
+		return p.Bus.RaiseFormatAlone(ctx, events.Format)
+	}
+	return nil
 }
 
 func serveAllPartitions(ctx context.Context, p *app.Process) error {

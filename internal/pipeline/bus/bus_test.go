@@ -216,3 +216,25 @@ func TestTheFormatIsRaisedOnlyWhenEveryProcessReadsIt(t *testing.T) {
 	_, err = release(1)
 	require.ErrorContains(t, err, "its data is in format 2")
 }
+
+func TestARaisedFormatReachesRunningProcesses(t *testing.T) {
+	t.Parallel()
+	server := bustest.Server(t)
+	connect := func() *bus.Conn {
+		conn, err := bus.Connect(bus.Options{InProcess: server})
+		require.NoError(t, err)
+		t.Cleanup(conn.Close)
+		return conn
+	}
+	older, projector, gateway, operator := connect(), connect(), connect(), connect()
+	require.NoError(t, older.Install(t.Context(), 1, 1))
+	older.Close()
+	require.NoError(t, projector.Install(t.Context(), 1, 2))
+	require.NoError(t, gateway.Discover(t.Context()))
+	for _, conn := range []*bus.Conn{projector, gateway} {
+		require.NoError(t, conn.RequireFormat(1))
+		require.ErrorContains(t, conn.RequireFormat(2), "hellapagos format --raise")
+	}
+	require.NoError(t, operator.RaiseFormatAlone(t.Context(), 2))
+	require.Eventually(t, func() bool { return projector.RequireFormat(2) == nil && gateway.RequireFormat(2) == nil }, patience, time.Millisecond)
+}

@@ -8,12 +8,44 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
+
+	"hellapagos/internal/protocol"
 )
 
 const (
 	censusSubject = "beat.census"
 	censusWait    = time.Second
+	// formatPoll is how often a process that could write a newer format looks whether it may.
+	formatPoll = 250 * time.Millisecond
 )
+
+// Format is the stored format that writers use. A raise shows here within half a second.
+func (c *Conn) Format() int { return c.Installation().Format }
+
+// RequireFormat is called before storing, outside the logs, something that an older release
+// would misread or ignore to someone's harm. It refuses until the installation has that format.
+func (c *Conn) RequireFormat(needed int) error { return CheckFormat(c.Format(), needed) }
+
+// CheckFormat gives the refusal for something that the stored format cannot hold, or nil.
+func CheckFormat(stored, needed int) error {
+	if stored >= needed {
+		return nil
+	}
+	return protocol.Refuse(protocol.Conflict,
+		"this needs storage format %d, and this server keeps format %d; its operator must run `hellapagos format --raise`", needed, stored)
+}
+
+// awaitFormat reads the installation again and again, until it has the newest format that this
+// process knows. Unlike an announcement, that cannot be missed while the connection is down.
+func (c *Conn) awaitFormat(newest int, read func(context.Context) (Installation, error)) {
+	for c.Format() < newest && !c.nc.IsClosed() {
+		time.Sleep(formatPoll)
+		installation, err := read(context.Background())
+		if err == nil && installation.Format > c.Format() {
+			c.installation.Store(&installation)
+		}
+	}
+}
 
 // Reader is a process that reaches the storage.
 type Reader struct {
@@ -57,8 +89,7 @@ func (c *Conn) Census(ctx context.Context) ([]Reader, error) {
 	}
 }
 
-// RaiseFormat makes a format the one that writers use from their next start, unless a process
-// that is running could not read it.
+// RaiseFormat makes a format the one that writers use, unless a running process could not read it.
 func (c *Conn) RaiseFormat(ctx context.Context, format int) error {
 	readers, err := c.Census(ctx)
 	if err != nil {
@@ -69,19 +100,20 @@ func (c *Conn) RaiseFormat(ctx context.Context, format int) error {
 			return fmt.Errorf("a %s that reads only up to format %d is still running; upgrade it first", reader.Name, reader.Reads)
 		}
 	}
-	meta := c.Bucket("meta")
-	stored, revision, err := meta.Get(ctx, installationKey)
-	var installation Installation
-	if err == nil {
-		err = json.Unmarshal(stored, &installation)
-	}
+	return c.RaiseFormatAlone(ctx, format)
+}
+
+// RaiseFormatAlone is RaiseFormat for the only process that reaches the storage. It takes no census.
+func (c *Conn) RaiseFormatAlone(ctx context.Context, format int) error {
+	installation, revision, err := c.storedInstallation(ctx)
 	if err != nil || installation.Format >= format {
 		return err
 	}
 	installation.Format = format
-	stored, _ = json.Marshal(installation)
-	if err = meta.Update(ctx, installationKey, stored, 0, revision); err == nil {
-		c.installation.Store(&installation)
+	stored, _ := json.Marshal(installation)
+	if err := c.Bucket(metaBucket).Update(ctx, installationKey, stored, 0, revision); err != nil {
+		return fmt.Errorf("raise the format: %w", err)
 	}
-	return err
+	c.installation.Store(&installation)
+	return nil
 }

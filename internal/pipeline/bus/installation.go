@@ -10,6 +10,8 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/errgroup"
+
+	"hellapagos/internal/events"
 )
 
 // Installation is what is fixed at first start, and stored.
@@ -22,7 +24,10 @@ type Installation struct {
 // ErrUnusable marks a fault in set-up that trying again will not cure.
 var ErrUnusable = errors.New("cannot use this NATS")
 
-const installationKey = "installation"
+const (
+	metaBucket      = "meta"
+	installationKey = "installation"
+)
 
 var installationQuery = Query[struct{}, Installation]{Name: "installation"}
 
@@ -45,6 +50,10 @@ func (c *Conn) Install(ctx context.Context, replicas, format int) error {
 			return fmt.Errorf("set up JetStream: %w", err)
 		}
 	}
+	go c.awaitFormat(format, func(ctx context.Context) (Installation, error) {
+		installation, _, err := c.storedInstallation(ctx)
+		return installation, err
+	})
 	if err := c.answerCensus(format); err != nil {
 		return err
 	}
@@ -61,15 +70,12 @@ func (c *Conn) install(ctx context.Context, format int) error {
 	if err := c.ensureStore(ctx); err != nil {
 		return err
 	}
-	installation := Installation{Format: format, Partitions: defaultPartitions}
-	meta := c.Bucket("meta")
-	stored, _, err := meta.Get(ctx, installationKey)
+	installation, _, err := c.storedInstallation(ctx)
 	switch {
 	case errors.Is(err, ErrNotFound):
-		stored, _ = json.Marshal(installation)
-		err = meta.Create(ctx, installationKey, stored, 0)
-	case err == nil && (json.Unmarshal(stored, &installation) != nil || installation.Partitions < 1):
-		err = fmt.Errorf("%w: its installation record is damaged", ErrUnusable)
+		installation = Installation{Format: format, Partitions: defaultPartitions}
+		stored, _ := json.Marshal(installation)
+		err = c.Bucket(metaBucket).Create(ctx, installationKey, stored, 0)
 	case installation.Format > format:
 		err = fmt.Errorf("%w: its data is in format %d, and this release reads up to format %d; run a newer release",
 			ErrUnusable, installation.Format, format)
@@ -87,6 +93,14 @@ func (c *Conn) install(ctx context.Context, format int) error {
 	}
 	c.installation.Store(&installation)
 	return nil
+}
+
+func (c *Conn) storedInstallation(ctx context.Context) (installation Installation, revision uint64, err error) {
+	stored, revision, err := c.Bucket(metaBucket).Get(ctx, installationKey)
+	if err == nil && (json.Unmarshal(stored, &installation) != nil || installation.Partitions < 1) {
+		err = fmt.Errorf("%w: its installation record is damaged", ErrUnusable)
+	}
+	return installation, revision, err
 }
 
 // ensureStore goes by the replicas that the installation has, whatever was asked for this time.
@@ -138,10 +152,12 @@ func (c *Conn) ensure(ctx context.Context, config jetstream.StreamConfig) error 
 // Discover waits until a coordinator or projector has told of the installation. It is for a
 // gateway, which has no access to JetStream.
 func (c *Conn) Discover(ctx context.Context) error {
+	ask := func(ctx context.Context) (Installation, error) { return installationQuery.Ask(ctx, c, struct{}{}) }
 	for {
-		installation, err := installationQuery.Ask(ctx, c, struct{}{})
+		installation, err := ask(ctx)
 		if err == nil {
 			c.installation.Store(&installation)
+			go c.awaitFormat(events.Format, ask)
 			return nil
 		}
 		if !Pause(ctx, 250*time.Millisecond) {

@@ -69,7 +69,7 @@ func (c *Coordinator) own(ctx context.Context, number int) error {
 		}
 	}
 	p.core = NewCore(CoreConfig{
-		Format: c.Bus.Installation().Format, Name: ids.New(), Seed: mintSeed,
+		Format: c.Bus.Format, Name: ids.New(), Seed: mintSeed,
 		Observe: func(change Change) {
 			for _, companion := range companions {
 				companion.Observe(change)

@@ -57,8 +57,8 @@ type Parked struct {
 
 // CoreConfig is what a core is handed.
 type CoreConfig struct {
-	// Format is the installation's stored format.
-	Format int
+	// Format gives the installation's stored format, which may be raised at any time.
+	Format func() int
 	// Name tells this core's ticks from a rival's.
 	Name string
 	Seed func() [32]byte

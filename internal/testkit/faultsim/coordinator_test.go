@@ -55,7 +55,7 @@ func (c *coordinatorNode) recover() {
 }
 
 func (c *coordinatorNode) config() coordinator.CoreConfig {
-	config := coordinator.CoreConfig{Format: events.Format, Name: fmt.Sprint(c.random.Uint64()), Seed: func() (seed [32]byte) {
+	config := coordinator.CoreConfig{Format: func() int { return events.Format }, Name: fmt.Sprint(c.random.Uint64()), Seed: func() (seed [32]byte) {
 		binary.BigEndian.PutUint64(seed[:], c.random.Uint64())
 		return seed
 	}}
