@@ -16,7 +16,7 @@ func (d *draft) act() {
 			acted := d.outcome(player, action, taken[card] < d.faceUp(card))
 			acted.Seat, acted.Action, acted.Missed = seat, action, player.Move == nil
 			if nth > 0 {
-				acted.Ability = protocol.Athlete
+				acted.Ability = player.Character
 			}
 			if acted.Card {
 				taken[card]++
@@ -26,7 +26,7 @@ func (d *draft) act() {
 	}
 }
 
-// swap holds before the turn order is fixed.
+// swap gives the drifter the face-down character before anyone acts, as that may change the turn order.
 func (d *draft) swap() {
 	for seat := range d.Seats {
 		if move := d.Seats[seat].Move; move != nil && move.Swap {
@@ -48,7 +48,7 @@ func (s *Seat) actions() []protocol.Action {
 }
 
 func (s *State) outcome(player *Seat, action protocol.Action, card bool) *events.Acted {
-	amount, ability := player.yield(action, card)
+	amount, ability := s.yield(player, action, card)
 	room := 2*s.Rules.BoatWood - s.Wood
 	switch {
 	case action == protocol.ActionWater || action == protocol.ActionFood:

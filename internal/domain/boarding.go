@@ -27,12 +27,12 @@ func (s *State) checkBoardingBallot(voter int, leave []int) error {
 // countBoarding leaves the most named behind. A missed ballot names nobody.
 func (d *draft) countBoarding() {
 	named := make([]int, len(d.Seats))
-	for _, voter := range d.Seats {
+	for seat, voter := range d.Seats {
 		if voter.Move == nil {
 			continue
 		}
 		for _, target := range voter.Move.Leave {
-			named[target] += voter.Weight()
+			named[target] += d.Weight(seat)
 		}
 	}
 	left, tied := d.mostNamed(named, d.surplus())

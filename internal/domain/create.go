@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 
 	"hellapagos/internal/domain/deal"
+	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
 )
@@ -52,10 +53,11 @@ func firstEvent(request *Request, table *protocol.NewTable) (*events.Created, er
 	} else if err != nil {
 		return nil, protocol.Refuse(protocol.Malformed, "%v", err)
 	}
+	settings := withDefaults(table.Settings)
 	created := &events.Created{
-		RulesVersion: RulesVersion,
+		RulesVersion: cmp.Or(request.RulesVersion, ruleset.ForPreset(settings.Preset).Version),
 		Seed:         hex.EncodeToString(seed[:]),
-		Settings:     withDefaults(table.Settings),
+		Settings:     settings,
 		Origin:       table.Origin,
 		Invited:      table.Invited,
 	}

@@ -18,6 +18,8 @@ type Request struct {
 	System bool
 	Now    time.Time
 	Seed   func() [32]byte
+	// RulesVersion makes a Create use an earlier version of its preset, to play a record again.
+	RulesVersion int
 }
 
 type handler func(*State, *Request) ([]events.Event, error)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"hellapagos/internal/domain/deal"
+	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
 )
@@ -31,14 +32,14 @@ func (s *State) apply(event events.Event, at time.Time) error {
 	if created, first := event.(*events.Created); first {
 		return s.applyCreated(created, at)
 	}
-	if s.applyRound(event) || s.applyToll(event) || s.applyClock(event, at) || s.applyPresence(event) || s.applyLobby(event) {
+	if s.applyRound(event) || s.applyLosses(event) || s.applyClock(event, at) || s.applyPresence(event) || s.applyLobby(event) {
 		return nil
 	}
 	return fmt.Errorf("a game has no %s event", event.EventType())
 }
 
 func (s *State) applyCreated(e *events.Created, at time.Time) error {
-	if e.RulesVersion > RulesVersion {
+	if ruleset.ByVersion(e.RulesVersion) == nil {
 		return fmt.Errorf("%w: version %d of the rules", events.ErrNewerFormat, e.RulesVersion)
 	}
 	if _, err := deal.ParseSeed(e.Seed); err != nil {

@@ -47,17 +47,17 @@ func (s *State) applyActed(e *events.Acted) {
 		s.Wood += e.Amount
 	}
 	seat.Built += e.Built
-	seat.spend(e.Ability)
+	s.spend(seat, e.Ability)
 }
 
-// applyToll takes what votes, needs and storms cost.
-func (s *State) applyToll(event events.Event) bool {
+// applyLosses takes what votes, needs and storms cost.
+func (s *State) applyLosses(event events.Event) bool {
 	switch e := event.(type) {
 	case *events.VoteCounted:
 		if e.Picked != nil && e.Ability == "" {
 			s.setStatus(protocol.Expelled, *e.Picked)
 		} else if e.Picked != nil {
-			s.Seats[*e.Picked].spend(e.Ability)
+			s.spend(&s.Seats[*e.Picked], e.Ability)
 		}
 	case *events.Consumed:
 		for _, seat := range e.Water {
@@ -68,10 +68,10 @@ func (s *State) applyToll(event events.Event) bool {
 		}
 	case *events.Lacked:
 		s.Seats[e.Seat].Life -= e.Life
-		s.Seats[e.Seat].spend(e.Ability)
+		s.spend(&s.Seats[e.Seat], e.Ability)
 	case *events.StormStruck:
 		s.Seats[e.Seat].lose(e.Lost)
-		s.Seats[e.Seat].spend(e.Ability)
+		s.spend(&s.Seats[e.Seat], e.Ability)
 	case *events.Died:
 		s.setStatus(protocol.Dead, e.Seat)
 	case *events.BoardingCounted:

@@ -49,7 +49,7 @@ func (s *State) journalAfter(event events.Event) {
 		for i := range seats {
 			seats[i].Player = s.Seats[i].Player
 		}
-		s.write(record.Line{Kind: record.Deal, Rules: &e.Rules, Seats: seats, Hidden: e.Hidden})
+		s.write(record.Line{Kind: record.Deal, Rules: record.RulesOf(e.Rules), Seats: seats, Hidden: e.Hidden})
 	case *events.Shuffled:
 		s.write(record.Line{Kind: record.Shuffle, Cards: e.Deck})
 	case *events.Revealed:

@@ -23,50 +23,53 @@ func (s *State) Legal(seat int) *protocol.Legal {
 
 func (s *State) legalChoices(seat int) *protocol.Legal {
 	player := &s.Seats[seat]
-	legal := &protocol.Legal{Actions: allActions, MaxActions: player.maxActions(), Swap: player.maySwap()}
-	if s.outlasts(*player, protocol.ActionBuild, false) {
+	ability := s.Ability(player)
+	legal := &protocol.Legal{Actions: allActions, MaxActions: ability.MaxActions(), Swap: ability.Swaps}
+	if s.survives(*player, protocol.ActionBuild, false) {
 		return legal
 	}
 	ahead := s.mostActionsBefore(seat)
 	for _, action := range allActions {
 		cards := s.faceUp(cardFor(action))
 		switch {
-		case !s.outlasts(*player, action, cards > 0):
+		case !s.survives(*player, action, cards > 0):
 			legal.Fatal = append(legal.Fatal, action)
-		case cards <= ahead && !s.outlasts(*player, action, false):
+		case cards <= ahead && !s.survives(*player, action, false):
 			legal.Risky = append(legal.Risky, action)
 		}
 	}
 	return legal
 }
 
-// outlasts plays one seat's round on a copy of it.
-func (s *State) outlasts(seat Seat, action protocol.Action, card bool) bool {
-	switch amount, _ := seat.yield(action, card); action {
+// survives says whether a player lives through this round after an action. It works on a copy of the seat.
+func (s *State) survives(seat Seat, action protocol.Action, card bool) bool {
+	switch amount, _ := s.yield(&seat, action, card); action {
 	case protocol.ActionWater:
 		seat.Water += amount
 	case protocol.ActionFood:
 		seat.Food += amount
 	default:
 	}
-	lost, ability := seat.hurt(len(seat.lacks()))
+	lost, ability := s.hurt(&seat, len(seat.lacks()))
 	seat.Life -= lost
 	seat.Water, seat.Food = max(seat.Water-1, 0), max(seat.Food-1, 0)
-	seat.spend(ability)
+	s.spend(&seat, ability)
 	if s.faceUp(protocol.CardStorm) > 0 {
-		lost, _ := seat.stormLoss()
+		lost, _ := s.stormLoss(&seat)
 		seat.lose(lost)
 	}
 	return seat.Life > 0
 }
 
-// mostActionsBefore allows for a drifter who turns out to be the scout.
+// mostActionsBefore is the most actions that can come before a seat's turn.
+// It allows for a drifter who turns out to be the scout.
 func (s *State) mostActionsBefore(seat int) int {
 	actions, turn := 0, slices.Index(s.Order, seat)
-	scoutDealt := slices.ContainsFunc(s.Seats, func(other Seat) bool { return other.Character == protocol.Scout })
+	scoutDealt := slices.ContainsFunc(s.Seats, func(other Seat) bool { return s.Ability(&other).ActsFirst })
 	for i, other := range s.Order {
-		if i < turn || i > turn && !scoutDealt && s.Seats[other].maySwap() {
-			actions += s.Seats[other].maxActions()
+		ability := s.Ability(&s.Seats[other])
+		if i < turn || i > turn && !scoutDealt && ability.Swaps {
+			actions += ability.MaxActions()
 		}
 	}
 	return actions

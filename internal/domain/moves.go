@@ -3,6 +3,7 @@ package domain
 import (
 	"slices"
 
+	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
 )
@@ -23,7 +24,7 @@ func (s *State) move(request *Request) ([]events.Event, error) {
 	switch s.Phase {
 	case protocol.PhaseChoose:
 		moved.Move = protocol.Move{Actions: request.Actions, Swap: request.Swap}
-		err = s.Seats[seat].checkChoice(moved.Move)
+		err = checkChoice(s.Ability(&s.Seats[seat]), moved.Move)
 	case protocol.PhaseVote:
 		moved.Move = protocol.Move{Expel: request.Expel}
 		err = s.checkBallot(seat, request.Expel)
@@ -59,7 +60,7 @@ func (s *State) checkTurn(seat int, request *Request) error {
 	return nil
 }
 
-func (s *Seat) checkChoice(choice protocol.Move) error {
+func checkChoice(ability ruleset.Character, choice protocol.Move) error {
 	for _, action := range choice.Actions {
 		if !slices.Contains(allActions, action) {
 			return illegal("%.40q is not an action: choose water, food, build or sabotage", action)
@@ -68,9 +69,9 @@ func (s *Seat) checkChoice(choice protocol.Move) error {
 	switch count := len(choice.Actions); {
 	case count == 0 || count > 2:
 		return illegal("a choice is one action, or the athlete's two, not %d", count)
-	case count > s.maxActions():
+	case count > ability.MaxActions():
 		return illegal("only the athlete may pick two actions, and only once a game")
-	case choice.Swap && !s.maySwap():
+	case choice.Swap && !ability.Swaps:
 		return illegal("only the drifter may swap")
 	}
 	return nil

@@ -18,7 +18,7 @@ func (d *draft) needs() {
 			consumed.Food = append(consumed.Food, seat)
 		}
 		if lacked := player.lacks(); len(lacked) > 0 {
-			life, ability := player.hurt(len(lacked))
+			life, ability := d.hurt(player, len(lacked))
 			wants = append(wants, &events.Lacked{Seat: seat, Supplies: lacked, Life: life, Ability: ability})
 		}
 	}
@@ -26,7 +26,7 @@ func (d *draft) needs() {
 	for _, want := range wants {
 		d.emit(want)
 	}
-	d.bury()
+	d.markDead()
 }
 
 func (s *Seat) lacks() []string {
@@ -46,29 +46,29 @@ func (d *draft) storm() {
 		return
 	}
 	for _, seat := range d.Living() {
-		lost, ability := d.Seats[seat].stormLoss()
+		lost, ability := d.stormLoss(&d.Seats[seat])
 		d.emit(&events.StormStruck{Seat: seat, Lost: lost, Ability: ability})
 	}
-	d.bury()
+	d.markDead()
 }
 
 // stormLoss is whichever supply the player holds more of, water on a tie, and life if they hold neither.
-func (s *Seat) stormLoss() (lost string, ability protocol.Character) {
+func (s *State) stormLoss(player *Seat) (lost string, ability protocol.Character) {
 	switch {
-	case s.stormproof():
-		return "", s.Character
-	case s.Food > s.Water:
+	case s.Ability(player).Stormproof:
+		return "", player.Character
+	case player.Food > player.Water:
 		return events.Food, ""
-	case s.Water > 0:
+	case player.Water > 0:
 		return events.Water, ""
 	}
-	if _, saved := s.hurt(1); saved != "" {
+	if _, saved := s.hurt(player, 1); saved != "" {
 		return "", saved
 	}
 	return events.Life, ""
 }
 
-func (d *draft) bury() {
+func (d *draft) markDead() {
 	for _, seat := range d.Living() {
 		if d.Seats[seat].Life == 0 {
 			d.emit(&events.Died{Seat: seat})

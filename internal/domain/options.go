@@ -2,7 +2,9 @@ package domain
 
 import (
 	"cmp"
+	"strings"
 
+	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/protocol"
 )
 
@@ -15,38 +17,11 @@ const (
 
 const maxTimerSeconds = 86_400
 
-// RulesFor works out a preset and its options for a number of seats.
-func RulesFor(settings protocol.Settings, seats int) protocol.Rules {
-	rules := protocol.Rules{
-		Life: 2, Water: 3, Food: 2, BoatWood: 6, BoatSeats: 4, MaxRounds: 12,
-		Deck: protocol.Deck{Water: 14, Food: 14, Boat: 8, Storm: 4},
-	}
-	if settings.Preset == protocol.PresetLong {
-		rules.Water, rules.Food = 5, 5
-		rules.BoatWood, rules.BoatSeats = 3*seats, min(seats-1, 4)
-	}
-	options := settings.Options
-	override(&rules.Life, options.Life)
-	override(&rules.Water, options.Water)
-	override(&rules.Food, options.Food)
-	override(&rules.BoatWood, options.BoatWood)
-	override(&rules.BoatSeats, options.BoatSeats)
-	override(&rules.MaxRounds, options.MaxRounds)
-	override(&rules.Deck, options.Deck)
-	return rules
-}
-
-func override[T any](rule, option *T) {
-	if option != nil {
-		*rule = *option
-	}
-}
-
 // CheckSettings refuses, with bad_option, settings that no table may have.
 func CheckSettings(settings protocol.Settings) error {
 	settings = withDefaults(settings)
-	if settings.Preset != protocol.PresetRulebook && settings.Preset != protocol.PresetLong {
-		return protocol.Refuse(protocol.BadOption, "preset must be rulebook or long, not %.40q", settings.Preset)
+	if ruleset.ForPreset(settings.Preset) == nil {
+		return protocol.Refuse(protocol.BadOption, "preset must be %s, not %.40q", strings.Join(ruleset.Presets(), " or "), settings.Preset)
 	}
 	if settings.Record != protocol.RecordOpen && settings.Record != protocol.RecordSealed {
 		return protocol.Refuse(protocol.BadOption, "record must be open or sealed, not %.40q", settings.Record)

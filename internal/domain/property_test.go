@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/domain"
+	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/protocol"
@@ -113,7 +114,7 @@ func TestTheDeckIsShuffledAnewWhenItCannotServeAnotherRound(t *testing.T) {
 func TestALogThatCannotBeReadIsAnError(t *testing.T) {
 	table := gametest.New(t, 0)
 	require.ErrorContains(t, table.Evolve(&events.Died{}, table.Now), "out of place")
-	require.ErrorIs(t, table.Evolve(&events.Created{RulesVersion: domain.RulesVersion + 1}, table.Now), events.ErrNewerFormat)
+	require.ErrorIs(t, table.Evolve(&events.Created{RulesVersion: ruleset.Newest() + 1}, table.Now), events.ErrNewerFormat)
 
 	log := started(t, 3, 0, protocol.Settings{}).Log()
 	walk := func(log []decider.Stored) error {

@@ -9,7 +9,7 @@ import (
 // Dealer is the source of all luck. A live game's is a deal.Deal, whose methods say what these give.
 type Dealer interface {
 	Seating(seats int) []int
-	Characters() []protocol.Character
+	Characters(all []protocol.Character) []protocol.Character
 	Deck(mix protocol.Deck, nth int) []protocol.Card
 }
 
@@ -31,9 +31,9 @@ func (s *State) dealer() Dealer {
 
 func (d *draft) setUp() {
 	seats, dealer := len(d.Seats), d.dealer()
-	characters := dealer.Characters()
+	characters := dealer.Characters(d.Ruleset().IDs())
 	d.emit(&events.Started{
-		Rules:      RulesFor(d.Settings, seats),
+		Rules:      d.Ruleset().Table(d.Settings, seats),
 		Seating:    dealer.Seating(seats),
 		Characters: characters[:seats],
 		Hidden:     characters[seats],

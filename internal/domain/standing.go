@@ -1,10 +1,6 @@
 package domain
 
-import (
-	"slices"
-
-	"hellapagos/internal/protocol"
-)
+import "slices"
 
 // turnOrder goes clockwise from the round's first seat, with the scout moved to the front.
 func (s *State) turnOrder(round int) []int {
@@ -13,7 +9,7 @@ func (s *State) turnOrder(round int) []int {
 		seat := (round - 1 + i) % len(s.Seats)
 		switch {
 		case !s.Seats[seat].Alive():
-		case s.Seats[seat].Character == protocol.Scout:
+		case s.Ability(&s.Seats[seat]).ActsFirst:
 			order = slices.Insert(order, 0, seat)
 		default:
 			order = append(order, seat)

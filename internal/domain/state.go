@@ -12,9 +12,6 @@ import (
 	"hellapagos/internal/protocol"
 )
 
-// RulesVersion is stored with each new game.
-const RulesVersion = 1
-
 // Kind lets the pipeline run games.
 var Kind = decider.Kind{
 	Name:   decider.Game,

@@ -1,9 +1,6 @@
 package domain
 
-import (
-	"hellapagos/internal/events"
-	"hellapagos/internal/protocol"
-)
+import "hellapagos/internal/events"
 
 func (s *State) checkBallot(voter int, expel *int) error {
 	if expel == nil {
@@ -18,17 +15,17 @@ func (d *draft) countVote() {
 	for _, seat := range d.Living() {
 		voter := &d.Seats[seat]
 		if voter.Move == nil || voter.Move.Expel == nil {
-			counted.No += voter.Weight()
+			counted.No += d.Weight(seat)
 			continue
 		}
-		counted.Yes += voter.Weight()
-		counted.Named[*voter.Move.Expel] += voter.Weight()
+		counted.Yes += d.Weight(seat)
+		counted.Named[*voter.Move.Expel] += d.Weight(seat)
 	}
 	if counted.Yes > counted.No {
 		picked, tied := d.mostNamed(counted.Named, 1)
 		counted.Picked, counted.Tied = &picked[0], tied
-		if d.Seats[picked[0]].immune() {
-			counted.Ability = protocol.Diplomat
+		if character := d.Ability(&d.Seats[picked[0]]); character.Immune {
+			counted.Ability = character.ID
 		}
 	}
 	d.emit(counted)

@@ -23,6 +23,8 @@ type View struct {
 	Ending   *Ending    `json:"ending"`
 	Winners  []int      `json:"winners"`
 
+	RulesVersion int `json:"rules_version,omitempty" doc:"The ruleset: 1 for the presets rulebook and long"`
+
 	Commitment string    `json:"commitment,omitempty" doc:"The hash of the seed; in a lobby and when over"`
 	Seed       string    `json:"seed,omitempty" doc:"When over"`
 	Hidden     Character `json:"hidden,omitempty" doc:"The face-down character, when over"`

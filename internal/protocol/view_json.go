@@ -36,6 +36,7 @@ func (v *View) AppendJSON(data []byte) []byte {
 		e.text("ending", string(*v.Ending))
 	}
 	list(e, "winners", v.Winners, asNumber)
+	e.someNumber("rules_version", v.RulesVersion)
 	e.someText("commitment", v.Commitment)
 	e.someText("seed", v.Seed)
 	e.someText("hidden", string(v.Hidden))

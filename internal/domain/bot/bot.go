@@ -5,6 +5,7 @@ package bot
 import (
 	"math/rand/v2"
 
+	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/protocol"
 )
 
@@ -30,7 +31,9 @@ func Move(v protocol.View, strength protocol.Strength, seed uint64) (protocol.Co
 // mind is one bot at one step. A bot has no memory beyond the story in its view.
 type mind struct {
 	*protocol.View
+	rules    *ruleset.Ruleset
 	me       protocol.Seat
+	ability  ruleset.Character
 	strength protocol.Strength
 	random   *rand.Rand
 }
@@ -38,7 +41,9 @@ type mind struct {
 func newMind(v *protocol.View, strength protocol.Strength, seed uint64) *mind {
 	const stepShift = 8
 	source := rand.NewPCG(seed, uint64(v.Step)<<stepShift|uint64(v.You.Seat))
-	return &mind{View: v, me: v.Seats[v.You.Seat], strength: strength, random: rand.New(source)}
+	// A server of the first release leaves the version out of its views.
+	rules, me := ruleset.ByVersion(max(v.RulesVersion, 1)), v.Seats[v.You.Seat]
+	return &mind{View: v, rules: rules, me: me, ability: rules.Character(me.Character, me.Spent), strength: strength, random: rand.New(source)}
 }
 
 func (m *mind) chance(probability float64) bool { return m.random.Float64() < probability }

@@ -10,7 +10,7 @@ func (m *mind) choose() (actions []protocol.Action, swap bool) {
 	// The drifter has no other ability, so any character is a gain.
 	swap = m.You.Legal.Swap && (m.strength != protocol.Easy || m.chance(0.3))
 	if swap {
-		m.me.Character = m.You.Hidden
+		m.ability = m.rules.Character(m.You.Hidden, false)
 	}
 	switch m.strength {
 	case protocol.Easy:

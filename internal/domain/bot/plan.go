@@ -37,7 +37,7 @@ type planner struct {
 func (m *mind) plan() []protocol.Action {
 	p := m.planner()
 	now := prospect{life: m.me.Life, water: m.me.Water, food: m.me.Food, wood: float64(m.Wood)}
-	if m.me.Character == protocol.Medic && !m.me.Spent {
+	if m.ability.SavesLife {
 		now.life++
 	}
 	best, bestValue := []protocol.Action(nil), -1.0
@@ -68,7 +68,7 @@ func (m *mind) planner() *planner {
 	if m.surplus() > 0 {
 		p.worth += buildWorth
 	}
-	if m.me.Character == protocol.Sailor {
+	if m.ability.Stormproof {
 		return p
 	}
 	deck := m.Rules.Deck
@@ -108,18 +108,8 @@ func (p *planner) playOn(now prospect, ahead int) float64 {
 	return max(gathering, p.endRound(p.act(now, protocol.ActionBuild, false), ahead))
 }
 
-var doubledBy = map[protocol.Character]protocol.Action{
-	protocol.Dowser: protocol.ActionWater, protocol.Fisher: protocol.ActionFood, protocol.Carpenter: protocol.ActionBuild,
-}
-
 func (p *planner) act(now prospect, action protocol.Action, card bool) prospect {
-	gain := 0
-	switch {
-	case card && doubledBy[p.me.Character] == action:
-		gain = 2
-	case card || action == protocol.ActionBuild || p.me.Character == protocol.Forager:
-		gain = 1
-	}
+	gain, _ := p.rules.Yield(&p.ability, action, card)
 	switch action {
 	case protocol.ActionWater:
 		now.water += gain

@@ -50,9 +50,9 @@ func (d Deal) Seating(seats int) []int {
 	return shuffle(places, &stream{key: d, name: "seating"})
 }
 
-// Characters gives all twelve in the order dealt: one for each seat, then the face-down one.
-func (d Deal) Characters() []protocol.Character {
-	return shuffle(Cast(), &stream{key: d, name: "characters"})
+// Characters shuffles a ruleset's characters into the order dealt: one for each seat, then the face-down one.
+func (d Deal) Characters(all []protocol.Character) []protocol.Character {
+	return shuffle(slices.Clone(all), &stream{key: d, name: "characters"})
 }
 
 // Deck gives the island deck, top card first, after the game's nth shuffle. The first is 0.
@@ -64,14 +64,6 @@ func (d Deal) Deck(mix protocol.Deck, nth int) []protocol.Card {
 		slices.Repeat([]protocol.Card{protocol.CardStorm}, mix.Storm),
 	)
 	return shuffle(cards, &stream{key: d, name: "deck " + strconv.Itoa(nth)})
-}
-
-// Cast lists the characters in the order that they have before they are shuffled.
-func Cast() []protocol.Character {
-	return []protocol.Character{
-		protocol.Athlete, protocol.Elder, protocol.Dowser, protocol.Fisher, protocol.Forager, protocol.Carpenter,
-		protocol.Medic, protocol.Sailor, protocol.Lookout, protocol.Scout, protocol.Diplomat, protocol.Drifter,
-	}
 }
 
 // digest hashes a purpose, a key and some texts. Each part follows its length, so no two inputs run together.

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"hellapagos/internal/domain/deal"
+	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/protocol"
 )
 
@@ -26,7 +27,7 @@ func TestTheWorkedExample(t *testing.T) {
 	dealt := deal.New(seed, []string{"coconut", "", "موج", "42"})
 	assert.Equal(t, "3fd9548087d96b0d63279986ec0d6e93a227b635e3777bc6b129d14f19764546", hex.EncodeToString(dealt[:]))
 	assert.Equal(t, []int{1, 2, 0, 3}, dealt.Seating(4))
-	assert.Equal(t, "[forager dowser athlete sailor drifter carpenter scout fisher diplomat elder lookout medic]", fmt.Sprint(dealt.Characters()))
+	assert.Equal(t, "[forager dowser athlete sailor drifter carpenter scout fisher diplomat elder lookout medic]", fmt.Sprint(dealt.Characters(ruleset.ByVersion(1).IDs())))
 	for nth, want := range []string{"wbffwfffffbwfwfswsbwwbbwwwffsbwbwwffswfb", "ffwssfwwbffwbfffwsffwwfbfbbwwbbwffsbwwww"} {
 		initials := ""
 		for _, card := range dealt.Deck(protocol.Deck{Water: 14, Food: 14, Boat: 8, Storm: 4}, nth) {

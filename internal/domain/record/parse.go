@@ -28,7 +28,8 @@ func Parse(data []byte) ([]Line, string, error) {
 			return nil, "", err
 		}
 		head, hasHash := bytes.CutSuffix(line.text, []byte(hashOpen+line.Hash+hashClose))
-		if chain.link(head); !hasHash || chain.Hash != line.Hash {
+		chain.link(head)
+		if !hasHash || chain.Hash != line.Hash {
 			return nil, "", fmt.Errorf("line %d (%s) was changed: its hash does not match it and the line before", i+1, printable(line.Kind))
 		}
 		// One spelling only, or two readers could take a line with a doubled field to say different things.

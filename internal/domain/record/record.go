@@ -58,7 +58,7 @@ type Line struct {
 	Moves      []*protocol.Move     `json:"moves,omitempty"`
 	Missed     []int                `json:"missed,omitempty"`
 	Happenings []protocol.Happening `json:"happenings,omitempty"`
-	Rules      *protocol.Rules      `json:"rules,omitempty"`
+	Rules      *Rules               `json:"rules,omitempty"`
 	Wood       *int                 `json:"wood,omitempty"`
 	Seats      []Seat               `json:"seats,omitempty"`
 	Hidden     protocol.Character   `json:"hidden,omitempty"`
@@ -75,4 +75,21 @@ type Seat struct {
 	Water     int                `json:"water"`
 	Food      int                `json:"food"`
 	Built     int                `json:"built"`
+}
+
+// Rules are the numbers of a table that a record hashes. They are listed here so that a new field of
+// protocol.Rules changes no hash. One that a later ruleset adds here must be left out when empty.
+type Rules struct {
+	Life      int           `json:"life"`
+	Water     int           `json:"water"`
+	Food      int           `json:"food"`
+	BoatWood  int           `json:"boat_wood"`
+	BoatSeats int           `json:"boat_seats"`
+	MaxRounds int           `json:"max_rounds"`
+	Deck      protocol.Deck `json:"deck"`
+}
+
+// RulesOf picks the hashed numbers.
+func RulesOf(r protocol.Rules) *Rules {
+	return &Rules{r.Life, r.Water, r.Food, r.BoatWood, r.BoatSeats, r.MaxRounds, r.Deck}
 }

@@ -12,13 +12,13 @@ import (
 	"hellapagos/internal/protocol"
 )
 
-// Eye is a point of view: one of the constants, or a seat's number.
-type Eye int
+// Viewpoint is a point of view: one of the constants, or a seat's number.
+type Viewpoint int
 
 // The points of view that are no seat's.
 const (
 	// Spectator sees no secret.
-	Spectator Eye = -1 - iota
+	Spectator Viewpoint = -1 - iota
 	// Caster sees every move, but no card or character that is face down. It alone may follow a running game.
 	Caster
 	// Everything also sees the deck and the face-down character at each moment.
@@ -33,48 +33,48 @@ type Moment struct {
 }
 
 // Moments gives a moment for each phase that has closed, and one for the end. A sealed table's ballots
-// and replaced choices are in none. A running game is refused with not_over, unless the eye is Caster.
-func Moments(id string, log []decider.Stored, eye Eye, name func(player string) string) ([]Moment, error) {
+// and replaced choices are in none. A running game is refused with not_over, unless the viewpoint is Caster.
+func Moments(id string, log []decider.Stored, viewpoint Viewpoint, name func(player string) string) ([]Moment, error) {
 	var moments []Moment
 	var moves view.MoveList
 	var last domain.Place
 	state, err := domain.Walk(id, log, func(before *domain.State, event events.Event, place domain.Place) {
 		moves.Note(before, event)
 		if _, closes := event.(*events.PhaseClosed); closes {
-			moments = append(moments, eye.see(before, place, moves.Take(), name))
+			moments = append(moments, viewpoint.see(before, place, moves.Take(), name))
 		}
 		last = place
 	})
 	if err != nil {
 		return nil, err
 	}
-	if eye == Caster && state.Phase != "" && !state.Finished() {
+	if viewpoint == Caster && state.Phase != "" && !state.Finished() {
 		return moments, nil
 	}
 	if err := checkOver(state); err != nil {
 		return nil, err
 	}
-	if int(eye) >= len(state.Seats) || eye < Everything {
-		return nil, protocol.Refuse(protocol.Malformed, "this table has no seat %d", eye)
+	if int(viewpoint) >= len(state.Seats) || viewpoint < Everything {
+		return nil, protocol.Refuse(protocol.Malformed, "this table has no seat %d", viewpoint)
 	}
 	// Moves are left over only in a game that was aborted.
-	return append(moments, eye.see(state, last, moves.Take(), name)), nil
+	return append(moments, viewpoint.see(state, last, moves.Take(), name)), nil
 }
 
-func (eye Eye) see(state *domain.State, place domain.Place, moves []protocol.SeatMove, name func(string) string) Moment {
+func (viewpoint Viewpoint) see(state *domain.State, place domain.Place, moves []protocol.SeatMove, name func(string) string) Moment {
 	moment := Moment{View: view.Public(state, place.Version, name), Moves: []protocol.SeatMove{}, At: place.At}
 	secret := state.Sealed() && state.Phase != protocol.PhaseChoose
 	switch {
-	case eye == Everything:
+	case viewpoint == Everything:
 		moment.View.Hidden, moment.View.Deck = state.Hidden, state.Deck
-	case eye >= 0 && int(eye) < len(state.Seats):
-		moment.View.You = view.Private(state, int(eye))
+	case viewpoint >= 0 && int(viewpoint) < len(state.Seats):
+		moment.View.You = view.Private(state, int(viewpoint))
 		if secret {
 			moment.View.You.Move = nil
 		}
 	}
 	moment.Moves = append(moment.Moves, slices.DeleteFunc(moves, func(move protocol.SeatMove) bool {
-		mine := eye == Caster || eye == Everything || int(eye) == move.Seat
+		mine := viewpoint == Caster || viewpoint == Everything || int(viewpoint) == move.Seat
 		return !mine || secret || move.Replaced && state.Sealed()
 	})...)
 	return moment

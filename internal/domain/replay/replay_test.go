@@ -13,7 +13,7 @@ import (
 	"hellapagos/internal/testkit/gametest"
 )
 
-func moments(t *testing.T, table *gametest.Table, eye replay.Eye) []replay.Moment {
+func moments(t *testing.T, table *gametest.Table, eye replay.Viewpoint) []replay.Moment {
 	all, err := replay.Moments(gametest.ID, table.Log(), eye, gametest.Name)
 	require.NoError(t, err)
 	return all
@@ -59,7 +59,7 @@ func TestASealedTablesBallotsAreInNoReplay(t *testing.T) {
 	for number := uint64(9); number < 13; number++ {
 		table := gametest.Random(t, number, nil)
 		require.True(t, table.Sealed())
-		for _, eye := range []replay.Eye{replay.Everything, replay.Caster, 0} {
+		for _, eye := range []replay.Viewpoint{replay.Everything, replay.Caster, 0} {
 			assert.NotRegexp(t, `"expel"|"leave":\[|"replaced"`, toJSON(t, moments(t, table, eye)))
 		}
 	}
@@ -67,7 +67,7 @@ func TestASealedTablesBallotsAreInNoReplay(t *testing.T) {
 
 func TestOnlyTheCasterFollowsARunningGameAndOnlyItsClosedPhases(t *testing.T) {
 	table := gametest.New(t, 0)
-	code := func(eye replay.Eye) protocol.Code {
+	code := func(eye replay.Viewpoint) protocol.Code {
 		_, err := replay.Moments(gametest.ID, table.Log(), eye, nil)
 		return protocol.CodeOf(err)
 	}
@@ -76,7 +76,7 @@ func TestOnlyTheCasterFollowsARunningGameAndOnlyItsClosedPhases(t *testing.T) {
 	table.Move(0, protocol.Move{Actions: []protocol.Action{protocol.ActionBuild}})
 	table.Ring()
 	table.Move(0, protocol.Move{Expel: new(1)})
-	for _, eye := range []replay.Eye{replay.Everything, replay.Spectator, 0} {
+	for _, eye := range []replay.Viewpoint{replay.Everything, replay.Spectator, 0} {
 		assert.Equal(t, protocol.NotOver, code(eye))
 	}
 	_, err := replay.Export(gametest.ID, table.Log())

@@ -100,7 +100,7 @@ func otherMove(state *domain.State, requests []domain.Request, i, viewer int, ra
 		return request.Order
 	}
 	voted, theirs := lastBallot(requests, state.Seats[partner].Player, state.Step)
-	if voted < 0 || names(mine, partner) || names(theirs, seat) || state.Seats[seat].Weight() != state.Seats[partner].Weight() {
+	if voted < 0 || names(mine, partner) || names(theirs, seat) || state.Weight(seat) != state.Weight(partner) {
 		return request.Order
 	}
 	return state.MoveRequest(seat, theirs).Order

@@ -15,14 +15,14 @@ import (
 // Public is a spectator's view. It stays as it is when the state moves on.
 func Public(state *domain.State, version int, name func(player string) string) protocol.View {
 	v := protocol.View{
-		Game: state.ID, Version: version, Phase: state.Phase, Step: state.Step, Round: state.Round,
+		Game: state.ID, Version: version, RulesVersion: state.RulesVersion, Phase: state.Phase, Step: state.Step, Round: state.Round,
 		Paused: state.Paused(), Settings: state.Settings, Rules: state.Rules, Origin: state.Origin,
 		Island: state.Island, Wood: state.Wood, Seats: seats(state, name),
 		Order: state.Order, Standing: state.Standing(), Story: slices.Clone(state.Story), Winners: state.Winners(),
 	}
 	if state.Round == 0 {
 		v.Island = []protocol.Card{}
-		v.Rules = domain.RulesFor(state.Settings, max(len(state.Seats), domain.MinSeats))
+		v.Rules = state.Ruleset().Table(state.Settings, max(len(state.Seats), domain.MinSeats))
 	}
 	if !state.Playing() {
 		v.Commitment = deal.Commitment(state.SeedBytes())
@@ -40,10 +40,11 @@ func Public(state *domain.State, version int, name func(player string) string) p
 func Private(state *domain.State, seat int) *protocol.You {
 	player := &state.Seats[seat]
 	you := &protocol.You{Seat: seat, Move: player.Move, Legal: state.Legal(seat)}
-	if player.Alive() && player.Character == protocol.Lookout {
+	ability := state.Ability(player)
+	if player.Alive() && ability.SeesNextIsland {
 		you.NextIsland = state.NextIsland()
 	}
-	if player.Alive() && player.Character == protocol.Drifter {
+	if player.Alive() && ability.Swaps {
 		you.Hidden = state.Hidden
 	}
 	return you

@@ -27,8 +27,8 @@ type request struct {
 }
 
 type replayRequest struct {
-	Eye   replay.Eye `json:"eye"`
-	After int        `json:"after"`
+	Eye   replay.Viewpoint `json:"eye"`
+	After int              `json:"after"`
 	// Limit is 0 for all moments.
 	Limit int `json:"limit"`
 }

@@ -75,7 +75,7 @@ func readQuery(query url.Values) (*replayRequest, error) {
 		if err != nil {
 			return nil, protocol.Refuse(protocol.Malformed, "seat must be a seat's number, or all")
 		}
-		asked.Eye = replay.Eye(seat)
+		asked.Eye = replay.Viewpoint(seat)
 	}
 	return asked, cmp.Or(afterErr, limitErr)
 }

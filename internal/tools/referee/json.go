@@ -11,7 +11,8 @@ import (
 
 // decodeObject reads well-formed JSON strictly, and words its errors for a scenario's author.
 func decodeObject(data []byte, into any) error {
-	if data = bytes.TrimSpace(data); data[0] != '{' {
+	data = bytes.TrimSpace(data)
+	if data[0] != '{' {
 		return fmt.Errorf("expected an object, not %s", excerpt(data))
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))

@@ -47,7 +47,8 @@ func Play(data []byte) ([]byte, error) {
 			return nil, fmt.Errorf("round %d, %w", i+1, err)
 		}
 	}
-	if played.Winners = state.Winners(); state.Finished() {
+	played.Winners = state.Winners()
+	if state.Finished() {
 		played.Ending = &state.Ending
 	}
 	return json.Marshal(played)
@@ -55,7 +56,7 @@ func Play(data []byte) ([]byte, error) {
 
 func (s *scenario) table() protocol.NewTable {
 	table := protocol.NewTable{Settings: protocol.Settings{Preset: s.Preset, Options: s.Options}, Seed: strings.Repeat("0", 64)}
-	for seat := range s.Cast {
+	for seat := range s.Dealt {
 		table.Seated = append(table.Seated, protocol.Sitter{Player: strconv.Itoa(seat)})
 	}
 	return table

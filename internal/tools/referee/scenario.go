@@ -2,13 +2,14 @@ package referee
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 
 	"hellapagos/internal/domain"
-	"hellapagos/internal/domain/deal"
+	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tools/jsonfile"
 )
@@ -18,7 +19,7 @@ type scenario struct {
 	About   json.RawMessage      `json:"about"`
 	Preset  string               `json:"preset"`
 	Options protocol.Options     `json:"options"`
-	Cast    []protocol.Character `json:"characters"`
+	Dealt   []protocol.Character `json:"characters"`
 	Hidden  protocol.Character   `json:"hidden"`
 	// Rounds are read one by one, so that an error can name its round.
 	Rounds []json.RawMessage `json:"rounds"`
@@ -33,7 +34,8 @@ type round struct {
 }
 
 func read(data []byte) (*scenario, error) {
-	if data = jsonfile.ToUTF8(data); len(bytes.TrimSpace(data)) == 0 {
+	data = jsonfile.ToUTF8(data)
+	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, errors.New("the scenario is empty")
 	}
 	data, err := jsonfile.Clean(data)
@@ -43,6 +45,10 @@ func read(data []byte) (*scenario, error) {
 	var s scenario
 	if err := decodeObject(data, &s); err != nil {
 		return nil, err
+	}
+	s.Preset = cmp.Or(s.Preset, protocol.PresetRulebook)
+	if err := domain.CheckSettings(protocol.Settings{Preset: s.Preset}); err != nil {
+		return nil, errors.New(protocol.AsRefusal(err).Detail)
 	}
 	if err := s.checkCharacters(); err != nil {
 		return nil, err
@@ -60,21 +66,21 @@ func read(data []byte) (*scenario, error) {
 }
 
 func (s *scenario) checkCharacters() error {
-	if seats := len(s.Cast); seats < domain.MinSeats || seats > domain.MaxSeats {
+	if seats := len(s.Dealt); seats < domain.MinSeats || seats > domain.MaxSeats {
 		return fmt.Errorf("characters: a table has %d to %d seats, not %d", domain.MinSeats, domain.MaxSeats, seats)
 	}
 	if s.Hidden == "" {
 		return errors.New(`"hidden" is missing: one character lies face down`)
 	}
-	for i, character := range s.Characters() {
+	for i, character := range s.Characters(nil) {
 		where := fmt.Sprintf("characters: seat %d", i)
-		if i == len(s.Cast) {
+		if i == len(s.Dealt) {
 			where = "hidden"
 		}
-		if !slices.Contains(deal.Cast(), character) {
+		if !slices.Contains(ruleset.ForPreset(s.Preset).IDs(), character) {
 			return fmt.Errorf("%s: %.40q is not a character", where, character)
 		}
-		if first := slices.Index(s.Cast, character); first >= 0 && first < i {
+		if first := slices.Index(s.Dealt, character); first >= 0 && first < i {
 			return fmt.Errorf("%s: seat %d is the %s already", where, first, character)
 		}
 	}
@@ -103,12 +109,14 @@ func (s *scenario) Seating(seats int) []int {
 }
 
 // Characters puts the face-down one after the seats'.
-func (s *scenario) Characters() []protocol.Character { return append(slices.Clip(s.Cast), s.Hidden) }
+func (s *scenario) Characters([]protocol.Character) []protocol.Character {
+	return append(slices.Clip(s.Dealt), s.Hidden)
+}
 
 // Deck stacks the islands of the rounds that the nth deck serves, and fills up with cards that are never played.
 func (s *scenario) Deck(_ protocol.Deck, nth int) []protocol.Card {
 	deck := slices.Repeat([]protocol.Card{protocol.CardWater}, domain.DeckSize)
-	size := len(s.Cast) + 1
+	size := len(s.Dealt) + 1
 	perDeck := domain.DeckSize / size
 	for i := 0; i < perDeck && nth*perDeck+i < len(s.rounds); i++ {
 		copy(deck[i*size:(i+1)*size], s.rounds[nth*perDeck+i].Island)

@@ -2,12 +2,13 @@ package simulate
 
 import (
 	"fmt"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"hellapagos/internal/domain"
-	"hellapagos/internal/domain/deal"
 	"hellapagos/internal/protocol"
 )
 
@@ -73,7 +74,7 @@ func (r *Report) String() string {
 		text.WriteString(row(string(strength), r.ByStrength[strength]))
 	}
 	text.WriteString(heading("character"))
-	for _, character := range deal.Cast() {
+	for _, character := range slices.Sorted(maps.Keys(r.ByCharacter)) {
 		text.WriteString(row(string(character), r.ByCharacter[character]))
 	}
 	text.WriteString(heading("seat"))

@@ -85,5 +85,5 @@ func play(table protocol.NewTable, random *rand.Rand) (*domain.State, error) {
 
 // dealt gives the characters as they were before any swap.
 func dealt(state *domain.State) []protocol.Character {
-	return deal.New(state.SeedBytes(), state.Entropy).Characters()
+	return deal.New(state.SeedBytes(), state.Entropy).Characters(state.Ruleset().IDs())
 }

@@ -67,6 +67,7 @@ func (r *rerun) create(table record.Line, rest []record.Line) error {
 		return r.closeLobby(table, settings, rest[0].Ending)
 	}
 	request := domain.SeatRequest(protocol.NewTable{Settings: settings, Origin: table.Origin, Seated: table.Players, Seed: table.Seed})
+	request.RulesVersion = table.RulesVersion
 	if _, err := r.state.Submit(request); err != nil {
 		return errors.New(protocol.AsRefusal(err).Detail)
 	}
@@ -100,7 +101,8 @@ func (r *rerun) playPhase(line record.Line, rest []record.Line) error {
 	moves := line.Moves
 	if r.state.Sealed() && line.Phase != protocol.PhaseChoose {
 		var possible bool
-		if moves, possible = standInBallots(r.state, line.Missed, totals(line.Phase, rest)); !possible {
+		moves, possible = standInBallots(r.state, line.Missed, totals(line.Phase, rest))
+		if !possible {
 			return fmt.Errorf("no legal ballots give the totals of round %d's %s phase", line.Round, line.Phase)
 		}
 	}

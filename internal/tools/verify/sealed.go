@@ -24,7 +24,7 @@ func standInBallots(state *domain.State, missed, named []int) ([]*protocol.Move,
 		s.each = len(state.Living()) - state.Rules.BoatSeats
 	}
 	for _, voter := range voters {
-		s.room[seats] += s.each * state.Seats[voter].Weight()
+		s.room[seats] += s.each * state.Weight(voter)
 	}
 	for _, weight := range named {
 		s.room[seats] -= weight
@@ -53,7 +53,7 @@ type search struct {
 
 // fill tries each ballot of the elder's, if there is one, and matches the others to what is left.
 func (s *search) fill(voters []int) bool {
-	elder := slices.IndexFunc(voters, func(voter int) bool { return s.state.Seats[voter].Weight() > 1 })
+	elder := slices.IndexFunc(voters, func(voter int) bool { return s.state.Weight(voter) > 1 })
 	if elder < 0 {
 		s.plain = voters
 		return s.match()
@@ -66,7 +66,7 @@ func (s *search) fill(voters []int) bool {
 		}
 		s.room = slices.Clone(room)
 		for candidate := range s.room {
-			s.room[candidate] -= int(picks>>candidate&1) * s.state.Seats[elder].Weight()
+			s.room[candidate] -= int(picks>>candidate&1) * s.state.Weight(elder)
 		}
 		clear(s.picks)
 		s.picks[elder] = picks

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"strings"
 
-	"hellapagos/internal/domain"
 	"hellapagos/internal/domain/deal"
 	"hellapagos/internal/domain/record"
+	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/protocol"
 )
 
@@ -45,8 +45,12 @@ func checkTable(table record.Line, kept Kept) error {
 	if table.Kind != record.Table {
 		return errors.New("a record begins with its table")
 	}
-	if table.RulesVersion != domain.RulesVersion {
-		return fmt.Errorf("the game has version %d of the rules, and this release knows version %d", table.RulesVersion, domain.RulesVersion)
+	rules := ruleset.ByVersion(table.RulesVersion)
+	if rules == nil {
+		return fmt.Errorf("the game has version %d of the rules, and this release knows versions 1 to %d", table.RulesVersion, ruleset.Newest())
+	}
+	if rules.Presets[table.Preset] == nil {
+		return fmt.Errorf("version %d of the rules has no preset %.40q", table.RulesVersion, table.Preset)
 	}
 	seed, err := deal.ParseSeed(table.Seed)
 	switch {

@@ -1,0 +1,75 @@
+// Package ruleset holds what differs between versions of the game: the characters, the presets and the
+// variant rules. A game keeps the version that it was dealt under, so a released ruleset never changes:
+// a new character or number is a new version.
+package ruleset
+
+import (
+	"maps"
+	"slices"
+
+	"hellapagos/internal/protocol"
+)
+
+// Ruleset is one version of the rules.
+type Ruleset struct {
+	Version int
+	// Presets give a table's numbers from its count of seats.
+	Presets map[string]func(seats int) protocol.Rules
+	// Characters are in the order that they have before they are shuffled.
+	Characters []Character
+	// SupplyCard is the water or food that a card gives.
+	SupplyCard int
+}
+
+// all lists the rulesets by version, from 1.
+var all = []*Ruleset{&version1}
+
+// Newest is the highest version.
+func Newest() int { return len(all) }
+
+// ByVersion is nil for a version that this release does not know.
+func ByVersion(version int) *Ruleset {
+	if version < 1 || version > len(all) {
+		return nil
+	}
+	return all[version-1]
+}
+
+// ForPreset is the newest ruleset that has a preset, which new tables get. It is nil if none has.
+func ForPreset(preset string) *Ruleset {
+	for _, rules := range slices.Backward(all) {
+		if rules.Presets[preset] != nil {
+			return rules
+		}
+	}
+	return nil
+}
+
+// Presets names the presets of all versions.
+func Presets() []string {
+	var names []string
+	for _, rules := range all {
+		names = slices.AppendSeq(names, maps.Keys(rules.Presets))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Table works out a preset and its options for a number of seats.
+func (r *Ruleset) Table(settings protocol.Settings, seats int) protocol.Rules {
+	rules, options := r.Presets[settings.Preset](seats), settings.Options
+	override(&rules.Life, options.Life)
+	override(&rules.Water, options.Water)
+	override(&rules.Food, options.Food)
+	override(&rules.BoatWood, options.BoatWood)
+	override(&rules.BoatSeats, options.BoatSeats)
+	override(&rules.MaxRounds, options.MaxRounds)
+	override(&rules.Deck, options.Deck)
+	return rules
+}
+
+func override[T any](rule, option *T) {
+	if option != nil {
+		*rule = *option
+	}
+}
