@@ -1,3 +1,4 @@
+// Package jsonfile reads JSON as editors and other programs write it.
 package jsonfile
 
 import (

@@ -5,21 +5,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 
 	"hellapagos/internal/tools/jsonfile"
 )
-
-func TestEveryUnicodeEncodingReadsTheSame(t *testing.T) {
-	const text = `{"about":"هلاپاگوس ⛵"}`
-	for _, encoding := range append(unicode.All, utf32.All...) {
-		saved, err := encoding.NewEncoder().Bytes([]byte(text))
-		require.NoError(t, err)
-		assert.Equal(t, text, string(jsonfile.ToUTF8(saved)), "%v", encoding)
-	}
-	assert.Equal(t, text, string(jsonfile.ToUTF8([]byte("\ufeff"+text+"\x1a"))))
-}
 
 func TestCleanDropsOnlyEmptyFractions(t *testing.T) {
 	clean, err := jsonfile.Clean([]byte(`{"a":[3.0,-10.00,2.5,1.0e2,"1.0"],"b":{"a":0.0}}`))

@@ -11,6 +11,7 @@ import (
 	"hellapagos/internal/domain"
 	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/protocol/textfile"
 	"hellapagos/internal/tools/jsonfile"
 )
 
@@ -34,7 +35,7 @@ type round struct {
 }
 
 func read(data []byte) (*scenario, error) {
-	data = jsonfile.ToUTF8(data)
+	data, _ = textfile.ToUTF8(data)
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, errors.New("the scenario is empty")
 	}

@@ -8,12 +8,13 @@ import (
 
 	"hellapagos/internal/domain/record"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/protocol/textfile"
 	"hellapagos/internal/tools/jsonfile"
 )
 
 // parse also takes a record that a JSON tool has written again, with other spacing, escapes or order of fields.
 func parse(data []byte) ([]record.Line, string, error) {
-	data = jsonfile.ToUTF8(data)
+	data, _ = textfile.ToUTF8(data)
 	if lines, hash, err := record.Parse(data); err == nil {
 		return lines, hash, nil
 	}

@@ -21,7 +21,8 @@ var (
 	arabic  = &codePage{"Windows-1256", charmap.Windows1256, fitsArabic}
 )
 
-// guessCodePage picks the page under which fewer words are nonsense.
+// guessCodePage picks the page under which fewer words are nonsense. Detector libraries need
+// running text: they take a list with one Persian name for Latin-1 or Cyrillic.
 func guessCodePage(raw string) *codePage {
 	if arabic.misfits(arabic.decode(raw)) < western.misfits(western.decode(raw)) {
 		return arabic

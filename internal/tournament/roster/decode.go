@@ -5,11 +5,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
-
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/protocol/textfile"
 )
 
 const saveAsUTF8 = `save it as "CSV UTF-8"`
@@ -37,16 +34,8 @@ func decode(data []byte) (string, *codePage, error) {
 			return "", nil, protocol.Refuse(protocol.BadRoster, "the file is %s; %s", format.what, saveAsUTF8)
 		}
 	}
-	if wide := wideEncoding(data); wide != nil {
-		decoded, err := wide.NewDecoder().Bytes(data)
-		if err != nil {
-			return "", nil, protocol.Refuse(protocol.BadRoster, "the file's text is damaged; %s", saveAsUTF8)
-		}
-		data = decoded
-	}
-	declared := bytes.HasPrefix(data, []byte("\ufeff"))
-	// Old Windows programs end a file with Ctrl-Z, or pad it with zeros.
-	text := lineEnds.Replace(strings.TrimRight(string(data), "\x00\x1a"))
+	data, declared := textfile.ToUTF8(data)
+	text := lineEnds.Replace(string(data))
 	if at := strings.IndexByte(text, 0); at >= 0 {
 		return "", nil, refuseRow(1+strings.Count(text[:at], "\n"), "the file is not text; %s", saveAsUTF8)
 	}
@@ -58,42 +47,6 @@ func decode(data []byte) (string, *codePage, error) {
 	}
 	page := guessCodePage(text)
 	return page.decode(text), page, nil
-}
-
-// wideEncoding knows UTF-16 and UTF-32 by their mark, and UTF-16 without one by its line ends.
-func wideEncoding(data []byte) encoding.Encoding {
-	little, big := 0, 0
-	switch {
-	case bytes.HasPrefix(data, []byte("\xff\xfe\x00\x00")):
-		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)
-	case bytes.HasPrefix(data, []byte("\x00\x00\xfe\xff")):
-		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)
-	case bytes.HasPrefix(data, []byte("\xff\xfe")):
-		little++
-	case bytes.HasPrefix(data, []byte("\xfe\xff")):
-		big++
-	case bytes.Count(bytes.TrimRight(data, "\x00"), []byte{0}) > 1:
-		little, big = countWideLineEnds(data)
-	}
-	switch {
-	case little > big:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case big > little:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	return nil
-}
-
-func countWideLineEnds(data []byte) (little, big int) {
-	for i := 0; i+1 < len(data); i += 2 {
-		switch string(data[i : i+2]) {
-		case "\n\x00", "\r\x00":
-			little++
-		case "\x00\n", "\x00\r":
-			big++
-		}
-	}
-	return little, big
 }
 
 // refuseMixed stops a file that is UTF-8 only in part: any one reading would garble some of its names.
