@@ -167,6 +167,8 @@ linters:
     rules:
       - linters: [forbidigo]
         path-except: ^internal/(protocol|events|domain|pipeline/decider|tournament/rules)/
+      - linters: [revive]
+        text: exported method \w+\.EventType should have comment
       - linters: [forbidigo]
         path: _test\.go$
 

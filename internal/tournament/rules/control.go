@@ -6,13 +6,26 @@ import (
 	"hellapagos/internal/protocol"
 )
 
+var control = topic{
+	commands: []Command{
+		{Type: protocol.DoSchedule, By: Organiser, fields: "starts_at", decide: (*State).schedule},
+		{Type: protocol.DoStart, By: Organiser, afterEnd: true, decide: (*State).start},
+		{Type: protocol.DoGo, By: Organiser, decide: (*State).giveGo},
+		{Type: protocol.DoPause, By: Organiser, decide: (*State).pause},
+		{Type: protocol.DoResume, By: Organiser, decide: (*State).resume},
+		{Type: protocol.DoProlong, By: Organiser, fields: "seconds round table", decide: (*State).prolong},
+		{Type: protocol.DoCancel, By: Owner, decide: (*State).cancel},
+	},
+	events: facts{&Scheduled{}, &StatusChanged{}, &ClockMoved{}, &GoGiven{}},
+}
+
 var errStarted = protocol.Refuse(protocol.AlreadyStarted, "the tournament has started already")
 
-func (s *State) schedule(r request, line *Audited) (facts, error) {
+func (s *State) schedule(r request) (facts, error) {
 	if s.Status != protocol.TournamentOpen {
 		return nil, errStarted
 	}
-	line.StartsAt = r.StartsAt
+	r.line.StartsAt = r.StartsAt
 	return append(facts{&Scheduled{StartsAt: r.StartsAt}}, openCheckInIfDue(s.Plan.CheckIn, r.StartsAt, r.now)...), nil
 }
 
@@ -24,7 +37,7 @@ func openCheckInIfDue(checkIn bool, start *time.Time, now time.Time) facts {
 	return facts{&CheckInOpened{}}
 }
 
-func (s *State) start(request, *Audited) (facts, error) {
+func (s *State) start(request) (facts, error) {
 	if s.Status != protocol.TournamentOpen {
 		return nil, errStarted
 	}
@@ -36,21 +49,21 @@ func (s *State) start(request, *Audited) (facts, error) {
 	return s.begin(), nil
 }
 
-func (s *State) giveGo(request, *Audited) (facts, error) {
+func (s *State) giveGo(request) (facts, error) {
 	if !s.Waiting && (s.Playing || s.Until.IsZero()) {
 		return nil, conflict("nothing is waiting for a go")
 	}
 	return facts{&GoGiven{}}, nil
 }
 
-func (s *State) pause(request, *Audited) (facts, error) {
+func (s *State) pause(request) (facts, error) {
 	if s.Status != protocol.TournamentRunning {
 		return nil, conflict("the tournament is %s, not running", s.Status)
 	}
 	return facts{&StatusChanged{Status: protocol.TournamentPaused}}, nil
 }
 
-func (s *State) resume(r request, _ *Audited) (facts, error) {
+func (s *State) resume(r request) (facts, error) {
 	if s.Status != protocol.TournamentPaused {
 		return nil, conflict("the tournament is %s, not paused", s.Status)
 	}
@@ -62,13 +75,13 @@ func (s *State) resume(r request, _ *Audited) (facts, error) {
 }
 
 // prolong moves the tournament's own clock. The director reads the audit line, and prolongs the tables.
-func (s *State) prolong(r request, line *Audited) (facts, error) {
+func (s *State) prolong(r request) (facts, error) {
 	if r.Seconds < 1 || r.Seconds > secondsPerDay {
 		return nil, badOption("seconds must be 1 to %d", secondsPerDay)
 	}
-	line.Seconds = r.Seconds
+	r.line.Seconds = r.Seconds
 	if r.Round != 0 || r.Table != 0 {
-		table, err := s.tableOf(r, line)
+		table, err := s.tableOf(r)
 		if err == nil && table.Status != protocol.TableOpen {
 			err = conflict("that table has finished")
 		}
@@ -83,8 +96,67 @@ func (s *State) prolong(r request, line *Audited) (facts, error) {
 	return nil, nil
 }
 
-func (s *State) cancel(request, *Audited) (facts, error) {
+func (s *State) cancel(request) (facts, error) {
 	return facts{&StatusChanged{Status: protocol.TournamentCancelled}}, nil
 }
 
 func seconds(count int) time.Duration { return time.Duration(count) * time.Second }
+
+// Scheduled moves or clears the start time.
+type Scheduled struct {
+	StartsAt *time.Time `json:"starts_at"`
+}
+
+func (*Scheduled) EventType() string { return "scheduled" }
+
+func (e *Scheduled) apply(s *State, _ time.Time) { s.Plan.StartsAt = e.StartsAt }
+
+// StatusChanged starts, pauses, resumes, finishes or cancels the tournament.
+type StatusChanged struct {
+	Status protocol.TournamentStatus `json:"status"`
+	// FinalCutShort says that too few finalists stayed to finish the series.
+	FinalCutShort bool `json:"final_cut_short,omitempty"`
+}
+
+func (*StatusChanged) EventType() string { return "status_changed" }
+
+func (e *StatusChanged) apply(s *State, at time.Time) {
+	s.Status, s.PausedAt, s.FinalCutShort = e.Status, time.Time{}, e.FinalCutShort
+	if e.Status == protocol.TournamentPaused {
+		s.PausedAt = at
+		s.Pauses++
+	}
+	if s.Ended() {
+		s.Waiting, s.Playing, s.Seating, s.Until, s.Staged = false, false, false, time.Time{}, nil
+		s.Census.Free = 0
+	}
+	if e.Status == protocol.TournamentCancelled {
+		for index := range s.Tables {
+			if s.Tables[index].Status == protocol.TableOpen {
+				s.score(index, protocol.TableVoid, 0, at)
+			}
+		}
+	}
+}
+
+// ClockMoved gives an arena or a break a new end. MadeUp is set when an outage is the cause.
+type ClockMoved struct {
+	Until  time.Time `json:"until"`
+	MadeUp time.Time `json:"made_up,omitzero"`
+}
+
+func (*ClockMoved) EventType() string { return "clock_moved" }
+
+func (e *ClockMoved) apply(s *State, _ time.Time) {
+	s.Until = e.Until
+	if !e.MadeUp.IsZero() {
+		s.MadeUp = e.MadeUp
+	}
+}
+
+// GoGiven ends a wait or a break.
+type GoGiven struct{}
+
+func (*GoGiven) EventType() string { return "go_given" }
+
+func (*GoGiven) apply(s *State, _ time.Time) { s.Waiting, s.Until = false, time.Time{} }

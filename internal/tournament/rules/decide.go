@@ -55,6 +55,8 @@ type request struct {
 	Order
 	by  string
 	now time.Time
+	// line is what the audit log will say of it. A decision fills in the particulars.
+	line *Audited
 }
 
 type facts = []events.Event
@@ -75,10 +77,7 @@ func (s *State) Decide(command decider.Command) ([]events.Event, error) {
 	case r.by == "":
 		return nil, protocol.Refuse(protocol.Unauthenticated, "a command needs a player")
 	}
-	if decide, ok := playerCommands[r.Type]; ok {
-		return decide(s, r)
-	}
-	return s.decideOrganiser(r)
+	return s.decideCommand(r)
 }
 
 func (s *State) create(r request, mint func() [32]byte) (facts, error) {
@@ -144,4 +143,20 @@ func conflict(format string, args ...any) error {
 
 func badOption(format string, args ...any) error {
 	return protocol.Refuse(protocol.BadOption, format, args...)
+}
+
+// Created begins the log. Its plan has the defaults filled in.
+type Created struct {
+	Owner string                  `json:"owner"`
+	Plan  protocol.TournamentPlan `json:"plan"`
+	Seed  string                  `json:"seed"`
+	// Ruleset is the version of the ruleset. It is left out for version 1.
+	Ruleset int `json:"ruleset,omitempty"`
+}
+
+func (*Created) EventType() string { return "created" }
+
+func (e *Created) apply(s *State, at time.Time) {
+	s.Owner, s.Plan, s.Seed, s.Created = e.Owner, e.Plan, e.Seed, at
+	s.Status, s.Ruleset = protocol.TournamentOpen, max(e.Ruleset, 1)
 }

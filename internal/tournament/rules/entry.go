@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"time"
 	"unicode/utf8"
 
 	"hellapagos/internal/protocol"
@@ -8,12 +9,13 @@ import (
 
 const maxEntropy = 64
 
-var playerCommands = map[protocol.TournamentAction]func(*State, request) (facts, error){
-	protocol.DoJoin:     (*State).join,
-	protocol.DoCheckIn:  (*State).checkIn,
-	protocol.DoWithdraw: (*State).withdraw,
-	protocol.DoClaim:    (*State).claim,
-	protocol.DoRecover:  (*State).recoverOwnership,
+var entry = topic{
+	commands: []Command{
+		{Type: protocol.DoJoin, By: Player, decide: (*State).join},
+		{Type: protocol.DoCheckIn, By: Player, decide: (*State).checkIn},
+		{Type: protocol.DoWithdraw, By: Player, decide: (*State).withdraw},
+	},
+	events: facts{&Joined{}, &CheckInOpened{}, &CheckedIn{}},
 }
 
 func (s *State) join(r request) (facts, error) {
@@ -99,34 +101,6 @@ func (s *State) withdraw(r request) (facts, error) {
 	return facts{&EntrantMoved{Entrant: number, Out: protocol.EntrantWithdrawn}}, nil
 }
 
-func (s *State) claim(r request) (facts, error) {
-	e, held := s.Entrant(r.Entrant), s.NumberOf(r.by)
-	switch {
-	case e == nil || e.Import == 0 || e.Link != r.Generation:
-		return nil, protocol.Refuse(protocol.Forbidden, "this link has been replaced; ask an organiser for the new one")
-	case held == r.Entrant:
-		return nil, nil
-	case e.Player != "":
-		return nil, conflict("this link has been used on another device; ask an organiser to issue it again")
-	case held != 0 && !s.Entrant(held).mayBeGivenUp():
-		return nil, conflict("you are in this tournament already, as entrant %d", held)
-	}
-	if err := s.checkEntering(r); err != nil {
-		return nil, err
-	}
-	caused := facts{&LinkClaimed{Entrant: r.Entrant, Player: r.by, Entropy: r.Entropy, Leaves: held}}
-	if e.Out == protocol.EntrantNoShow {
-		// The absent player was the lost device.
-		caused = append(caused, &EntrantMoved{Entrant: r.Entrant})
-	}
-	return append(caused, s.arriveLate(r.Entrant)...), nil
-}
-
-// mayBeGivenUp is for someone who joined by themselves and then found their personal link.
-func (e *Entrant) mayBeGivenUp() bool {
-	return e.Import == 0 && len(e.Tables) == 0 && e.Out != protocol.EntrantDisqualified
-}
-
 func (s *State) checkEntering(r request) error {
 	if s.Ended() {
 		return protocol.Refuse(protocol.AlreadyStarted, "the tournament has ended")
@@ -163,3 +137,44 @@ var (
 	errNotEntrant = protocol.Refuse(protocol.NotSeated, "you have not entered this tournament")
 	errEnded      = conflict("the tournament has ended")
 )
+
+// Joined gives a player the next number.
+type Joined struct {
+	Player  string `json:"player"`
+	Entropy string `json:"entropy,omitempty"`
+	Pending bool   `json:"pending,omitempty"`
+}
+
+func (*Joined) EventType() string { return "joined" }
+
+func (e *Joined) apply(s *State, _ time.Time) {
+	entrant := Entrant{Player: e.Player, Entropy: e.Entropy, Unlisted: e.Pending}
+	if e.Pending {
+		entrant.Out = protocol.EntrantPending
+	}
+	s.admit(entrant)
+}
+
+// CheckInOpened lets entrants check in.
+type CheckInOpened struct{}
+
+func (*CheckInOpened) EventType() string { return "check_in_opened" }
+
+func (*CheckInOpened) apply(s *State, _ time.Time) { s.CheckInOpen = true }
+
+// CheckedIn says that an entrant is there.
+type CheckedIn struct {
+	Entrant int    `json:"entrant"`
+	Entropy string `json:"entropy,omitempty"`
+}
+
+func (*CheckedIn) EventType() string { return "checked_in" }
+
+func (e *CheckedIn) apply(s *State, _ time.Time) {
+	s.change(e.Entrant, func(entrant *Entrant) {
+		entrant.CheckedIn = true
+		if e.Entropy != "" {
+			entrant.Entropy = e.Entropy
+		}
+	})
+}

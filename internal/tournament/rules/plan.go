@@ -23,7 +23,8 @@ func CompletePlan(plan protocol.TournamentPlan) (protocol.TournamentPlan, error)
 	plan.Preset, plan.Record = cmp.Or(plan.Preset, protocol.PresetLong), cmp.Or(plan.Record, protocol.RecordOpen)
 	plan.Entry = cmp.Or(plan.Entry, protocol.EntryOpen)
 	plan.MaxEntrants = cmp.Or(plan.MaxEntrants, MaxEntrants)
-	if plan.Stages = slices.Clone(plan.Stages); len(plan.Stages) == 0 {
+	plan.Stages = slices.Clone(plan.Stages)
+	if len(plan.Stages) == 0 {
 		plan.Stages = []protocol.Stage{{Format: protocol.FormatSwiss}}
 	}
 	if err := checkWhole(plan); err != nil {

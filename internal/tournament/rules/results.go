@@ -1,6 +1,10 @@
 package rules
 
-import "hellapagos/internal/protocol"
+import (
+	"time"
+
+	"hellapagos/internal/protocol"
+)
 
 // GameScore is what a tournament needs of a finished game.
 type GameScore struct {
@@ -67,4 +71,28 @@ func (s *State) seatsOf(table *Table, players []string) Seats {
 		}
 	}
 	return seats
+}
+
+// GameEnded is a game's result. It counts only if no organiser has settled the table before.
+type GameEnded struct {
+	Place
+	Ending protocol.Ending `json:"ending"`
+	Won    Seats           `json:"won,omitempty"`
+	Absent Seats           `json:"absent,omitempty"`
+}
+
+func (*GameEnded) EventType() string { return "game_ended" }
+
+func (e *GameEnded) apply(s *State, at time.Time) {
+	index, _ := s.IndexOf(e.Place)
+	table := &s.Tables[index]
+	table.Ending, table.Absent = e.Ending, e.Absent
+	s.Live--
+	switch {
+	case table.Status != protocol.TableOpen:
+	case e.Ending == protocol.Aborted:
+		s.score(index, protocol.TableVoid, 0, at)
+	default:
+		s.score(index, protocol.TableCounted, e.Won, at)
+	}
 }

@@ -1,9 +1,23 @@
 package rules
 
-import "hellapagos/internal/protocol"
+import (
+	"time"
+
+	"hellapagos/internal/protocol"
+)
 
 // RowsPerPart is the most rows that one StageRoster command may carry.
 const RowsPerPart = 5000
+
+var rosters = topic{
+	commands: []Command{
+		{Type: StageRoster, By: Organiser, OwnRoute: true, unaudited: true, afterEnd: true, decide: (*State).stageRoster},
+		{Type: protocol.DoImport, By: Organiser, OwnRoute: true, decide: (*State).importRoster},
+		{Type: protocol.DoClaim, By: Player, OwnRoute: true, decide: (*State).claim},
+		{Type: protocol.DoReissueLink, By: Organiser, fields: "entrant", decide: (*State).reissueLink},
+	},
+	events: facts{&RosterStaged{}, &RosterImported{}, &LinkClaimed{}, &LinkReissued{}},
+}
 
 // Upload is a part of a roster for StageRoster, or the end of one for an import.
 type Upload struct {
@@ -31,7 +45,7 @@ func (s *State) stageRoster(r request) (facts, error) {
 	return facts{&RosterStaged{Batch: upload.Batch, Offset: upload.Offset, Rows: upload.Rows}}, nil
 }
 
-func (s *State) importRoster(r request, line *Audited) (facts, error) {
+func (s *State) importRoster(r request) (facts, error) {
 	if err := s.checkUpload(r.Upload); err != nil {
 		return nil, err
 	}
@@ -44,7 +58,7 @@ func (s *State) importRoster(r request, line *Audited) (facts, error) {
 			added++
 		}
 	}
-	line.Count = len(s.Staged.Rows)
+	r.line.Count = len(s.Staged.Rows)
 	return facts{&RosterImported{}}, s.CheckRoom(added)
 }
 
@@ -59,8 +73,8 @@ func (s *State) checkUpload(upload *Upload) error {
 	return s.CheckRoom(0)
 }
 
-func (s *State) reissueLink(r request, line *Audited) (facts, error) {
-	e, err := s.entrantOf(r, line)
+func (s *State) reissueLink(r request) (facts, error) {
+	e, err := s.entrantOf(r)
 	if err != nil {
 		return nil, err
 	}
@@ -68,4 +82,111 @@ func (s *State) reissueLink(r request, line *Audited) (facts, error) {
 		return nil, conflict("entrant %d is not from a roster, and has no link", r.Entrant)
 	}
 	return facts{&LinkReissued{Entrant: r.Entrant}}, nil
+}
+
+func (s *State) claim(r request) (facts, error) {
+	e, held := s.Entrant(r.Entrant), s.NumberOf(r.by)
+	switch {
+	case e == nil || e.Import == 0 || e.Link != r.Generation:
+		return nil, protocol.Refuse(protocol.Forbidden, "this link has been replaced; ask an organiser for the new one")
+	case held == r.Entrant:
+		return nil, nil
+	case e.Player != "":
+		return nil, conflict("this link has been used on another device; ask an organiser to issue it again")
+	case held != 0 && !s.Entrant(held).mayBeGivenUp():
+		return nil, conflict("you are in this tournament already, as entrant %d", held)
+	}
+	if err := s.checkEntering(r); err != nil {
+		return nil, err
+	}
+	caused := facts{&LinkClaimed{Entrant: r.Entrant, Player: r.by, Entropy: r.Entropy, Leaves: held}}
+	if e.Out == protocol.EntrantNoShow {
+		// The absent player was the lost device.
+		caused = append(caused, &EntrantMoved{Entrant: r.Entrant})
+	}
+	return append(caused, s.arriveLate(r.Entrant)...), nil
+}
+
+// mayBeGivenUp is for someone who joined by themselves and then found their personal link.
+func (e *Entrant) mayBeGivenUp() bool {
+	return e.Import == 0 && len(e.Tables) == 0 && e.Out != protocol.EntrantDisqualified
+}
+
+// RosterRow is what the log keeps of a roster's row. Entrant is 0 for a new one.
+type RosterRow struct {
+	Entrant int      `json:"entrant,omitempty"`
+	Team    int      `json:"team,omitempty"`
+	Rating  *float64 `json:"rating,omitempty"`
+}
+
+// RosterStaged is one part of an upload. The part at offset 0 drops whatever was staged before.
+type RosterStaged struct {
+	Batch  string      `json:"batch"`
+	Offset int         `json:"offset"`
+	Rows   []RosterRow `json:"rows"`
+}
+
+func (*RosterStaged) EventType() string { return "roster_staged" }
+
+func (e *RosterStaged) apply(s *State, _ time.Time) {
+	if e.Offset == 0 {
+		s.Staged = &Staged{Batch: e.Batch}
+	}
+	s.Staged.Rows = append(s.Staged.Rows, e.Rows...)
+}
+
+// RosterImported takes in all the staged rows at once.
+type RosterImported struct{}
+
+func (*RosterImported) EventType() string { return "roster_imported" }
+
+func (*RosterImported) apply(s *State, _ time.Time) {
+	imported := Import{Batch: s.Staged.Batch, Entrants: make([]int, len(s.Staged.Rows))}
+	for i, row := range s.Staged.Rows {
+		if row.Entrant == 0 {
+			row.Entrant = s.admit(Entrant{})
+		}
+		entrant := s.Entrant(row.Entrant)
+		entrant.Import, entrant.Row, entrant.Team, entrant.Rating = len(s.Imports)+1, i, row.Team, row.Rating
+		imported.Entrants[i] = row.Entrant
+	}
+	s.Imports, s.Staged = append(s.Imports, imported), nil
+}
+
+// LinkClaimed makes a player a roster's entrant. Leaves is the unplayed place that they give up for it.
+type LinkClaimed struct {
+	Entrant int    `json:"entrant"`
+	Player  string `json:"player"`
+	Entropy string `json:"entropy,omitempty"`
+	Leaves  int    `json:"leaves,omitempty"`
+}
+
+func (*LinkClaimed) EventType() string { return "link_claimed" }
+
+func (e *LinkClaimed) apply(s *State, _ time.Time) {
+	if e.Leaves != 0 {
+		s.change(e.Leaves, func(left *Entrant) { left.Player, left.Unlisted, left.Out = "", true, protocol.EntrantRemoved })
+	}
+	s.change(e.Entrant, func(entrant *Entrant) { entrant.Player, entrant.Entropy = e.Player, e.Entropy })
+	s.byPlayer[e.Player] = e.Entrant
+	if s.Entrant(e.Entrant).Former != nil {
+		s.Handovers++
+	}
+}
+
+// LinkReissued voids an entrant's link, and frees their place.
+type LinkReissued struct {
+	Entrant int `json:"entrant"`
+}
+
+func (*LinkReissued) EventType() string { return "link_reissued" }
+
+func (e *LinkReissued) apply(s *State, _ time.Time) {
+	s.change(e.Entrant, func(entrant *Entrant) {
+		entrant.Link++
+		if entrant.Player != "" {
+			delete(s.byPlayer, entrant.Player)
+			entrant.Former, entrant.Player = append(entrant.Former, entrant.Player), ""
+		}
+	})
 }

@@ -3,11 +3,26 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"hellapagos/internal/protocol"
 )
 
-func (s *State) addBots(r request, line *Audited) (facts, error) {
+var rulings = topic{
+	commands: []Command{
+		{Type: protocol.DoAddBots, By: Organiser, fields: "count strength", decide: (*State).addBots},
+		{Type: protocol.DoApprove, By: Organiser, fields: "entrant all", decide: (*State).approve},
+		{Type: protocol.DoReject, By: Organiser, fields: "entrant", decide: (*State).reject},
+		{Type: protocol.DoRemove, By: Organiser, fields: "entrant", decide: (*State).remove},
+		{Type: protocol.DoDisqualify, By: Organiser, fields: "entrant", needsText: true, afterEnd: true, decide: (*State).disqualify},
+		{Type: protocol.DoReinstate, By: Organiser, fields: "entrant", afterEnd: true, decide: (*State).reinstate},
+		{Type: protocol.DoVoid, By: Organiser, fields: "round table", needsText: true, afterEnd: true, decide: (*State).void},
+		{Type: protocol.DoCorrect, By: Organiser, fields: "round table winners", needsText: true, afterEnd: true, decide: (*State).correct},
+	},
+	events: facts{&BotsAdded{}, &EntrantMoved{}, &AllApproved{}, &TableSettled{}},
+}
+
+func (s *State) addBots(r request) (facts, error) {
 	count, strength := *cmp.Or(r.Count, new(1)), cmp.Or(r.Strength, protocol.Normal)
 	if count < 1 {
 		return nil, badOption("count must be 1 or more")
@@ -15,37 +30,37 @@ func (s *State) addBots(r request, line *Audited) (facts, error) {
 	if strength != protocol.Easy && strength != protocol.Normal && strength != protocol.Hard {
 		return nil, badOption("strength must be easy, normal or hard")
 	}
-	line.Count = count
+	r.line.Count = count
 	return facts{&BotsAdded{Count: count, Strength: strength}}, s.CheckRoom(count)
 }
 
-func (s *State) approve(r request, line *Audited) (facts, error) {
+func (s *State) approve(r request) (facts, error) {
 	if r.All {
-		line.Count = s.Census.Pending
+		r.line.Count = s.Census.Pending
 		return facts{&AllApproved{}}, nil
 	}
-	return s.move(r, line, "", protocol.EntrantPending, protocol.EntrantRejected)
+	return s.move(r, "", protocol.EntrantPending, protocol.EntrantRejected)
 }
 
-func (s *State) reject(r request, line *Audited) (facts, error) {
-	return s.move(r, line, protocol.EntrantRejected, protocol.EntrantPending)
+func (s *State) reject(r request) (facts, error) {
+	return s.move(r, protocol.EntrantRejected, protocol.EntrantPending)
 }
 
-func (s *State) remove(r request, line *Audited) (facts, error) {
-	return s.move(r, line, protocol.EntrantRemoved, "", protocol.EntrantWithdrawn, protocol.EntrantNoShow)
+func (s *State) remove(r request) (facts, error) {
+	return s.move(r, protocol.EntrantRemoved, "", protocol.EntrantWithdrawn, protocol.EntrantNoShow)
 }
 
-func (s *State) disqualify(r request, line *Audited) (facts, error) {
-	return s.move(r, line, protocol.EntrantDisqualified, "", protocol.EntrantWithdrawn, protocol.EntrantNoShow, protocol.EntrantRemoved)
+func (s *State) disqualify(r request) (facts, error) {
+	return s.move(r, protocol.EntrantDisqualified, "", protocol.EntrantWithdrawn, protocol.EntrantNoShow, protocol.EntrantRemoved)
 }
 
-func (s *State) reinstate(r request, line *Audited) (facts, error) {
-	return s.move(r, line, "", protocol.EntrantWithdrawn, protocol.EntrantNoShow, protocol.EntrantRemoved, protocol.EntrantDisqualified)
+func (s *State) reinstate(r request) (facts, error) {
+	return s.move(r, "", protocol.EntrantWithdrawn, protocol.EntrantNoShow, protocol.EntrantRemoved, protocol.EntrantDisqualified)
 }
 
 // move changes why an entrant is out, if it is now one of from. The empty status means that they are in.
-func (s *State) move(r request, line *Audited, to protocol.EntrantStatus, from ...protocol.EntrantStatus) (facts, error) {
-	e, err := s.entrantOf(r, line)
+func (s *State) move(r request, to protocol.EntrantStatus, from ...protocol.EntrantStatus) (facts, error) {
+	e, err := s.entrantOf(r)
 	if err != nil {
 		return nil, err
 	}
@@ -58,22 +73,22 @@ func (s *State) move(r request, line *Audited, to protocol.EntrantStatus, from .
 	return facts{&EntrantMoved{Entrant: r.Entrant, Out: to}}, err
 }
 
-func (s *State) entrantOf(r request, line *Audited) (*Entrant, error) {
+func (s *State) entrantOf(r request) (*Entrant, error) {
 	e := s.Entrant(r.Entrant)
 	if e == nil {
 		return nil, protocol.Refuse(protocol.NotFound, "there is no entrant %d", r.Entrant)
 	}
-	line.Entrant = r.Entrant
+	r.line.Entrant = r.Entrant
 	return e, nil
 }
 
-func (s *State) void(r request, line *Audited) (facts, error) {
-	_, err := s.tableOf(r, line)
-	return facts{&TableSettled{Place: line.Place, Status: protocol.TableVoid}}, err
+func (s *State) void(r request) (facts, error) {
+	_, err := s.tableOf(r)
+	return facts{&TableSettled{Place: r.line.Place, Status: protocol.TableVoid}}, err
 }
 
-func (s *State) correct(r request, line *Audited) (facts, error) {
-	table, err := s.tableOf(r, line)
+func (s *State) correct(r request) (facts, error) {
+	table, err := s.tableOf(r)
 	if err != nil {
 		return nil, err
 	}
@@ -85,15 +100,71 @@ func (s *State) correct(r request, line *Audited) (facts, error) {
 		}
 		won |= 1 << position
 	}
-	line.Winners = r.Winners
-	return facts{&TableSettled{Place: line.Place, Status: protocol.TableCorrected, Won: won}}, nil
+	r.line.Winners = r.Winners
+	return facts{&TableSettled{Place: r.line.Place, Status: protocol.TableCorrected, Won: won}}, nil
 }
 
-func (s *State) tableOf(r request, line *Audited) (*Table, error) {
-	line.Place = Place{r.Round, r.Table}
-	index, found := s.IndexOf(line.Place)
+func (s *State) tableOf(r request) (*Table, error) {
+	r.line.Place = Place{r.Round, r.Table}
+	index, found := s.IndexOf(r.line.Place)
 	if !found {
 		return nil, protocol.Refuse(protocol.NotFound, "round %d has no table %d", r.Round, r.Table)
 	}
 	return &s.Tables[index], nil
+}
+
+// BotsAdded gives bots the next numbers.
+type BotsAdded struct {
+	Count    int               `json:"count"`
+	Strength protocol.Strength `json:"strength"`
+}
+
+func (*BotsAdded) EventType() string { return "bots_added" }
+
+func (e *BotsAdded) apply(s *State, _ time.Time) {
+	for range e.Count {
+		s.admit(Entrant{Player: botPlayer(len(s.Entrants) + 1), Bot: e.Strength, CheckedIn: true})
+	}
+}
+
+// EntrantMoved takes an entrant out, or lets them in if Out is empty.
+type EntrantMoved struct {
+	Entrant int                    `json:"entrant"`
+	Out     protocol.EntrantStatus `json:"out,omitempty"`
+}
+
+func (*EntrantMoved) EventType() string { return "entrant_moved" }
+
+func (e *EntrantMoved) apply(s *State, _ time.Time) {
+	s.change(e.Entrant, func(entrant *Entrant) {
+		entrant.Out = e.Out
+		entrant.Unlisted = entrant.Unlisted && e.Out != ""
+	})
+}
+
+// AllApproved lets in everyone who is pending.
+type AllApproved struct{}
+
+func (*AllApproved) EventType() string { return "all_approved" }
+
+func (*AllApproved) apply(s *State, at time.Time) {
+	for i := range s.Entrants {
+		if s.Entrants[i].Out == protocol.EntrantPending {
+			(&EntrantMoved{Entrant: i + 1}).apply(s, at)
+		}
+	}
+}
+
+// TableSettled is an organiser's word on a table: void, or corrected.
+type TableSettled struct {
+	Place
+	Status protocol.TableStatus `json:"status"`
+	Won    Seats                `json:"won,omitempty"`
+}
+
+func (*TableSettled) EventType() string { return "table_settled" }
+
+func (e *TableSettled) apply(s *State, at time.Time) {
+	index, _ := s.IndexOf(e.Place)
+	s.score(index, e.Status, e.Won, at)
 }

@@ -18,7 +18,8 @@ const (
 // seatPart seats the best of the free entrants, and says whether that was all of them.
 func (s *State) seatPart() (tables [][]int, all bool) {
 	size, numbers := s.tableSize(), s.freeByPoints()
-	if all = len(numbers) <= partSize*3/2; !all {
+	all = len(numbers) <= partSize*3/2
+	if !all {
 		numbers = numbers[:partSize-partSize%size]
 	}
 	sizes := tableSizes(len(numbers), size)

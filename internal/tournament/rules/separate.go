@@ -2,13 +2,6 @@ package rules
 
 import "slices"
 
-// What it costs for two entrants to share a table.
-const (
-	costTeamMates = 1 << 32
-	costRepeat    = 100 // for each time that they have met
-	costGap       = 5   // times the square of their gap in points
-)
-
 const (
 	maxPasses = 8
 	// A swap is looked for at the nearest tables: at least minReach each way, and all of them in a small field.
@@ -20,8 +13,9 @@ const (
 // history. The other games of the partition wait while it runs.
 type search struct {
 	*State
-	tables [][]int
-	reach  int
+	weights seatingCosts
+	tables  [][]int
+	reach   int
 	// costs has what each seat of a table costs its entrant, or nil if that is yet to be worked out.
 	costs [][]int64
 	// By entrant number, during one swapAway: how often they have met the mover, and the rest of the mover's table.
@@ -32,7 +26,7 @@ type search struct {
 func (s *State) separate(tables [][]int) {
 	players := len(tables) * len(tables[0])
 	search := search{
-		State: s, tables: tables, reach: min(len(tables), max(minReach, searchEffort/players/players)),
+		State: s, weights: s.ruleset().costs, tables: tables, reach: min(len(tables), max(minReach, searchEffort/players/players)),
 		costs: make([][]int64, len(tables)), metMover: make([]int32, len(s.Entrants)+1), metRest: make([]int32, len(s.Entrants)+1),
 	}
 	for pass, swapped := 0, true; swapped && pass < maxPasses; pass++ {
@@ -80,7 +74,7 @@ func (s *search) swapAway(at, position int) bool {
 
 // bestSwap gives the position at another table that the mover gains most by, or -1.
 func (s *search) bestSwap(mover int, rest []int, staying int64, away int) int {
-	withMover := func(other int) int64 { return costRepeat*int64(s.metMover[other]) + s.mismatch(mover, other) }
+	withMover := func(other int) int64 { return s.weights.repeat*int64(s.metMover[other]) + s.mismatch(mover, other) }
 	table, costs := s.tables[away], s.costsAt(away)
 	var withAll int64
 	for _, other := range table {
@@ -88,7 +82,7 @@ func (s *search) bestSwap(mover int, rest []int, staying int64, away int) int {
 	}
 	best, bestGain := -1, int64(0)
 	for i, other := range table {
-		gain := staying + costs[i] - (withAll - withMover(other)) - costRepeat*int64(s.metRest[other])
+		gain := staying + costs[i] - (withAll - withMover(other)) - s.weights.repeat*int64(s.metRest[other])
 		for j := 0; j < len(rest) && gain > bestGain; j++ {
 			gain -= s.mismatch(other, rest[j])
 		}
@@ -121,7 +115,7 @@ func (s *search) costsAt(at int) []int64 {
 	table, costs := s.tables[at], make([]int64, len(s.tables[at]))
 	for i, a := range table {
 		for j, b := range table[:i] {
-			cost := costRepeat*meetings(s.Entrants[a-1].Tables, s.Entrants[b-1].Tables) + s.mismatch(a, b)
+			cost := s.weights.repeat*meetings(s.Entrants[a-1].Tables, s.Entrants[b-1].Tables) + s.mismatch(a, b)
 			costs[i] += cost
 			costs[j] += cost
 		}
@@ -131,12 +125,12 @@ func (s *search) costsAt(at int) []int64 {
 }
 
 // mismatch is what it costs for two entrants to share a table, apart from having met.
-func (s *State) mismatch(first, second int) int64 {
+func (s *search) mismatch(first, second int) int64 {
 	a, b := &s.Entrants[first-1], &s.Entrants[second-1]
 	gap := int64(a.Points - b.Points)
-	cost := costGap * gap * gap
+	cost := s.weights.gap * gap * gap
 	if areTeamMates(a, b) {
-		cost += costTeamMates
+		cost += s.weights.teamMates
 	}
 	return cost
 }

@@ -140,7 +140,7 @@ func (s *State) finalGoesOn(stage protocol.Stage) bool {
 		if table := &s.Tables[i]; table.Counts() {
 			played++
 			for position, number := range table.Entrants {
-				wins[number] += pointsOf(table.Won, position)
+				wins[number] += s.ruleset().points(table.Won, position)
 			}
 		}
 	}

@@ -37,7 +37,7 @@ func (s *State) Count() []Line {
 	}
 	for i := range s.Tables {
 		if table := &s.Tables[i]; table.Counts() {
-			addPoints(lines, table, s.isFinal(table))
+			s.addPoints(lines, table)
 		}
 	}
 	for i := range s.Tables {
@@ -48,9 +48,10 @@ func (s *State) Count() []Line {
 	return slices.DeleteFunc(lines, func(line Line) bool { return s.Entrant(line.Entrant).Unlisted })
 }
 
-func addPoints(lines []Line, table *Table, final bool) {
+func (s *State) addPoints(lines []Line, table *Table) {
+	final, rules := s.isFinal(table), s.ruleset()
 	for position, number := range table.Entrants {
-		line, points := &lines[number-1], int32(pointsOf(table.Won, position))
+		line, points := &lines[number-1], int32(rules.points(table.Won, position))
 		line.Games++
 		line.Points += points
 		if final {

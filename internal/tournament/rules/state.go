@@ -1,4 +1,5 @@
-// Package rules is the second decider: entry, seating, scoring and stages.
+// Package rules decides a tournament's entry, seating, scoring and stages. It is pure. Each topic's file holds
+// its commands, their decisions, and the events that they cause.
 //
 // Its log holds numbers and IDs only. Entrants and teams are numbered from 1, and an organiser's
 // words are stored elsewhere, under a key. Work that grows with the field is done in parts, so
@@ -7,9 +8,11 @@ package rules
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"time"
 
+	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/protocol"
 )
@@ -27,6 +30,8 @@ type State struct {
 	Plan    protocol.TournamentPlan `json:"plan"`
 	Created time.Time               `json:"created"`
 	Seed    string                  `json:"seed"`
+	// Ruleset is the version of the ruleset that it is played by.
+	Ruleset int `json:"ruleset"`
 	// Status is empty before the tournament is created.
 	Status   protocol.TournamentStatus `json:"status"`
 	PausedAt time.Time                 `json:"paused_at,omitzero"`
@@ -142,3 +147,29 @@ func (s *State) IsOrganiser(player string) bool {
 
 // stage is the stage being played or waited for.
 func (s *State) stage() protocol.Stage { return s.Plan.Stages[s.Stage-1] }
+
+// fact is an event that knows its own effect.
+type fact interface {
+	apply(s *State, at time.Time)
+}
+
+// Evolve applies one event.
+func (s *State) Evolve(event events.Event, at time.Time) error {
+	known, ok := event.(fact)
+	if !ok {
+		return fmt.Errorf("%s is no tournament's event", event.EventType())
+	}
+	if created, first := event.(*Created); first && rulesets[max(created.Ruleset, 1)] == nil {
+		return fmt.Errorf("%w: tournament ruleset %d", events.ErrNewerFormat, created.Ruleset)
+	}
+	at = at.UTC()
+	known.apply(s, at)
+	s.Events++
+	s.Touched = at
+	if s.Census.Free < minTable {
+		s.FreeSince = time.Time{}
+	} else if s.FreeSince.IsZero() {
+		s.FreeSince = at
+	}
+	return nil
+}

@@ -71,19 +71,11 @@ func (s *State) score(index int, status protocol.TableStatus, won Seats, at time
 	}
 	for position, number := range table.Entrants {
 		s.change(number, func(e *Entrant) {
-			e.Points += pointsOf(won, position) - pointsOf(table.Won, position)
+			e.Points += s.ruleset().points(won, position) - s.ruleset().points(table.Won, position)
 			e.Busy = e.Busy && !wasOpen
 		})
 	}
 	table.Status, table.Won = status, won
-}
-
-// pointsOf is the scoring rule: 1 for a win, whatever the table's size, and 0 for anything else.
-func pointsOf(won Seats, position int) int {
-	if won.Has(position) {
-		return 1
-	}
-	return 0
 }
 
 // EntrantAt gives the number of the entrant whom a table's game knew as this player, or 0.

@@ -86,7 +86,8 @@ func (d *Desk) command(ctx context.Context, r Request[protocol.TournamentCommand
 	if len(order.ID) > maxCommandID {
 		return 0, protocol.Refuse(protocol.Malformed, "id holds at most %d bytes", maxCommandID)
 	}
-	if err := rules.CheckFields(r.Body); err != nil {
+	declared, err := rules.CommandOf(r.Body)
+	if err != nil {
 		return 0, err
 	}
 	if _, err := d.shelved(ctx, r.Tournament); err != nil {
@@ -95,11 +96,8 @@ func (d *Desk) command(ctx context.Context, r Request[protocol.TournamentCommand
 	switch {
 	case order.Type == protocol.DoJoin:
 		return d.sendNoted(ctx, r.Tournament, r.By, order)
-	case order.Type == protocol.DoCheckIn || order.Type == protocol.DoWithdraw:
+	case declared.By == rules.Player:
 		return d.send(ctx, r.Tournament, r.By, order)
-	case order.Type == protocol.DoImport || !rules.IsAudited(order.Type):
-		// This also keeps out a claim or a recovery that has shown no code.
-		return 0, protocol.Refuse(protocol.Malformed, "a tournament has no command %.40q", order.Type)
 	}
 	return d.organise(ctx, r, order)
 }
