@@ -1,4 +1,4 @@
-// Package app wires the roles and the features into processes. Each feature has one file here.
+// Package app wires the roles and the features into processes. Each role has one file here.
 package app
 
 import (

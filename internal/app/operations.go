@@ -7,17 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"hellapagos/internal/ops/page"
-	"hellapagos/internal/ops/timeline"
-	"hellapagos/internal/pipeline/coordinator"
 )
-
-var operationsFeature = feature{
-	coordinate: func(p *Process, role *coordinator.Coordinator) error {
-		p.timeline = timeline.NewRecorder(p.Telemetry)
-		role.Companions = append(role.Companions, p.timeline.Companion)
-		return p.Telemetry.Registry.Register(installationMeter{p})
-	},
-}
 
 func (p *Process) serveOpsPage(service string) {
 	if p.OpsAddress != "" {

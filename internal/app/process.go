@@ -16,6 +16,8 @@ import (
 	"hellapagos/internal/events"
 	"hellapagos/internal/ops/timeline"
 	"hellapagos/internal/people/account"
+	"hellapagos/internal/people/chat"
+	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/telemetry"
 )
@@ -29,8 +31,11 @@ type Process struct {
 	// Address and OpsAddress are where it listens, if it does.
 	Address, OpsAddress string
 
-	// Players is set by UseStorage.
+	// UseStorage builds these, which every feature with access to the storage shares.
 	Players *account.Directory
+	Chat    *chat.Service
+	Reports *moderation.Service
+
 	// FreeBytes, if set, is the room left for a store that has no limit of its own.
 	FreeBytes func() (int64, error)
 	// FeedClock is for tests, which can't wait out a caster's delay.
@@ -68,6 +73,22 @@ func Start(ctx context.Context, service string, flags OpsFlags, logs io.Writer, 
 	p.serveOpsPage(service)
 	p.started.Store(true)
 	return p, nil
+}
+
+func startOnStorage(ctx context.Context, role string, nats NATSFlags, ops OpsFlags, logs io.Writer, play func(*Process) error) (*Process, error) {
+	return Start(ctx, role, ops, logs, func(p *Process) error {
+		err := p.UseBus(nats.Connect(role, p.Telemetry.Log))
+		if err == nil {
+			err = p.UseStorage(ctx, nats.Replicas)
+		}
+		if err == nil {
+			err = play(p)
+		}
+		if err == nil {
+			p.Telemetry.Log.Info("started", "ops", p.OpsAddress)
+		}
+		return err
+	})
 }
 
 func (p *Process) ready() error {
@@ -160,21 +181,16 @@ func (p *Process) UseBus(conn *bus.Conn, err error) error {
 }
 
 // UseStorage is for the roles that reach JetStream.
-func (p *Process) UseStorage(ctx context.Context, replicas int) (err error) {
-	if err = p.Bus.Install(ctx, replicas, events.Format); err != nil {
+func (p *Process) UseStorage(ctx context.Context, replicas int) error {
+	if err := p.Bus.Install(ctx, replicas, events.Format); err != nil {
 		return err
 	}
-	if p.Players, err = account.NewDirectory(p.Bus, p.Telemetry.Log); err == nil {
-		p.OnStop(p.Players.Close)
+	players, err := account.NewDirectory(p.Bus, p.Telemetry.Log)
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-// answer serves queries until Stop.
-func (p *Process) answer(answerers ...bus.Answerer) error {
-	stop, err := p.Bus.ServeAll(answerers...)
-	if err == nil {
-		p.OnStop(stop)
-	}
-	return err
+	p.OnStop(players.Close)
+	p.Players, p.Chat = players, chat.New(p.Bus, players)
+	p.Reports = moderation.New(p.Bus, players, p.Chat)
+	return nil
 }

@@ -88,5 +88,5 @@ func (c *Reports) Print(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	scope := moderation.Scope{Tournament: c.Tournament, Game: c.Game, About: c.About}
-	return errors.Join(p.Reports().Print(ctx, w, scope, c.JSON), p.Stop())
+	return errors.Join(p.Reports.Print(ctx, w, scope, c.JSON), p.Stop())
 }

@@ -2,7 +2,6 @@ package account
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 
 	"hellapagos/internal/people/token"
@@ -24,6 +23,8 @@ type Account struct {
 type Standing struct {
 	Generation int  `json:"generation,omitempty"`
 	Banned     bool `json:"banned,omitempty"`
+	// RevokedBy is the request that last raised the generation.
+	RevokedBy string `json:"revoked_by,omitempty"`
 }
 
 var errRevoked = protocol.Refuse(protocol.Unauthenticated, "the token was revoked")
@@ -41,7 +42,7 @@ func (d *Directory) Account(ctx context.Context, id string) (Account, error) {
 		return Account{}, err
 	}
 	account := found.account(id)
-	_, err = read(ctx, d.accounts, id, &account.Standing)
+	account.Standing, err = bus.Load[Standing](ctx, d.accounts, id)
 	return account, err
 }
 
@@ -66,10 +67,14 @@ func (d *Directory) SetBanned(ctx context.Context, id string, banned bool) error
 // revoke ends every token of a player, if the one that asks still holds.
 func (d *Directory) revoke(ctx context.Context, claims token.Claims) (Account, error) {
 	return d.amend(ctx, claims.Player, func(standing *Standing) error {
+		request := bus.RequestID(ctx)
+		if standing.RevokedBy == request {
+			return nil
+		}
 		if standing.Generation != claims.Generation {
 			return errRevoked
 		}
-		standing.Generation++
+		standing.Generation, standing.RevokedBy = standing.Generation+1, request
 		return nil
 	})
 }
@@ -79,19 +84,10 @@ func (d *Directory) amend(ctx context.Context, id string, edit func(*Standing) e
 	if err != nil {
 		return Account{}, err
 	}
-	for {
-		account.Standing = Standing{}
-		revision, err := read(ctx, d.accounts, id, &account.Standing)
-		if err == nil {
-			err = edit(&account.Standing)
-		}
-		if err != nil {
-			return Account{}, err
-		}
-		data, _ := json.Marshal(account.Standing)
-		if err = d.accounts.Update(ctx, id, data, 0, revision); !errors.Is(err, bus.ErrConflict) {
-			// Even a write that timed out may have been stored.
-			return account, errors.Join(err, changes.Publish(d.conn, id, change{Player: id}))
-		}
+	account.Standing, err = bus.Update(ctx, d.accounts, id, 0, edit)
+	if _, refused := errors.AsType[*protocol.Refusal](err); refused {
+		return Account{}, err
 	}
+	// Even a write that timed out may have been stored.
+	return account, errors.Join(err, changes.Publish(d.conn, id, change{Player: id}))
 }

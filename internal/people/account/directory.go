@@ -1,13 +1,10 @@
 // Package account keeps guests: their names, the standing of their tokens, and their erasure.
-// A Directory runs beside the storage, and a Gate in each gateway reaches it by query.
+// A Directory runs beside the storage, and a Gate in each gateway reaches it over the bus.
 package account
 
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"log/slog"
 	"sync"
 
@@ -40,7 +37,6 @@ type Directory struct {
 	stop     func()
 
 	mu        sync.Mutex
-	erasers   []func(context.Context, string) error
 	listeners []func(string)
 }
 
@@ -68,10 +64,16 @@ func (d *Directory) Register(ctx context.Context, rawName string) (Account, erro
 	if err != nil {
 		return Account{}, err
 	}
-	id, made := ids.New(), person{Name: name, Key: make([]byte, keyBytes)}
-	_, _ = rand.Read(made.Key)
-	data, _ := json.Marshal(made)
-	_, err = d.cache.load(id, func() (person, error) { return made, d.people.Create(ctx, id, data, 0) })
+	id := ids.Derive("player", bus.RequestID(ctx))
+	made, err := d.cache.load(id, func() (person, error) {
+		return bus.Update(ctx, d.people, id, 0, func(stored *person) error {
+			if stored.Name == "" {
+				*stored = person{Name: name, Key: make([]byte, keyBytes)}
+				_, _ = rand.Read(stored.Key)
+			}
+			return nil
+		})
+	})
 	return made.account(id), err
 }
 
@@ -121,22 +123,5 @@ func (d *Directory) person(ctx context.Context, id string) (person, error) {
 }
 
 func (d *Directory) readPerson(ctx context.Context, id string) (person, error) {
-	return d.cache.load(id, func() (found person, err error) {
-		_, err = read(ctx, d.people, id, &found)
-		return found, err
-	})
-}
-
-// read leaves value as it is if the key is missing. Its errors never quote what is stored.
-func read(ctx context.Context, bucket bus.Bucket, id string, value any) (revision uint64, err error) {
-	data, revision, err := bucket.Get(ctx, id)
-	switch {
-	case errors.Is(err, bus.ErrNotFound):
-		return 0, nil
-	case err != nil:
-		return 0, fmt.Errorf("read a player: %w", err)
-	case json.Unmarshal(data, value) != nil:
-		return 0, fmt.Errorf("the stored player %s is damaged", id)
-	}
-	return revision, nil
+	return d.cache.load(id, func() (person, error) { return bus.Load[person](ctx, d.people, id) })
 }

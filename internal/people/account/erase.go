@@ -13,25 +13,21 @@ import (
 // sweepInterval is how soon an erasure that was cut short is taken up again.
 const sweepInterval = 5 * time.Second
 
-// OnErase adds a step to every erasure, for a feature that stores something of a player. The step
-// runs in one process, after the name is gone, and again until all steps succeed. Call it before Serve.
-func (d *Directory) OnErase(step func(ctx context.Context, player string) error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.erasers = append(d.erasers, step)
-}
+// ErasureStep removes what one feature stores of a player. It runs in one process, after the name is
+// gone, and again until all steps have succeeded.
+type ErasureStep func(ctx context.Context, player string) error
 
 // OnForget is for a feature that keeps names in memory. The listener is called in every process,
-// once or more, when Name has begun to give "". In the erasing process, Erase waits for it.
+// once or more, when Name has begun to give "". In the erasing process, the erasure waits for it.
 func (d *Directory) OnForget(listener func(player string)) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.listeners = append(d.listeners, listener)
 }
 
-// Erase removes a player's name and whatever they wrote, and ends their tokens. Once it has
+// erase removes a player's name and whatever they wrote, and ends their tokens. Once it has
 // stored its intent, the erasure is finished by Serve even if this call fails.
-func (d *Directory) Erase(ctx context.Context, id string) error {
+func (d *Directory) erase(ctx context.Context, id string, steps []ErasureStep) error {
 	if _, err := d.existing(ctx, id); err != nil {
 		if _, _, missing := d.erasures.Get(ctx, id); missing != nil {
 			return err
@@ -39,18 +35,15 @@ func (d *Directory) Erase(ctx context.Context, id string) error {
 	} else if err := d.erasures.Put(ctx, id, nil, 0); err != nil {
 		return fmt.Errorf("begin an erasure: %w", err)
 	}
-	return d.finishErasure(ctx, id)
+	return d.finishErasure(ctx, id, steps)
 }
 
-func (d *Directory) finishErasure(ctx context.Context, id string) error {
+func (d *Directory) finishErasure(ctx context.Context, id string, steps []ErasureStep) error {
 	if err := d.people.Shred(ctx, id); err != nil {
 		return fmt.Errorf("shred a name: %w", err)
 	}
 	d.forget(id)
 	failures := []error{changes.Publish(d.conn, id, change{Player: id, Erased: true}), d.accounts.Delete(ctx, id)}
-	d.mu.Lock()
-	steps := slices.Clone(d.erasers)
-	d.mu.Unlock()
 	for _, step := range steps {
 		failures = append(failures, step(ctx, id))
 	}
@@ -72,10 +65,10 @@ func (d *Directory) forget(id string) {
 
 // sweep finishes the erasures that a failure cut short, until ctx ends. Each step can be repeated,
 // so it does no harm to meet one that is still under way.
-func (d *Directory) sweep(ctx context.Context) {
+func (d *Directory) sweep(ctx context.Context, steps []ErasureStep) {
 	for {
 		err := d.erasures.Each(ctx, ">", 0, func(id string, _ []byte, _ uint64) error {
-			if err := d.finishErasure(ctx, id); err != nil && ctx.Err() == nil {
+			if err := d.finishErasure(ctx, id, steps); err != nil && ctx.Err() == nil {
 				d.log.Warn("an erasure is not finished yet", "player", id, "error", err)
 			}
 			return nil

@@ -138,5 +138,10 @@ func (g *Gate) ClaimTransfer(ctx context.Context, code string) (Identity, error)
 // Erase has a Directory erase the player. This gateway does not wait for the broadcast to forget them.
 func (g *Gate) Erase(ctx context.Context, id string) error {
 	defer g.drop(id)
-	return Erase(ctx, g.conn, id)
+	err := Erase(ctx, g.conn, id)
+	if protocol.CodeOf(err) == protocol.NotFound {
+		// The caller had a token, so another copy of the request has erased them.
+		return nil
+	}
+	return err
 }

@@ -34,10 +34,10 @@ func newDirectory(t *testing.T, server *embedded.Server) *account.Directory {
 	return directory
 }
 
-func serve(t *testing.T, directory *account.Directory) {
+func serve(t *testing.T, directory *account.Directory, erasure ...account.ErasureStep) {
 	t.Helper()
 	var serving sync.WaitGroup
-	serving.Go(func() { assert.NoError(t, directory.Serve(t.Context())) })
+	serving.Go(func() { assert.NoError(t, directory.Serve(t.Context(), erasure...)) })
 	t.Cleanup(serving.Wait)
 }
 
@@ -155,21 +155,25 @@ func TestErasureReachesEveryCacheAndUnsealsNothing(t *testing.T) {
 
 func TestAnErasureThatWasCutShortIsFinishedByTheNextProcess(t *testing.T) {
 	server := bustest.Server(t)
-	dying := newDirectory(t, server)
-	dying.OnErase(func(context.Context, string) error { return errors.New("the process died") })
-	account, err := dying.Register(t.Context(), "Sara")
+	dying, operator := newDirectory(t, server), bustest.Connect(t, server)
+	alive, die := context.WithCancel(t.Context())
+	died := make(chan error)
+	go func() {
+		died <- dying.Serve(alive, func(context.Context, string) error { return errors.New("the process died") })
+	}()
+	sara, err := dying.Register(t.Context(), "Sara")
 	require.NoError(t, err)
-	require.ErrorContains(t, dying.Erase(t.Context(), account.ID), "the process died")
+	require.Equal(t, protocol.Unavailable, protocol.CodeOf(account.Erase(t.Context(), operator, sara.ID)))
+	die()
+	require.NoError(t, <-died)
 
-	next := newDirectory(t, server)
 	erased := make(chan string, 8)
-	next.OnErase(func(_ context.Context, id string) error {
+	serve(t, newDirectory(t, server), func(_ context.Context, id string) error {
 		erased <- id
 		return nil
 	})
-	serve(t, next)
-	assert.Equal(t, account.ID, <-erased)
+	assert.Equal(t, sara.ID, <-erased)
 	require.Eventually(t, func() bool {
-		return protocol.CodeOf(dying.Erase(t.Context(), account.ID)) == protocol.NotFound
+		return protocol.CodeOf(account.Erase(t.Context(), operator, sara.ID)) == protocol.NotFound
 	}, patience, tick, "nothing is left to finish")
 }

@@ -7,7 +7,6 @@ import (
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/pipeline/bus"
-	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 )
 
@@ -32,26 +31,26 @@ type transfer struct {
 var (
 	changes = bus.Topic[change]{Name: "player"}
 
-	registerQuery = bus.Query[string, Account]{Name: "player-register"}
-	accountQuery  = bus.Query[string, Account]{Name: "player-account", Repeatable: true}
-	revokeQuery   = bus.Query[token.Claims, Account]{Name: "player-revoke"}
-	transferQuery = bus.Query[token.Claims, onetime.Ticket]{Name: "player-transfer"}
-	claimQuery    = bus.Query[string, Account]{Name: "player-claim"}
-	eraseQuery    = bus.Query[string, struct{}]{Name: "player-erase"}
+	registerQuery = bus.Write[string, Account]{Name: "player-register"}
+	accountQuery  = bus.Read[string, Account]{Name: "player-account"}
+	revokeQuery   = bus.Write[token.Claims, Account]{Name: "player-revoke"}
+	transferQuery = bus.Write[token.Claims, onetime.Ticket]{Name: "player-transfer"}
+	claimQuery    = bus.Write[string, Account]{Name: "player-claim"}
+	eraseQuery    = bus.Write[string, struct{}]{Name: "player-erase"}
 )
 
 // Serve answers the gateways, and finishes erasures that were cut short, until ctx ends.
-func (d *Directory) Serve(ctx context.Context) error {
-	stop, err := d.conn.ServeAll(
+func (d *Directory) Serve(ctx context.Context, erasure ...ErasureStep) error {
+	stop, err := bus.Service{
 		registerQuery.By(d.Register), accountQuery.By(d.Account), revokeQuery.By(d.revoke),
 		transferQuery.By(d.offerTransfer), claimQuery.By(d.claimTransfer),
-		eraseQuery.By(func(ctx context.Context, id string) (struct{}, error) { return struct{}{}, d.Erase(ctx, id) }),
-	)
+		eraseQuery.By(func(ctx context.Context, id string) (struct{}, error) { return struct{}{}, d.erase(ctx, id, erasure) }),
+	}.Start(d.conn)
 	if err != nil {
 		return err
 	}
 	defer stop()
-	d.sweep(ctx)
+	d.sweep(ctx, erasure)
 	return nil
 }
 
@@ -63,8 +62,8 @@ func Erase(ctx context.Context, conn *bus.Conn, id string) error {
 	return err
 }
 
-func (d *Directory) transfers() onetime.Book[transfer] {
-	return onetime.Book[transfer]{Bucket: d.conn.Bucket("transfer"), Lifetime: transferLifetime}
+func (d *Directory) transfers() onetime.Store[transfer] {
+	return onetime.Store[transfer]{Bucket: d.conn.Bucket("transfer"), Lifetime: transferLifetime}
 }
 
 func (d *Directory) offerTransfer(ctx context.Context, claims token.Claims) (onetime.Ticket, error) {
@@ -72,8 +71,8 @@ func (d *Directory) offerTransfer(ctx context.Context, claims token.Claims) (one
 }
 
 func (d *Directory) claimTransfer(ctx context.Context, code string) (Account, error) {
-	// The new device has no identity yet, so each attempt is a claimant of its own.
-	offered, err := d.transfers().Claim(ctx, code, ids.New())
+	// The new device has no identity yet, so each request is a claimant of its own.
+	offered, err := d.transfers().Claim(ctx, code, bus.RequestID(ctx))
 	if err != nil {
 		return Account{}, err
 	}

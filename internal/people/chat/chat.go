@@ -25,7 +25,7 @@ type Service struct {
 	rooms   *rooms
 }
 
-// New makes a service. It answers gateways once its Answerers are served.
+// New makes a service. It answers gateways once its Endpoints are served.
 func New(conn *bus.Conn, players *account.Directory) *Service {
 	return &Service{conn: conn, players: players, rooms: newRooms(conn.Chat())}
 }
@@ -37,15 +37,15 @@ type post struct {
 }
 
 var (
-	sayQuery  = bus.Query[post, int]{Name: "chat-say"}
-	readQuery = bus.Query[reading, Page]{Name: "chat-read", Repeatable: true}
+	sayQuery  = bus.Write[post, int]{Name: "chat-say"}
+	readQuery = bus.Read[reading, Page]{Name: "chat-read"}
 
 	errNoGame = protocol.Refuse(protocol.NotFound, "no such game")
 )
 
-// Answerers are the queries that the service answers.
-func (s *Service) Answerers() []bus.Answerer {
-	return []bus.Answerer{sayQuery.By(s.say), readQuery.By(s.read)}
+// Endpoints are the requests that the service answers.
+func (s *Service) Endpoints() bus.Service {
+	return bus.Service{sayQuery.By(s.say), readQuery.By(s.read)}
 }
 
 // Say posts the say command of a seated person or bot, once for each command ID. It gives the

@@ -31,7 +31,7 @@ type Service struct {
 	reports bus.Bucket
 }
 
-// New makes a service. It answers gateways once its Answerers are served.
+// New makes a service. It answers gateways once its Endpoints are served.
 func New(conn *bus.Conn, players *account.Directory, talk *chat.Service) *Service {
 	return &Service{conn, players, talk, conn.Bucket("report")}
 }
@@ -51,11 +51,11 @@ type storedReport struct {
 	Reason []byte `json:"reason"`
 }
 
-var fileQuery = bus.Query[filing, struct{}]{Name: "report"}
+var fileQuery = bus.Write[filing, struct{}]{Name: "report"}
 
-// Answerers are the queries that the service answers.
-func (s *Service) Answerers() []bus.Answerer {
-	return []bus.Answerer{fileQuery.By(func(ctx context.Context, f filing) (struct{}, error) { return struct{}{}, s.file(ctx, f) })}
+// Endpoints are the requests that the service answers.
+func (s *Service) Endpoints() bus.Service {
+	return bus.Service{fileQuery.By(func(ctx context.Context, f filing) (struct{}, error) { return struct{}{}, s.file(ctx, f) })}
 }
 
 func (s *Service) file(ctx context.Context, f filing) error {

@@ -3,9 +3,7 @@ package onetime
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/json"
-	"errors"
+	"crypto/sha256"
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
@@ -21,13 +19,13 @@ type Ticket struct {
 	ExpiresAt time.Time `json:"expires_at"`
 }
 
-// Book keeps the tickets of one purpose, each with the grant that it stands for.
-type Book[Grant any] struct {
+// Store keeps the tickets of one purpose, each with the grant that it stands for.
+type Store[Grant any] struct {
 	Bucket   bus.Bucket
 	Lifetime time.Duration
 }
 
-type stub[Grant any] struct {
+type storedTicket[Grant any] struct {
 	Grant     Grant     `json:"grant"`
 	ExpiresAt time.Time `json:"expires_at"`
 	ClaimedBy string    `json:"claimed_by,omitempty"`
@@ -35,51 +33,40 @@ type stub[Grant any] struct {
 
 var errNoTicket = protocol.Refuse(protocol.NotFound, "the code is wrong, used or too old")
 
-// Issue makes a ticket.
-func (b Book[Grant]) Issue(ctx context.Context, grant Grant) (Ticket, error) {
-	random := make([]byte, length)
-	_, _ = rand.Read(random)
-	ticket := Ticket{Code: Spell(random), ExpiresAt: time.Now().Add(b.Lifetime).UTC().Truncate(time.Second)}
-	return ticket, b.write(ctx, Key(ticket.Code), stub[Grant]{Grant: grant, ExpiresAt: ticket.ExpiresAt}, 0)
+func (t storedTicket[Grant]) usableBy(claimant string) bool {
+	return time.Now().Before(t.ExpiresAt) && (t.ClaimedBy == "" || t.ClaimedBy == claimant)
+}
+
+// Issue makes a ticket. Each copy of a request gets the same one.
+func (s Store[Grant]) Issue(ctx context.Context, grant Grant) (Ticket, error) {
+	random := sha256.Sum256([]byte(bus.RequestID(ctx)))
+	code := Spell(random[:length])
+	stored, err := bus.Update(ctx, s.Bucket, Key(code), s.Lifetime, func(t *storedTicket[Grant]) error {
+		if t.ExpiresAt.IsZero() {
+			t.Grant, t.ExpiresAt = grant, time.Now().Add(s.Lifetime).UTC().Truncate(time.Second)
+		}
+		return nil
+	})
+	return Ticket{Code: code, ExpiresAt: stored.ExpiresAt}, err
 }
 
 // Peek gives a ticket's grant if the claimant could claim it, and uses nothing up.
-func (b Book[Grant]) Peek(ctx context.Context, code, claimant string) (Grant, error) {
-	found, _, err := b.read(ctx, Key(code), claimant)
-	return found.Grant, err
+func (s Store[Grant]) Peek(ctx context.Context, code, claimant string) (Grant, error) {
+	stored, err := bus.Load[storedTicket[Grant]](ctx, s.Bucket, Key(code))
+	if err == nil && !stored.usableBy(claimant) {
+		err = errNoTicket
+	}
+	return stored.Grant, err
 }
 
 // Claim uses a ticket up. The same claimant, who must not be "", may claim it again, to retry what it is for.
-func (b Book[Grant]) Claim(ctx context.Context, code, claimant string) (Grant, error) {
-	for {
-		found, revision, err := b.read(ctx, Key(code), claimant)
-		if err != nil || found.ClaimedBy != "" {
-			return found.Grant, err
+func (s Store[Grant]) Claim(ctx context.Context, code, claimant string) (Grant, error) {
+	stored, err := bus.Update(ctx, s.Bucket, Key(code), s.Lifetime, func(t *storedTicket[Grant]) error {
+		if !t.usableBy(claimant) {
+			return errNoTicket
 		}
-		found.ClaimedBy = claimant
-		if err := b.write(ctx, Key(code), found, revision); !errors.Is(err, bus.ErrConflict) {
-			return found.Grant, err
-		}
-	}
-}
-
-func (b Book[Grant]) read(ctx context.Context, key, claimant string) (stub[Grant], uint64, error) {
-	var found stub[Grant]
-	data, revision, err := b.Bucket.Get(ctx, key)
-	if err == nil {
-		err = json.Unmarshal(data, &found)
-	}
-	usable := time.Now().Before(found.ExpiresAt) && (found.ClaimedBy == "" || found.ClaimedBy == claimant)
-	if errors.Is(err, bus.ErrNotFound) || err == nil && !usable {
-		return stub[Grant]{}, 0, errNoTicket
-	}
-	return found, revision, err
-}
-
-func (b Book[Grant]) write(ctx context.Context, key string, value stub[Grant], revision uint64) error {
-	data, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return b.Bucket.Update(ctx, key, data, b.Lifetime, revision)
+		t.ClaimedBy = claimant
+		return nil
+	})
+	return stored.Grant, err
 }

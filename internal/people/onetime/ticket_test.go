@@ -23,7 +23,7 @@ func TestTypingIsForgiven(t *testing.T) {
 }
 
 func TestOneOfManyClaimantsWinsAndMayRetry(t *testing.T) {
-	book := onetime.Book[string]{Bucket: bustest.New(t).Bucket("test"), Lifetime: time.Hour}
+	book := onetime.Store[string]{Bucket: bustest.New(t).Bucket("test"), Lifetime: time.Hour}
 	issued, err := book.Issue(t.Context(), "a seat")
 	require.NoError(t, err)
 	_, err = book.Peek(t.Context(), issued.Code, "a preview")
@@ -48,7 +48,7 @@ func TestOneOfManyClaimantsWinsAndMayRetry(t *testing.T) {
 }
 
 func TestTicketsExpireAndOnlyHashesAreStored(t *testing.T) {
-	book := onetime.Book[string]{Bucket: bustest.New(t).Bucket("test"), Lifetime: 2 * time.Second}
+	book := onetime.Store[string]{Bucket: bustest.New(t).Bucket("test"), Lifetime: 2 * time.Second}
 	issued, err := book.Issue(t.Context(), "a seat")
 	require.NoError(t, err)
 	stored, _, err := book.Bucket.Get(t.Context(), onetime.Key(issued.Code))

@@ -20,8 +20,8 @@ const (
 type window struct{ After, Limit int }
 
 var (
-	playerQuery      = bus.Query[string, protocol.PlayerPage]{Name: "rating-player", Repeatable: true}
-	leaderboardQuery = bus.Query[window, protocol.Leaderboard]{Name: "rating-leaderboard", Repeatable: true}
+	playerQuery      = bus.Read[string, protocol.PlayerPage]{Name: "rating-player"}
+	leaderboardQuery = bus.Read[window, protocol.Leaderboard]{Name: "rating-leaderboard"}
 )
 
 func (r *Ratings) inOrder() []tally {

@@ -14,9 +14,6 @@ import (
 	"hellapagos/internal/protocol"
 )
 
-// Partition is the one whose projector keeps the ratings.
-const Partition = 0
-
 const (
 	// snapshotName changes with the book's layout or the arithmetic, so that old snapshots go unread.
 	snapshotName = "ratings-1"
@@ -51,33 +48,25 @@ func (r *Ratings) Run(ctx context.Context) error {
 	if r.book, err = r.load(ctx); err != nil {
 		return err
 	}
-	var stops []func()
-	defer func() {
-		for _, stop := range stops {
-			stop()
-		}
-	}()
-	serve := func(stop func(), err error) error {
-		if err == nil {
-			stops = append(stops, stop)
-		}
-		return err
-	}
+	stop := func() {}
+	defer func() { stop() }()
 	unsaved := 0
 	err = r.conn.FollowGameResults(ctx, r.book.Seq, func(seq uint64, result protocol.Result) error {
 		r.mu.Lock()
 		r.book.add(seq, result)
 		r.mu.Unlock()
-		if unsaved++; unsaved >= max(minUnsavedResults, len(r.book.Players)) {
+		unsaved++
+		if unsaved >= max(minUnsavedResults, len(r.book.Players)) {
 			unsaved = 0
 			r.save(ctx)
 		}
 		return nil
 	}, func() error {
-		return errors.Join(
-			serve(playerQuery.ServeOwner(r.conn, Partition, r.playerPage)),
-			serve(leaderboardQuery.ServeOwner(r.conn, Partition, r.leaderboard)),
-		)
+		stopService, err := bus.Service{playerQuery.By(r.playerPage), leaderboardQuery.By(r.leaderboard)}.StartOwner(r.conn, bus.SingletonPartition)
+		if err == nil {
+			stop = stopService
+		}
+		return err
 	})
 	if ctx.Err() != nil {
 		return nil

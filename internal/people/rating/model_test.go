@@ -75,12 +75,12 @@ func (f fixture) read() (board []protocol.RatedPlayer, pages []protocol.PlayerPa
 	go func() { done <- New(f.conn, f.people, slog.Default()).Run(ctx) }()
 	defer func() { cancel(); require.NoError(f, <-done) }()
 	for more := true; more; {
-		page, err := leaderboardQuery.AskOwner(ctx, f.conn, Partition, window{After: len(board), Limit: 7})
+		page, err := leaderboardQuery.AskOwner(ctx, f.conn, bus.SingletonPartition, window{After: len(board), Limit: 7})
 		require.NoError(f, err)
 		board, more = append(board, page.Players...), page.Next != ""
 	}
 	for _, line := range board {
-		page, err := playerQuery.AskOwner(ctx, f.conn, Partition, line.ID)
+		page, err := playerQuery.AskOwner(ctx, f.conn, bus.SingletonPartition, line.ID)
 		require.NoError(f, err)
 		pages = append(pages, page)
 	}

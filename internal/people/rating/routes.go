@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
@@ -29,12 +30,12 @@ func Mount(gw *gateway.Gateway) {
 		if !ids.Valid(in.ID) {
 			return nil, errNoPlayer
 		}
-		return gateway.Answer(playerQuery.AskOwner(ctx, gw.Bus, Partition, in.ID))
+		return gateway.Answer(playerQuery.AskOwner(ctx, gw.Bus, bus.SingletonPartition, in.ID))
 	})
 	gateway.Handle(gw, gateway.Route{
 		Name: "get-leaderboard", Method: http.MethodGet, Path: "/v1/leaderboard",
 		Summary: "The rated players, best first",
 	}, func(ctx context.Context, _ gateway.Caller, in *leaderboardRequest) (*gateway.Reply[protocol.Leaderboard], error) {
-		return gateway.Answer(leaderboardQuery.AskOwner(ctx, gw.Bus, Partition, window{After: in.After, Limit: in.Limit}))
+		return gateway.Answer(leaderboardQuery.AskOwner(ctx, gw.Bus, bus.SingletonPartition, window{After: in.After, Limit: in.Limit}))
 	})
 }

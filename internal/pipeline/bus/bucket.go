@@ -1,7 +1,9 @@
 package bus
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -49,12 +51,51 @@ func (b Bucket) Put(ctx context.Context, key string, value []byte, ttl time.Dura
 
 // Create is a Put that gives ErrConflict if the key exists.
 func (b Bucket) Create(ctx context.Context, key string, value []byte, ttl time.Duration) error {
-	return b.Update(ctx, key, value, ttl, 0)
+	return b.putAt(ctx, key, value, ttl, 0)
 }
 
-// Update is a Put that gives ErrConflict unless the key is at the revision.
-func (b Bucket) Update(ctx context.Context, key string, value []byte, ttl time.Duration, revision uint64) error {
+// putAt is a Put that gives ErrConflict unless the key is at the revision.
+func (b Bucket) putAt(ctx context.Context, key string, value []byte, ttl time.Duration, revision uint64) error {
 	return b.write(ctx, key, expecting(b.message(key, value, ttl), revision))
+}
+
+// Load reads a key's JSON. A missing key gives the zero value. No error quotes what is stored.
+func Load[Value any](ctx context.Context, b Bucket, key string) (Value, error) {
+	value, _, err := loadAt[Value](ctx, b, key)
+	return value, err
+}
+
+func loadAt[Value any](ctx context.Context, b Bucket, key string) (value Value, revision uint64, err error) {
+	data, revision, err := b.Get(ctx, key)
+	switch {
+	case errors.Is(err, ErrNotFound):
+		return value, 0, nil
+	case err == nil && json.Unmarshal(data, &value) != nil:
+		return value, 0, fmt.Errorf("the stored value of %s%s is damaged", b.prefix, key)
+	}
+	return value, revision, err
+}
+
+// Update stores what edit makes of a key's JSON, and gives it. If someone else writes in between, edit
+// is called again with their value. Nothing is written if edit fails or changes nothing.
+func Update[Value any](ctx context.Context, b Bucket, key string, ttl time.Duration, edit func(*Value) error) (Value, error) {
+	for {
+		value, revision, err := loadAt[Value](ctx, b, key)
+		if err != nil {
+			return value, err
+		}
+		before, _ := json.Marshal(value)
+		if err := edit(&value); err != nil {
+			return value, err
+		}
+		after, err := json.Marshal(value)
+		if err != nil || bytes.Equal(before, after) {
+			return value, err
+		}
+		if err := b.putAt(ctx, key, after, ttl, revision); !errors.Is(err, ErrConflict) {
+			return value, err
+		}
+	}
 }
 
 func (b Bucket) message(key string, value []byte, ttl time.Duration) *nats.Msg {

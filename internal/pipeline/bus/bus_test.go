@@ -31,10 +31,17 @@ func TestBucketWritesAreConditionalAndKeysStayKeys(t *testing.T) {
 	ctx, bucket := t.Context(), bustest.New(t).Bucket("test")
 	require.NoError(t, bucket.Create(ctx, "a.b", []byte("one"), 0))
 	require.ErrorIs(t, bucket.Create(ctx, "a.b", []byte("two"), 0), bus.ErrConflict)
-	_, revision, err := bucket.Get(ctx, "a.b")
+	var adding sync.WaitGroup
+	for range 8 {
+		adding.Go(func() {
+			_, err := bus.Update(ctx, bucket, "count", 0, func(count *int) error { *count++; return nil })
+			assert.NoError(t, err)
+		})
+	}
+	adding.Wait()
+	count, err := bus.Load[int](ctx, bucket, "count")
 	require.NoError(t, err)
-	require.NoError(t, bucket.Update(ctx, "a.b", []byte("two"), 0, revision))
-	require.ErrorIs(t, bucket.Update(ctx, "a.b", []byte("three"), 0, revision), bus.ErrConflict)
+	assert.Equal(t, 8, count, "no update overwrites another")
 
 	for _, key := range []string{"a.*", ">", "a b", ""} {
 		_, _, err = bucket.Get(ctx, key)
@@ -94,8 +101,8 @@ func TestSnapshotsOfAnySizeReplaceEachOther(t *testing.T) {
 func TestQueriesCarryRefusalsAndHideOtherErrors(t *testing.T) {
 	t.Parallel()
 	ctx, conn := t.Context(), bustest.New(t)
-	query := bus.Query[string, int]{Name: "length"}
-	stop, err := query.Serve(conn, func(_ context.Context, text string) (int, error) {
+	query := bus.Read[string, int]{Name: "length"}
+	stop, err := bus.Service{query.By(func(_ context.Context, text string) (int, error) {
 		switch text {
 		case "refuse":
 			return 0, protocol.Refuse(protocol.NotHost, "no")
@@ -103,7 +110,7 @@ func TestQueriesCarryRefusalsAndHideOtherErrors(t *testing.T) {
 			panic("a secret")
 		}
 		return len(text), nil
-	})
+	})}.Start(conn)
 	require.NoError(t, err)
 	defer stop()
 	length, err := query.Ask(ctx, conn, "four")

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/maypok86/otter/v2"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
@@ -49,17 +50,24 @@ type Conn struct {
 	node         string
 	installation atomic.Pointer[Installation]
 	replicas     int
-	answering    atomic.Int64
 	tracer       Tracer
 	handles      sync.Map
 	acks         waiters[func(*nats.Msg)]
 	ackInbox     string
 	verdicts     waiters[func(Verdict)]
+
+	// asking has a channel for each request that awaits its answer, and handling a key for each that
+	// is being answered here. Both go by the reply subject, as do keptAnswers.
+	replyInbox  string
+	asking      sync.Map
+	handling    sync.Map
+	answering   atomic.Int64
+	keptAnswers *otter.Cache[string, []byte]
 }
 
 // Connect fails if no server answers now. Once connected, it reconnects for ever.
 func Connect(options Options) (*Conn, error) {
-	c := &Conn{log: options.Log, node: ids.New(), ackInbox: nats.NewInbox() + "."}
+	c := &Conn{log: options.Log, node: ids.New(), ackInbox: nats.NewInbox() + ".", replyInbox: nats.NewInbox() + ".", keptAnswers: newKeptAnswers()}
 	if c.log == nil {
 		c.log = slog.New(slog.DiscardHandler)
 	}
@@ -68,7 +76,7 @@ func Connect(options Options) (*Conn, error) {
 		return nil, fmt.Errorf("cannot reach NATS at %s: %w", withoutSecrets(options.URLs), scrubbed(err))
 	}
 	c.js, err = jetstream.New(c.nc, jetstream.WithDefaultTimeout(requestTimeout))
-	if err = errors.Join(err, c.hearAcks(), c.hearVerdicts()); err != nil {
+	if err := errors.Join(err, c.hearAcks(), c.hearVerdicts(), c.hearReplies()); err != nil {
 		c.nc.Close()
 		return nil, fmt.Errorf("subscribe on NATS: %w", err)
 	}
@@ -138,7 +146,7 @@ func (c *Conn) Connected() bool { return c.nc.IsConnected() }
 // Reconnects grows each time that the connection comes back, having missed what was published meanwhile.
 func (c *Conn) Reconnects() uint64 { return c.nc.Stats().Reconnects }
 
-// Close sends what is buffered, if it can, and disconnects. It gives the queries in hand a moment
+// Close sends what is buffered, if it can, and disconnects. It gives the requests in hand a moment
 // to be answered, as their askers would otherwise wait for seconds.
 func (c *Conn) Close() {
 	if c.nc.IsConnected() && c.nc.FlushTimeout(time.Second) == nil {

@@ -111,7 +111,7 @@ func (c *Conn) RaiseFormatAlone(ctx context.Context, format int) error {
 	}
 	installation.Format = format
 	stored, _ := json.Marshal(installation)
-	if err := c.Bucket(metaBucket).Update(ctx, installationKey, stored, 0, revision); err != nil {
+	if err := c.Bucket(metaBucket).putAt(ctx, installationKey, stored, 0, revision); err != nil {
 		return fmt.Errorf("raise the format: %w", err)
 	}
 	c.installation.Store(&installation)

@@ -40,12 +40,12 @@ type FrameQuestion struct {
 }
 
 // FrameQuery is answered by the projector that owns the game's partition.
-var FrameQuery = Query[FrameQuestion, *Frame]{Name: "frame", Repeatable: true}
+var FrameQuery = Read[FrameQuestion, *Frame]{Name: "frame"}
 
 // WatchQuery is a gateway's periodic list of the tables that it follows in one partition, with
 // the versions that it has. The projector goes on publishing their frames, sends again any that
 // was lost, and answers with the tables that are no longer live.
-var WatchQuery = Query[map[string]int, []string]{Name: "watch"}
+var WatchQuery = Read[map[string]int, []string]{Name: "watch"}
 
 // WatchInterval is how often a gateway sends a WatchQuery.
 const WatchInterval = time.Second

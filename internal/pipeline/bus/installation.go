@@ -29,7 +29,7 @@ const (
 	installationKey = "installation"
 )
 
-var installationQuery = Query[struct{}, Installation]{Name: "installation"}
+var installationQuery = Read[struct{}, Installation]{Name: "installation"}
 
 // Install creates whatever streams are missing, waiting for JetStream if need be. It refuses
 // data in a format newer than the given one, and leaves it untouched.
@@ -57,12 +57,8 @@ func (c *Conn) Install(ctx context.Context, replicas, format int) error {
 	if err := c.answerCensus(format); err != nil {
 		return err
 	}
-	_, err := installationQuery.Serve(c, func(context.Context, struct{}) (Installation, error) {
-		return c.Installation(), nil
-	})
-	if err == nil {
-		_, err = pulseQuery.Serve(c, c.feelPulse)
-	}
+	describe := func(context.Context, struct{}) (Installation, error) { return c.Installation(), nil }
+	_, err := Service{installationQuery.By(describe), pulseQuery.By(c.feelPulse)}.Start(c)
 	return err
 }
 

@@ -14,7 +14,7 @@ const (
 )
 
 // pulseQuery is answered only by way of a server that is in touch with the majority.
-var pulseQuery = Query[struct{}, bool]{Name: "pulse"}
+var pulseQuery = Read[struct{}, bool]{Name: "pulse"}
 
 func (c *Conn) feelPulse(ctx context.Context, _ struct{}) (bool, error) {
 	_, err := c.Stream(leaseStream).Last(ctx, "lease.none")

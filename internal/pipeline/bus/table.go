@@ -22,7 +22,7 @@ func (c *Conn) Table(ctx context.Context, game string) (Table, error) {
 		return Table{}, protocol.Refuse(protocol.NotFound, "no such game")
 	}
 	// A query's handler has longer, and would hold its slot for as long as the partition is down.
-	ctx, cancel := context.WithTimeout(ctx, queryTimeout)
+	ctx, cancel := context.WithTimeout(ctx, askTimeout)
 	defer cancel()
 	frame, err := FrameQuery.AskOwner(ctx, c, c.PartitionOf(game), FrameQuestion{Game: game})
 	if err != nil {

@@ -31,9 +31,9 @@ type Coordinator struct {
 	Bus       *bus.Conn
 	Telemetry *telemetry.Telemetry
 	Kinds     decider.Kinds
-	// Companions are made afresh each time that a partition starts. One may return nil, as a
-	// singleton does for every partition but one.
+	// Companions are made afresh each time that a partition starts.
 	Companions []func(*Partition) Companion
+	Singletons []bus.Singleton
 
 	serving atomic.Int32
 	lag     lagMeter
@@ -64,9 +64,7 @@ func (c *Coordinator) own(ctx context.Context, number int) error {
 	}
 	var companions []Companion
 	for _, build := range c.Companions {
-		if companion := build(p); companion != nil {
-			companions = append(companions, companion)
-		}
+		companions = append(companions, build(p))
 	}
 	p.core = NewCore(CoreConfig{
 		Format: c.Bus.Format, Name: ids.New(), Seed: mintSeed,
@@ -93,6 +91,11 @@ func (c *Coordinator) own(ctx context.Context, number int) error {
 	group.Go(func() error { return p.awaitRebuild(ctx) })
 	for _, companion := range companions {
 		group.Go(func() error { return companion.Run(ctx) })
+	}
+	if number == bus.SingletonPartition {
+		for _, work := range c.Singletons {
+			group.Go(func() error { return work(ctx) })
+		}
 	}
 	if err := group.Wait(); !errors.Is(err, context.Canceled) {
 		return err

@@ -35,9 +35,9 @@ func serveOneTable(t *testing.T) (ctx context.Context, g *Gateway, url string) {
 	conn := bustest.New(t)
 	tel, err := telemetry.New(ctx, "test", io.Discard, slog.LevelError)
 	require.NoError(t, err)
-	stop, err := bus.FrameQuery.ServeOwner(conn, conn.PartitionOf(testGame), func(context.Context, bus.FrameQuestion) (*bus.Frame, error) {
+	stop, err := bus.Service{bus.FrameQuery.By(func(context.Context, bus.FrameQuestion) (*bus.Frame, error) {
 		return frameOf(1, 0), nil
-	})
+	})}.StartOwner(conn, conn.PartitionOf(testGame))
 	require.NoError(t, err)
 	t.Cleanup(stop)
 	g = New(conn, Config{MaxConnections: 10}, tel)

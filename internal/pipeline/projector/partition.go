@@ -21,11 +21,11 @@ type Partition struct {
 	Bus       *bus.Conn
 	Telemetry *telemetry.Telemetry
 
-	owner      *Projector
-	models     []Model
-	unreported chan ledger.Ended
-	loading    singleflight.Group
-	stopped    chan struct{}
+	owner       *Projector
+	subscribers []Subscriber
+	unreported  chan ledger.Ended
+	loading     singleflight.Group
+	stopped     chan struct{}
 
 	// mu guards the rest, and every fold.
 	mu     sync.Mutex
@@ -50,10 +50,8 @@ func openPartition(ctx context.Context, owner *Projector, number int) (*Partitio
 		unreported: make(chan ledger.Ended, maxUnreported), recent: recent{}, stopped: make(chan struct{}),
 		status: Status{Run: ids.New(), FromStart: opened.Seq == 0},
 	}
-	for _, build := range owner.Models {
-		if model := build(p); model != nil {
-			p.models = append(p.models, model)
-		}
+	for _, build := range owner.Subscribers {
+		p.subscribers = append(p.subscribers, build(p))
 	}
 	return p, nil
 }
@@ -88,8 +86,16 @@ func (p *Partition) observeRestored(ctx context.Context) error {
 
 func (p *Partition) goLive(ctx context.Context, group *errgroup.Group) {
 	p.Locked(func() { p.live = true })
-	for _, model := range p.models {
-		group.Go(func() error { return model.Run(ctx) })
+	for _, subscriber := range p.subscribers {
+		group.Go(func() error { return subscriber.Run(ctx) })
+	}
+	for _, work := range p.owner.Workers {
+		group.Go(func() error { return work(ctx, p) })
+	}
+	if p.Number == bus.SingletonPartition {
+		for _, work := range p.owner.Singletons {
+			group.Go(func() error { return work(ctx) })
+		}
 	}
 	group.Go(func() error { p.keepSnapshotting(ctx); return nil })
 	group.Go(func() error { return p.serveOperator(ctx) })
@@ -120,12 +126,12 @@ func (p *Partition) apply(ctx context.Context, stored decider.Stored, load ledge
 	return p.queueResults(ctx, ended)
 }
 
-// observe shows a change to the models, and gives the result to store if the log has finished.
+// observe shows a change to the subscribers, and gives the result to store if the log has finished.
 func (p *Partition) observe(change Change) []ledger.Ended {
-	for _, model := range p.models {
-		if err := contained(func() { model.Observe(change) }); err != nil {
+	for _, subscriber := range p.subscribers {
+		if err := contained(func() { subscriber.Observe(change) }); err != nil {
 			p.Telemetry.Log.ErrorContext(telemetry.Carried(context.Background(), change.Trace),
-				"a model failed", "kind", change.Fold.Key.Kind, "id", change.Fold.Key.ID, "error", err)
+				"a subscriber failed", "kind", change.Fold.Key.Kind, "id", change.Fold.Key.ID, "error", err)
 		}
 	}
 	return ledger.EndOf(change.Fold)

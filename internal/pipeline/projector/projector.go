@@ -1,4 +1,4 @@
-// Package projector folds the log into memory, for the models that make views and lists of it.
+// Package projector folds the log into memory, for the subscribers that make views and lists of it.
 // It also stores each finished game's result, and the snapshots that every role starts from.
 package projector
 
@@ -25,24 +25,28 @@ type Change struct {
 	Trace string
 }
 
-// Model is a feature that reads one partition, under its lease.
-type Model interface {
-	// Observe is called in the log's order, with the partition locked. It must not call Read,
-	// Peek or Locked, and may use the fold later only inside one of them.
+// Subscriber is a feature's state for one partition, kept from its records. It needs no checkpoint of
+// its own: it is first shown each live log of the partition's snapshot, and then every later record.
+type Subscriber interface {
+	// Observe is called in the log's order, with the partition locked. It must not wait for the
+	// network or call Read, Peek or Locked, and may use the fold later only inside one of them.
 	Observe(Change)
-	// Run starts once the partition has caught up, and works until ctx ends. If it fails, the
-	// partition starts again.
+	// Run is the subscriber's Worker.
 	Run(ctx context.Context) error
 }
+
+// Worker runs for each partition once that has caught up, until ctx ends. If it fails, the partition starts again.
+type Worker func(ctx context.Context, partition *Partition) error
 
 // Projector serves its share of the partitions.
 type Projector struct {
 	Bus       *bus.Conn
 	Telemetry *telemetry.Telemetry
 	Kinds     decider.Kinds
-	// Models are made afresh each time that a partition starts. One may return nil, as a
-	// singleton does for every partition but one.
-	Models []func(*Partition) Model
+	// Subscribers are made afresh each time that a partition starts.
+	Subscribers []func(*Partition) Subscriber
+	Workers     []Worker
+	Singletons  []bus.Singleton
 
 	serving atomic.Int32
 }
@@ -68,22 +72,3 @@ func (p *Projector) Run(ctx context.Context) error {
 
 // Serving is how many partitions have caught up.
 func (p *Projector) Serving() int { return int(p.serving.Load()) }
-
-// Serving is a Model's Run that only answers queries. Each of serves is typically a call of
-// ServeOwner, and is stopped when ctx ends.
-func Serving(ctx context.Context, serves ...func() (stop func(), err error)) error {
-	for _, serve := range serves {
-		stop, err := serve()
-		if err != nil {
-			return err
-		}
-		defer stop()
-	}
-	<-ctx.Done()
-	return nil
-}
-
-// Answering makes an argument of Serving, which answers a query for the partition.
-func Answering[Question, Answer any](p *Partition, query bus.Query[Question, Answer], handler bus.Handler[Question, Answer]) func() (func(), error) {
-	return func() (func(), error) { return query.ServeOwner(p.Bus, p.Number, handler) }
-}

@@ -26,7 +26,7 @@ func TestAReadThatOutlivesAHandOverIsAnswered(t *testing.T) {
 	require.NoError(t, err)
 	number, owned := conn.PartitionOf(gametest.ID), make(chan *projector.Partition, 1)
 	role := &projector.Projector{Bus: conn, Telemetry: tel, Kinds: decider.Kinds{decider.Game: domain.Kind}}
-	role.Models = append(role.Models, func(p *projector.Partition) projector.Model {
+	role.Workers = append(role.Workers, func(_ context.Context, p *projector.Partition) error {
 		if p.Number == number {
 			owned <- p
 		}

@@ -10,10 +10,10 @@ import (
 
 // RebuildQuery has a partition's owner throw away all that it has folded, and start again from
 // the log. It is answered before that begins, with the Status of the run that ends.
-var RebuildQuery = bus.Query[struct{}, Status]{Name: "rebuild"}
+var RebuildQuery = bus.Write[struct{}, Status]{Name: "rebuild"}
 
 // StatusQuery is answered once a partition has caught up.
-var StatusQuery = bus.Query[struct{}, Status]{Name: "projection", Repeatable: true}
+var StatusQuery = bus.Read[struct{}, Status]{Name: "projection"}
 
 // Status tells of one run of a partition.
 type Status struct {
@@ -37,14 +37,15 @@ func (p *Partition) serveOperator(ctx context.Context) error {
 		})
 		return status, nil
 	}
-	err := Serving(ctx, Answering(p, StatusQuery, report), Answering(p, RebuildQuery, func(ctx context.Context, none struct{}) (Status, error) {
+	rebuild := func(ctx context.Context, none struct{}) (Status, error) {
 		defer end(errRebuild)
 		return report(ctx, none)
-	}))
+	}
+	err := bus.Service{StatusQuery.By(report), RebuildQuery.By(rebuild)}.RunOwner(ctx, p.Bus, p.Number)
 	return cmp.Or(err, context.Cause(ctx))
 }
 
-// forget runs once the models have stopped, as they may save a last snapshot as they go.
+// forget runs once the subscribers have stopped, as they may save a last snapshot as they go.
 func (p *Partition) forget(ctx context.Context) {
 	for p.Bus.DropSnapshots(ctx) != nil {
 		if !bus.Pause(ctx, reportPause) {

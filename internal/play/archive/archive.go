@@ -47,7 +47,7 @@ type Page struct {
 	Next    string          `json:"next,omitempty" doc:"The after of the next page, if there is one"`
 }
 
-var partQuery = bus.Query[request, part]{Name: "archive", Repeatable: true}
+var partQuery = bus.Read[request, part]{Name: "archive"}
 
 // Archive reads finished games from the log.
 type Archive struct {
@@ -56,8 +56,8 @@ type Archive struct {
 	Name func(ctx context.Context, player string) (string, error)
 }
 
-// Answerer answers the gateways. It keeps no state, so any projector may serve any game.
-func (a Archive) Answerer() bus.Answerer { return partQuery.By(a.part) }
+// Endpoints answer the gateways. An archive keeps no state, so any projector may serve any game.
+func (a Archive) Endpoints() bus.Service { return bus.Service{partQuery.By(a.part)} }
 
 func (a Archive) part(ctx context.Context, asked request) (part, error) {
 	log, err := a.Bus.Log(ctx, decider.Key{Kind: decider.Game, ID: asked.Game})

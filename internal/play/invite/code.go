@@ -3,7 +3,6 @@ package invite
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -52,34 +51,17 @@ func (s *Service) codeOf(ctx context.Context, game string) (Code, error) {
 
 // reserve says false if the code is another table's.
 func (s *Service) reserve(ctx context.Context, code, game string) (bool, error) {
-	for {
-		held, revision, err := s.readCode(ctx, code)
-		switch {
-		case err != nil, held.Game != "" && held.Game != game:
-			return false, err
-		case time.Since(held.At) < codeRenewal:
-			return true, nil
+	held, err := bus.Update(ctx, s.codes, onetime.Key(code), codeLifetime, func(held *storedCode) error {
+		if held.Game == "" || held.Game == game && time.Since(held.At) >= codeRenewal {
+			*held = storedCode{game, time.Now().UTC()}
 		}
-		data, _ := json.Marshal(storedCode{game, time.Now().UTC()})
-		if err := s.codes.Update(ctx, onetime.Key(code), data, codeLifetime, revision); !errors.Is(err, bus.ErrConflict) {
-			return err == nil, err
-		}
-	}
-}
-
-func (s *Service) readCode(ctx context.Context, code string) (held storedCode, revision uint64, err error) {
-	data, revision, err := s.codes.Get(ctx, onetime.Key(code))
-	if errors.Is(err, bus.ErrNotFound) {
-		return held, 0, nil
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &held)
-	}
-	return held, revision, err
+		return nil
+	})
+	return held.Game == game, err
 }
 
 func (s *Service) lookUp(ctx context.Context, code string) (Destination, error) {
-	held, _, err := s.readCode(ctx, code)
+	held, err := bus.Load[storedCode](ctx, s.codes, onetime.Key(code))
 	if err == nil && held.Game == "" {
 		err = protocol.Refuse(protocol.NotFound, "no table has this code")
 	}

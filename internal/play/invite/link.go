@@ -17,24 +17,24 @@ const (
 type Service struct {
 	conn      *bus.Conn
 	codes     bus.Bucket
-	seatLinks onetime.Book[lostSeat]
+	seatLinks onetime.Store[lostSeat]
 }
 
-// New makes a service. It answers gateways once its Answerers are served.
+// New makes a service. It answers gateways once its Endpoints are served.
 func New(conn *bus.Conn) *Service {
-	return &Service{conn, conn.Bucket("code"), onetime.Book[lostSeat]{Bucket: conn.Bucket("seat-link"), Lifetime: seatLinkLifetime}}
+	return &Service{conn, conn.Bucket("code"), onetime.Store[lostSeat]{Bucket: conn.Bucket("seat-link"), Lifetime: seatLinkLifetime}}
 }
 
 var (
-	codeQuery      = bus.Query[string, Code]{Name: "link-code"}
-	lookUpQuery    = bus.Query[string, Destination]{Name: "link-look-up", Repeatable: true}
-	offerSeatQuery = bus.Query[seatOffer, onetime.Ticket]{Name: "link-offer-seat"}
-	claimSeatQuery = bus.Query[seatClaim, Destination]{Name: "link-claim-seat"}
+	codeQuery      = bus.Write[string, Code]{Name: "link-code"}
+	lookUpQuery    = bus.Read[string, Destination]{Name: "link-look-up"}
+	offerSeatQuery = bus.Write[seatOffer, onetime.Ticket]{Name: "link-offer-seat"}
+	claimSeatQuery = bus.Write[seatClaim, Destination]{Name: "link-claim-seat"}
 )
 
-// Answerers are the queries that the service answers.
-func (s *Service) Answerers() []bus.Answerer {
-	return []bus.Answerer{codeQuery.By(s.codeOf), lookUpQuery.By(s.lookUp), offerSeatQuery.By(s.offerSeat), claimSeatQuery.By(s.claimSeat)}
+// Endpoints are the requests that the service answers.
+func (s *Service) Endpoints() bus.Service {
+	return bus.Service{codeQuery.By(s.codeOf), lookUpQuery.By(s.lookUp), offerSeatQuery.By(s.offerSeat), claimSeatQuery.By(s.claimSeat)}
 }
 
 // Destination is the table that a code or link leads to.

@@ -12,9 +12,6 @@ import (
 	"hellapagos/internal/protocol"
 )
 
-// Partition is the one whose coordinator keeps the queue.
-const Partition = 0
-
 const (
 	matchInterval = 200 * time.Millisecond
 	// createTimeout is how long a table is tried for, before its players go back to the queue.
@@ -26,7 +23,7 @@ type request struct {
 	Leave bool `json:"leave,omitempty"`
 }
 
-var query = bus.Query[request, Status]{Name: "quick-match"}
+var query = bus.Write[request, Status]{Name: "quick-match"}
 
 type matcher struct {
 	conn *bus.Conn
@@ -36,10 +33,10 @@ type matcher struct {
 	queue *queue
 }
 
-// Run keeps the queue until ctx ends. It is for the holder of Partition's lease.
+// Run keeps the queue until ctx ends. It is a bus.Singleton.
 func Run(ctx context.Context, conn *bus.Conn, log *slog.Logger) error {
 	m := &matcher{conn: conn, log: log, queue: newQueue()}
-	stop, err := query.ServeOwner(conn, Partition, m.answer)
+	stop, err := bus.Service{query.By(m.answer)}.StartOwner(conn, bus.SingletonPartition)
 	if err != nil {
 		return err
 	}

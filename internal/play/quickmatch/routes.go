@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
 )
 
@@ -13,13 +14,13 @@ func Mount(gw *gateway.Gateway) {
 		Name: "seek-quick-match", Method: http.MethodPut, Path: "/v1/quick-match", SignedIn: true,
 		Summary: "Join the queue for a table of strangers, or stay in it; send it again every 3 seconds",
 	}, func(ctx context.Context, caller gateway.Caller, _ *struct{}) (*gateway.Reply[Status], error) {
-		return gateway.Answer(query.AskOwner(ctx, gw.Bus, Partition, request{Seeker: Seeker{caller.ID, caller.Name}}))
+		return gateway.Answer(query.AskOwner(ctx, gw.Bus, bus.SingletonPartition, request{Seeker: Seeker{caller.ID, caller.Name}}))
 	})
 	gateway.Handle(gw, gateway.Route{
 		Name: "leave-quick-match", Method: http.MethodDelete, Path: "/v1/quick-match", SignedIn: true,
 		Summary: "Leave the queue",
 	}, func(ctx context.Context, caller gateway.Caller, _ *struct{}) (*struct{}, error) {
-		_, err := query.AskOwner(ctx, gw.Bus, Partition, request{Seeker: Seeker{Player: caller.ID}, Leave: true})
+		_, err := query.AskOwner(ctx, gw.Bus, bus.SingletonPartition, request{Seeker: Seeker{Player: caller.ID}, Leave: true})
 		return nil, err
 	})
 }

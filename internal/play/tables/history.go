@@ -25,7 +25,7 @@ type history struct {
 	Next   string           `json:"next,omitempty" doc:"The after of the next page, if there is one"`
 }
 
-var historyQuery = bus.Query[historyQuestion, history]{Name: "history", Repeatable: true}
+var historyQuery = bus.Read[historyQuestion, history]{Name: "history"}
 
 func (m *Model) history(ctx context.Context, question historyQuestion) (history, error) {
 	log, err := m.partition.Bus.Log(ctx, gameKey(question.Game))

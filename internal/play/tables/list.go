@@ -39,7 +39,7 @@ type gameList struct {
 	Next  string    `json:"next,omitempty" doc:"The after of the next page, if there is one"`
 }
 
-var listQuery = bus.Query[listQuestion, []placed]{Name: "public-tables", Repeatable: true}
+var listQuery = bus.Read[listQuestion, []placed]{Name: "public-tables"}
 
 // newest keeps one more than the limit, which tells that there is a next page.
 func newest(list []placed, limit int) []placed {

@@ -31,7 +31,7 @@ func NewModel(partition *projector.Partition, players *account.Directory) *Model
 	}
 }
 
-// Observe implements projector.Model.
+// Observe implements projector.Subscriber.
 func (m *Model) Observe(change projector.Change) {
 	state, isGame := change.Fold.State.(*domain.State)
 	if !isGame {
@@ -52,17 +52,13 @@ func (m *Model) Observe(change projector.Change) {
 	}
 }
 
-// Run implements projector.Model.
+// Run implements projector.Subscriber.
 func (m *Model) Run(ctx context.Context) error {
 	m.partition.Locked(m.watches.takeOver)
-	return projector.Serving(ctx,
-		projector.Answering(m.partition, bus.FrameQuery, m.frame),
-		projector.Answering(m.partition, bus.WatchQuery, m.watch),
-		projector.Answering(m.partition, listQuery, m.list),
-		projector.Answering(m.partition, summonsQuery, m.summonsesOf),
-		projector.Answering(m.partition, historyQuery, m.history),
-		projector.Answering(m.partition, seatedAtQuery, m.seatedAt),
-	)
+	return bus.Service{
+		bus.FrameQuery.By(m.frame), bus.WatchQuery.By(m.watch), listQuery.By(m.list),
+		summonsQuery.By(m.summonsesOf), historyQuery.By(m.history), seatedAtQuery.By(m.seatedAt),
+	}.RunOwner(ctx, m.partition.Bus, m.partition.Number)
 }
 
 func gameKey(id string) decider.Key { return decider.Key{Kind: decider.Game, ID: id} }

@@ -24,7 +24,7 @@ type summons struct {
 
 var (
 	summonsTopic = bus.Topic[summons]{Name: "summons"}
-	summonsQuery = bus.Query[[]string, []summons]{Name: "summonses", Repeatable: true}
+	summonsQuery = bus.Read[[]string, []summons]{Name: "summonses"}
 )
 
 // summonses indexes the live quick-match, tournament and rematch tables by player.

@@ -14,7 +14,7 @@ import (
 
 const withdrawTimeout = 10 * time.Second
 
-var seatedAtQuery = bus.Query[string, []string]{Name: "seated-at", Repeatable: true}
+var seatedAtQuery = bus.Read[string, []string]{Name: "seated-at"}
 
 // Withdraw leaves every live table on behalf of a player who cannot come back, so that nobody
 // waits for their moves, or in a lobby that they host. It needs no coordinator to be up.

@@ -9,6 +9,7 @@ import (
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/service"
@@ -78,11 +79,13 @@ func (a *api) command(ctx context.Context, caller gateway.Caller, in *change[pro
 			return nil, err
 		}
 	}
+	// A projector of format 1 knows a request that is sent again only by this ID.
+	in.Body.ID = cmp.Or(in.Body.ID, ids.New())
 	return forward(a, service.Command)(ctx, caller, in)
 }
 
 // forward makes a handler that passes its body to the desk.
-func forward[Body any](a *api, query bus.Query[service.Request[Body], int]) func(context.Context, gateway.Caller, *change[Body]) (*gateway.Reply[Stored], error) {
+func forward[Body any](a *api, query bus.Request[service.Request[Body], int]) func(context.Context, gateway.Caller, *change[Body]) (*gateway.Reply[Stored], error) {
 	return func(ctx context.Context, caller gateway.Caller, in *change[Body]) (*gateway.Reply[Stored], error) {
 		version, err := service.Ask(ctx, a.conn, query, service.Request[Body]{Tournament: in.ID, By: caller.ID, Body: in.Body})
 		return gateway.Answer(Stored{version}, err)

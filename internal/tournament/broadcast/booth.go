@@ -2,14 +2,13 @@ package broadcast
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/json"
-	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/service"
@@ -49,35 +48,9 @@ func (b booth) find(hash string) (int, error) {
 	return b.Links[at].Number, nil
 }
 
-func (s *studio) booth(ctx context.Context, id string) (b booth, revision uint64, err error) {
-	data, revision, err := s.booths.Get(ctx, id)
-	if errors.Is(err, bus.ErrNotFound) {
-		return b, 0, nil
-	}
-	if err == nil {
-		err = json.Unmarshal(data, &b)
-	}
-	return b, revision, err
-}
-
-// changeBooth starts again if another change comes between, so a pin can't bring a revoked link back.
 func (s *studio) changeBooth(ctx context.Context, id string, change func(*booth) error) error {
-	for {
-		b, revision, err := s.booth(ctx, id)
-		if err == nil {
-			err = change(&b)
-		}
-		if err != nil {
-			return err
-		}
-		data, err := json.Marshal(b)
-		if err == nil {
-			err = s.booths.Update(ctx, id, data, 0, revision)
-		}
-		if !errors.Is(err, bus.ErrConflict) {
-			return err
-		}
-	}
+	_, err := bus.Update(ctx, s.booths, id, 0, change)
+	return err
 }
 
 // identity is what a caller is to a tournament.
@@ -95,7 +68,7 @@ func (s *studio) identify(ctx context.Context, r request) (who identity, err err
 		return who, err
 	}
 	who.organiser, who.delay = overview.You != nil && overview.You.Organiser, overview.CasterDelay
-	if who.booth, _, err = s.booth(ctx, r.Tournament); err == nil && r.Link != "" {
+	if who.booth, err = bus.Load[booth](ctx, s.booths, r.Tournament); err == nil && r.Link != "" {
 		_, err = who.booth.find(r.Link)
 		who.caster = err == nil
 	}
@@ -111,7 +84,7 @@ func (s *studio) identifyOrganiser(ctx context.Context, r request) (identity, er
 }
 
 func (s *studio) admit(ctx context.Context, r request) (int, error) {
-	b, _, err := s.booth(ctx, r.Tournament)
+	b, err := bus.Load[booth](ctx, s.booths, r.Tournament)
 	if err != nil {
 		return 0, err
 	}
@@ -126,8 +99,14 @@ func (s *studio) issue(ctx context.Context, r request) (Link, error) {
 	if who.delay == 0 {
 		return Link{}, errNoFeed
 	}
-	link := Link{Created: time.Now().UTC().Truncate(time.Second), Secret: rand.Text()}
+	link := Link{Created: time.Now().UTC().Truncate(time.Second), Secret: linkSecret(bus.RequestID(ctx))}
 	err = s.changeBooth(ctx, r.Tournament, func(b *booth) error {
+		for _, stored := range b.Links {
+			if stored.Hash == onetime.Key(link.Secret) {
+				link.Number, link.Created = stored.Number, stored.Created
+				return nil
+			}
+		}
 		if len(b.Links) >= MaxLinks {
 			return protocol.Refuse(protocol.Conflict, "a tournament has at most %d caster's links; revoke one first", MaxLinks)
 		}
@@ -137,6 +116,11 @@ func (s *studio) issue(ctx context.Context, r request) (Link, error) {
 		return nil
 	})
 	return link, err
+}
+
+// linkSecret is the same for each copy of a request, so that it makes one link.
+func linkSecret(request string) string {
+	return strings.ToUpper(ids.Derive("caster link 1", request) + ids.Derive("caster link 2", request)[:10])
 }
 
 func (s *studio) revoke(ctx context.Context, r request) (done struct{}, err error) {

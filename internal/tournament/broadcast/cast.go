@@ -117,10 +117,10 @@ type request struct {
 }
 
 var (
-	pictureQuery = bus.Query[source, picture]{Name: "cast-picture", Repeatable: true}
-	admitQuery   = bus.Query[request, int]{Name: "cast-admit", Repeatable: true}
-	deskQuery    = bus.Query[request, Desk]{Name: "cast-desk", Repeatable: true}
-	pinQuery     = bus.Query[request, struct{}]{Name: "cast-pin"}
-	issueQuery   = bus.Query[request, Link]{Name: "cast-issue"}
-	revokeQuery  = bus.Query[request, struct{}]{Name: "cast-revoke"}
+	pictureQuery = bus.Read[source, picture]{Name: "cast-picture"}
+	admitQuery   = bus.Read[request, int]{Name: "cast-admit"}
+	deskQuery    = bus.Read[request, Desk]{Name: "cast-desk"}
+	pinQuery     = bus.Write[request, struct{}]{Name: "cast-pin"}
+	issueQuery   = bus.Write[request, Link]{Name: "cast-issue"}
+	revokeQuery  = bus.Write[request, struct{}]{Name: "cast-revoke"}
 )

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/service"
@@ -26,7 +27,7 @@ func (s *studio) picture(ctx context.Context, src source) (drawn picture, err er
 	}
 	err = s.play(ctx, src.Tournament, src.Delayed, func(t *tape) error {
 		// The booth is read after the tape is wound, so a revoked link sees nothing that fell due later.
-		b, _, err := s.booth(ctx, src.Tournament)
+		b, err := bus.Load[booth](ctx, s.booths, src.Tournament)
 		if err != nil {
 			return err
 		}

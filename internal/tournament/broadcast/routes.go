@@ -28,7 +28,7 @@ func Mount(gw *gateway.Gateway) {
 	r.mountLinks()
 }
 
-func ask[Answer any](ctx context.Context, conn *bus.Conn, query bus.Query[request, Answer], question request) (Answer, error) {
+func ask[Answer any](ctx context.Context, conn *bus.Conn, query bus.Request[request, Answer], question request) (Answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, askTimeout)
 	defer cancel()
 	return query.AskOwner(ctx, conn, conn.PartitionOf(question.Tournament), question)

@@ -37,16 +37,10 @@ type studio struct {
 	tapes *simplelru.LRU[source, *tape]
 }
 
-// NewModel answers the gateways for one partition. Delays are measured against now.
-func NewModel(partition *projector.Partition, players *account.Directory, now func() time.Time) projector.Model {
+// Serve answers the gateways for one partition until ctx ends. Delays are measured against now.
+func Serve(ctx context.Context, partition *projector.Partition, players *account.Directory, now func() time.Time) error {
 	tapes, _ := simplelru.NewLRU[source, *tape](tapesPerPartition, nil)
-	return &studio{partition: partition, conn: partition.Bus, players: players, booths: partition.Bus.Bucket("caster"), now: now, tapes: tapes}
-}
-
-// Observe does nothing: a tape reads the log for itself, at its own pace.
-func (*studio) Observe(projector.Change) {}
-
-func (s *studio) Run(ctx context.Context) error {
+	s := &studio{partition: partition, conn: partition.Bus, players: players, booths: partition.Bus.Bucket("caster"), now: now, tapes: tapes}
 	ctx, stop := context.WithCancel(ctx)
 	var sweeping sync.WaitGroup
 	defer sweeping.Wait()
@@ -56,12 +50,10 @@ func (s *studio) Run(ctx context.Context) error {
 			s.dropIdle()
 		}
 	})
-	p := s.partition
-	return projector.Serving(ctx,
-		projector.Answering(p, pictureQuery, s.picture), projector.Answering(p, deskQuery, s.desk),
-		projector.Answering(p, admitQuery, s.admit), projector.Answering(p, pinQuery, s.pin),
-		projector.Answering(p, issueQuery, s.issue), projector.Answering(p, revokeQuery, s.revoke),
-	)
+	return bus.Service{
+		pictureQuery.By(s.picture), deskQuery.By(s.desk), admitQuery.By(s.admit),
+		pinQuery.By(s.pin), issueQuery.By(s.issue), revokeQuery.By(s.revoke),
+	}.RunOwner(ctx, s.conn, partition.Number)
 }
 
 func (s *studio) dropIdle() {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"hellapagos/internal/people/onetime"
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 )
@@ -73,7 +74,8 @@ func (d *Desk) claim(ctx context.Context, r Request[Code]) (int, error) {
 		if e := b.state.Entrant(order.Entrant); e != nil {
 			order.Generation, found = generationOf(r.Body.Code, e.Link, func(generation int) string { return linkCode(b.key, order.Entrant, generation) })
 		}
-		if order.Entropy = r.Body.Entropy; !found {
+		order.ID, order.Entropy = bus.RequestID(ctx), r.Body.Entropy
+		if !found {
 			return order, protocol.Refuse(protocol.Forbidden, "this is no personal link of this tournament; check that it was copied whole")
 		}
 		return order, nil

@@ -82,7 +82,7 @@ func checkStart(start *time.Time) error {
 
 func (d *Desk) command(ctx context.Context, r Request[protocol.TournamentCommand]) (int, error) {
 	order := rules.Order{TournamentCommand: r.Body}
-	order.ID, order.Text, order.Reason = cmp.Or(order.ID, ids.New()), "", ""
+	order.ID, order.Text, order.Reason = cmp.Or(order.ID, bus.RequestID(ctx)), "", ""
 	if len(order.ID) > maxCommandID {
 		return 0, protocol.Refuse(protocol.Malformed, "id holds at most %d bytes", maxCommandID)
 	}

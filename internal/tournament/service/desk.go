@@ -46,44 +46,29 @@ type Desk struct {
 	books *lru.Cache[string, *book]
 }
 
-// New makes a desk, and has it take part in erasures. Call it before the directory serves.
-func New(conn *bus.Conn, players *account.Directory) *Desk {
-	talk := chat.New(conn, players)
+// New makes a desk.
+func New(conn *bus.Conn, players *account.Directory, talk *chat.Service, reported *moderation.Service) *Desk {
 	books, _ := lru.New[string, *book](maxBooks)
 	listings, _ := lru.New[string, listing](maxListings)
 	d := &Desk{
-		conn: conn, players: players, talk: talk, reported: moderation.New(conn, players, talk), books: books, listings: listings,
+		conn: conn, players: players, talk: talk, reported: reported, books: books, listings: listings,
 		rosters: rosterStore{conn.Bucket("roster")}, words: conn.Bucket("tournament-words"), keys: conn.Bucket("tournament-key"),
 		index: conn.Bucket("tournament-of"), publicIndex: conn.Bucket("tournament-public"),
 	}
 	players.OnForget(d.forget)
-	players.OnErase(d.erase)
 	return d
 }
 
-// Model runs the desk under a partition's lease.
-func (d *Desk) Model(p *projector.Partition) projector.Model { return model{d, p.Number} }
-
-type model struct {
-	desk      *Desk
-	partition int
-}
-
-// Observe does nothing, as a book reads the log for itself.
-func (model) Observe(projector.Change) {}
-
-func (m model) Run(ctx context.Context) error { return m.desk.serve(ctx, m.partition) }
-
-func (d *Desk) serve(ctx context.Context, partition int) error {
-	stop, err := d.conn.ServeAll(
-		owned(partition, Create, d.create), owned(partition, Command, d.command),
-		owned(partition, Claim, d.claim), owned(partition, Recover, d.recoverOwnership), owned(partition, RecoveryCode, d.recoveryCode),
-		owned(partition, SendRows, d.receiveRows), owned(partition, Import, d.importRoster), owned(partition, blankEntrant, d.blankEntrant),
-		owned(partition, Overview, d.overview), owned(partition, summary, d.summary), owned(partition, List, d.list),
-		owned(partition, Standings, d.standings), owned(partition, Entrants, d.entrants), owned(partition, Tables, d.tables),
-		owned(partition, Audit, d.audit), owned(partition, Reports, d.reports), owned(partition, Review, d.review),
-		owned(partition, Words, d.lookUpWords),
-	)
+// Serve answers for one partition's tournaments. It is a projector.Worker.
+func (d *Desk) Serve(ctx context.Context, p *projector.Partition) error {
+	partition := p.Number
+	stop, err := bus.Service{
+		Create.By(d.create), Command.By(d.command), Claim.By(d.claim), Recover.By(d.recoverOwnership), RecoveryCode.By(d.recoveryCode),
+		SendRows.By(d.receiveRows), Import.By(d.importRoster), blankEntrant.By(d.blankEntrant),
+		Overview.By(d.overview), summary.By(d.summary), List.By(d.list),
+		Standings.By(d.standings), Entrants.By(d.entrants), Tables.By(d.tables),
+		Audit.By(d.audit), Reports.By(d.reports), Review.By(d.review), Words.By(d.lookUpWords),
+	}.StartOwner(d.conn, partition)
 	if err != nil {
 		return err
 	}
@@ -96,10 +81,6 @@ func (d *Desk) serve(ctx context.Context, partition int) error {
 		d.drop(partition, idleTime)
 	}
 	return nil
-}
-
-func owned[Q, A any](partition int, query bus.Query[Q, A], handler bus.Handler[Q, A]) bus.Answerer {
-	return func(conn *bus.Conn) (func(), error) { return query.ServeOwner(conn, partition, handler) }
 }
 
 // drop frees the books of a partition that have not been opened for a while.

@@ -30,8 +30,8 @@ func (b *book) forget(player string) {
 	}
 }
 
-// erase withdraws a player from their tournaments, and blanks their name in each roster.
-func (d *Desk) erase(ctx context.Context, player string) error {
+// Erase withdraws a player from their tournaments, and blanks their name in each roster.
+func (d *Desk) Erase(ctx context.Context, player string) error {
 	entered, err := listOf(ctx, d.index, player+".*", nil)
 	for _, entry := range entered {
 		_, failed := Ask(ctx, d.conn, blankEntrant, Question{Tournament: entry.id, By: player})

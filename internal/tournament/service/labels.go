@@ -8,7 +8,7 @@ import (
 )
 
 // Words gives the public words behind a log's numbers, for a reader that folds the log itself.
-var Words = bus.Query[WordsQuestion, WordsAnswer]{Name: "tournament-words", Repeatable: true}
+var Words = bus.Read[WordsQuestion, WordsAnswer]{Name: "tournament-words"}
 
 // WordsQuestion names entrants, and lines of the audit log that named the tournament or announced something.
 type WordsQuestion struct {

@@ -12,39 +12,39 @@ import (
 // What a desk answers. Put each with Ask.
 var (
 	// Overview is the tournament as By sees it. Its You says whether they are an organiser.
-	Overview = bus.Query[Question, protocol.Tournament]{Name: "tournament", Repeatable: true}
+	Overview = bus.Read[Question, protocol.Tournament]{Name: "tournament"}
 	// Standings is a page of the standings: by Search, or from a Pinned board.
-	Standings = bus.Query[Question, StandingsAnswer]{Name: "tournament-standings", Repeatable: true}
+	Standings = bus.Read[Question, StandingsAnswer]{Name: "tournament-standings"}
 	// Tables is a page of tables: by Round, Entrant or Open.
-	Tables = bus.Query[Question, protocol.TablesPage]{Name: "tournament-tables", Repeatable: true}
+	Tables = bus.Read[Question, protocol.TablesPage]{Name: "tournament-tables"}
 	// List is a page of the public tournaments, or of By's. It names no tournament.
-	List = bus.Query[Question, protocol.TournamentList]{Name: "tournament-list", Repeatable: true}
+	List = bus.Read[Question, protocol.TournamentList]{Name: "tournament-list"}
 
 	// Entrants, Audit, Reports and Review refuse unless By is an organiser, and RecoveryCode unless the owner.
-	Entrants     = bus.Query[Question, protocol.EntrantsPage]{Name: "tournament-entrants", Repeatable: true}
-	Audit        = bus.Query[Question, protocol.AuditPage]{Name: "tournament-audit", Repeatable: true}
-	Reports      = bus.Query[Question, protocol.ReportsPage]{Name: "tournament-reports", Repeatable: true}
-	Review       = bus.Query[Question, protocol.TableReview]{Name: "tournament-review", Repeatable: true}
-	RecoveryCode = bus.Query[Question, string]{Name: "tournament-recovery-code", Repeatable: true}
+	Entrants     = bus.Read[Question, protocol.EntrantsPage]{Name: "tournament-entrants"}
+	Audit        = bus.Read[Question, protocol.AuditPage]{Name: "tournament-audit"}
+	Reports      = bus.Read[Question, protocol.ReportsPage]{Name: "tournament-reports"}
+	Review       = bus.Read[Question, protocol.TableReview]{Name: "tournament-review"}
+	RecoveryCode = bus.Read[Question, string]{Name: "tournament-recovery-code"}
 
 	// Create makes a tournament. Command, Claim and Recover answer with the version that they were stored at.
-	Create  = bus.Query[Request[protocol.NewTournament], protocol.TournamentCreated]{Name: "tournament-create"}
-	Command = bus.Query[Request[protocol.TournamentCommand], int]{Name: "tournament-command"}
-	Claim   = bus.Query[Request[Code], int]{Name: "tournament-claim"}
-	Recover = bus.Query[Request[Code], int]{Name: "tournament-recover"}
+	Create  = bus.Write[Request[protocol.NewTournament], protocol.TournamentCreated]{Name: "tournament-create"}
+	Command = bus.Write[Request[protocol.TournamentCommand], int]{Name: "tournament-command"}
+	Claim   = bus.Write[Request[Code], int]{Name: "tournament-claim"}
+	Recover = bus.Write[Request[Code], int]{Name: "tournament-recover"}
 	// SendRows carries a roster to the desk in pieces, and Import brings the last.
-	SendRows = bus.Query[Request[Piece], struct{}]{Name: "tournament-rows"}
-	Import   = bus.Query[Request[Piece], Imported]{Name: "tournament-import"}
+	SendRows = bus.Write[Request[Piece], struct{}]{Name: "tournament-rows"}
+	Import   = bus.Write[Request[Piece], Imported]{Name: "tournament-import"}
 
-	summary      = bus.Query[Question, *protocol.TournamentSummary]{Name: "tournament-summary", Repeatable: true}
-	blankEntrant = bus.Query[Question, struct{}]{Name: "tournament-blank"}
+	summary      = bus.Read[Question, *protocol.TournamentSummary]{Name: "tournament-summary"}
+	blankEntrant = bus.Write[Question, struct{}]{Name: "tournament-blank"}
 )
 
 // askTimeout outlasts a command's wait for its verdict, and the reading of a large tournament's log.
 const askTimeout = 30 * time.Second
 
 // Ask puts a question to the desk that has the tournament.
-func Ask[Q interface{ about() string }, A any](ctx context.Context, conn *bus.Conn, query bus.Query[Q, A], question Q) (A, error) {
+func Ask[Q interface{ about() string }, A any](ctx context.Context, conn *bus.Conn, query bus.Request[Q, A], question Q) (A, error) {
 	ctx, cancel := context.WithTimeout(ctx, askTimeout)
 	defer cancel()
 	return query.AskOwner(ctx, conn, conn.PartitionOf(question.about()), question)

@@ -1,0 +1,87 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+
+	"hellapagos/internal/people/account"
+	"hellapagos/internal/people/chat"
+	"hellapagos/internal/people/moderation"
+	"hellapagos/internal/people/rating"
+	"hellapagos/internal/people/token"
+	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/play/archive"
+	"hellapagos/internal/play/invite"
+	"hellapagos/internal/play/quickmatch"
+	"hellapagos/internal/play/tables"
+	"hellapagos/internal/tournament/api"
+	"hellapagos/internal/tournament/broadcast"
+	"hellapagos/web"
+)
+
+// Gateway is the command that runs that role.
+type Gateway struct {
+	HTTPFlags
+	NATSFlags
+	OpsFlags
+}
+
+// Run serves until ctx ends.
+func (c *Gateway) Run(ctx context.Context) error { return Run(ctx, c) }
+
+// Start implements Server.
+func (c *Gateway) Start(ctx context.Context, logs io.Writer) (*Process, error) {
+	return Start(ctx, "gateway", c.OpsFlags, logs, func(p *Process) error {
+		listener, err := p.Listen("--listen", c.Listen)
+		if err != nil {
+			return err
+		}
+		if err := p.UseBus(c.Connect("gateway", p.Telemetry.Log)); err != nil {
+			return err
+		}
+		if len(c.TokenKey) == 0 {
+			return errors.New("--token-key is needed: a key of 32 or more characters that all gateways share")
+		}
+		return p.ServePlayers(listener, c.HTTPFlags)
+	})
+}
+
+// ServePlayers adds the role of gateway.
+func (p *Process) ServePlayers(listener net.Listener, flags HTTPFlags) error {
+	config, err := flags.config()
+	if err != nil {
+		return err
+	}
+	ring, err := token.NewRing(flags.TokenKey)
+	if err != nil {
+		return err
+	}
+	role := gateway.New(p.Bus, config, p.Telemetry)
+	role.Page = web.Handler()
+	gate, err := account.NewGate(p.Bus, ring, role.Disconnect)
+	if err != nil {
+		return err
+	}
+	p.OnStop(gate.Close)
+	gate.Mount(role)
+	tableRoutes := &tables.Routes{Gateway: role, Say: chat.Mount(role)}
+	tableRoutes.Mount()
+	p.Go(tableRoutes.Run)
+	tables.MountClock(role)
+	tables.MountQR(role)
+	archive.Mount(role)
+	api.Mount(role)
+	broadcast.Mount(role)
+	invite.Mount(role)
+	quickmatch.Mount(role)
+	moderation.Mount(role)
+	rating.Mount(role)
+
+	p.Address = listener.Addr().String()
+	p.Telemetry.ReadyWhen(role.Ready)
+	p.Go(func(ctx context.Context) error { return role.Serve(ctx, listener) })
+	p.Telemetry.Log.Info("serving", "url", "http://"+p.Address, "ops", p.OpsAddress)
+	return nil
+}

@@ -1,0 +1,81 @@
+package app
+
+import (
+	"context"
+	"io"
+	"slices"
+	"time"
+
+	"hellapagos/internal/people/account"
+	"hellapagos/internal/people/rating"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/projector"
+	"hellapagos/internal/play/archive"
+	"hellapagos/internal/play/invite"
+	"hellapagos/internal/play/tables"
+	"hellapagos/internal/tournament/broadcast"
+	"hellapagos/internal/tournament/service"
+)
+
+// Projector is the command that runs that role.
+type Projector struct {
+	NATSFlags
+	OpsFlags
+}
+
+// Run serves until ctx ends.
+func (c *Projector) Run(ctx context.Context) error { return Run(ctx, c) }
+
+// Start implements Server.
+func (c *Projector) Start(ctx context.Context, logs io.Writer) (*Process, error) {
+	return startOnStorage(ctx, "projector", c.NATSFlags, c.OpsFlags, logs, func(p *Process) error {
+		_, err := p.Project()
+		return err
+	})
+}
+
+// Project adds the role of projector, with the services that run beside it.
+func (p *Process) Project() (*projector.Projector, error) {
+	tournaments := service.New(p.Bus, p.Players, p.Chat, p.Reports)
+	stop, err := slices.Concat(
+		p.Chat.Endpoints(),
+		p.Reports.Endpoints(),
+		invite.New(p.Bus).Endpoints(),
+		archive.Archive{Bus: p.Bus, Name: p.Players.Name}.Endpoints(),
+	).Start(p.Bus)
+	if err != nil {
+		return nil, err
+	}
+	p.OnStop(stop)
+
+	erasure := []account.ErasureStep{
+		tournaments.Erase,
+		p.Reports.Erase,
+		func(ctx context.Context, player string) error { return tables.Withdraw(ctx, p.Bus, player) },
+	}
+	p.Go(func(ctx context.Context) error { return p.Players.Serve(ctx, erasure...) })
+
+	now := p.FeedClock
+	if now == nil {
+		now = time.Now
+	}
+	role := &projector.Projector{
+		Bus: p.Bus, Telemetry: p.Telemetry, Kinds: Kinds(),
+		Subscribers: []func(*projector.Partition) projector.Subscriber{
+			func(partition *projector.Partition) projector.Subscriber {
+				return tables.NewModel(partition, p.Players)
+			},
+		},
+		Workers: []projector.Worker{
+			tournaments.Serve,
+			func(ctx context.Context, partition *projector.Partition) error {
+				return broadcast.Serve(ctx, partition, p.Players, now)
+			},
+		},
+		Singletons: []bus.Singleton{
+			func(ctx context.Context) error { return rating.New(p.Bus, p.Players, p.Telemetry.Log).Run(ctx) },
+		},
+	}
+	p.Go(role.Run)
+	return role, nil
+}

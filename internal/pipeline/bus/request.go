@@ -1,0 +1,149 @@
+package bus
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	fastjson "github.com/go-json-experiment/json/v1"
+	"github.com/nats-io/nats.go"
+	"golang.org/x/sync/errgroup"
+
+	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/protocol"
+)
+
+const (
+	// askTimeout bounds a request whose context has no deadline.
+	askTimeout = 5 * time.Second
+	// A NATS cluster silently drops a request that is on its way to a process that stops listening.
+	// So one that has no answer is sent again, first after these waits and then ever more rarely.
+	resendReadAfter  = 300 * time.Millisecond
+	resendWriteAfter = time.Second
+	// unheardPause is the wait while nobody listens, as when a partition changes hands.
+	unheardPause = 50 * time.Millisecond
+)
+
+// Read is a request from one role to another that changes nothing. Question and answer are JSON, each
+// of up to MaxMessageBytes. A *protocol.Refusal crosses as it is, and any other error as Unavailable.
+type Read[Question, Answer any] struct{ Name string }
+
+// Write is like a Read, but changes something. After a handover two processes may each handle the
+// same one, so its handler must make the change only once: RequestID is the same both times.
+type Write[Question, Answer any] struct{ Name string }
+
+// Request is a Read or a Write.
+type Request[Question, Answer any] interface {
+	AskOwner(ctx context.Context, c *Conn, partition int, question Question) (Answer, error)
+}
+
+// Ask puts the question to any process that has started a Service with it.
+func (r Read[Question, Answer]) Ask(ctx context.Context, c *Conn, question Question) (Answer, error) {
+	return ask[Answer](ctx, c, requestSubject(anyProcess, r.Name), question, resendReadAfter)
+}
+
+// AskOwner puts the question to the process that has started a Service with it for the partition.
+func (r Read[Question, Answer]) AskOwner(ctx context.Context, c *Conn, partition int, question Question) (Answer, error) {
+	return ask[Answer](ctx, c, requestSubject(strconv.Itoa(partition), r.Name), question, resendReadAfter)
+}
+
+// AskOwners asks every partition's owner. With an error, it still gives the answers that came.
+func (r Read[Question, Answer]) AskOwners(ctx context.Context, c *Conn, question Question) ([]Answer, error) {
+	answers := make([]Answer, c.Partitions())
+	var asking errgroup.Group
+	for partition := range answers {
+		asking.Go(func() (err error) {
+			answers[partition], err = r.AskOwner(ctx, c, partition, question)
+			return err
+		})
+	}
+	return answers, asking.Wait()
+}
+
+// Ask has the change made by any process that has started a Service with it.
+func (w Write[Question, Answer]) Ask(ctx context.Context, c *Conn, question Question) (Answer, error) {
+	return ask[Answer](ctx, c, requestSubject(anyProcess, w.Name), question, resendWriteAfter)
+}
+
+// AskOwner has the change made by the process that has started a Service with it for the partition.
+func (w Write[Question, Answer]) AskOwner(ctx context.Context, c *Conn, partition int, question Question) (Answer, error) {
+	return ask[Answer](ctx, c, requestSubject(strconv.Itoa(partition), w.Name), question, resendWriteAfter)
+}
+
+const anyProcess = "any"
+
+func requestSubject(owner, name string) string { return "query." + owner + "." + name }
+
+type reply[Answer any] struct {
+	Answer  *Answer           `json:"answer,omitempty"`
+	Refusal *protocol.Refusal `json:"refusal,omitempty"`
+}
+
+func ask[Answer any](ctx context.Context, c *Conn, subject string, question any, resendAfter time.Duration) (answer Answer, err error) {
+	if _, bounded := ctx.Deadline(); !bounded {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, askTimeout)
+		defer cancel()
+	}
+	data, err := json.Marshal(question)
+	if err != nil {
+		return answer, err
+	}
+	data, err = c.sendUntilAnswered(ctx, subject, data, resendAfter)
+	got := reply[Answer]{Answer: &answer}
+	if err == nil {
+		err = fastjson.Unmarshal(data, &got)
+	}
+	if err != nil {
+		return answer, fmt.Errorf("ask %s: %w", subject, err)
+	}
+	if got.Refusal != nil {
+		return answer, got.Refusal
+	}
+	return answer, nil
+}
+
+// sendUntilAnswered gives every copy of a request the same reply subject, which is what identifies it.
+func (c *Conn) sendUntilAnswered(ctx context.Context, subject string, data []byte, resendAfter time.Duration) ([]byte, error) {
+	replySubject, replies := c.replyInbox+ids.New(), make(chan []byte, 2)
+	c.asking.Store(replySubject, replies)
+	defer c.asking.Delete(replySubject)
+	if err := c.nc.PublishRequest(subject, replySubject, data); err != nil {
+		return nil, err
+	}
+	resend := time.NewTimer(resendAfter)
+	defer resend.Stop()
+	for {
+		select {
+		case answer := <-replies:
+			if len(answer) > 0 {
+				return answer, nil
+			}
+			// NATS itself sends an empty reply when nobody listens.
+			resend.Reset(unheardPause)
+		case <-resend.C:
+			if err := c.nc.PublishRequest(subject, replySubject, data); errors.Is(err, nats.ErrConnectionClosed) {
+				return nil, err
+			}
+			resendAfter = min(2*resendAfter, 2*time.Second)
+			resend.Reset(resendAfter)
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (c *Conn) hearReplies() error {
+	_, err := c.nc.Subscribe(c.replyInbox+"*", func(msg *nats.Msg) {
+		asker, _ := c.asking.Load(msg.Subject)
+		replies, _ := asker.(chan []byte)
+		select {
+		case replies <- msg.Data:
+		default:
+		}
+	})
+	return err
+}

@@ -1,0 +1,178 @@
+package bus
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	fastjson "github.com/go-json-experiment/json/v1"
+	"github.com/maypok86/otter/v2"
+	"github.com/nats-io/nats.go"
+
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/protocol"
+)
+
+const (
+	// answerTimeout bounds the work on one request.
+	answerTimeout = 30 * time.Second
+	// An endpoint works on handledAtOnce requests, and refuses more than maxInHand.
+	handledAtOnce = 128
+	maxInHand     = 16384
+	// A write's answer is kept for a copy of the request that crosses it on the way.
+	keptAnswers    = 10_000
+	keptAnswersFor = 10 * time.Second
+)
+
+// Service is the requests that a feature answers, each with its handler.
+type Service []Endpoint
+
+// Handler answers a request.
+type Handler[Question, Answer any] func(context.Context, Question) (Answer, error)
+
+// Endpoint is a request together with its handler.
+type Endpoint struct {
+	name   string
+	writes bool
+	handle func(ctx context.Context, question []byte) (answer []byte, err error)
+}
+
+// By pairs the read with its handler.
+func (r Read[Question, Answer]) By(handler Handler[Question, Answer]) Endpoint {
+	return Endpoint{name: r.Name, handle: handler.inJSON}
+}
+
+// By pairs the write with its handler.
+func (w Write[Question, Answer]) By(handler Handler[Question, Answer]) Endpoint {
+	return Endpoint{name: w.Name, writes: true, handle: handler.inJSON}
+}
+
+func (handler Handler[Question, Answer]) inJSON(ctx context.Context, data []byte) (_ []byte, err error) {
+	defer decider.Contain(&err)
+	var question Question
+	if fastjson.Unmarshal(data, &question) != nil {
+		return nil, protocol.Refuse(protocol.Malformed, "the request cannot be read")
+	}
+	answer, err := handler(ctx, question)
+	if err != nil {
+		return nil, err
+	}
+	data, err = json.Marshal(reply[Answer]{Answer: &answer})
+	if len(data) > MaxMessageBytes {
+		return nil, fmt.Errorf("the answer takes %d bytes", len(data))
+	}
+	return data, err
+}
+
+type replySubjectKey struct{}
+
+// RequestID is the same for every copy of the request that a handler was called for, and cannot be
+// guessed. Outside a handler it is a new ID.
+func RequestID(ctx context.Context) string {
+	if replySubject, ok := ctx.Value(replySubjectKey{}).(string); ok {
+		return ids.Derive(replySubject)
+	}
+	return ids.New()
+}
+
+// Start answers those who Ask, until stop is called. Requests that have arrived by then are still answered.
+func (s Service) Start(c *Conn) (stop func(), err error) { return s.start(c, anyProcess) }
+
+// StartOwner is Start for those who AskOwner of the partition.
+func (s Service) StartOwner(c *Conn, partition int) (stop func(), err error) {
+	return s.start(c, strconv.Itoa(partition))
+}
+
+// RunOwner is StartOwner until ctx ends.
+func (s Service) RunOwner(ctx context.Context, c *Conn, partition int) error {
+	stop, err := s.StartOwner(c, partition)
+	if err == nil {
+		<-ctx.Done()
+		stop()
+	}
+	return err
+}
+
+func (s Service) start(c *Conn, owner string) (func(), error) {
+	var subscriptions []*nats.Subscription
+	stop := func() {
+		for _, subscription := range subscriptions {
+			_ = subscription.Drain()
+		}
+	}
+	for _, endpoint := range s {
+		l := &listener{Endpoint: endpoint, conn: c, slots: make(chan struct{}, handledAtOnce)}
+		subscription, err := c.nc.QueueSubscribe(requestSubject(owner, endpoint.name), "answer", l.receive)
+		if err != nil {
+			stop()
+			return nil, fmt.Errorf("serve %s: %w", endpoint.name, err)
+		}
+		subscriptions = append(subscriptions, subscription)
+	}
+	return stop, nil
+}
+
+// listener is a started endpoint.
+type listener struct {
+	Endpoint
+	conn   *Conn
+	slots  chan struct{}
+	inHand atomic.Int32
+}
+
+func newKeptAnswers() *otter.Cache[string, []byte] {
+	return otter.Must(&otter.Options[string, []byte]{
+		MaximumSize: keptAnswers, ExpiryCalculator: otter.ExpiryCreating[string, []byte](keptAnswersFor),
+	})
+}
+
+// receive never waits, so that it sees a second copy while the first is still in hand.
+func (l *listener) receive(request *nats.Msg) {
+	if _, inHand := l.conn.handling.LoadOrStore(request.Reply, nil); inHand {
+		return
+	}
+	l.conn.answering.Add(1)
+	go func() {
+		defer l.conn.answering.Add(-1)
+		defer l.conn.handling.Delete(request.Reply)
+		answer, err := l.answer(request)
+		if err != nil {
+			if _, refused := errors.AsType[*protocol.Refusal](err); !refused {
+				l.conn.log.Warn("a request failed", "request", l.name, "error", err)
+			}
+			answer, _ = json.Marshal(reply[struct{}]{Refusal: protocol.AsRefusal(err)})
+		}
+		_ = request.Respond(answer)
+	}()
+}
+
+func (l *listener) answer(request *nats.Msg) ([]byte, error) {
+	if answer, kept := l.conn.keptAnswers.GetIfPresent(request.Reply); kept {
+		return answer, nil
+	}
+	defer l.inHand.Add(-1)
+	if l.inHand.Add(1) > maxInHand {
+		return nil, protocol.Refuse(protocol.Unavailable, "the server is too busy; try again")
+	}
+	l.slots <- struct{}{}
+	defer func() { <-l.slots }()
+	ctx, cancel := context.WithTimeout(context.WithValue(context.Background(), replySubjectKey{}, request.Reply), answerTimeout)
+	defer cancel()
+	answer, err := l.handle(ctx, request.Data)
+	if err == nil && l.writes {
+		l.conn.keptAnswers.Set(request.Reply, answer)
+	}
+	return answer, err
+}
+
+// Singleton is work that only one process of a role does at a time, until ctx ends: the owner of
+// SingletonPartition. If it fails, that partition starts again.
+type Singleton func(ctx context.Context) error
+
+// SingletonPartition is the partition whose owner is asked for what a Singleton keeps.
+const SingletonPartition = 0
