@@ -36,6 +36,8 @@ require (
 	rsc.io/qr v0.2.0
 )
 
+require github.com/evanw/esbuild v0.28.2
+
 require (
 	github.com/antithesishq/antithesis-sdk-go v0.9.0-default-no-op // indirect
 	github.com/beorn7/perks v1.0.1 // indirect

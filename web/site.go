@@ -6,8 +6,10 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"io/fs"
+	"maps"
 	"net/http"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -19,6 +21,7 @@ var contentTypes = map[string]string{
 	".html": "text/html; charset=utf-8",
 	".js":   "text/javascript; charset=utf-8",
 	".css":  "text/css; charset=utf-8",
+	".map":  "application/json",
 	".svg":  "image/svg+xml",
 }
 
@@ -30,28 +33,29 @@ type site struct {
 }
 
 func loadSite() (*site, error) {
+	files, _ := fs.Sub(static, "static")
+	matching := func(pattern string) []string {
+		names, _ := fs.Glob(files, pattern)
+		return names
+	}
+	languages := matching("js/lang/*.js")
+	bodies, err := bundle(files, append([]string{"js/main.js", "css/site.css"}, languages...))
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range matching("art/*") {
+		bodies[name], _ = fs.ReadFile(files, name)
+	}
 	s := &site{assets: map[string]*asset{}}
-	var page, tags []byte
-	var languages []string
-	err := fs.WalkDir(static, "static", func(file string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
-		body, err := static.ReadFile(file)
-		name := strings.TrimPrefix(file, "static/")
-		if name == "index.html" {
-			page = body
-			return err
-		}
-		if language, ok := strings.CutPrefix(name, "js/lang/"); ok {
-			languages = append(languages, strings.TrimSuffix(language, ".js"))
-		}
-		s.assets[name] = newAsset(name, body)
+	var tags []byte
+	for _, name := range slices.Sorted(maps.Keys(bodies)) {
+		s.assets[name] = newAsset(name, bodies[name])
 		tags = append(tags, name+s.assets[name].tag...)
-		return err
-	})
+	}
 	s.version = fingerprint(tags)
-	filler := strings.NewReplacer("%ASSETS%", assetPrefix+s.version, "%LANGUAGES%", strings.Join(languages, " "))
+	codes := strings.NewReplacer("js/lang/", "", ".js", "").Replace(strings.Join(languages, " "))
+	page, err := fs.ReadFile(files, "index.html")
+	filler := strings.NewReplacer("%ASSETS%", assetPrefix+s.version, "%LANGUAGES%", codes)
 	s.page = newAsset("index.html", []byte(filler.Replace(string(page))))
 	return s, err
 }

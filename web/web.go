@@ -26,13 +26,15 @@ const (
 	cacheRevalidate = "no-cache"
 )
 
+// loadedSite is made at the first visit, as a server that only programs use never needs it.
+var loadedSite = sync.OnceValues(loadSite)
+
 // Handler serves the client's files under /assets/{version}/, and its page for every path that the
 // client may route. Unknown API paths and missing files are 404.
 func Handler() http.Handler {
-	load := sync.OnceValues(loadSite)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		secure(w.Header(), r.URL.Path)
-		site, err := load()
+		site, err := loadedSite()
 		if err != nil {
 			problem(w, http.StatusServiceUnavailable, protocol.Unavailable, "the client's files are unreadable")
 			return

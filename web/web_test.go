@@ -49,7 +49,7 @@ func TestUnknownRoutesAndFilesAreProblems(t *testing.T) {
 }
 
 func TestThePageNamesFilesThatAreCachedForGood(t *testing.T) {
-	links := regexp.MustCompile(`/assets/[^"]+`).FindAllString(get(t, "/").Body.String(), -1)
+	links := regexp.MustCompile(`/assets/[^"]+/[^"]+`).FindAllString(get(t, "/").Body.String(), -1)
 	require.NotEmpty(t, links)
 	for _, link := range links {
 		reply := get(t, link)
@@ -60,7 +60,7 @@ func TestThePageNamesFilesThatAreCachedForGood(t *testing.T) {
 }
 
 func TestEveryFileHasAContentType(t *testing.T) {
-	site, err := loadSite()
+	site, err := loadedSite()
 	require.NoError(t, err)
 	for name, file := range site.assets {
 		assert.NotEmpty(t, file.contentType, name)
@@ -77,4 +77,16 @@ func TestCompressionAndRevalidation(t *testing.T) {
 	assert.NotEqual(t, plain.Header().Get("ETag"), packed.Header().Get("ETag"))
 	assert.Empty(t, get(t, "/", "Accept-Encoding", "gzip; q=0").Header().Get("Content-Encoding"))
 	assert.Equal(t, http.StatusNotModified, get(t, "/", "If-None-Match", plain.Header().Get("ETag")).Code)
+}
+
+func TestTheSiteHasEveryStyleSheet(t *testing.T) {
+	imports, err := static.ReadFile("static/css/site.css")
+	require.NoError(t, err)
+	sheets, err := static.ReadDir("static/css")
+	require.NoError(t, err)
+	for _, sheet := range sheets {
+		if sheet.Name() != "site.css" {
+			assert.Contains(t, string(imports), "@import './"+sheet.Name()+"';")
+		}
+	}
 }

@@ -20,7 +20,7 @@ function placeholders(message) {
   return [...new Set(names)].filter((name) => name !== 'count').sort();
 }
 
-for (const file of readdirSync(join(scripts, 'lang'))) {
+for (const file of readdirSync(join(scripts, 'lang')).filter((name) => name.endsWith('.js'))) {
   test(`${file} has every key, with the same placeholders`, async () => {
     const { default: messages, direction } = await import(pathToFileURL(join(scripts, 'lang', file)));
     assert.match(direction, /^(ltr|rtl)$/);

@@ -154,17 +154,21 @@ test('the host pauses the clock, only a press outside closes the rules, and a la
   assert.equal(await page.locator('html[lang=fa][dir=rtl][data-theme=dark]').count(), 1);
 });
 
-test('a first visit, from the home page into a game, is under 150 KB and all from our own server', async (t) => {
+test('a first visit, from the home page into a game, is under 25 requests and 150 KB, all from our own server', async (t) => {
   const fetched = [];
-  const prepare = (context) => context.on('requestfinished', (request) => fetched.push(request));
+  const prepare = (context) => context.on('request', (request) => fetched.push(request));
   const page = await site.open('/', { language: 'fa', player: await site.server.signUp('سارا'), prepare });
+  await page.locator('.home .primary').waitFor();
+  await page.waitForLoadState('load');
+  const forHome = fetched.length;
   await page.locator('.home .primary').click();
   await option(page, 'build').waitFor();
   const entries = await page.evaluate(() =>
     ['navigation', 'resource'].flatMap((type) => performance.getEntriesByType(type)).map((entry) => entry.transferSize),
   );
   const bytes = entries.reduce((sum, size) => sum + size);
-  t.diagnostic(`${bytes} bytes in ${entries.length} requests`);
+  t.diagnostic(`${bytes} bytes in ${fetched.length} requests, ${forHome} of them for the home page`);
+  assert.ok(forHome < 15 && fetched.length < 25, fetched.map((request) => request.url()).join('\n'));
   assert.ok(bytes > 30_000 && bytes < 150_000, `${bytes} bytes`);
   assert.deepEqual([...new Set(fetched.map((request) => new URL(request.url()).origin))], [site.server.url]);
 });

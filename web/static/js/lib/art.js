@@ -1,7 +1,9 @@
 import { h, svg } from './dom.js';
 
+const assets = document.querySelector('meta[name=assets]')?.getAttribute('content');
+
 /** @param {string} file A path under static/. */
-export const assetUrl = (file) => new URL(`../../${file}`, import.meta.url).pathname;
+export const assetUrl = (file) => `${assets}/${file}`;
 
 /**
  * A drawing from one of the sprite sheets in art/. It is decoration: say in text what it shows.

@@ -1,3 +1,4 @@
+import { assetUrl } from './art.js';
 import { recall, remember } from './storage.js';
 
 /** @typedef {Record<string, string | Partial<Record<Intl.LDMLPluralRule, string>>>} Messages */
@@ -20,7 +21,7 @@ export function preferredLanguage() {
 
 /** @param {string} code */
 export async function useLanguage(code, { save = false } = {}) {
-  const file = await import(`../lang/${code}.js`);
+  const file = await import(assetUrl(`js/lang/${code}.js`));
   messages = file.default;
   current = code;
   numbers = new Intl.NumberFormat(code);

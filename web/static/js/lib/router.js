@@ -1,5 +1,4 @@
 import { ApiError } from './api.js';
-import { assetUrl } from './art.js';
 import { fill, h } from './dom.js';
 import { t } from './i18n.js';
 import { explain, isAbort, messagePage } from './ui.js';
@@ -13,7 +12,6 @@ import { explain, isAbort, messagePage } from './ui.js';
 /**
  * @typedef {object} Page
  * @property {(root: HTMLElement, context: Context) => void | Promise<void>} mount What it throws is shown as the page.
- * @property {string[]} [styles] Files in css/, without the extension.
  * @property {boolean} [bare] Hides the top bar, and keeps the shell from moving the player to a table.
  */
 /** @typedef {Record<string, () => Promise<Page>>} Routes */
@@ -52,8 +50,7 @@ export async function showPage() {
   const root = h('div');
   try {
     const { load, params } = match(location.pathname);
-    const page = await load().catch(() => Promise.reject(new ApiError({ code: 'page_missing' })));
-    await Promise.all((page.styles ?? []).map(loadStyles));
+    const page = await load();
     if (signal.aborted) return;
     document.body.classList.toggle('bare', Boolean(page.bare));
     setTitle();
@@ -81,25 +78,4 @@ function followLink(event) {
   if (link.protocol === 'blob:' || /^\/v1\/|\./.test(link.pathname)) return;
   event.preventDefault();
   navigate(link.pathname + link.search + link.hash);
-}
-
-/** @type {Map<string, Promise<unknown>>} */
-const sheets = new Map();
-
-/**
- * Loads css/NAME.css, once. It stays loaded, so its selectors must be its own.
- * @param {string} name
- */
-export function loadStyles(name) {
-  const loading =
-    sheets.get(name) ??
-    new Promise((onload, reject) => {
-      const onerror = () => {
-        sheets.delete(name);
-        reject(new ApiError({ code: 'page_missing' }));
-      };
-      document.head.append(h('link', { rel: 'stylesheet', href: assetUrl(`css/${name}.css`), onload, onerror }));
-    });
-  sheets.set(name, loading);
-  return loading;
 }

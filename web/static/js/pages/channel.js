@@ -3,10 +3,8 @@ import { t } from '../lib/i18n.js';
 import { button } from '../lib/ui.js';
 import { linkButton } from '../tournament/parts.js';
 import { openEmbed } from '../watch/addresses.js';
-import { createChannel, WATCH_STYLES } from '../watch/channel.js';
+import { createChannel } from '../watch/channel.js';
 import { linkSecret } from '../watch/source.js';
-
-export const styles = WATCH_STYLES;
 
 /** @type {import('../lib/router.js').Page['mount']} */
 export function mount(root, context) {

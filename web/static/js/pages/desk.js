@@ -4,12 +4,10 @@ import { t } from '../lib/i18n.js';
 import { sleep } from '../lib/wait.js';
 import { linkButton, panel } from '../tournament/parts.js';
 import { channelAddresses } from '../watch/addresses.js';
-import { createChannel, WATCH_STYLES } from '../watch/channel.js';
+import { createChannel } from '../watch/channel.js';
 import { linksPanel } from '../watch/desk-links.js';
 import { pinByNumber, tableList } from '../watch/desk-tables.js';
 import { linkHeaders, linkSecret } from '../watch/source.js';
-
-export const styles = WATCH_STYLES;
 
 const RETRY_MS = 3000;
 

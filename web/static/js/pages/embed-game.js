@@ -3,12 +3,11 @@ import { fill, h, redraw } from '../lib/dom.js';
 import { isolate, list, t } from '../lib/i18n.js';
 import { nameOf } from '../table/names.js';
 import { tableName } from '../tournament/parts.js';
-import { refuse, WATCH_STYLES } from '../watch/channel.js';
+import { refuse } from '../watch/channel.js';
 import { brandLink } from '../watch/embed.js';
 import { delayBadge, slate } from '../watch/parts.js';
 import { createStage } from '../watch/stage.js';
 
-export const styles = WATCH_STYLES;
 export const bare = true;
 
 /** @type {import('../lib/router.js').Page['mount']} */

@@ -1,8 +1,7 @@
 import { fill, h } from '../lib/dom.js';
-import { createChannel, WATCH_STYLES } from '../watch/channel.js';
+import { createChannel } from '../watch/channel.js';
 import { brandLink } from '../watch/embed.js';
 
-export const styles = WATCH_STYLES;
 export const bare = true;
 
 /** @type {import('../lib/router.js').Page['mount']} */

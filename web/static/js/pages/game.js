@@ -7,9 +7,6 @@ import { fill, h, redraw } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { explain, messagePage } from '../lib/ui.js';
 import { noteTable } from '../shell/recent.js';
-import { TABLE_STYLES } from '../table/table.js';
-
-export const styles = [...TABLE_STYLES, 'play', 'lobby'];
 
 /**
  * @typedef {(sitting: import('../game/sitting.js').Sitting, chat: ReturnType<typeof createChat>) =>

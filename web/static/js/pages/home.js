@@ -9,8 +9,6 @@ import { action, button, form } from '../lib/ui.js';
 import { myTables, publicTables } from '../shell/tables.js';
 import { createVista } from '../table/vista.js';
 
-export const styles = ['vista', 'home'];
-
 const CAST = ['sailor', 'forager', 'elder', 'dowser', 'lookout', 'diplomat'];
 /** Bots don't mind waiting while a newcomer reads the rules. */
 const QUICK_GAME = {
@@ -78,8 +76,6 @@ const way = (art, name, task) =>
  * @param {Wire.Settings & {bots?: string[]}} settings
  */
 async function host(settings) {
-  // The game's code loads while the visitor types a name. If it fails, the router says so.
-  import('./game.js').catch(() => {});
   if (!(await requirePlayer())) return;
   const { id } = await create('/v1/games', { ...settings, entropy: randomId() });
   if (settings.bots) await command(`/v1/games/${id}/commands`, { type: 'start' });

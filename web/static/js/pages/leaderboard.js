@@ -5,8 +5,6 @@ import { setTitle } from '../lib/router.js';
 import { me } from '../lib/session.js';
 import { linkButton, personName, ratingText } from '../tournament/parts.js';
 
-export const styles = ['tournament'];
-
 /** @type {import('../lib/router.js').Page['mount']} */
 export function mount(root, { signal }) {
   const player = me();

@@ -1,9 +1,8 @@
 // The channel for a broadcast: 16:9, transparent, and with its middle left free for a camera.
 import { logo } from '../lib/art.js';
 import { fill, h } from '../lib/dom.js';
-import { createChannel, WATCH_STYLES } from '../watch/channel.js';
+import { createChannel } from '../watch/channel.js';
 
-export const styles = [...WATCH_STYLES, 'overlay'];
 export const bare = true;
 
 /** @type {import('../lib/router.js').Page['mount']} */

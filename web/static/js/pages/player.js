@@ -5,8 +5,6 @@ import { dataTable } from '../lib/paged.js';
 import { setTitle } from '../lib/router.js';
 import { figures, linkButton, panel, personName, ratingText } from '../tournament/parts.js';
 
-export const styles = ['tournament'];
-
 /** @type {import('../lib/router.js').Page['mount']} */
 export async function mount(root, { params, signal }) {
   /** @type {Wire.Profile} */

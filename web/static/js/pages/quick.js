@@ -8,8 +8,6 @@ import { sleep } from '../lib/wait.js';
 import { recentTables } from '../shell/recent.js';
 import { createVista } from '../table/vista.js';
 
-export const styles = ['vista', 'lobby'];
-
 /** The server forgets a player whom it hasn't heard from for 10 s. */
 const ASK_EVERY_MS = 3000;
 const MOST_FACES = 10;

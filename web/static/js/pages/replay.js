@@ -4,14 +4,12 @@ import { t } from '../lib/i18n.js';
 import { setTitle } from '../lib/router.js';
 import { field, messagePage, showError } from '../lib/ui.js';
 import { nameOf } from '../table/names.js';
-import { createTable, TABLE_STYLES } from '../table/table.js';
+import { createTable } from '../table/table.js';
 import { linkButton, panel, tableName } from '../tournament/parts.js';
 import { copyField } from '../watch/addresses.js';
 import { createControls } from '../watch/replay-controls.js';
 import { recordPanel, secretsOf } from '../watch/replay-panels.js';
 import { phaseName } from '../watch/secrets.js';
-
-export const styles = [...TABLE_STYLES, 'watch'];
 
 /** Browsers refuse a page that rewrites its address at the pace of a held key. */
 const ADDRESS_MS = 150;

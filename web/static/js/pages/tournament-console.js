@@ -16,8 +16,6 @@ import { standingsTab } from '../tournament/standings.js';
 import { tablesTab } from '../tournament/tables.js';
 import { tabbedPanel } from '../tournament/tabs.js';
 
-export const styles = ['tournament'];
-
 /** @type {Record<string, import('../tournament/tabs.js').Tab>} */
 const TABS = {
   entrants: entrantsTab,

@@ -18,8 +18,6 @@ import {
 import { panel } from '../tournament/parts.js';
 import { rulesEditor, stageEditor } from '../tournament/stage-editor.js';
 
-export const styles = ['tournament'];
-
 /** @type {import('../lib/router.js').Page['mount']} */
 export function mount(root) {
   const name = textInput(t('tour.edit.name'), { required: true, maxlength: 120 });

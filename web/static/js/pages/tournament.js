@@ -11,8 +11,6 @@ import { standingsTab } from '../tournament/standings.js';
 import { tablesTab } from '../tournament/tables.js';
 import { tabbedPanel } from '../tournament/tabs.js';
 
-export const styles = ['tournament'];
-
 /** @type {import('../lib/router.js').Page['mount']} */
 export async function mount(root, { params, signal }) {
   const live = await followTournament(params.id, signal);

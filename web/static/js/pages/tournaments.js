@@ -7,8 +7,6 @@ import { me } from '../lib/session.js';
 import { hasEnded } from '../tournament/live.js';
 import { badge, linkButton, panel, zonedTime } from '../tournament/parts.js';
 
-export const styles = ['tournament'];
-
 /** @type {import('../lib/router.js').Page['mount']} */
 export function mount(root, { signal }) {
   /** @param {'mine' | 'public'} which */

@@ -1,5 +1,5 @@
 // Draws a view, and plays out what happened since the last one. It sends nothing, so spectators, replays and
-// casters use it as it is. Its page needs the style sheets in TABLE_STYLES.
+// casters use it as it is.
 import { fill, h, redraw } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { iconButton } from '../lib/ui.js';
@@ -9,8 +9,6 @@ import { openProfile } from './profile.js';
 import { createScene } from './scene.js';
 import { createSeats } from './seats.js';
 import { tell } from './story.js';
-
-export const TABLE_STYLES = ['vista', 'table'];
 
 const reducedMotion = matchMedia('(prefers-reduced-motion: reduce)');
 /** How long each kind of beat stays up. @type {Record<string, number>} */

@@ -4,14 +4,11 @@ import { fill, h, redraw } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { setTitle } from '../lib/router.js';
 import { explain } from '../lib/ui.js';
-import { TABLE_STYLES } from '../table/table.js';
 import { panel } from '../tournament/parts.js';
 import { championBanner, channelSlate, delayBadge, leaders, whereabouts } from './parts.js';
 import { phaseLog } from './secrets.js';
 import { followChannel, linkSecret } from './source.js';
 import { createStage } from './stage.js';
-
-export const WATCH_STYLES = [...TABLE_STYLES, 'watch'];
 
 /**
  * Replaces a page that can't go on. It has no link, as an embedded page must stay where it is.

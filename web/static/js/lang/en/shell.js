@@ -1,0 +1,25 @@
+/** @type {import('../../lib/i18n.js').Messages} */
+export default {
+  'app.name': 'Hellapagos',
+  'bar.language': 'Language',
+  'bar.light': 'Light theme',
+  'bar.dark': 'Dark theme',
+  'common.close': 'Close',
+  'common.cancel': 'Cancel',
+  'common.home': 'Back to the beach',
+  'common.loading': 'Loading…',
+  'common.more': 'Show more',
+  'common.erased': 'Former player',
+  'name.title': 'What shall we call you?',
+  'name.label': 'Your name',
+  'name.hint': 'No account needed. Other players see this name.',
+  'name.go': 'Continue',
+  'name.replaces':
+    'A new name is a new player: this browser loses the rating, seats and tournaments of {name}. To keep them, join from a private window.',
+  'share.link': 'Link',
+  'share.copy': 'Copy',
+  'share.share': 'Share',
+  'share.copied': 'Copied.',
+  'share.copy_by_hand': 'The link is selected: copy it from there.',
+  'share.qr': 'QR code of the link',
+};

@@ -1,0 +1,25 @@
+/** @type {import('../../lib/i18n.js').Messages} */
+export default {
+  'app.name': 'هلاپاگوس',
+  'bar.language': 'زبان',
+  'bar.light': 'پوستهٔ روشن',
+  'bar.dark': 'پوستهٔ تیره',
+  'common.close': 'بستن',
+  'common.cancel': 'انصراف',
+  'common.home': 'بازگشت به ساحل',
+  'common.loading': 'در حال بارگذاری…',
+  'common.more': 'نمایش بیشتر',
+  'common.erased': 'بازیکن سابق',
+  'name.title': 'شما را چه صدا کنیم؟',
+  'name.label': 'نام شما',
+  'name.hint': 'نیازی به حساب کاربری نیست. بازیکنان دیگر این نام را می‌بینند.',
+  'name.go': 'ادامه',
+  'name.replaces':
+    'نام تازه یعنی بازیکن تازه: این مرورگر ریتینگ، میزها و مسابقه‌های {name} را از دست می‌دهد. برای نگه داشتنشان، از پنجرهٔ ناشناس مرورگر وارد شوید.',
+  'share.link': 'پیوند',
+  'share.copy': 'کپی',
+  'share.share': 'هم‌رسانی',
+  'share.copied': 'کپی شد.',
+  'share.copy_by_hand': 'پیوند انتخاب شده است؛ آن را کپی کنید.',
+  'share.qr': 'کد QR پیوند',
+};
