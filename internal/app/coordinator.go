@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"io"
+	"runtime"
 
 	"hellapagos/internal/domain"
 	"hellapagos/internal/ops/timeline"
@@ -49,10 +50,13 @@ func (p *Process) Coordinate() (*coordinator.Coordinator, error) {
 		_, err := chat.Say(ctx, p.Bus, game, bot, command)
 		return err
 	}
+	experts := botrunner.NewExperts(max(runtime.GOMAXPROCS(0)/2, 1))
 	role := &coordinator.Coordinator{
 		Bus: p.Bus, Telemetry: p.Telemetry, Kinds: Kinds(),
 		Companions: []func(*coordinator.Partition) coordinator.Companion{
-			func(*coordinator.Partition) coordinator.Companion { return botrunner.New(p.Bus, say) },
+			func(*coordinator.Partition) coordinator.Companion {
+				return botrunner.New(p.Bus.Post, say, experts, p.Telemetry.Log)
+			},
 			p.timeline.Companion,
 			director.New(p.Telemetry.Registry).Companion,
 		},

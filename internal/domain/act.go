@@ -30,21 +30,28 @@ func (d *draft) act() {
 func (d *draft) swap() {
 	for seat := range d.Seats {
 		if move := d.Seats[seat].Move; move != nil && move.Swap {
-			d.Seats[seat].Character = d.Hidden
-			d.emit(&events.Swapped{Seat: seat, Character: d.Hidden, Order: d.turnOrder(d.Round)})
+			player := &d.Seats[seat]
+			player.Character = d.Hidden
+			swapped := &events.Swapped{Seat: seat, Character: d.Hidden, Order: d.turnOrder(d.Round)}
+			swapped.Water = d.Ability(player).WaterChange(player.Water)
+			d.emit(swapped)
 		}
 	}
 }
 
-// actions are those chosen. A missed choice gathers what the player holds less of, food on a tie.
 func (s *Seat) actions() []protocol.Action {
-	switch {
-	case s.Move != nil:
+	if s.Move != nil {
 		return s.Move.Actions
-	case s.Water < s.Food:
-		return []protocol.Action{protocol.ActionWater}
 	}
-	return []protocol.Action{protocol.ActionFood}
+	return []protocol.Action{MissedChoice(s.Water, s.Food)}
+}
+
+// MissedChoice gathers what a player holds less of, food on a tie.
+func MissedChoice(water, food int) protocol.Action {
+	if water < food {
+		return protocol.ActionWater
+	}
+	return protocol.ActionFood
 }
 
 func (s *State) outcome(player *Seat, action protocol.Action, card bool) *events.Acted {
@@ -58,7 +65,8 @@ func (s *State) outcome(player *Seat, action protocol.Action, card bool) *events
 	case action == protocol.ActionBuild && room > 0:
 		return &events.Acted{Amount: room, Built: 1, Card: card}
 	case action == protocol.ActionSabotage && s.Wood > 0:
-		return &events.Acted{Amount: -1, Built: -1}
+		rules := s.Ruleset()
+		return &events.Acted{Amount: -1, Built: -rules.SabotageCost, Salvaged: rules.Salvage}
 	}
 	return &events.Acted{}
 }

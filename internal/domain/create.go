@@ -86,7 +86,7 @@ func (d *draft) admit(sitter protocol.Sitter) error {
 	if _, twice := d.SeatOf(sitter.Player); twice || sitter.Player == "" {
 		return protocol.Refuse(protocol.Malformed, "each seat needs a player of its own")
 	}
-	if err := cmp.Or(checkEntropy(sitter.Entropy), checkStrength(sitter.Bot), d.checkRoom()); err != nil {
+	if err := cmp.Or(checkEntropy(sitter.Entropy), CheckStrength(sitter.Bot), d.checkRoom()); err != nil {
 		return err
 	}
 	d.emit(&events.Joined{Player: sitter.Player, Bot: sitter.Bot, Entropy: sitter.Entropy})

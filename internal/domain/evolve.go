@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -29,6 +30,9 @@ func (s *State) Evolve(event events.Event, at time.Time) error {
 // apply is the part of Evolve that decisions depend on.
 func (s *State) apply(event events.Event, at time.Time) error {
 	s.ActiveAt = at
+	if configured, ok := event.(*events.Configured); ok && configured.RulesVersion > ruleset.Newest() {
+		return fmt.Errorf("%w: version %d of the rules", events.ErrNewerFormat, configured.RulesVersion)
+	}
 	if created, first := event.(*events.Created); first {
 		return s.applyCreated(created, at)
 	}
@@ -67,12 +71,13 @@ func (s *State) applyLobby(event events.Event) bool {
 		}
 		s.Seats, s.Entropy, s.HostPlayer = without(s.Seats, place), without(s.Entropy, place), e.Host
 	case *events.Configured:
-		s.Settings = e.Settings
+		s.Settings, s.RulesVersion = e.Settings, cmp.Or(e.RulesVersion, s.RulesVersion)
 	case *events.Started:
 		joined := slices.Clone(s.Seats)
 		for i, place := range e.Seating {
 			seat := joined[place]
 			seat.Character, seat.Life, seat.Water, seat.Food = e.Characters[i], e.Rules.Life, e.Rules.Water, e.Rules.Food
+			seat.Water += s.Ability(&seat).WaterChange(seat.Water)
 			s.Seats[i] = seat
 		}
 		s.Rules, s.Hidden = e.Rules, e.Hidden

@@ -28,6 +28,7 @@ func (s *State) applyRound(event events.Event) bool {
 		}
 	case *events.Swapped:
 		s.Seats[e.Seat].Character, s.Hidden, s.Order = e.Character, "", e.Order
+		s.Seats[e.Seat].Water += e.Water
 	case *events.Acted:
 		s.applyActed(e)
 	default:
@@ -47,6 +48,7 @@ func (s *State) applyActed(e *events.Acted) {
 		s.Wood += e.Amount
 	}
 	seat.Built += e.Built
+	seat.salvage(e.Salvaged)
 	s.spend(seat, e.Ability)
 }
 
@@ -80,6 +82,11 @@ func (s *State) applyLosses(event events.Event) bool {
 		return false
 	}
 	return true
+}
+
+func (s *Seat) salvage(amount int) {
+	s.Water += amount
+	s.Food += amount
 }
 
 func (s *Seat) lose(what string) {

@@ -53,7 +53,11 @@ func (s *State) journalAfter(event events.Event) {
 	case *events.Shuffled:
 		s.write(record.Line{Kind: record.Shuffle, Cards: e.Deck})
 	case *events.Revealed:
-		s.write(record.Line{Kind: record.Reveal, Round: e.Round, Cards: e.Island})
+		line := record.Line{Kind: record.Reveal, Round: e.Round, Cards: e.Island}
+		if e.ByLot {
+			line.Lot = e.Order
+		}
+		s.write(line)
 	case *events.Reseated:
 		s.write(record.Line{Kind: record.Reseat, Seat: &e.Seat, Player: e.Player})
 	case *events.Ended:

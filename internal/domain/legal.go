@@ -31,8 +31,13 @@ func (s *State) legalChoices(seat int) *protocol.Legal {
 	ahead := s.mostActionsBefore(seat)
 	for _, action := range allActions {
 		cards := s.faceUp(cardFor(action))
+		possible := cards > 0
+		if action == protocol.ActionSabotage {
+			// What a sabotage salvages needs wood in place of a card, and an earlier builder may add it.
+			cards, possible = s.Wood, s.Wood+ahead > 0
+		}
 		switch {
-		case !s.survives(*player, action, cards > 0):
+		case !s.survives(*player, action, possible):
 			legal.Fatal = append(legal.Fatal, action)
 		case cards <= ahead && !s.survives(*player, action, false):
 			legal.Risky = append(legal.Risky, action)
@@ -48,7 +53,11 @@ func (s *State) survives(seat Seat, action protocol.Action, card bool) bool {
 		seat.Water += amount
 	case protocol.ActionFood:
 		seat.Food += amount
-	default:
+	case protocol.ActionSabotage:
+		if card {
+			seat.salvage(s.Ruleset().Salvage)
+		}
+	case protocol.ActionBuild:
 	}
 	lost, ability := s.hurt(&seat, len(seat.lacks()))
 	seat.Life -= lost

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
 )
@@ -60,7 +61,7 @@ func (s *State) leave(request *Request) ([]events.Event, error) {
 }
 
 func (s *State) addBot(request *Request) ([]events.Event, error) {
-	if err := cmp.Or(s.checkHost(request), s.checkLobby(), checkStrength(request.Strength), s.checkRoom()); err != nil {
+	if err := cmp.Or(s.checkHost(request), s.checkLobby(), CheckStrength(request.Strength), s.checkRoom()); err != nil {
 		return nil, err
 	}
 	return only(&events.Joined{Player: s.freeBotID(), Bot: cmp.Or(request.Strength, protocol.Normal)})
@@ -88,7 +89,11 @@ func (s *State) configure(request *Request) ([]events.Event, error) {
 	if guests && s.Sealed() && settings.Record != protocol.RecordSealed {
 		return nil, protocol.Refuse(protocol.Conflict, "others sat down at a sealed table, so its record must stay sealed")
 	}
-	return only(&events.Configured{Settings: settings})
+	configured := &events.Configured{Settings: settings}
+	if version := ruleset.ForPreset(settings.Preset).Version; version != s.RulesVersion {
+		configured.RulesVersion = version
+	}
+	return only(configured)
 }
 
 func (s *State) start(request *Request) ([]events.Event, error) {
@@ -161,9 +166,10 @@ func checkEntropy(entropy string) error {
 	return nil
 }
 
-func checkStrength(strength protocol.Strength) error {
-	if !slices.Contains([]protocol.Strength{"", protocol.Easy, protocol.Normal, protocol.Hard}, strength) {
-		return protocol.Refuse(protocol.BadOption, "strength must be easy, normal or hard, not %.40q", strength)
+// CheckStrength refuses, with bad_option, a strength that is given and is no bot's.
+func CheckStrength(strength protocol.Strength) error {
+	if strength != "" && !slices.Contains(protocol.Strengths, strength) {
+		return protocol.Refuse(protocol.BadOption, "strength must be easy, normal, hard or expert, not %.40q", strength)
 	}
 	return nil
 }

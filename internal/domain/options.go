@@ -21,7 +21,7 @@ const maxTimerSeconds = 86_400
 func CheckSettings(settings protocol.Settings) error {
 	settings = withDefaults(settings)
 	if ruleset.ForPreset(settings.Preset) == nil {
-		return protocol.Refuse(protocol.BadOption, "preset must be %s, not %.40q", strings.Join(ruleset.Presets(), " or "), settings.Preset)
+		return protocol.Refuse(protocol.BadOption, "preset must be one of %s, not %.40q", strings.Join(ruleset.Presets(), ", "), settings.Preset)
 	}
 	if settings.Record != protocol.RecordOpen && settings.Record != protocol.RecordSealed {
 		return protocol.Refuse(protocol.BadOption, "record must be open or sealed, not %.40q", settings.Record)

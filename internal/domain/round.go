@@ -16,7 +16,7 @@ func (s *State) islandSize() int { return len(s.Seats) + 1 }
 // reveal begins a round.
 func (d *draft) reveal() {
 	round := d.Round + 1
-	d.emit(&events.Revealed{Round: round, Island: d.NextIsland(), Order: d.turnOrder(round)})
+	d.emit(&events.Revealed{Round: round, Island: d.NextIsland(), Order: d.turnOrder(round), ByLot: d.Ruleset().ByLot})
 	if len(d.Deck) < d.islandSize() {
 		d.shuffle()
 	}

@@ -11,6 +11,7 @@ type Dealer interface {
 	Seating(seats int) []int
 	Characters(all []protocol.Character) []protocol.Character
 	Deck(mix protocol.Deck, nth int) []protocol.Card
+	Lot(seats, round int) []int
 }
 
 // NewScripted is a table whose luck comes from a script, not from its seed.

@@ -2,25 +2,31 @@ package domain
 
 import "slices"
 
-// turnOrder goes clockwise from the round's first seat, with the scout moved to the front.
+// turnOrder is the round's lot, in a ruleset that draws them. Otherwise it goes clockwise from the round's
+// first seat. A seat that acts first then moves to the front.
 func (s *State) turnOrder(round int) []int {
-	order := make([]int, 0, len(s.Seats))
-	for i := range s.Seats {
-		seat := (round - 1 + i) % len(s.Seats)
-		switch {
-		case !s.Seats[seat].Alive():
-		case s.Ability(&s.Seats[seat]).ActsFirst:
-			order = slices.Insert(order, 0, seat)
-		default:
-			order = append(order, seat)
-		}
+	order := make([]int, len(s.Seats))
+	for i := range order {
+		order[i] = (round - 1 + i) % len(s.Seats)
+	}
+	if s.Ruleset().ByLot {
+		order = s.dealer().Lot(len(s.Seats), round)
+	}
+	order = slices.DeleteFunc(order, s.isOut)
+	if at := slices.IndexFunc(order, func(seat int) bool { return s.Ability(&s.Seats[seat]).ActsFirst }); at > 0 {
+		return slices.Concat(order[at:at+1], order[:at], order[at+1:])
 	}
 	return order
 }
 
+// NextLot is the next round's turn order, if all live that long. Only a living scout may see it.
+func (s *State) NextLot() []int { return s.turnOrder(s.Round + 1) }
+
+func (s *State) isOut(seat int) bool { return !s.Seats[seat].Alive() }
+
 // Standing orders the living by what they built, highest first, then by this round's turn order.
 func (s *State) Standing() []int {
-	standing := slices.DeleteFunc(slices.Clone(s.Order), func(seat int) bool { return !s.Seats[seat].Alive() })
+	standing := slices.DeleteFunc(slices.Clone(s.Order), s.isOut)
 	slices.SortStableFunc(standing, func(a, b int) int { return s.Seats[b].Built - s.Seats[a].Built })
 	return standing
 }

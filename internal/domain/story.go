@@ -9,6 +9,9 @@ import (
 func (s *State) tell(event events.Event) {
 	if revealed, begins := event.(*events.Revealed); begins {
 		round := protocol.Round{Round: revealed.Round, Island: revealed.Island, Happenings: []protocol.Happening{}}
+		if revealed.ByLot {
+			round.Happenings = append(round.Happenings, protocol.Happening{Kind: protocol.HappenedLot, Seats: revealed.Order})
+		}
 		if len(s.Story) == 0 {
 			s.Story = []protocol.Round{round}
 		} else {
@@ -25,11 +28,11 @@ func (s *State) tell(event events.Event) {
 func happeningOf(event events.Event) protocol.Happening {
 	switch e := event.(type) {
 	case *events.Swapped:
-		return protocol.Happening{Kind: protocol.HappenedSwap, Seat: &e.Seat, Character: e.Character}
+		return protocol.Happening{Kind: protocol.HappenedSwap, Seat: &e.Seat, Character: e.Character, Amount: e.Water}
 	case *events.Acted:
 		return protocol.Happening{
 			Kind: protocol.HappenedAct, Seat: &e.Seat, Action: e.Action,
-			Amount: e.Amount, Card: e.Card, Missed: e.Missed, Ability: e.Ability,
+			Amount: e.Amount, Card: e.Card, Missed: e.Missed, Ability: e.Ability, Salvaged: e.Salvaged,
 		}
 	case *events.VoteCounted:
 		return protocol.Happening{

@@ -12,6 +12,8 @@ type Revealed struct {
 	Round  int   `json:"round"`
 	Island Cards `json:"island"`
 	Order  []int `json:"order"`
+	// ByLot says that the order was drawn.
+	ByLot bool `json:"by_lot,omitempty"`
 }
 
 // Moved is a secret move in the open phase. It replaces the seat's earlier one, and brings the seat back.
@@ -25,6 +27,8 @@ type Swapped struct {
 	Seat      int                `json:"seat"`
 	Character protocol.Character `json:"character"`
 	Order     []int              `json:"order"`
+	// Water is the change in the seat's water that the character brings.
+	Water int `json:"water,omitempty"`
 }
 
 // Acted is one action and what came of it.
@@ -39,6 +43,8 @@ type Acted struct {
 	Card    bool               `json:"card,omitempty"`
 	Missed  bool               `json:"missed,omitempty"`
 	Ability protocol.Character `json:"ability,omitempty"`
+	// Salvaged is the water, and the food, that a sabotage gave.
+	Salvaged int `json:"salvaged,omitempty"`
 }
 
 // VoteCounted announces a vote's totals. Picked is expelled, unless Ability saved them.

@@ -43,7 +43,7 @@ type Command struct {
 	Expel    *int        `json:"expel,omitempty" nullable:"true" doc:"vote: the seat to expel, or null for no"`
 	Leave    []int       `json:"leave,omitempty" doc:"board: the seats to leave behind"`
 	Entropy  string      `json:"entropy,omitempty" doc:"join: up to 64 characters that are mixed into the deal"`
-	Strength Strength    `json:"strength,omitempty" doc:"add_bot: easy, normal (default) or hard"`
+	Strength Strength    `json:"strength,omitempty" doc:"add_bot: easy, normal (default), hard or expert"`
 	Player   string      `json:"player,omitempty" doc:"remove: the player to remove; say: the player that a phrase is about"`
 	Settings *Settings   `json:"settings,omitempty" doc:"configure: replaces the table's settings"`
 	Text     string      `json:"text,omitempty" doc:"say: up to 500 characters"`

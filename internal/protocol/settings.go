@@ -4,13 +4,14 @@ package protocol
 const (
 	PresetRulebook = "rulebook"
 	PresetLong     = "long"
+	PresetContest  = "contest"
 	RecordOpen     = "open"
 	RecordSealed   = "sealed"
 )
 
 // Settings are what a host asks of a table. Whatever is left out takes its default.
 type Settings struct {
-	Preset  string  `json:"preset,omitempty" doc:"rulebook (default) or long"`
+	Preset  string  `json:"preset,omitempty" doc:"rulebook (default), long or contest"`
 	Options Options `json:"options,omitzero" required:"false"`
 	Record  string  `json:"record,omitempty" doc:"open (default) or sealed"`
 	Public  bool    `json:"public,omitempty"`

@@ -56,7 +56,7 @@ type TournamentCommand struct {
 	Type     TournamentAction `json:"type" enum:"join,check_in,withdraw,add_bots,approve,reject,schedule,start,go,pause,resume,extend,announce,remove,disqualify,reinstate,void,correct,reissue_link,rename,redact,add_organiser,remove_organiser,reset_recovery,cancel"`
 	Entropy  string           `json:"entropy,omitempty" doc:"join, check_in: up to 64 characters that are mixed into your deals"`
 	Count    *int             `json:"count,omitempty" doc:"add_bots: how many, by default 1"`
-	Strength Strength         `json:"strength,omitempty" doc:"add_bots: easy, normal (default) or hard"`
+	Strength Strength         `json:"strength,omitempty" doc:"add_bots: easy, normal (default), hard or expert"`
 	Entrant  int              `json:"entrant,omitempty" doc:"approve, reject, remove, disqualify, reinstate, reissue_link: the entrant's number"`
 	All      bool             `json:"all,omitempty" doc:"approve: everyone who is pending"`
 	Round    int              `json:"round,omitempty" doc:"void, correct, and extend for one table"`

@@ -23,7 +23,7 @@ type View struct {
 	Ending   *Ending    `json:"ending"`
 	Winners  []int      `json:"winners"`
 
-	RulesVersion int `json:"rules_version,omitempty" doc:"The ruleset: 1 for the presets rulebook and long"`
+	RulesVersion int `json:"rules_version,omitempty" doc:"The ruleset: 1 for the presets rulebook and long, 2 for contest"`
 
 	Commitment string    `json:"commitment,omitempty" doc:"The hash of the seed; in a lobby and when over"`
 	Seed       string    `json:"seed,omitempty" doc:"When over"`
@@ -59,6 +59,7 @@ type You struct {
 	Move       *Move     `json:"move,omitempty" doc:"Your move in this phase"`
 	Legal      *Legal    `json:"legal,omitempty" doc:"Present while you may move"`
 	NextIsland []Card    `json:"next_island,omitempty"`
+	NextLot    []int     `json:"next_lot,omitempty" doc:"The contest's scout: the living in next round's turn order"`
 	Hidden     Character `json:"hidden,omitempty"`
 }
 
@@ -94,10 +95,14 @@ type HappeningKind string
 
 // The happenings, in the order that they occur in a round.
 const (
-	// HappenedSwap: Seat became Character.
+	// HappenedLot: the living Seats in the order drawn, which gives the turn order and breaks ties in standing.
+	// Only a ruleset that draws lots has it.
+	HappenedLot HappeningKind = "lot"
+	// HappenedSwap: Seat became Character, which changed its water by Amount.
 	HappenedSwap HappeningKind = "swap"
 	// HappenedAct: Seat did Action and changed water, food or wood by Amount (0 if it did nothing).
-	// Card says that it took a face-up card. There is one for each action, in turn order.
+	// Card says that it took a face-up card. A sabotage may have Salvaged supplies.
+	// There is one for each action, in turn order.
 	HappenedAct HappeningKind = "act"
 	// HappenedVote: the totals Yes, No and Named. Seat is the one picked, if any, who is expelled
 	// unless Ability is the diplomat's. Tied lists the most named when standing had to decide.
@@ -133,4 +138,5 @@ type Happening struct {
 	Lost      string        `json:"lost,omitempty"`
 	Seats     []int         `json:"seats,omitempty"`
 	Ending    Ending        `json:"ending,omitempty"`
+	Salvaged  int           `json:"salvaged,omitempty" doc:"The water, and the food, that a sabotage gave"`
 }

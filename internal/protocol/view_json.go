@@ -71,6 +71,7 @@ func (y *You) AppendJSON(data []byte) []byte {
 		e.close('}')
 	}
 	someList(e, "next_island", y.NextIsland, asText)
+	someList(e, "next_lot", y.NextLot, asNumber)
 	e.someText("hidden", string(y.Hidden))
 	e.close('}')
 	return e.data
@@ -175,5 +176,6 @@ func (h *Happening) encode(e *encoder) {
 	e.someText("lost", h.Lost)
 	someList(e, "seats", h.Seats, asNumber)
 	e.someText("ending", string(h.Ending))
+	e.someNumber("salvaged", h.Salvaged)
 	e.close('}')
 }

@@ -85,4 +85,8 @@ const (
 	Easy   Strength = "easy"
 	Normal Strength = "normal"
 	Hard   Strength = "hard"
+	Expert Strength = "expert"
 )
+
+// Strengths lists the strengths, weakest first.
+var Strengths = []Strength{Easy, Normal, Hard, Expert}

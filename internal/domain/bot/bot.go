@@ -1,4 +1,4 @@
-// Package bot turns a seat's view into a move. It knows nothing that a person in that seat would not,
+// Package bot turns a seat's views into moves. It knows nothing that a person in that seat would not,
 // and never looks at which seats are bots.
 package bot
 
@@ -9,13 +9,25 @@ import (
 	"hellapagos/internal/protocol"
 )
 
-// Move is the bot's move in the open phase, or false if it has none to make. It has no ID yet.
-// The same view, strength and seed give the same move.
+// Bot plays one seat of one game. It is a plain value, so a copy can think on another goroutine.
+type Bot struct {
+	Strength protocol.Strength
+	memory   memory
+}
+
+// Move is the move of a bot that remembers nothing beyond this view.
 func Move(v protocol.View, strength protocol.Strength, seed uint64) (protocol.Command, bool) {
+	return (&Bot{Strength: strength}).Move(v, seed)
+}
+
+// Move is the bot's move in the open phase, or false if it has none to make. It has no ID yet.
+// The same views and seeds give the same moves. Only an expert's choice of action takes long.
+func (b *Bot) Move(v protocol.View, seed uint64) (protocol.Command, bool) {
 	if v.You == nil || v.You.Legal == nil {
 		return protocol.Command{}, false
 	}
-	m := newMind(&v, strength, seed)
+	m := b.mind(&v, seed)
+	m.rememberVotes()
 	command := protocol.Command{Type: protocol.CommandType(v.Phase), Step: new(v.Step)}
 	switch v.Phase {
 	case protocol.PhaseChoose:
@@ -28,22 +40,27 @@ func Move(v protocol.View, strength protocol.Strength, seed uint64) (protocol.Co
 	return command, true
 }
 
-// mind is one bot at one step. A bot has no memory beyond the story in its view.
+// mind is one bot at one step.
 type mind struct {
 	*protocol.View
-	rules    *ruleset.Ruleset
-	me       protocol.Seat
-	ability  ruleset.Character
-	strength protocol.Strength
-	random   *rand.Rand
+	*Bot
+	rules   *ruleset.Ruleset
+	me      protocol.Seat
+	ability ruleset.Character
+	random  *rand.Rand
 }
 
-func newMind(v *protocol.View, strength protocol.Strength, seed uint64) *mind {
+func (b *Bot) mind(v *protocol.View, seed uint64) *mind {
 	const stepShift = 8
 	source := rand.NewPCG(seed, uint64(v.Step)<<stepShift|uint64(v.You.Seat))
 	// A server of the first release leaves the version out of its views.
-	rules, me := ruleset.ByVersion(max(v.RulesVersion, 1)), v.Seats[v.You.Seat]
-	return &mind{View: v, rules: rules, me: me, ability: rules.Character(me.Character, me.Spent), strength: strength, random: rand.New(source)}
+	m := &mind{View: v, Bot: b, rules: ruleset.ByVersion(max(v.RulesVersion, 1)), me: v.Seats[v.You.Seat], random: rand.New(source)}
+	m.ability = m.abilityOf(v.You.Seat)
+	return m
+}
+
+func (m *mind) abilityOf(seat int) ruleset.Character {
+	return m.rules.Character(m.Seats[seat].Character, m.Seats[seat].Spent)
 }
 
 func (m *mind) chance(probability float64) bool { return m.random.Float64() < probability }
@@ -62,19 +79,6 @@ func (m *mind) recently(seat int, action protocol.Action) int {
 		}
 	}
 	return times
-}
-
-// namedLastTime is the weight that was cast against a seat in the latest vote.
-func (m *mind) namedLastTime(seat int) int {
-	weight := 0
-	for _, round := range m.Story {
-		for i := range round.Happenings {
-			if h := &round.Happenings[i]; h.Kind == protocol.HappenedVote {
-				weight = h.Named[seat]
-			}
-		}
-	}
-	return weight
 }
 
 func count(cards []protocol.Card, kind protocol.Card) int {

@@ -2,6 +2,7 @@ package bot_test
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,7 +15,7 @@ import (
 	"hellapagos/internal/testkit/gametest"
 )
 
-var strengths = []protocol.Strength{protocol.Easy, protocol.Normal, protocol.Hard}
+var strengths = protocol.Strengths
 
 func TestBotsMoveLegallyAndTreatPeopleAsTheyTreatBots(t *testing.T) {
 	phrases := map[protocol.Phrase]bool{}
@@ -23,11 +24,11 @@ func TestBotsMoveLegallyAndTreatPeopleAsTheyTreatBots(t *testing.T) {
 			seed, seat := number<<16+uint64(table.Version), table.Version%len(table.Seats)
 			strength, player := strengths[number%3], table.Seats[seat].Player
 			v := view.For(table.State, 0, nil, player)
-			if remark, says := bot.Remark(v, strength, seed); says {
+			move, moves := bot.Move(v, strength, seed)
+			if remark, says := bot.Remark(v, move, seed); says {
 				phrases[remark.Phrase] = true
 				require.NotEqual(t, player, remark.Player)
 			}
-			move, moves := bot.Move(v, strength, seed)
 			require.Equal(t, table.Playing() && table.Seats[seat].Alive(), moves)
 			if !moves {
 				return
@@ -63,11 +64,12 @@ func TestBotsAnswerSabotageAndForgiveGathering(t *testing.T) {
 			table := afterActions(t, action)
 			v := view.For(table.State, 0, nil, table.Seats[0].Player)
 			for seed := range uint64(100) {
-				if move, _ := bot.Move(v, strength, seed); move.Expel != nil {
+				move, _ := bot.Move(v, strength, seed)
+				if move.Expel != nil {
 					assert.Equal(t, 5, *move.Expel)
 					yes[action]++
 				}
-				if remark, _ := bot.Remark(v, strength, seed); remark.Phrase == protocol.PhraseSuspect {
+				if remark, _ := bot.Remark(v, move, seed); remark.Phrase == protocol.PhraseSuspect {
 					assert.Equal(t, table.Seats[5].Player, remark.Player)
 				}
 			}
@@ -122,5 +124,22 @@ func playPhase(table *gametest.Table, newcomer int, seed uint64) {
 	}
 	if table.Step == step {
 		table.Ring()
+	}
+}
+
+// BenchmarkExpertChoice times the first choice of a contest, which has the most rounds to play out.
+func BenchmarkExpertChoice(b *testing.B) {
+	for _, seats := range []int{3, 5, 10} {
+		table := gametest.New(b, 0).Create("", protocol.NewTable{
+			Settings: protocol.Settings{Preset: protocol.PresetContest}, Seated: slices.Repeat([]protocol.Sitter{{Bot: protocol.Expert}}, seats),
+		})
+		// The athlete has the most choices to compare.
+		table.Seats[0].Character = protocol.Athlete
+		v := view.For(table.State, 0, nil, table.Seats[0].Player)
+		b.Run(strconv.Itoa(seats), func(b *testing.B) {
+			for b.Loop() {
+				bot.Move(v, protocol.Expert, 1)
+			}
+		})
 	}
 }

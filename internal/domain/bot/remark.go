@@ -9,16 +9,15 @@ import (
 // remarksPerPhase is about how many remarks a table of bots makes in a phase, whatever its size.
 const remarksPerPhase = 0.8
 
-// Remark is a quick phrase that the bot says now and then. Given the same seed, it agrees with Move.
-func Remark(v protocol.View, strength protocol.Strength, seed uint64) (protocol.Command, bool) {
+// Remark is a quick phrase that a bot says now and then about its move, or about a game that is over.
+func Remark(v protocol.View, move protocol.Command, seed uint64) (protocol.Command, bool) {
 	if v.You == nil || v.Phase == protocol.PhaseLobby || v.You.Legal == nil && v.Phase != protocol.PhaseOver {
 		return protocol.Command{}, false
 	}
-	m := newMind(&v, strength, ^seed)
+	m := new(Bot).mind(&v, ^seed)
 	if !m.chance(remarksPerPhase / float64(len(v.Seats))) {
 		return protocol.Command{}, false
 	}
-	move, _ := Move(v, strength, seed)
 	say := protocol.Command{Type: protocol.Say}
 	switch v.Phase {
 	case protocol.PhaseChoose:

@@ -42,12 +42,17 @@ func New(seed [32]byte, entropy []string) Deal {
 }
 
 // Seating gives, by seat, the player's place in the order of joining.
-func (d Deal) Seating(seats int) []int {
-	places := make([]int, seats)
-	for i := range places {
-		places[i] = i
+func (d Deal) Seating(seats int) []int { return d.permutation(seats, "seating") }
+
+// Lot gives all seats in the order drawn for a round.
+func (d Deal) Lot(seats, round int) []int { return d.permutation(seats, "lot "+strconv.Itoa(round)) }
+
+func (d Deal) permutation(length int, name string) []int {
+	numbers := make([]int, length)
+	for i := range numbers {
+		numbers[i] = i
 	}
-	return shuffle(places, &stream{key: d, name: "seating"})
+	return shuffle(numbers, &stream{key: d, name: name})
 }
 
 // Characters shuffles a ruleset's characters into the order dealt: one for each seat, then the face-down one.

@@ -18,7 +18,7 @@ const (
 	Deal Kind = "deal"
 	// Shuffle has the Cards of a new deck, top first.
 	Shuffle Kind = "shuffle"
-	// Reveal has the Cards that begin a Round.
+	// Reveal has the Cards that begin a Round, and its Lot if the ruleset draws lots.
 	Reveal Kind = "reveal"
 	// Replaced has a Move that its Seat took back. A sealed record has none.
 	Replaced Kind = "replaced"
@@ -52,6 +52,7 @@ type Line struct {
 	Round      int                  `json:"round,omitempty"`
 	Phase      protocol.Phase       `json:"phase,omitempty"`
 	Cards      []protocol.Card      `json:"cards,omitempty"`
+	Lot        []int                `json:"lot,omitempty"`
 	Seat       *int                 `json:"seat,omitempty"`
 	Player     string               `json:"player,omitempty"`
 	Move       *protocol.Move       `json:"move,omitempty"`

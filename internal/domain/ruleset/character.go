@@ -5,6 +5,8 @@ import "hellapagos/internal/protocol"
 // Character declares a character. The rules, the views and the bots all act on these fields, and never on the ID.
 type Character struct {
 	ID protocol.Character
+	// ExtraWater is added to the water of whoever is dealt the character or swaps to it. It may be negative.
+	ExtraWater int
 	// Once says that the first use spends the ability.
 	Once bool
 
@@ -14,14 +16,16 @@ type Character struct {
 	ExtraWeight int
 	// Bonus is the action whose card gives 1 more.
 	Bonus protocol.Action
-	// Forages gives 1 water or food when no such card is left.
-	Forages bool
+	// Forages is the water or food gained when no such card is left.
+	Forages int
 	// SavesLife keeps a point of life that would be lost.
 	SavesLife bool
 	// Stormproof takes no loss from a storm.
 	Stormproof bool
 	// SeesNextIsland shows the next round's cards.
 	SeesNextIsland bool
+	// SeesNextLot shows the next round's lot.
+	SeesNextLot bool
 	// ActsFirst moves to the front of the turn order.
 	ActsFirst bool
 	// Immune turns an expulsion into nobody's.
@@ -65,11 +69,14 @@ func (r *Ruleset) Yield(c *Character, action protocol.Action, card bool) (amount
 		amount = 1
 	case card:
 		amount = r.SupplyCard
-	case c.Forages:
-		return 1, c.ID
+	case c.Forages > 0:
+		return c.Forages, c.ID
 	}
 	if card && c.Bonus == action {
 		return amount + 1, c.ID
 	}
 	return amount, ""
 }
+
+// WaterChange is how becoming the character changes the water held, which never goes below 0.
+func (c Character) WaterChange(held int) int { return max(c.ExtraWater, -held) }

@@ -19,10 +19,16 @@ type Ruleset struct {
 	Characters []Character
 	// SupplyCard is the water or food that a card gives.
 	SupplyCard int
+	// Salvage is the water, and the food, that a sabotage gives if it removes wood.
+	Salvage int
+	// SabotageCost is what such a sabotage takes from the saboteur's standing.
+	SabotageCost int
+	// ByLot draws each round's order, which also breaks ties in standing. Otherwise the order goes clockwise.
+	ByLot bool
 }
 
 // all lists the rulesets by version, from 1.
-var all = []*Ruleset{&version1}
+var all = []*Ruleset{&version1, &version2}
 
 // Newest is the highest version.
 func Newest() int { return len(all) }

@@ -11,7 +11,7 @@ var version1 = Ruleset{
 		{ID: protocol.Elder, ExtraWeight: 1},
 		{ID: protocol.Dowser, Bonus: protocol.ActionWater},
 		{ID: protocol.Fisher, Bonus: protocol.ActionFood},
-		{ID: protocol.Forager, Forages: true},
+		{ID: protocol.Forager, Forages: 1},
 		{ID: protocol.Carpenter, Bonus: protocol.ActionBuild},
 		{ID: protocol.Medic, SavesLife: true, Once: true},
 		{ID: protocol.Sailor, Stormproof: true},
@@ -20,7 +20,8 @@ var version1 = Ruleset{
 		{ID: protocol.Diplomat, Immune: true, Once: true},
 		{ID: protocol.Drifter, Swaps: true},
 	},
-	SupplyCard: 1,
+	SupplyCard:   1,
+	SabotageCost: 1,
 }
 
 func rulebook(int) protocol.Rules {

@@ -40,6 +40,9 @@ func withOtherSecrets(state *domain.State, viewer int, random *rand.Rand) *domai
 	}
 	twin := *state
 	twin.Seed, twin.Chain.Hash, twin.Chain.Lines = strings.Repeat("5e", 32), "other", 0
+	if is(protocol.Scout) && state.Ruleset().ByLot {
+		twin.Seed = state.Seed // The next lot comes from it.
+	}
 	twin.Deck = slices.Repeat([]protocol.Card{protocol.CardStorm}, len(state.Deck))
 	if is(protocol.Lookout) {
 		copy(twin.Deck, state.Deck[:len(state.Seats)+1])

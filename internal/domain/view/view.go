@@ -44,6 +44,9 @@ func Private(state *domain.State, seat int) *protocol.You {
 	if player.Alive() && ability.SeesNextIsland {
 		you.NextIsland = state.NextIsland()
 	}
+	if player.Alive() && ability.SeesNextLot {
+		you.NextLot = state.NextLot()
+	}
 	if player.Alive() && ability.Swaps {
 		you.Hidden = state.Hidden
 	}

@@ -3,6 +3,7 @@ package botrunner
 
 import (
 	"context"
+	"log/slog"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -21,6 +22,8 @@ const (
 	// With a person at the table, a bot seems to think for a while.
 	minThinking = 300 * time.Millisecond
 	maxThinking = 1200 * time.Millisecond
+	// expertPatience is how long an expert waits for its turn to think, before it moves as a hard bot would.
+	expertPatience = 2 * time.Second
 	// A move that has not shown up in the log is sent again, less and less often.
 	firstResend = 2 * time.Second
 	lastResend  = 8 * time.Second
@@ -33,7 +36,9 @@ type SayFunc func(ctx context.Context, game, bot string, command protocol.Comman
 
 // Runner plays the bots of one partition.
 type Runner struct {
-	conn    *bus.Conn
+	post    func(bus.Command) error
+	experts *Experts
+	log     *slog.Logger
 	say     SayFunc
 	remarks chan remark
 
@@ -46,6 +51,8 @@ type Runner struct {
 type turn struct {
 	step    int
 	pending map[int]*time.Timer
+	// bots are handed on from step to step. They begin to remember afresh under a new coordinator.
+	bots *[domain.MaxSeats]bot.Bot
 }
 
 type remark struct {
@@ -53,9 +60,9 @@ type remark struct {
 	command   protocol.Command
 }
 
-// New makes a companion for one partition.
-func New(conn *bus.Conn, say SayFunc) *Runner {
-	return &Runner{conn: conn, say: say, remarks: make(chan remark, remarkBacklog), turns: map[string]*turn{}}
+// New makes a companion for one partition. It sends moves through post.
+func New(post func(bus.Command) error, say SayFunc, experts *Experts, log *slog.Logger) *Runner {
+	return &Runner{post: post, say: say, experts: experts, log: log, remarks: make(chan remark, remarkBacklog), turns: map[string]*turn{}}
 }
 
 // Observe implements coordinator.Companion.
@@ -71,7 +78,7 @@ func (r *Runner) Observe(change coordinator.Change) {
 		current.forget(func(seat int) bool { return current.step != state.Step || !state.Awaits(seat) })
 	}
 	if !r.stopped && (current == nil || current.step != state.Step) {
-		r.turns[state.ID] = r.plan(state, change.Fold.Version)
+		r.turns[state.ID] = r.plan(state, change.Fold.Version, current)
 	}
 	if !state.Playing() {
 		delete(r.turns, state.ID)
@@ -89,66 +96,96 @@ func (t *turn) forget(done func(seat int) bool) {
 	}
 }
 
-func (r *Runner) plan(state *domain.State, version int) *turn {
+func (r *Runner) plan(state *domain.State, version int, previous *turn) *turn {
 	t := &turn{step: state.Step, pending: map[int]*time.Timer{}}
-	watched := slices.ContainsFunc(state.Seats, func(seat domain.Seat) bool { return !isBot(seat) })
+	if previous != nil {
+		t.bots = previous.bots
+	} else {
+		t.bots = new([domain.MaxSeats]bot.Bot)
+	}
+	withPeople := slices.ContainsFunc(state.Seats, func(seat domain.Seat) bool { return !isBot(seat) })
 	seen := view.Public(state, version, nil)
 	for seat, sitter := range state.Seats {
 		if !isBot(sitter) {
 			continue
 		}
 		seen.You = view.Private(state, seat)
-		seed, thinking := whim(state)
-		// An ID made of the step has one effect, whichever coordinator sends it and however often.
-		id := "step-" + strconv.Itoa(state.Step)
-		if watched {
-			r.queueRemark(seen, sitter, seed, id)
-		} else {
-			thinking = 0
-		}
-		if !state.Awaits(seat) {
-			continue
-		}
-		if command, moves := bot.Move(seen, sitter.Bot, seed); moves {
-			command.ID = id
-			r.schedule(t, seat, bus.GameCommand(state.ID, sitter.Player, protocol.Order{Command: command}), thinking)
+		// The seed is stored nowhere. If it came from the table's, which is shown at the end, anyone
+		// could work out a bot's sealed ballot by running its code.
+		job := job{turn: t, seen: seen, seed: rand.Uint64(), withPeople: withPeople, limit: state.Deadline.Sub(state.PhaseOpenedAt) / 3}
+		switch {
+		case state.Awaits(seat):
+			r.move(job, sitter.Bot)
+		case state.Finished() && withPeople:
+			r.queueRemark(seen, protocol.Command{}, job.seed)
 		}
 	}
 	return t
 }
 
-// whim is stored nowhere. If it came from the table's seed, which is shown at the end, anyone could
-// work out a bot's sealed ballot by running its code.
-func whim(state *domain.State) (seed uint64, thinking time.Duration) {
-	thinking = minThinking + rand.N(maxThinking-minThinking)
-	return rand.Uint64(), min(thinking, state.Deadline.Sub(state.PhaseOpenedAt)/3)
+// job is one bot's move at one step.
+type job struct {
+	turn       *turn
+	seen       protocol.View
+	seed       uint64
+	withPeople bool
+	// limit is the most of the phase that any wait may take.
+	limit time.Duration
 }
+
+// move thinks at once, but for an expert's choice: that takes milliseconds, which the partition cannot spare.
+func (r *Runner) move(j job, strength protocol.Strength) {
+	player := &j.turn.bots[j.seen.You.Seat]
+	player.Strength = strength
+	if strength != protocol.Expert || j.seen.Phase != protocol.PhaseChoose {
+		r.send(j, r.think(player, j.seen, j.seed))
+		return
+	}
+	expert := *player
+	player.Strength = protocol.Hard
+	move := r.think(player, j.seen, j.seed)
+	go func() {
+		r.experts.try(min(expertPatience, j.limit), func() { move = r.think(&expert, j.seen, j.seed) })
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		if !r.stopped && r.turns[j.seen.Game] == j.turn {
+			r.send(j, move)
+		}
+	}()
+}
+
+func (r *Runner) send(j job, move protocol.Command) {
+	if move.Type == "" {
+		return
+	}
+	var thinking time.Duration
+	if j.withPeople {
+		thinking = min(minThinking+rand.N(maxThinking-minThinking), j.limit)
+		r.queueRemark(j.seen, move, j.seed)
+	}
+	seat := j.seen.You.Seat
+	move.ID = commandID(j.seen)
+	r.schedule(j.turn, seat, bus.GameCommand(j.seen.Game, j.seen.Seats[seat].Player, protocol.Order{Command: move}), thinking)
+}
+
+// commandID is made of the step, so that it has one effect, whichever coordinator sends it and however often.
+func commandID(seen protocol.View) string { return "step-" + strconv.Itoa(seen.Step) }
 
 func (r *Runner) schedule(t *turn, seat int, command bus.Command, after time.Duration) {
 	wait := firstResend
 	if after == 0 {
-		_ = r.conn.Post(command)
+		_ = r.post(command)
 		after = wait
 	}
 	t.pending[seat] = time.AfterFunc(after, func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		if timer := t.pending[seat]; timer != nil {
-			_ = r.conn.Post(command)
+			_ = r.post(command)
 			timer.Reset(wait)
 			wait = min(2*wait, lastResend)
 		}
 	})
-}
-
-func (r *Runner) queueRemark(seen protocol.View, sitter domain.Seat, seed uint64, id string) {
-	if command, speaks := bot.Remark(seen, sitter.Bot, seed); speaks {
-		command.ID = id
-		select {
-		case r.remarks <- remark{seen.Game, sitter.Player, command}:
-		default:
-		}
-	}
 }
 
 // Run implements coordinator.Companion.

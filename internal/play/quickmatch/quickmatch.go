@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/protocol"
 )
@@ -68,7 +69,7 @@ func (m *matcher) answer(_ context.Context, asked request) (Status, error) {
 func (m *matcher) seat(ctx context.Context, table *match) {
 	ctx, cancel := context.WithTimeout(ctx, createTimeout)
 	defer cancel()
-	command := bus.GameCommand(table.game, "", createOrder(table.players))
+	command := bus.GameCommand(table.game, "", createOrder(table.players, m.conn.Format()))
 	_, err := m.conn.Send(ctx, command)
 	for protocol.CodeOf(err) == protocol.Unavailable && bus.Pause(ctx, time.Second) {
 		_, err = m.conn.Send(ctx, command)
@@ -83,10 +84,14 @@ func (m *matcher) seat(ctx context.Context, table *match) {
 	table.madeAt = time.Now()
 }
 
-func createOrder(players []string) protocol.Order {
+func createOrder(players []string, format int) protocol.Order {
+	preset := protocol.PresetContest
+	if format < events.FormatFor(preset, "") {
+		// Of the older presets, the rulebook's is over before six strangers have begun to talk.
+		preset = protocol.PresetLong
+	}
 	table := &protocol.NewTable{
-		// With six seats, the rulebook's preset is over before strangers have begun to talk.
-		Settings: protocol.Settings{Preset: protocol.PresetLong},
+		Settings: protocol.Settings{Preset: preset},
 		Origin:   &protocol.Origin{Kind: protocol.OriginQuickMatch},
 	}
 	for _, player := range players {

@@ -44,7 +44,7 @@ func Random(tb testing.TB, number uint64, each func(*Table)) *Table {
 }
 
 func randomSettings(random *rand.Rand) protocol.Settings {
-	settings := protocol.Settings{Preset: []string{protocol.PresetRulebook, protocol.PresetLong}[random.IntN(2)]}
+	settings := protocol.Settings{Preset: []string{protocol.PresetRulebook, protocol.PresetLong, protocol.PresetContest}[random.IntN(3)]}
 	sometimes := func(least, most int) *int {
 		if random.IntN(4) > 0 {
 			return nil

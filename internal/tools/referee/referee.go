@@ -23,6 +23,7 @@ type roundResult struct {
 	Round int           `json:"round"`
 	Wood  int           `json:"wood"`
 	Seats []record.Seat `json:"seats"`
+	Lot   []int         `json:"lot,omitempty"`
 }
 
 // Play gives a scenario's result as one line of JSON. An illegal scenario's error names the round,
@@ -34,16 +35,20 @@ func Play(data []byte) ([]byte, error) {
 	}
 	played := result{Rounds: []roundResult{}}
 	state := domain.NewScripted("scenario", script)
+	var lot []int
 	state.OnLine(func(line record.Line, _ []byte) {
+		if line.Kind == record.Reveal {
+			lot = line.Lot
+		}
 		if line.Kind == record.Outcome {
-			played.Rounds = append(played.Rounds, roundResult{line.Round, *line.Wood, line.Seats})
+			played.Rounds = append(played.Rounds, roundResult{line.Round, *line.Wood, line.Seats, lot})
 		}
 	})
 	if _, err := state.Submit(domain.SeatRequest(script.table())); err != nil {
 		return nil, errors.New(protocol.AsRefusal(err).Detail)
 	}
 	for i, round := range script.rounds {
-		if err := playRound(state, round); err != nil {
+		if err := script.playRound(state, round); err != nil {
 			return nil, fmt.Errorf("round %d, %w", i+1, err)
 		}
 	}
@@ -62,12 +67,15 @@ func (s *scenario) table() protocol.NewTable {
 	return table
 }
 
-func playRound(state *domain.State, round round) error {
+func (s *scenario) playRound(state *domain.State, round round) error {
 	if state.Finished() {
 		return fmt.Errorf("which is never played: the game ended %s in round %d", state.Ending, state.Round)
 	}
 	if err := checkIsland(round.Island, len(state.Seats)); err != nil {
 		return fmt.Errorf("island: %w", err)
+	}
+	if err := s.checkLot(state, round.Lot); err != nil {
+		return fmt.Errorf("lot: %w", err)
 	}
 	phases := []struct {
 		field   string

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"hellapagos/internal/domain"
+	"hellapagos/internal/domain/deal"
 	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/protocol/textfile"
@@ -22,6 +23,9 @@ type scenario struct {
 	Options protocol.Options     `json:"options"`
 	Dealt   []protocol.Character `json:"characters"`
 	Hidden  protocol.Character   `json:"hidden"`
+	// Seed and Entropy, if given, are what the lots come from.
+	Seed    string   `json:"seed"`
+	Entropy []string `json:"entropy"`
 	// Rounds are read one by one, so that an error can name its round.
 	Rounds []json.RawMessage `json:"rounds"`
 	rounds []round
@@ -29,6 +33,7 @@ type scenario struct {
 
 type round struct {
 	Island   []protocol.Card   `json:"island"`
+	Lot      []int             `json:"lot"`
 	Choices  []json.RawMessage `json:"choices"`
 	Ballots  []json.RawMessage `json:"ballots"`
 	Boarding []json.RawMessage `json:"boarding"`
@@ -53,6 +58,15 @@ func read(data []byte) (*scenario, error) {
 	}
 	if err := s.checkCharacters(); err != nil {
 		return nil, err
+	}
+	if _, err := deal.ParseSeed(s.Seed); err != nil && (s.Seed != "" || s.Entropy != nil) {
+		return nil, fmt.Errorf("seed: %w", err)
+	}
+	if s.Entropy == nil {
+		s.Entropy = make([]string, len(s.Dealt))
+	}
+	if len(s.Entropy) != len(s.Dealt) {
+		return nil, fmt.Errorf("entropy: there are %d entries for %d players", len(s.Entropy), len(s.Dealt))
 	}
 	if s.Rounds == nil {
 		return nil, errors.New(`"rounds" is missing`)

@@ -8,11 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"hellapagos/internal/domain"
 	"hellapagos/internal/protocol"
 )
-
-var strengths = []protocol.Strength{protocol.Easy, protocol.Normal, protocol.Hard}
 
 // Report counts who won.
 type Report struct {
@@ -24,12 +21,22 @@ type Report struct {
 	// ByCharacter goes by the character dealt, so a drifter who swaps still counts as the drifter.
 	ByCharacter map[protocol.Character]*Tally `json:"by_character"`
 	BySeat      []Tally                       `json:"by_seat"`
+
+	MedianRounds int `json:"median_rounds"`
+	// Actions counts what each strength chose.
+	Actions map[protocol.Strength]map[protocol.Action]int `json:"actions"`
+
+	// lengths counts the games by their rounds.
+	lengths map[int]int
 }
 
 // Tally counts seats played and won.
 type Tally struct {
 	Played int `json:"played"`
 	Won    int `json:"won"`
+	// Low and High bound the win rate with 95% confidence, by Wilson's interval.
+	Low  float64 `json:"low"`
+	High float64 `json:"high"`
 }
 
 // Rate is the share won, from 0 to 1.
@@ -39,22 +46,45 @@ func newReport(plan Plan) *Report {
 	return &Report{
 		Endings: map[protocol.Ending]int{}, BySeat: make([]Tally, plan.Seats),
 		ByStrength: map[protocol.Strength]*Tally{}, ByCharacter: map[protocol.Character]*Tally{},
+		Actions: map[protocol.Strength]map[protocol.Action]int{}, lengths: map[int]int{},
 	}
 }
 
-func (r *Report) add(state *domain.State) {
+func (r *Report) add(state game) {
 	r.Games++
 	r.Rounds += state.Round
 	r.Endings[state.Ending]++
-	characters := dealt(state)
+	r.lengths[state.Round]++
 	for i, seat := range state.Seats {
-		for _, tally := range []*Tally{tallyOf(r.ByStrength, seat.Bot), tallyOf(r.ByCharacter, characters[i]), &r.BySeat[i]} {
-			tally.Played++
-			if seat.Status == protocol.Boarded {
-				tally.Won++
-			}
+		player := state.seats[i]
+		if r.Actions[player.strategy] == nil {
+			r.Actions[player.strategy] = map[protocol.Action]int{}
+		}
+		for _, action := range player.actions {
+			r.Actions[player.strategy][action]++
+		}
+		for _, tally := range []*Tally{tallyOf(r.ByStrength, player.strategy), tallyOf(r.ByCharacter, player.dealt), &r.BySeat[i]} {
+			tally.add(seat.Status == protocol.Boarded)
 		}
 	}
+}
+
+func (r *Report) finish() {
+	for games := 0; 2*games < r.Games; games += r.lengths[r.MedianRounds] {
+		r.MedianRounds++
+	}
+}
+
+func (t *Tally) add(won bool) {
+	t.Played++
+	if won {
+		t.Won++
+	}
+	const z = 1.96
+	played, rate := float64(t.Played), t.Rate()
+	centre, scale := rate+z*z/(2*played), 1+z*z/played
+	margin := z * math.Sqrt(rate*(1-rate)/played+z*z/(4*played*played))
+	t.Low, t.High = max((centre-margin)/scale, 0), min((centre+margin)/scale, 1)
 }
 
 func tallyOf[K comparable](tallies map[K]*Tally, key K) *Tally {
@@ -67,10 +97,10 @@ func tallyOf[K comparable](tallies map[K]*Tally, key K) *Tally {
 // String lays the report out as tables.
 func (r *Report) String() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%d games, %.1f rounds each on average: %d sailed, %d perished, %d stranded\n",
-		r.Games, float64(r.Rounds)/float64(r.Games), r.Endings[protocol.Sailed], r.Endings[protocol.Perished], r.Endings[protocol.Stranded])
+	fmt.Fprintf(&text, "%d games, %.1f rounds each on average (median %d): %d sailed, %d perished, %d stranded\n",
+		r.Games, float64(r.Rounds)/float64(r.Games), r.MedianRounds, r.Endings[protocol.Sailed], r.Endings[protocol.Perished], r.Endings[protocol.Stranded])
 	text.WriteString(heading("strength"))
-	for _, strength := range strengths {
+	for _, strength := range Strategies() {
 		text.WriteString(row(string(strength), r.ByStrength[strength]))
 	}
 	text.WriteString(heading("character"))
@@ -81,19 +111,30 @@ func (r *Report) String() string {
 	for seat := range r.BySeat {
 		text.WriteString(row(strconv.Itoa(seat), &r.BySeat[seat]))
 	}
+	fmt.Fprintf(&text, "\n%-21s %8s %8s %8s %8s\n", "choices", "water", "food", "build", "sabotage")
+	for _, strength := range Strategies() {
+		text.WriteString(choices(strength, r.Actions[strength]))
+	}
 	return text.String()
 }
 
 func heading(name string) string {
-	return fmt.Sprintf("\n%-10s %8s %8s %9s\n", name, "played", "won", "win rate")
+	return fmt.Sprintf("\n%-21s %8s %8s %9s  %s\n", name, "played", "won", "win rate", "95% interval")
 }
 
-// row ends with the rate's 95% margin of error.
 func row(name string, tally *Tally) string {
 	if tally == nil {
 		return ""
 	}
-	rate := tally.Rate()
-	margin := 1.96 * math.Sqrt(rate*(1-rate)/float64(tally.Played))
-	return fmt.Sprintf("%-10s %8d %8d %8.1f%% ±%.1f\n", name, tally.Played, tally.Won, 100*rate, 100*margin)
+	return fmt.Sprintf("%-21s %8d %8d %8.1f%%  %.1f to %.1f\n", name, tally.Played, tally.Won, 100*tally.Rate(), 100*tally.Low, 100*tally.High)
+}
+
+func choices(strength protocol.Strength, counts map[protocol.Action]int) string {
+	water, food := float64(counts[protocol.ActionWater]), float64(counts[protocol.ActionFood])
+	build, sabotage := float64(counts[protocol.ActionBuild]), float64(counts[protocol.ActionSabotage])
+	percent := (water + food + build + sabotage) / 100
+	if percent == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%-21s %7.1f%% %7.1f%% %7.1f%% %7.1f%%\n", strength, water/percent, food/percent, build/percent, sabotage/percent)
 }

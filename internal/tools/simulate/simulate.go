@@ -2,15 +2,19 @@
 package simulate
 
 import (
-	"encoding/hex"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
+	"runtime"
 	"slices"
+	"strconv"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"hellapagos/internal/domain"
 	"hellapagos/internal/domain/bot"
-	"hellapagos/internal/domain/deal"
 	"hellapagos/internal/domain/view"
 	"hellapagos/internal/protocol"
 )
@@ -19,30 +23,44 @@ import (
 type Plan struct {
 	Games, Seats int
 	Settings     protocol.Settings
-	// Strengths are dealt to the players in turn, and go on from one game to the next.
+	// Strengths, which may name scripts too, are dealt to the players in turn, and go on from one game to the next.
 	Strengths []protocol.Strength
 	Seed      uint64
 }
 
-// Run plays the games of a plan.
+// Run plays the games of a plan, on all cores.
 func Run(plan Plan) (*Report, error) {
 	if err := plan.check(); err != nil {
 		return nil, err
 	}
 	report := newReport(plan)
-	random := rand.New(rand.NewPCG(plan.Seed, 0))
-	for game := range plan.Games {
-		state, err := play(plan.table(game, random), random)
-		if err != nil {
-			return nil, fmt.Errorf("game %d: %w", game+1, err)
-		}
-		report.add(state)
+	var reporting sync.Mutex
+	var games errgroup.Group
+	games.SetLimit(runtime.GOMAXPROCS(0))
+	for number := range plan.Games {
+		games.Go(func() error {
+			played, err := plan.play(number)
+			if err != nil {
+				return fmt.Errorf("game %d: %w", number+1, err)
+			}
+			reporting.Lock()
+			defer reporting.Unlock()
+			report.add(played)
+			return nil
+		})
 	}
-	return report, nil
+	err := games.Wait()
+	report.finish()
+	return report, err
+}
+
+// Strategies names all that can take a seat: the bots' strengths, then the scripts.
+func Strategies() []protocol.Strength {
+	return slices.Concat(protocol.Strengths, slices.Sorted(maps.Keys(scripts)))
 }
 
 func (p Plan) check() error {
-	unknown := slices.IndexFunc(p.Strengths, func(strength protocol.Strength) bool { return !slices.Contains(strengths, strength) })
+	unknown := slices.IndexFunc(p.Strengths, func(strength protocol.Strength) bool { return !slices.Contains(Strategies(), strength) })
 	switch err := domain.CheckSettings(p.Settings); {
 	case err != nil:
 		return errors.New(protocol.AsRefusal(err).Detail)
@@ -53,37 +71,68 @@ func (p Plan) check() error {
 	case len(p.Strengths) == 0:
 		return errors.New("at least one strength is needed")
 	case unknown >= 0:
-		return fmt.Errorf("a strength is easy, normal or hard, not %q", p.Strengths[unknown])
+		return fmt.Errorf("a strength is one of %s, not %q", Strategies(), p.Strengths[unknown])
 	}
 	return nil
 }
 
-func (p Plan) table(game int, random *rand.Rand) protocol.NewTable {
-	var seed [32]byte
-	for i := range seed {
-		seed[i] = byte(random.Uint32())
-	}
-	table := protocol.NewTable{Settings: p.Settings, Seed: hex.EncodeToString(seed[:])}
-	for i := range p.Seats {
-		table.Seated = append(table.Seated, protocol.Sitter{Bot: p.Strengths[(game*p.Seats+i)%len(p.Strengths)]})
-	}
-	return table
+// game is a finished game, with what its state does not tell.
+type game struct {
+	*domain.State
+	seats []*player
 }
 
-func play(table protocol.NewTable, random *rand.Rand) (*domain.State, error) {
-	state := domain.New("simulation")
-	_, err := state.Submit(domain.SeatRequest(table))
-	for seat := 0; err == nil && !state.Finished(); seat = (seat + 1) % len(state.Seats) {
-		if state.Awaits(seat) {
-			player := state.Seats[seat]
-			command, _ := bot.Move(view.For(state, 0, nil, player.Player), player.Bot, random.Uint64())
-			_, err = state.Submit(&domain.Request{Order: protocol.Order{Command: command}, By: player.Player})
+type player struct {
+	strategy protocol.Strength
+	bot      bot.Bot
+	// dealt is the character before any swap.
+	dealt   protocol.Character
+	actions []protocol.Action
+}
+
+// play draws all of a game's luck from the plan's seed and the game's number, so the order of games does not matter.
+func (p Plan) play(number int) (game, error) {
+	random := rand.New(rand.NewPCG(p.Seed, uint64(number)))
+	g, err := p.deal(number, random)
+	for err == nil && !g.Finished() {
+		// All see the table as the phase opened, as bots on a server do.
+		seen := view.Public(g.State, 0, nil)
+		for _, seat := range g.Living() {
+			seen.You = view.Private(g.State, seat)
+			request := domain.Request{By: g.Seats[seat].Player}
+			request.Command = g.seats[seat].move(seen, random.Uint64())
+			_, refused := g.Submit(&request)
+			err = errors.Join(err, refused)
 		}
 	}
-	return state, err
+	return g, err
 }
 
-// dealt gives the characters as they were before any swap.
-func dealt(state *domain.State) []protocol.Character {
-	return deal.New(state.SeedBytes(), state.Entropy).Characters(state.Ruleset().IDs())
+func (p Plan) deal(number int, random *rand.Rand) (game, error) {
+	table := protocol.NewTable{Settings: p.Settings, Seed: fmt.Sprintf("%016x%016x%032x", random.Uint64(), p.Seed, number)}
+	players := map[string]*player{}
+	for i := range p.Seats {
+		id, strategy := strconv.Itoa(i), p.Strengths[(number*p.Seats+i)%len(p.Strengths)]
+		table.Seated = append(table.Seated, protocol.Sitter{Player: id})
+		players[id] = &player{strategy: strategy, bot: bot.Bot{Strength: strategy}}
+		if _, scripted := scripts[strategy]; scripted {
+			players[id].bot.Strength = protocol.Hard
+		}
+	}
+	g := game{State: domain.New("simulation")}
+	_, err := g.Submit(domain.SeatRequest(table))
+	for _, seat := range g.Seats {
+		players[seat.Player].dealt = seat.Character
+		g.seats = append(g.seats, players[seat.Player])
+	}
+	return g, err
+}
+
+func (p *player) move(seen protocol.View, seed uint64) protocol.Command {
+	move, _ := p.bot.Move(seen, seed)
+	if script, scripted := scripts[p.strategy]; scripted {
+		script.overrule(&seen, &move)
+	}
+	p.actions = append(p.actions, move.Actions...)
+	return move
 }

@@ -35,6 +35,9 @@ func compare(got, want record.Line) error {
 		return nil
 	}
 	complaint, known := complaints[want.Kind]
+	if !slices.Equal(got.Lot, want.Lot) {
+		return fmt.Errorf("the lot is not what the seed and the entropy give: it is %v, and should be %v", got.Lot, want.Lot)
+	}
 	if !known {
 		complaint = "the line does not fit the game"
 	}

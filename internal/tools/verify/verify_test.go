@@ -130,6 +130,10 @@ var forgeries = []forgery{
 	{"character", `hidden is`, on(record.Deal, func(l *record.Line) { l.Hidden = l.Seats[0].Character })},
 	{"card in the deck", "the shuffle is not what the seed and the entropy give: cards[0]", on(record.Shuffle, otherCard)},
 	{"card turned up", "not the top of the deck: cards[0]", on(record.Reveal, otherCard)},
+	{"lot", "the lot is not what the seed and the entropy give", func(l *record.Line) bool {
+		slices.Reverse(l.Lot)
+		return l.Lot != nil
+	}},
 	{"ballot", "does not follow from the moves", withdrawBallot},
 	{"illegal choice", "round 1, choose: seat 0: a choice is one action", on(record.Moves, func(l *record.Line) { l.Moves[0] = &protocol.Move{} })},
 	{"illegal replaced move", "there is no seat 11", func(l *record.Line) bool {

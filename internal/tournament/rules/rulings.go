@@ -27,8 +27,8 @@ func (s *State) addBots(r request) (facts, error) {
 	if count < 1 {
 		return nil, badOption("count must be 1 or more")
 	}
-	if strength != protocol.Easy && strength != protocol.Normal && strength != protocol.Hard {
-		return nil, badOption("strength must be easy, normal or hard")
+	if !slices.Contains(protocol.Strengths, strength) {
+		return nil, badOption("strength must be easy, normal, hard or expert")
 	}
 	r.line.Count = count
 	return facts{&BotsAdded{Count: count, Strength: strength}}, s.CheckRoom(count)

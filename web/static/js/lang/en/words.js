@@ -26,6 +26,7 @@ export default {
   'bot.easy': 'Easy bot',
   'bot.normal': 'Normal bot',
   'bot.hard': 'Hard bot',
+  'bot.expert': 'Expert bot',
   'character.athlete': 'Athlete',
   'character.elder': 'Elder',
   'character.dowser': 'Dowser',

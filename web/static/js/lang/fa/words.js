@@ -26,6 +26,7 @@ export default {
   'bot.easy': 'ربات آسان',
   'bot.normal': 'ربات معمولی',
   'bot.hard': 'ربات سخت',
+  'bot.expert': 'ربات خبره',
   'character.athlete': 'ورزشکار',
   'character.elder': 'ریش‌سفید',
   'character.dowser': 'آب‌یاب',

@@ -1,0 +1,84 @@
+package bot
+
+import (
+	"math"
+	"slices"
+
+	"hellapagos/internal/domain"
+	"hellapagos/internal/protocol"
+)
+
+// Ballots are secret, so a bot works out who votes against it from the totals, as a person would: nobody can
+// name themselves, and the elder's ballot weighs 2. A voter can never clear themselves by what they name,
+// so one player's ballots can turn the bot against nobody more than against that player.
+const (
+	// alibi is what is left of the suspicion on a seat that cannot have cast a ballot.
+	alibi = 0.1
+	// maxGrudge is the most that a grudge counts for, in builds.
+	maxGrudge = 6
+)
+
+// memory is what a bot has made of the votes so far.
+type memory struct {
+	// round is the last one whose vote is counted here.
+	round int
+	// offences counts the votes in which someone was named without cause, twice if it was the bot.
+	offences int
+	// alibis counts, by seat, those of them in which the seat cannot have named anyone.
+	alibis [domain.MaxSeats]int
+	// matches counts, by seat, those in which a ballot as heavy as its own was cast, if that is more than 1.
+	matches [domain.MaxSeats]int
+}
+
+// rememberVotes takes in the votes of the view's story that the bot has not seen yet.
+func (m *mind) rememberVotes() {
+	for _, round := range m.Story {
+		at := slices.IndexFunc(round.Happenings, func(h protocol.Happening) bool { return h.Kind == protocol.HappenedVote })
+		if at >= 0 && round.Round > m.memory.round {
+			m.memory.round = round.Round
+			m.rememberVote(round.Happenings[at].Named)
+		}
+	}
+}
+
+func (m *mind) rememberVote(named []int) {
+	// A hard bot names only saboteurs, so leaving them out leaves its own ballot out too.
+	var wronged []int
+	for seat, weight := range named {
+		if weight > 0 && m.forgivable(seat, 0) {
+			wronged = append(wronged, seat)
+		}
+	}
+	if len(wronged) == 0 {
+		return
+	}
+	m.memory.offences++
+	if slices.Contains(wronged, m.You.Seat) {
+		m.memory.offences++
+	}
+	for voter := range m.Seats {
+		weight := 1 + m.abilityOf(voter).ExtraWeight
+		fits := slices.ContainsFunc(wronged, func(seat int) bool { return seat != voter && named[seat] >= weight })
+		switch {
+		case !fits || !slices.Contains(m.Order, voter):
+			m.memory.alibis[voter]++
+		case weight > 1:
+			m.memory.matches[voter]++
+		}
+	}
+}
+
+// grudges shares the offences out among the other seats, by how likely each is to be behind them.
+func (m *mind) grudges() (grudges [domain.MaxSeats]float64) {
+	total := 0.0
+	for seat := range m.Seats {
+		if seat != m.You.Seat {
+			grudges[seat] = math.Pow(alibi, float64(m.memory.alibis[seat])) * math.Pow(2, float64(m.memory.matches[seat]))
+			total += grudges[seat]
+		}
+	}
+	for seat := range m.Seats {
+		grudges[seat] *= float64(min(m.memory.offences, maxGrudge)) / total
+	}
+	return grudges
+}

@@ -1,0 +1,48 @@
+package botrunner
+
+import (
+	"hellapagos/internal/domain"
+	"hellapagos/internal/domain/bot"
+	"hellapagos/internal/protocol"
+)
+
+// think gives a bot's move. If its strategy panics, the seat takes the default move and the other tables play on.
+func (r *Runner) think(player *bot.Bot, seen protocol.View, seed uint64) (move protocol.Command) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.log.Error("a bot's strategy failed, so it takes the default move", "game", seen.Game, "seat", seen.You.Seat, "panic", cause)
+			move = defaultMove(seen)
+		}
+	}()
+	move, _ = player.Move(seen, seed)
+	return move
+}
+
+// defaultMove is what a missed move would do. A missed boarding ballot names nobody, which no command can
+// say, so there it has no type and the deadline decides.
+func defaultMove(seen protocol.View) protocol.Command {
+	switch me := seen.Seats[seen.You.Seat]; seen.Phase {
+	case protocol.PhaseChoose:
+		return protocol.Command{Type: protocol.Choose, Step: &seen.Step, Actions: []protocol.Action{domain.MissedChoice(me.Water, me.Food)}}
+	case protocol.PhaseVote:
+		return protocol.Command{Type: protocol.Vote, Step: &seen.Step}
+	default:
+		return protocol.Command{}
+	}
+}
+
+// queueRemark has a bot say something about its move, now and then.
+func (r *Runner) queueRemark(seen protocol.View, move protocol.Command, seed uint64) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r.log.Error("a bot's remark failed", "game", seen.Game, "seat", seen.You.Seat, "panic", cause)
+		}
+	}()
+	if command, speaks := bot.Remark(seen, move, seed); speaks {
+		command.ID = commandID(seen)
+		select {
+		case r.remarks <- remark{seen.Game, seen.Seats[seen.You.Seat].Player, command}:
+		default:
+		}
+	}
+}
