@@ -38,8 +38,6 @@ type Process struct {
 
 	// FreeBytes, if set, is the room left for a store that has no limit of its own.
 	FreeBytes func() (int64, error)
-	// FeedClock is for tests, which can't wait out a caster's delay.
-	FeedClock func() time.Time
 
 	timeline *timeline.Recorder
 	started  atomic.Bool

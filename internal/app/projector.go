@@ -29,14 +29,13 @@ func (c *Projector) Run(ctx context.Context) error { return Run(ctx, c) }
 // Start implements Server.
 func (c *Projector) Start(ctx context.Context, logs io.Writer) (*Process, error) {
 	return startOnStorage(ctx, "projector", c.NATSFlags, c.OpsFlags, logs, func(p *Process) error {
-		_, err := p.Project()
+		_, err := p.Project(time.Now)
 		return err
 	})
 }
 
-// Project adds the role of projector, with the services that run beside it.
-func (p *Process) Project() (*projector.Projector, error) {
-	tournaments := service.New(p.Bus, p.Players, p.Chat, p.Reports)
+// Project adds the role of projector, with the services that run beside it. Channels tell the time by now.
+func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 	stop, err := slices.Concat(
 		p.Chat.Endpoints(),
 		p.Reports.Endpoints(),
@@ -49,16 +48,12 @@ func (p *Process) Project() (*projector.Projector, error) {
 	p.OnStop(stop)
 
 	erasure := []account.ErasureStep{
-		tournaments.Erase,
+		func(ctx context.Context, player string) error { return service.Erase(ctx, p.Bus, player) },
 		p.Reports.Erase,
 		func(ctx context.Context, player string) error { return tables.Withdraw(ctx, p.Bus, player) },
 	}
 	p.Go(func(ctx context.Context) error { return p.Players.Serve(ctx, erasure...) })
 
-	now := p.FeedClock
-	if now == nil {
-		now = time.Now
-	}
 	role := &projector.Projector{
 		Bus: p.Bus, Telemetry: p.Telemetry, Kinds: Kinds(),
 		Subscribers: []func(*projector.Partition) projector.Subscriber{
@@ -67,9 +62,9 @@ func (p *Process) Project() (*projector.Projector, error) {
 			},
 		},
 		Workers: []projector.Worker{
-			tournaments.Serve,
 			func(ctx context.Context, partition *projector.Partition) error {
-				return broadcast.Serve(ctx, partition, p.Players, now)
+				tournaments := service.New(partition, p.Players, p.Chat, p.Reports)
+				return tournaments.Run(ctx, broadcast.New(p.Bus, tournaments, p.Players, now).Endpoints())
 			},
 		},
 		Singletons: []bus.Singleton{

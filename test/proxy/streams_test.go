@@ -11,7 +11,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 	"hellapagos/internal/tournament/broadcast"
@@ -33,9 +32,7 @@ func reach(t *testing.T, stream *apptest.Events, version int) (first int) {
 }
 
 func TestStreamsPassThroughNginxUnbufferedAndResumeAfterACut(t *testing.T) {
-	server := apptest.Start(t, func(flags *standalone.Serve) {
-		flags.FeedClock = func() time.Time { return time.Now().Add(time.Minute) }
-	})
+	server := apptest.StartWithClock(t, func() time.Time { return time.Now().Add(time.Minute) })
 	proxy := startNginx(t, server.URL)
 
 	plan := apptest.Swiss(1, 3)

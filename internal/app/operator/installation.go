@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"time"
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/app/standalone"
@@ -38,7 +39,7 @@ func (in Installation) open(ctx context.Context, answering bool) (*app.Process, 
 			err = p.UseStorage(ctx, in.Replicas)
 		}
 		if err == nil && alone && answering {
-			_, err = p.Project()
+			_, err = p.Project(time.Now)
 		}
 		return err
 	})

@@ -29,8 +29,6 @@ type Serve struct {
 	KeepFormat bool   `help:"Don't raise the stored format, so that the release that wrote the folder can still open it."`
 	app.HTTPFlags
 	app.OpsFlags
-	// FeedClock is for tests, which can't wait out a caster's delay. No flag sets it.
-	FeedClock func() time.Time `kong:"-"`
 }
 
 // Run serves until ctx ends.
@@ -39,7 +37,6 @@ func (c *Serve) Run(ctx context.Context) error { return app.Run(ctx, c) }
 // Start implements app.Server. It returns once every partition is served.
 func (c *Serve) Start(ctx context.Context, logs io.Writer) (*app.Process, error) {
 	return app.Start(ctx, "hellapagos", c.OpsFlags, logs, func(p *app.Process) error {
-		p.FeedClock = c.FeedClock
 		listener, err := p.Listen("--listen", c.Listen)
 		if err != nil {
 			return err
@@ -89,7 +86,7 @@ func raiseFormat(ctx context.Context, p *app.Process) error {
 }
 
 func serveAllPartitions(ctx context.Context, p *app.Process) error {
-	projecting, err := p.Project()
+	projecting, err := p.Project(time.Now)
 	if err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ type Directory struct {
 	stop     func()
 
 	mu        sync.Mutex
-	listeners []func(string)
+	listeners []*func(string)
 }
 
 // NewDirectory reads names, in any process that may reach the storage, until Close.

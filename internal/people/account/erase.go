@@ -19,10 +19,15 @@ type ErasureStep func(ctx context.Context, player string) error
 
 // OnForget is for a feature that keeps names in memory. The listener is called in every process,
 // once or more, when Name has begun to give "". In the erasing process, the erasure waits for it.
-func (d *Directory) OnForget(listener func(player string)) {
+func (d *Directory) OnForget(listener func(player string)) (stop func()) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.listeners = append(d.listeners, listener)
+	d.listeners = append(d.listeners, &listener)
+	return func() {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		d.listeners = slices.DeleteFunc(d.listeners, func(other *func(string)) bool { return other == &listener })
+	}
 }
 
 // erase removes a player's name and whatever they wrote, and ends their tokens. Once it has
@@ -59,7 +64,7 @@ func (d *Directory) forget(id string) {
 	listeners := slices.Clone(d.listeners)
 	d.mu.Unlock()
 	for _, listener := range listeners {
-		listener(id)
+		(*listener)(id)
 	}
 }
 

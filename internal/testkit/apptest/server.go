@@ -3,6 +3,8 @@ package apptest
 
 import (
 	"bytes"
+	"context"
+	"io"
 	"log/slog"
 	"os"
 	"sync"
@@ -26,19 +28,28 @@ type Server struct {
 	// Flags may be changed before a Restart.
 	Flags standalone.Serve
 	Logs  *Logs
+	// start makes the process. It is Flags.Start, unless the test puts the roles together itself.
+	start func(context.Context, io.Writer) (*app.Process, error)
 }
 
 // Start runs a server until the test ends. Each of configure may change its flags first.
 func Start(t testing.TB, configure ...func(*standalone.Serve)) *Server {
 	t.Helper()
+	s := newServer(t)
+	for _, change := range configure {
+		change(&s.Flags)
+	}
+	s.Restart()
+	return s
+}
+
+func newServer(t testing.TB) *Server {
 	s := &Server{Site: &Site{T: t}, Logs: &Logs{}, Flags: standalone.Serve{
 		Data: DataFolder(t), Sync: "interval",
 		HTTPFlags: app.HTTPFlags{Listen: "127.0.0.1:0", MaxConnections: 50_000},
 		OpsFlags:  app.OpsFlags{OpsListen: "127.0.0.1:0", LogLevel: slog.LevelInfo},
 	}}
-	for _, change := range configure {
-		change(&s.Flags)
-	}
+	s.start = s.Flags.Start
 	t.Cleanup(func() {
 		if s.Process != nil {
 			require.NoError(t, s.Stop())
@@ -47,7 +58,6 @@ func Start(t testing.TB, configure ...func(*standalone.Serve)) *Server {
 			t.Log("the server's log:\n" + s.Logs.String())
 		}
 	})
-	s.Restart()
 	return s
 }
 
@@ -58,7 +68,7 @@ func (s *Server) Restart() {
 		require.NoError(s.T, s.Stop())
 	}
 	var err error
-	s.Process, err = s.Flags.Start(s.T.Context(), s.Logs)
+	s.Process, err = s.start(s.T.Context(), s.Logs)
 	require.NoError(s.T, err)
 	s.URL = "http://" + s.Address
 }

@@ -7,16 +7,15 @@ import (
 	"fmt"
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
-	"golang.org/x/sync/singleflight"
+	"github.com/maypok86/otter/v2"
 
 	"hellapagos/internal/pipeline/decider"
 )
 
+// grace is how long a reply stands in after its lifetime, while the next one is slow to come.
 const (
-	// When a desk is slower than patience, a reply that is overdue by less than grace stands in.
-	patience = 20 * time.Millisecond
 	grace    = 5 * time.Second
+	patience = 20 * time.Millisecond
 )
 
 // reply is a body that is the same for every caller.
@@ -24,61 +23,48 @@ type reply struct {
 	body    []byte
 	etag    string
 	version int
-	asked   time.Time
-	epoch   uint64
 }
 
 // cache makes a crowd that asks the same thing cost one look-up in each lifetime.
 type cache struct {
-	replies  *lru.Cache[string, *reply]
-	lifetime time.Duration
-	// epoch grows when a name is erased, after which no earlier reply may be given.
-	epoch   func() uint64
-	flights singleflight.Group
+	replies *otter.Cache[string, *reply]
+	// epoch grows when a name is erased or hidden, after which no earlier reply may be given.
+	epoch func() uint64
 }
 
 func newCache(size int, lifetime time.Duration, epoch func() uint64) *cache {
-	replies, _ := lru.New[string, *reply](size)
-	return &cache{replies: replies, lifetime: lifetime, epoch: epoch}
+	return &cache{epoch: epoch, replies: otter.Must(&otter.Options[string, *reply]{
+		MaximumSize: size, Logger: &otter.NoopLogger{},
+		RefreshCalculator: otter.RefreshWriting[string, *reply](lifetime),
+		ExpiryCalculator:  otter.ExpiryWriting[string, *reply](lifetime + grace),
+	})}
 }
 
 type fetcher func(context.Context) (body []byte, version int, err error)
 
 // get gives the reply under a key. One from before minVersion is fetched again.
 func (c *cache) get(ctx context.Context, key string, minVersion int, fetch fetcher) (*reply, error) {
-	var impatient <-chan time.Time
-	kept, found := c.replies.Get(key)
-	epoch := c.epoch()
-	if found && kept.version >= minVersion && kept.epoch == epoch {
-		if age := time.Since(kept.asked); age < c.lifetime {
-			return kept, nil
-		} else if age < c.lifetime+grace {
-			impatient = time.After(patience)
+	key = fmt.Sprint(c.epoch(), " ", key)
+	load := otter.LoaderFunc[string, *reply](func(ctx context.Context, _ string) (_ *reply, err error) {
+		defer decider.Contain(&err)
+		// The fetch is shared, so it outlives the request that began it.
+		body, version, err := fetch(context.WithoutCancel(ctx))
+		sum := sha256.Sum256(body)
+		return &reply{body, `"` + hex.EncodeToString(sum[:12]) + `"`, version}, err
+	})
+	if kept, found := c.replies.GetEntry(key); found && kept.RefreshableAfter() <= 0 {
+		select {
+		case <-c.replies.Refresh(ctx, key, load):
+		case <-time.After(patience):
 		}
 	}
-	// The fetch is shared, so it outlives the request that began it.
-	flight := c.flights.DoChan(fmt.Sprint(epoch, minVersion, " ", key), func() (any, error) { return c.fill(context.WithoutCancel(ctx), key, fetch) })
-	select {
-	case outcome := <-flight:
-		fresh, _ := outcome.Val.(*reply)
-		return fresh, outcome.Err
-	case <-impatient:
-		return kept, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	shared, err := c.replies.Get(ctx, key, load)
+	if err != nil || shared.version >= minVersion {
+		return shared, err
 	}
-}
-
-func (c *cache) fill(ctx context.Context, key string, fetch fetcher) (fresh *reply, err error) {
-	defer decider.Contain(&err)
-	fresh = &reply{asked: time.Now(), epoch: c.epoch()}
-	if fresh.body, fresh.version, err = fetch(ctx); err != nil {
-		return nil, err
+	fresh, err := load(ctx, key)
+	if err == nil {
+		c.replies.Set(key, fresh)
 	}
-	sum := sha256.Sum256(fresh.body)
-	fresh.etag = `"` + hex.EncodeToString(sum[:12]) + `"`
-	if kept, found := c.replies.Peek(key); !found || kept.asked.Before(fresh.asked) {
-		c.replies.Add(key, fresh)
-	}
-	return fresh, nil
+	return fresh, err
 }

@@ -108,7 +108,7 @@ func (a *api) mountReads(gw *gateway.Gateway) {
 	relay[reviewInput](gw, service.Review, signedIn(get("review-table", one+"/tables/{round}/{table}/review", "Read a finished game with its secret moves, chat and reports")))
 }
 
-// relay adds a route that answers with what the desk says to its question.
+// relay adds a route that answers with what the service says to its question.
 func relay[In interface{ question() service.Question }, Answer any](gw *gateway.Gateway, query bus.Request[service.Question, Answer], route gateway.Route) {
 	gateway.Handle(gw, route, func(ctx context.Context, caller gateway.Caller, in *In) (*gateway.Reply[Answer], error) {
 		question := (*in).question()
@@ -123,10 +123,11 @@ type listInput struct {
 }
 
 func (a *api) list(ctx context.Context, caller gateway.Caller, in *listInput) (*gateway.Reply[protocol.TournamentList], error) {
-	// Any desk can answer.
+	// Any partition can answer.
 	question := in.of(service.Question{Tournament: ids.New()})
 	if in.Mine {
-		if question.By = caller.ID; caller.ID == "" {
+		question.By = caller.ID
+		if caller.ID == "" {
 			return nil, protocol.Refuse(protocol.Unauthenticated, "mine=true needs a token")
 		}
 	}

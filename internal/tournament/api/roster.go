@@ -73,7 +73,7 @@ func (a *api) upload(w http.ResponseWriter, r *http.Request, caller gateway.Call
 	if err != nil {
 		return err
 	}
-	// Going on when the caller has left frees the rows that the desk holds.
+	// Going on when the caller has left frees the rows that the service holds.
 	imported, err := a.sendRoster(context.WithoutCancel(r.Context()), service.Request[service.Piece]{Tournament: r.PathValue("id"), By: caller.ID}, rows, dryRun)
 	if err != nil {
 		return err
@@ -110,7 +110,7 @@ func fileOf(r *http.Request) ([]byte, error) {
 	return nil, protocol.Refuse(protocol.Malformed, "send the file as the body, or as a form's only field")
 }
 
-// checkOrganiser spares reading a file that the desk would refuse.
+// checkOrganiser spares reading a file that the service would refuse.
 func (a *api) checkOrganiser(r *http.Request, caller gateway.Caller) error {
 	seen, err := service.Ask(r.Context(), a.conn, service.Overview, service.Question{Tournament: r.PathValue("id"), By: caller.ID})
 	if err == nil && !seen.You.Organiser {
@@ -145,7 +145,8 @@ func (a *api) links(w http.ResponseWriter, r *http.Request, caller gateway.Calle
 			return err
 		}
 		for _, e := range page.Entrants {
-			if q.After = e.Entrant; e.Code != "" {
+			q.After = e.Entrant
+			if e.Code != "" {
 				_ = sheet.Write([]string{
 					strconv.Itoa(e.Entrant), standings.Text(e.Name), standings.Text(e.Team), standings.Text(e.Ref),
 					string(e.Status), base + "/t/" + q.Tournament + "#" + e.Code,

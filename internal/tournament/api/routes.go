@@ -1,4 +1,5 @@
-// Package api holds the routes under /v1/tournaments. It runs in the gateway, and asks a desk.
+// Package api holds the routes under /v1/tournaments. It runs in the gateway, and asks the service
+// of each tournament's partition.
 package api
 
 import (
@@ -84,7 +85,7 @@ func (a *api) command(ctx context.Context, caller gateway.Caller, in *change[pro
 	return forward(a, service.Command)(ctx, caller, in)
 }
 
-// forward makes a handler that passes its body to the desk.
+// forward makes a handler that passes its body to the service.
 func forward[Body any](a *api, query bus.Request[service.Request[Body], int]) func(context.Context, gateway.Caller, *change[Body]) (*gateway.Reply[Stored], error) {
 	return func(ctx context.Context, caller gateway.Caller, in *change[Body]) (*gateway.Reply[Stored], error) {
 		version, err := service.Ask(ctx, a.conn, query, service.Request[Body]{Tournament: in.ID, By: caller.ID, Body: in.Body})

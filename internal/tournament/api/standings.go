@@ -19,7 +19,7 @@ import (
 const (
 	maxPages = 1024
 	maxFiles = 4
-	// exportRows are asked for at a time. A desk gives fewer if they would not fit a message.
+	// exportRows are asked for at a time. The service gives fewer if they would not fit a message.
 	exportRows  = 2000
 	maxSearch   = 800
 	sendTimeout = 5 * time.Minute
@@ -61,7 +61,8 @@ func questionOf(r *http.Request) (service.Question, error) {
 			}
 		}
 	}
-	if q.Limit = min(q.Limit, maxLimit); len(q.Search) > maxSearch {
+	q.Limit = min(q.Limit, maxLimit)
+	if len(q.Search) > maxSearch {
 		return q, protocol.Refuse(protocol.Malformed, "q holds at most %d bytes", maxSearch)
 	}
 	return q, nil

@@ -11,7 +11,6 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
-	"hellapagos/internal/tournament/service"
 	"hellapagos/internal/tournament/standings"
 )
 
@@ -21,26 +20,33 @@ const (
 	announceFor = 10 * time.Minute
 )
 
-func (s *studio) picture(ctx context.Context, src source) (drawn picture, err error) {
+func (s *Service) picture(ctx context.Context, src source) (drawn picture, err error) {
 	if src.Tournament == "" {
 		return s.finishedGame(ctx, src.Game)
 	}
-	err = s.play(ctx, src.Tournament, src.Delayed, func(t *tape) error {
-		// The booth is read after the tape is wound, so a revoked link sees nothing that fell due later.
-		b, err := bus.Load[booth](ctx, s.booths, src.Tournament)
+	err = s.withTimeline(ctx, src.Tournament, src.Delayed, func(t *timeline) error {
+		// The links are read after the timeline has caught up, so a revoked one sees nothing that fell due later.
+		stored, err := bus.Load[settings](ctx, s.settings, src.Tournament)
 		if err != nil {
 			return err
 		}
-		drawn.Issued, drawn.Valid = b.Issued, b.numbers()
-		channel := t.progress()
-		if channel.Following = t.following(src.Fixed, b.Pin); channel.Following != nil {
-			// The channel goes on without a game that is parked or pruned.
-			err := s.drawTable(ctx, t.reel(channel.Following.Game), t.due, t.delayed, &drawn)
-			if err != nil && protocol.CodeOf(err) != protocol.Parked {
-				return err
-			}
+		drawn.Issued, drawn.Valid = stored.Issued, stored.numbers()
+		var channel Channel
+		var named, announced int
+		t.view(func() {
+			channel, named, announced = t.progress(), t.state.Named, t.announcement()
+			channel.Following = t.following(src.Fixed, stored.Pin)
+		})
+		t.live.Label(channel.Standings)
+		channel.Name, err = t.live.Text(ctx, named)
+		if err == nil && announced != 0 {
+			channel.Announcement, err = t.live.Text(ctx, announced)
 		}
-		if err := s.drawWords(ctx, t, &channel); err != nil {
+		if err == nil && channel.Following != nil {
+			err = s.drawTable(ctx, t.game(channel.Following.Game), t.due, src.Delayed, &drawn)
+		}
+		// The channel goes on without a game that is parked or pruned.
+		if err != nil && protocol.CodeOf(err) != protocol.Parked {
 			return err
 		}
 		drawn.Channel, err = json.Marshal(channel)
@@ -49,30 +55,30 @@ func (s *studio) picture(ctx context.Context, src source) (drawn picture, err er
 	return drawn, err
 }
 
-func (s *studio) finishedGame(ctx context.Context, game string) (drawn picture, err error) {
-	table, err := s.conn.Table(ctx, game)
+func (s *Service) finishedGame(ctx context.Context, id string) (drawn picture, err error) {
+	table, err := s.conn.Table(ctx, id)
 	if err != nil {
 		return drawn, err
 	}
 	if table.Phase != protocol.PhaseOver {
 		return drawn, protocol.Refuse(protocol.NotOver, "the caster's feed of a game opens when it is over")
 	}
-	err = s.drawTable(ctx, newReel(game), atOnce, true, &drawn)
+	err = s.drawTable(ctx, newGame(id), atOnce, true, &drawn)
 	return drawn, err
 }
 
-func (s *studio) drawTable(ctx context.Context, r *reel, isDue due, secrets bool, into *picture) error {
-	err := r.wind(ctx, s.conn, isDue)
+func (s *Service) drawTable(ctx context.Context, g *game, isDue due, secrets bool, into *picture) error {
+	err := g.catchUp(ctx, s.conn, isDue)
 	if err == nil && secrets {
-		err = r.drawMoves(into)
+		err = g.drawMoves(into)
 	}
 	if err != nil {
 		return err
 	}
-	return r.drawView(ctx, s.players, into)
+	return g.drawView(ctx, s.players, into)
 }
 
-func (t *tape) following(fixed, pin rules.Place) *Following {
+func (t *timeline) following(fixed, pin rules.Place) *Following {
 	index, seated := t.state.IndexOf(fixed)
 	pinned := false
 	if fixed == (rules.Place{}) {
@@ -87,11 +93,11 @@ func (t *tape) following(fixed, pin rules.Place) *Following {
 }
 
 // progress is the channel without its words and its table.
-func (t *tape) progress() Channel {
+func (t *timeline) progress() Channel {
 	s, round := t.state, len(t.state.Rounds)
 	from, to := s.RoundTables(round)
 	channel := Channel{
-		ID: s.ID, Status: s.Status, Delay: t.delay(), StartsAt: s.Plan.StartsAt, Round: round,
+		ID: s.ID, Status: s.Status, Delay: t.delay, StartsAt: s.Plan.StartsAt, Round: round,
 		Entrants: s.Census.Listed, Tables: to - from, TablesOpen: s.Open, Standings: []protocol.Standing{},
 	}
 	if round > 0 {
@@ -100,7 +106,7 @@ func (t *tape) progress() Channel {
 	if s.Status == protocol.TournamentRunning && !s.Playing && !s.Until.IsZero() {
 		channel.NextRoundAt = new(s.Until)
 	}
-	lines := t.ranks().Lines
+	lines := t.board.Lines
 	for _, line := range lines[:min(len(lines), standingsShown)] {
 		channel.Standings = append(channel.Standings, t.standing(line.Entrant))
 	}
@@ -111,72 +117,49 @@ func (t *tape) progress() Channel {
 }
 
 // standing has no name yet.
-func (t *tape) standing(entrant int) protocol.Standing {
-	return t.ranks().Standing(t.state, &standings.Register{}, entrant)
+func (t *timeline) standing(entrant int) protocol.Standing {
+	return t.board.Standing(t.state, &standings.Register{}, entrant)
 }
 
-// drawWords fetches what is kept out of the log. The tape says which name and which announcement held.
-func (s *studio) drawWords(ctx context.Context, t *tape, channel *Channel) error {
-	lines := []int{t.state.Named}
-	if all := t.state.Announced; len(all) > 0 {
-		latest := all[len(all)-1]
-		if t.state.Status == protocol.TournamentOpen || t.shown.Sub(t.state.Audit[latest-1].At) < announceFor {
-			lines = append(lines, latest)
-		}
+// announcement is the line of the audit log that is on air, or 0.
+func (t *timeline) announcement() int {
+	if len(t.state.Announced) == 0 {
+		return 0
 	}
-	texts, err := s.label(ctx, channel.ID, channel.Standings, lines)
-	if err != nil {
-		return err
+	latest := t.state.Announced[len(t.state.Announced)-1]
+	if t.state.Status != protocol.TournamentOpen && t.shown.Sub(t.state.Audit[latest-1].At) >= announceFor {
+		return 0
 	}
-	if channel.Name = texts[0]; len(texts) > 1 {
-		channel.Announcement = texts[1]
-	}
-	return nil
+	return latest
 }
 
-// label names the entrants, and gives the texts of some lines of the audit log.
-func (s *studio) label(ctx context.Context, id string, entrants []protocol.Standing, lines []int) ([]string, error) {
-	question := service.WordsQuestion{Tournament: id, Lines: lines}
-	for _, standing := range entrants {
-		question.Entrants = append(question.Entrants, standing.Entrant)
-	}
-	words, err := service.Ask(ctx, s.conn, service.Words, question)
-	for i, label := range words.Entrants {
-		entrants[i].Name, entrants[i].Team, entrants[i].Namesake = label.Name, label.Team, label.Namesake
-	}
-	return words.Lines, err
-}
-
-func (s *studio) desk(ctx context.Context, r request) (Desk, error) {
+func (s *Service) choices(ctx context.Context, r request) (Desk, error) {
 	who, err := s.identify(ctx, r)
 	if err != nil {
 		return Desk{}, err
 	}
 	shown := Desk{Organiser: who.organiser, MayPin: who.mayPin(), CasterDelay: who.delay, Links: []Link{}, Tables: []DeskTable{}}
 	if who.organiser {
-		for _, link := range who.booth.Links {
+		for _, link := range who.settings.Links {
 			shown.Links = append(shown.Links, Link{Number: link.Number, Created: link.Created})
 		}
 	}
-	var seats []protocol.Standing
-	err = s.play(ctx, r.Tournament, who.caster, func(t *tape) error {
-		seats = t.listTables(&shown, r.After, r.Limit)
+	err = s.withTimeline(ctx, r.Tournament, who.caster, func(t *timeline) error {
+		t.view(func() { t.listTables(&shown, r.After, r.Limit) })
+		for _, table := range shown.Tables {
+			t.live.Label(table.Seats)
+		}
 		return nil
 	})
-	if err == nil {
-		_, err = s.label(ctx, r.Tournament, seats, nil)
-	}
-	for i := range shown.Tables {
-		seats = seats[copy(shown.Tables[i].Seats, seats):]
-	}
 	return shown, err
 }
 
-// listTables adds a page of tables, and gives all their seats in a row.
-func (t *tape) listTables(shown *Desk, after, limit int) (seats []protocol.Standing) {
+// listTables adds a page of tables.
+func (t *timeline) listTables(shown *Desk, after, limit int) {
 	indexes := t.leadersFirst()
 	shown.Round, shown.Total = len(t.state.Rounds), len(indexes)
-	if indexes = indexes[min(after, len(indexes)):]; len(indexes) > limit {
+	indexes = indexes[min(after, len(indexes)):]
+	if len(indexes) > limit {
 		indexes, shown.Next = indexes[:limit], strconv.Itoa(after+limit)
 	}
 	for _, index := range indexes {
@@ -185,7 +168,6 @@ func (t *tape) listTables(shown *Desk, after, limit int) (seats []protocol.Stand
 			table.Seats = append(table.Seats, t.standing(entrant))
 		}
 		slices.SortFunc(table.Seats, func(a, b protocol.Standing) int { return cmp.Compare(a.Rank, b.Rank) })
-		shown.Tables, seats = append(shown.Tables, table), append(seats, table.Seats...)
+		shown.Tables = append(shown.Tables, table)
 	}
-	return seats
 }

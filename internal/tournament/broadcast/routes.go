@@ -16,15 +16,15 @@ import (
 const root = "/v1/tournaments/{id}"
 
 type routes struct {
-	gw         *gateway.Gateway
-	broadcasts *broadcasts
+	gw      *gateway.Gateway
+	pollers *pollers
 }
 
-// Mount adds the streams and the caster's desk to a gateway.
+// Mount adds the streams and the casters' routes to a gateway.
 func Mount(gw *gateway.Gateway) {
-	r := routes{gw, &broadcasts{gw: gw, bySource: map[source]*broadcast{}}}
+	r := routes{gw, &pollers{gw: gw, bySource: map[source]*poller{}}}
 	r.mountStreams()
-	r.mountDesk()
+	r.mountChoices()
 	r.mountLinks()
 }
 
@@ -91,7 +91,7 @@ func placeOf(query url.Values) (rules.Place, error) {
 
 func (r routes) serve(w http.ResponseWriter, req *http.Request, src source, link int) error {
 	wake := make(chan struct{}, 1)
-	b, leave := r.broadcasts.join(src, wake)
+	b, leave := r.pollers.join(src, wake)
 	defer leave()
 	if err := b.await(req.Context(), wake, r.gw.NameEpoch()); err != nil {
 		return err
@@ -110,18 +110,18 @@ func (c Credentials) of(caller gateway.Caller) request {
 	return request{Tournament: c.ID, By: caller.ID, Link: hashOf(c.Secret)}
 }
 
-func (r routes) mountDesk() {
-	type deskInput struct {
+func (r routes) mountChoices() {
+	type choicesInput struct {
 		Credentials
 		Limit int `query:"limit" minimum:"1" maximum:"50" default:"24"`
 		After int `query:"after" minimum:"0"`
 	}
 	gateway.Handle(r.gw, gateway.Route{
 		Name: "get-caster-desk", Method: http.MethodGet, Path: root + "/desk", Summary: "The tables that can be pinned, and for organisers the casters' links",
-	}, func(ctx context.Context, caller gateway.Caller, in *deskInput) (*gateway.Reply[Desk], error) {
+	}, func(ctx context.Context, caller gateway.Caller, in *choicesInput) (*gateway.Reply[Desk], error) {
 		question := in.of(caller)
 		question.Limit, question.After = in.Limit, in.After
-		return gateway.Answer(ask(ctx, r.gw.Bus, deskQuery, question))
+		return gateway.Answer(ask(ctx, r.gw.Bus, choicesQuery, question))
 	})
 
 	pin := func(ctx context.Context, question request, place rules.Place) (*struct{}, error) {

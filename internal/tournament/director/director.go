@@ -49,10 +49,10 @@ type companion struct {
 	partition *coordinator.Partition
 	begun     chan struct{}
 
-	mu      sync.Mutex
-	runs    map[string]*run
-	unborn  []*run
-	stopped bool
+	mu        sync.Mutex
+	runs      map[string]*run
+	unstarted []*run
+	stopped   bool
 }
 
 // Observe starts a run for a tournament that has games, and wakes it when the log moves on.
@@ -70,7 +70,7 @@ func (c *companion) Observe(change coordinator.Change) {
 	}
 	if r == nil {
 		r = newRun(c.partition, change.Fold.Key, &c.botRuns)
-		c.runs[state.ID], c.unborn = r, append(c.unborn, r)
+		c.runs[state.ID], c.unstarted = r, append(c.unstarted, r)
 		signal(c.begun)
 	}
 	c.tablesOpen.Add(float64(state.Open - r.gauged))
@@ -114,10 +114,10 @@ func (c *companion) Run(ctx context.Context) error {
 			group.Go(func() error { return c.partition.Bus.FollowGameResults(ctx, extent.LastSeq, c.hear, nil) })
 		}
 		c.mu.Lock()
-		for _, r := range c.unborn {
+		for _, r := range c.unstarted {
 			group.Go(func() error { r.direct(ctx); return nil })
 		}
-		c.unborn = nil
+		c.unstarted = nil
 		c.mu.Unlock()
 	}
 }

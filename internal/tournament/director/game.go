@@ -30,10 +30,10 @@ type game struct {
 	seated    []string
 }
 
-// An errand sends one command to a game, or looks it up, and notes the outcome in it.
+// A task sends one command to a game, or looks it up, and notes the outcome in it.
 type (
-	work   func(context.Context, *run) error
-	errand struct {
+	work func(context.Context, *run) error
+	task struct {
 		game *game
 		work work
 	}
@@ -80,7 +80,8 @@ func (g *game) lookUp(ctx context.Context, r *run) error {
 	if err != nil && !errors.Is(err, bus.ErrNotFound) {
 		return err
 	}
-	if g.inherited, g.ending = false, err == nil; g.ending {
+	g.inherited, g.ending = false, err == nil
+	if g.ending {
 		r.hear(rules.ScoreOf(result))
 	}
 	return nil

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// errandsAtOnce bounds the commands that one tournament has in flight.
-	errandsAtOnce = 128
+	// tasksAtOnce bounds the commands that one tournament has in flight.
+	tasksAtOnce = 128
 	// botTablesAtOnce bounds the games with no person, which play as fast as the pipeline allows.
 	// Each adds to the queue that people's moves and questions stand in, so a process's tournaments
 	// share the bound. Tables with a person are never held back.
@@ -39,7 +39,7 @@ type run struct {
 	mu    sync.Mutex
 	heard []rules.GameScore
 
-	// games have no result in the log yet. Those that may need an errand are due, held back, or late.
+	// games have no result in the log yet. Those that may need a task are due, held back, or late.
 	games           map[rules.Place]*game
 	due, held, late []*game
 	retryAt         time.Time
@@ -86,7 +86,7 @@ func (r *run) direct(ctx context.Context) {
 }
 
 func (r *run) step(ctx context.Context) error {
-	var errands []errand
+	var tasks []task
 	select {
 	case <-r.finished:
 		// Inspecting it now would read its whole log back into memory.
@@ -96,12 +96,12 @@ func (r *run) step(ctx context.Context) error {
 	err := r.partition.Inspect(ctx, r.key, func(fold *decider.Fold) {
 		state, _ := fold.State.(*rules.State)
 		r.compare(state)
-		errands = r.plan(state)
+		tasks = r.plan(state)
 	})
 	if err != nil {
 		return err
 	}
-	r.runErrands(ctx, errands)
+	r.runTasks(ctx, tasks)
 	return r.sendResults(ctx)
 }
 
@@ -127,7 +127,8 @@ func (r *run) compare(state *rules.State) {
 		}
 		g := newGame(state, r.known, inherited)
 		r.games[g.place] = g
-		if g.held = g.botsOnly && !g.settled(state); g.held {
+		g.held = g.botsOnly && !g.settled(state)
+		if g.held {
 			r.held = append(r.held, g)
 		}
 		r.queue(g)
@@ -170,27 +171,28 @@ func (r *run) queue(g *game) {
 	}
 }
 
-func (r *run) plan(state *rules.State) (errands []errand) {
-	for ; len(r.due) > 0 && len(errands) < errandsAtOnce; r.due = r.due[1:] {
+func (r *run) plan(state *rules.State) (tasks []task) {
+	for ; len(r.due) > 0 && len(tasks) < tasksAtOnce; r.due = r.due[1:] {
 		g := r.due[0]
-		if g.queued = false; g.over {
+		g.queued = false
+		if g.over {
 			continue
 		}
 		if work := g.next(state); work != nil {
-			errands = append(errands, errand{g, work})
+			tasks = append(tasks, task{g, work})
 		}
 	}
-	return errands
+	return tasks
 }
 
-func (r *run) runErrands(ctx context.Context, errands []errand) {
-	failed := make([]error, len(errands))
+func (r *run) runTasks(ctx context.Context, tasks []task) {
+	failed := make([]error, len(tasks))
 	var all sync.WaitGroup
-	for i, e := range errands {
+	for i, e := range tasks {
 		all.Go(func() { failed[i] = e.work(ctx, r) })
 	}
 	all.Wait()
-	for i, e := range errands {
+	for i, e := range tasks {
 		if failed[i] == nil {
 			r.queue(e.game)
 			continue
@@ -199,7 +201,7 @@ func (r *run) runErrands(ctx context.Context, errands []errand) {
 			r.retryAt = time.Now().Add(retryPause)
 		}
 		r.late = append(r.late, e.game)
-		r.partition.Telemetry.Log.Debug("a table's errand will be tried again", "game", e.game.id, "error", failed[i])
+		r.partition.Telemetry.Log.Debug("a table's task will be tried again", "game", e.game.id, "error", failed[i])
 	}
 	if len(r.due) > 0 {
 		signal(r.wake)
@@ -224,7 +226,8 @@ func (r *run) sendResults(ctx context.Context) error {
 	for _, score := range order.Results {
 		if g := r.games[score.Place]; g != nil {
 			delete(r.games, score.Place)
-			if g.over = true; g.admitted {
+			g.over = true
+			if g.admitted {
 				r.botTables--
 			}
 		}

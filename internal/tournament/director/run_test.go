@@ -35,14 +35,14 @@ func TestATournamentCancelledForIdlenessAbortsItsGames(t *testing.T) {
 	send("a", rules.NewOrder(protocol.DoPause).Encode())
 
 	r := newRun(nil, decider.Key{}, new(atomic.Int32))
-	errands := func() []errand { r.compare(state); return r.plan(state) }
-	require.Len(t, errands(), 1)
-	require.Empty(t, errands())
+	tasks := func() []task { r.compare(state); return r.plan(state) }
+	require.Len(t, tasks(), 1)
+	require.Empty(t, tasks())
 
 	now = state.Alarm()
 	send("", state.Wake())
 	require.Equal(t, protocol.TournamentCancelled, state.Status)
-	due := errands()
+	due := tasks()
 	require.Len(t, due, 1)
 	require.True(t, due[0].game.settled(state))
 }

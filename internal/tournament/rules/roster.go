@@ -165,6 +165,7 @@ func (*LinkClaimed) EventType() string { return "link_claimed" }
 
 func (e *LinkClaimed) apply(s *State, _ time.Time) {
 	if e.Leaves != 0 {
+		s.GivenUp = append(s.GivenUp, e.Leaves)
 		s.change(e.Leaves, func(left *Entrant) { left.Player, left.Unlisted, left.Out = "", true, protocol.EntrantRemoved })
 	}
 	s.change(e.Entrant, func(entrant *Entrant) { entrant.Player, entrant.Entropy = e.Player, e.Entropy })

@@ -55,6 +55,8 @@ type State struct {
 	CheckInOpen bool      `json:"check_in_open"`
 	Imports     []Import  `json:"imports"`
 	Staged      *Staged   `json:"staged,omitempty"`
+	// GivenUp lists the places that their players left for a place on the roster.
+	GivenUp []int `json:"given_up"`
 	// Handovers counts the places that have gone from one player to another.
 	Handovers int `json:"handovers"`
 

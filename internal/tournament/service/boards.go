@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/standings"
 )
 
@@ -21,83 +22,100 @@ const (
 
 var errBoardGone = errors.New("the standings that an export began with are gone")
 
-// boards are the standings that a book has ready.
+// boards are the standings that a tournament has ready.
 type boards struct {
 	latest    *standings.Board
 	countedAt time.Time
 	pinned    []*standings.Board
 }
 
+// ViewRanked is a View with the standings, which in a large field may be a little older than the state.
+func (t *Tournament) ViewRanked(minVersion int, look func(*rules.State, *standings.Board)) {
+	for seen := false; !seen; {
+		board := t.latestBoard(minVersion)
+		t.View(func(state *rules.State) {
+			seen = board.Status == state.Status
+			if seen {
+				look(state, board)
+			}
+		})
+	}
+}
+
 // board gives the standings that a question asks for.
-func (b *book) board(q Question) (*standings.Board, error) {
+func (t *Tournament) board(q Question) (*standings.Board, error) {
+	var board *standings.Board
+	if q.Pinned == 0 {
+		board = t.latestBoard(q.MinVersion)
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	pinned := t.boards.pinned
 	if q.Pinned != 0 {
-		at := slices.IndexFunc(b.boards.pinned, func(board *standings.Board) bool { return board.Version == q.Pinned })
+		at := slices.IndexFunc(pinned, func(board *standings.Board) bool { return board.Version == q.Pinned })
 		if at < 0 {
 			return nil, errBoardGone
 		}
-		return b.boards.pinned[at], nil
+		return pinned[at], nil
 	}
-	board := b.latestBoard(q.MinVersion)
-	if pinned := b.boards.pinned; q.Pin && !slices.Contains(pinned, board) {
-		b.boards.pinned = append(slices.Clone(pinned[max(0, len(pinned)+1-maxPinned):]), board)
+	if q.Pin && !slices.Contains(pinned, board) {
+		t.boards.pinned = append(slices.Clone(pinned[max(0, len(pinned)+1-maxPinned):]), board)
 	}
 	return board, nil
 }
 
 // latestBoard counts a board unless the one before will do.
-func (b *book) latestBoard(minVersion int) *standings.Board {
-	board := b.boards.latest
-	if board == nil || board.Version != b.fold.Version {
-		if recent := b.recentBoard(minVersion); recent != nil {
-			return recent
+func (t *Tournament) latestBoard(minVersion int) *standings.Board {
+	if recent := t.recentBoard(minVersion); recent != nil {
+		return recent
+	}
+	t.counting.Lock()
+	defer t.counting.Unlock()
+	return t.count(time.Now())
+}
+
+// recentBoard gives a large field's latest board if that is recent enough, and has the next one counted when it is due.
+func (t *Tournament) recentBoard(minVersion int) (recent *standings.Board) {
+	t.View(func(state *rules.State) {
+		latest, age := t.boards.latest, time.Since(t.boards.countedAt)
+		if latest == nil || len(latest.Lines) <= smallField || latest.Version < minVersion ||
+			age > maxBoardAge || latest.Status != state.Status || (state.Ended() && latest.Version != t.fold.Version) {
+			return
 		}
-		board = standings.Count(b.state, b.fold.Version)
-		board.Rank()
-	}
-	b.offer(board, b.checked)
-	return board
+		recent = latest
+		if age >= recountInterval && t.counting.TryLock() {
+			go t.recount()
+		}
+	})
+	return recent
 }
 
-// recentBoard gives a large field's latest board if that is recent enough, and has the next one
-// counted when it is due. It needs only one of the book's locks.
-func (b *book) recentBoard(minVersion int) *standings.Board {
-	latest, age := b.boards.latest, time.Since(b.boards.countedAt)
-	if latest == nil || len(latest.Lines) <= smallField || latest.Version < minVersion ||
-		age > maxBoardAge || latest.Status != b.state.Status || (b.state.Ended() && latest.Version != b.fold.Version) {
-		return nil
-	}
-	if age >= recountInterval && b.recounting.CompareAndSwap(false, true) {
-		go b.recount()
-	}
-	return latest
-}
-
-// recount sorts without a lock. If it fails, the board grows old and a reader meets the error.
-func (b *book) recount() {
-	defer b.recounting.Store(false)
+// recount is handed the counting lock. If it fails, the board grows old and a reader meets the error.
+func (t *Tournament) recount() {
+	defer t.counting.Unlock()
 	ctx, cancel := context.WithTimeout(context.Background(), maxBoardAge)
 	defer cancel()
 	began := time.Now()
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.catchUp(ctx, began) != nil {
-		return
-	}
-	fold, board := b.fold, b.boards.latest
-	if board == nil || board.Version != fold.Version {
-		board = standings.Count(b.state, fold.Version)
-		b.mu.Unlock()
-		board.Rank()
-		b.mu.Lock()
-	}
-	if b.fold == fold {
-		b.offer(board, began)
+	if t.catchUp(ctx, began) == nil {
+		t.count(began)
 	}
 }
 
-// offer makes a board the latest, unless a newer one is.
-func (b *book) offer(board *standings.Board, countedAt time.Time) {
-	if latest := b.boards.latest; latest == nil || latest.Version <= board.Version {
-		b.change(func() { b.boards.latest, b.boards.countedAt = board, countedAt })
+// count needs the counting lock. It sorts with no other, so the partition waits only for the sums.
+func (t *Tournament) count(asOf time.Time) (board *standings.Board) {
+	changed := false
+	t.View(func(state *rules.State) {
+		board = t.boards.latest
+		changed = board == nil || board.Version != t.fold.Version
+		if changed {
+			board = standings.Count(state, t.fold.Version)
+		}
+	})
+	if changed {
+		board.Rank()
 	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.boards.latest, t.boards.countedAt = board, asOf
+	return board
 }

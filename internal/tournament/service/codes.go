@@ -46,33 +46,22 @@ func generationOf(typed string, newest int, code func(generation int) string) (i
 	return 0, false
 }
 
-func (b *book) readKey(ctx context.Context) (err error) {
-	if b.key == nil {
-		b.key, _, err = b.desk.keys.Get(ctx, b.id)
-	}
-	return err
-}
-
-func (d *Desk) recoveryCode(ctx context.Context, q Question) (string, error) {
-	return read(ctx, d, q.Tournament, func(b *book) (string, error) {
-		if q.By != b.state.Owner {
+func (s *Service) recoveryCode(ctx context.Context, q Question) (string, error) {
+	return read(ctx, s, q.Tournament, func(t *Tournament) (string, error) {
+		if q.By != t.state.Owner {
 			return "", rules.ErrNotOwner
 		}
-		err := b.readKey(ctx)
-		return recoveryCode(b.key, b.state.Recovery), err
+		return recoveryCode(t.key, t.state.Recovery), nil
 	})
 }
 
-func (d *Desk) claim(ctx context.Context, r Request[Code]) (int, error) {
-	order, err := read(ctx, d, r.Tournament, func(b *book) (rules.Order, error) {
+func (s *Service) claim(ctx context.Context, r Request[Code]) (int, error) {
+	order, err := read(ctx, s, r.Tournament, func(t *Tournament) (rules.Order, error) {
 		order, found := rules.NewOrder(protocol.DoClaim), false
-		if err := b.readKey(ctx); err != nil {
-			return order, err
-		}
 		number, _, _ := strings.Cut(strings.TrimSpace(r.Body.Code), "-")
 		order.Entrant, _ = strconv.Atoi(number)
-		if e := b.state.Entrant(order.Entrant); e != nil {
-			order.Generation, found = generationOf(r.Body.Code, e.Link, func(generation int) string { return linkCode(b.key, order.Entrant, generation) })
+		if e := t.state.Entrant(order.Entrant); e != nil {
+			order.Generation, found = generationOf(r.Body.Code, e.Link, func(generation int) string { return linkCode(t.key, order.Entrant, generation) })
 		}
 		order.ID, order.Entropy = bus.RequestID(ctx), r.Body.Entropy
 		if !found {
@@ -83,16 +72,13 @@ func (d *Desk) claim(ctx context.Context, r Request[Code]) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return d.sendNoted(ctx, r.Tournament, r.By, order)
+	return s.sendNoted(ctx, r.Tournament, r.By, order)
 }
 
-func (d *Desk) recoverOwnership(ctx context.Context, r Request[Code]) (int, error) {
-	order, err := read(ctx, d, r.Tournament, func(b *book) (rules.Order, error) {
+func (s *Service) recoverOwnership(ctx context.Context, r Request[Code]) (int, error) {
+	order, err := read(ctx, s, r.Tournament, func(t *Tournament) (rules.Order, error) {
 		order := rules.NewOrder(protocol.DoRecover)
-		if err := b.readKey(ctx); err != nil {
-			return order, err
-		}
-		generation, found := generationOf(r.Body.Code, b.state.Recovery, func(generation int) string { return recoveryCode(b.key, generation) })
+		generation, found := generationOf(r.Body.Code, t.state.Recovery, func(generation int) string { return recoveryCode(t.key, generation) })
 		if !found {
 			return order, protocol.Refuse(protocol.Forbidden, "this is not the tournament's recovery code")
 		}
@@ -102,5 +88,5 @@ func (d *Desk) recoverOwnership(ctx context.Context, r Request[Code]) (int, erro
 	if err != nil {
 		return 0, err
 	}
-	return d.sendNoted(ctx, r.Tournament, r.By, order)
+	return s.sendNoted(ctx, r.Tournament, r.By, order)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
@@ -15,7 +16,7 @@ import (
 
 const maxCommandID = 128
 
-// ownID is the ID of a command that the desk makes up. No client would choose it.
+// ownID is the ID of a command that the service makes up. No client would choose it.
 func ownID(parts ...string) string { return ids.Derive(append([]string{"desk"}, parts...)...) }
 
 func commandOf(id, by string, order rules.Order) bus.Command {
@@ -25,16 +26,33 @@ func commandOf(id, by string, order rules.Order) bus.Command {
 	return command
 }
 
-func (d *Desk) send(ctx context.Context, id, by string, order rules.Order) (int, error) {
-	return d.conn.Send(ctx, commandOf(id, by, order))
+func (s *Service) send(ctx context.Context, id, by string, order rules.Order) (int, error) {
+	command := commandOf(id, by, order)
+	if t, open := s.tournaments.GetIfPresent(id); open {
+		if err := t.refuseIfFinished(command); err != nil {
+			return 0, err
+		}
+	}
+	return s.conn.Send(ctx, command)
+}
+
+// refuseIfFinished gives the coordinator's refusal without asking it. It keeps no finished log in memory, and
+// would read all of this one again while its other games wait.
+func (t *Tournament) refuseIfFinished(command bus.Command) (err error) {
+	t.View(func(state *rules.State) {
+		if _, accepted := t.fold.Answers[command.By][command.ID]; state.Finished() && !accepted {
+			_, err = state.Decide(decider.Command{By: command.By, Body: command.Body, Now: time.Now(), Format: t.service.conn.Format()})
+		}
+	})
+	return err
 }
 
 // sendNoted is for a command that gives its sender a part in the tournament.
-func (d *Desk) sendNoted(ctx context.Context, id, by string, order rules.Order) (int, error) {
-	if err := d.note(ctx, by, id); err != nil {
+func (s *Service) sendNoted(ctx context.Context, id, by string, order rules.Order) (int, error) {
+	if err := s.note(ctx, by, id); err != nil {
 		return 0, err
 	}
-	return d.send(ctx, id, by, order)
+	return s.send(ctx, id, by, order)
 }
 
 // refused says that a command surely had no effect, now or under its ID before.
@@ -43,28 +61,37 @@ func refused(err error) bool {
 	return code != "" && code != protocol.Unavailable && code != protocol.Parked
 }
 
-func (d *Desk) create(ctx context.Context, r Request[protocol.NewTournament]) (created protocol.TournamentCreated, err error) {
+func (s *Service) create(ctx context.Context, r Request[protocol.NewTournament]) (created protocol.TournamentCreated, err error) {
+	t, err := s.Open(ctx, r.Tournament)
+	if errors.Is(err, errNoTournament) {
+		if err = s.createNew(ctx, r); err == nil {
+			t, err = s.Open(ctx, r.Tournament)
+		}
+	}
+	if err != nil {
+		return created, err
+	}
+	return protocol.TournamentCreated{ID: t.id, RecoveryCode: recoveryCode(t.key, 0)}, nil
+}
+
+func (s *Service) createNew(ctx context.Context, r Request[protocol.NewTournament]) error {
 	id, order := r.Tournament, rules.NewOrder(protocol.DoCreate)
 	order.ID, order.TextKey, order.Plan = ownID(id, "create"), "name", &r.Body.TournamentPlan
 	name, badName := cleanWords(protocol.DoCreate, r.Body.Name)
 	_, badPlan := rules.CompletePlan(r.Body.TournamentPlan)
 	if err := cmp.Or(badName, badPlan, checkStart(r.Body.StartsAt)); err != nil {
-		return created, err
+		return err
 	}
 	key := make([]byte, 32)
 	_, _ = rand.Read(key)
-	err = errors.Join(createOnce(ctx, d.keys, id, key), d.storeWords(ctx, id, rules.Audited{Action: order.Type, Text: order.TextKey}, name))
+	err := errors.Join(createOnce(ctx, s.keys, id, key), s.storeWords(ctx, id, rules.Audited{Action: order.Type, Text: order.TextKey}, name))
 	if err == nil && r.Body.Public {
-		err = createOnce(ctx, d.publicIndex, id, nil)
+		err = createOnce(ctx, s.publicIndex, id, nil)
 	}
 	if err == nil {
-		_, err = d.sendNoted(ctx, id, r.By, order)
+		_, err = s.sendNoted(ctx, id, r.By, order)
 	}
-	if err == nil {
-		// A retry finds the first attempt's key.
-		key, _, err = d.keys.Get(ctx, id)
-	}
-	return protocol.TournamentCreated{ID: id, RecoveryCode: recoveryCode(key, 0)}, err
+	return err
 }
 
 // checkStart catches a wrong date, which would start the tournament with its first three entrants.
@@ -80,79 +107,91 @@ func checkStart(start *time.Time) error {
 	return nil
 }
 
-func (d *Desk) command(ctx context.Context, r Request[protocol.TournamentCommand]) (int, error) {
-	order := rules.Order{TournamentCommand: r.Body}
-	order.ID, order.Text, order.Reason = cmp.Or(order.ID, bus.RequestID(ctx)), "", ""
-	if len(order.ID) > maxCommandID {
+func (s *Service) command(ctx context.Context, r Request[protocol.TournamentCommand]) (version int, err error) {
+	r.Body.ID = cmp.Or(r.Body.ID, bus.RequestID(ctx))
+	if len(r.Body.ID) > maxCommandID {
 		return 0, protocol.Refuse(protocol.Malformed, "id holds at most %d bytes", maxCommandID)
 	}
 	declared, err := rules.CommandOf(r.Body)
 	if err != nil {
 		return 0, err
 	}
-	if _, err := d.shelved(ctx, r.Tournament); err != nil {
-		return 0, err
-	}
-	switch {
-	case order.Type == protocol.DoJoin:
-		return d.sendNoted(ctx, r.Tournament, r.By, order)
-	case declared.By == rules.Player:
-		return d.send(ctx, r.Tournament, r.By, order)
-	}
-	return d.organise(ctx, r, order)
-}
-
-// organise stores a command's words beside the log, and sends it with their key.
-func (d *Desk) organise(ctx context.Context, r Request[protocol.TournamentCommand], order rules.Order) (int, error) {
-	raw := r.Body.Reason
-	if rules.TextField(order.Type) == "text" {
-		raw = r.Body.Text
-	}
-	text, err := cleanWords(order.Type, raw)
-	if err = cmp.Or(err, checkStart(order.StartsAt)); err == nil {
-		err = d.prepare(ctx, r)
-	}
-	if err == nil && text != "" {
-		order.TextKey = ids.Derive(r.By, order.ID, string(order.Type))
-		err = d.storeWords(ctx, r.Tournament, rules.Audited{By: r.By, Action: order.Type, Text: order.TextKey}, text)
-	}
+	t, err := s.Open(ctx, r.Tournament)
 	if err != nil {
 		return 0, err
 	}
-	version, err := d.send(ctx, r.Tournament, r.By, order)
-	if refused(err) && text != "" {
-		_ = d.words.Delete(ctx, r.Tournament+"."+order.TextKey) // Nothing shows words that no line names.
+	// A retry is not judged again, and stores nothing again: the clock has moved on, and its words may be erased.
+	var accepted bool
+	t.View(func(*rules.State) { version, accepted = t.fold.Answers[r.By][r.Body.ID] })
+	switch {
+	case accepted:
+	case r.Body.Type == protocol.DoJoin:
+		version, err = s.sendNoted(ctx, t.id, r.By, orderOf(r.Body))
+	case declared.By == rules.Player:
+		version, err = s.send(ctx, t.id, r.By, orderOf(r.Body))
+	default:
+		version, err = s.organise(ctx, t, r)
 	}
-	if err == nil && order.Type == protocol.DoRedact {
-		err = d.shredRedacted(ctx, r.Tournament, order.Number)
+	if err == nil && r.Body.Type == protocol.DoRedact {
+		err = s.shredRedacted(ctx, t.id, r.Body.Number)
 	}
 	return version, err
 }
 
-// prepare checks that a new co-organiser exists, and puts the tournament on their list.
-func (d *Desk) prepare(ctx context.Context, r Request[protocol.TournamentCommand]) error {
-	if r.Body.Type != protocol.DoAddOrganiser {
-		return nil
-	}
-	_, err := read(ctx, d, r.Tournament, func(b *book) (none struct{}, _ error) {
-		if r.By != b.state.Owner {
-			return none, nil // The log refuses it, unless it is a retry.
-		}
-		if name, err := d.players.Name(ctx, r.Body.Player); err != nil || name == "" {
-			return none, cmp.Or(err, protocol.Refuse(protocol.NotFound, "there is no player with that ID"))
-		}
-		return none, d.note(ctx, r.Body.Player, r.Tournament)
-	})
-	return err
+// orderOf leaves out people's words, which no erasure could reach on the command stream.
+func orderOf(command protocol.TournamentCommand) rules.Order {
+	command.Text, command.Reason = "", ""
+	return rules.Order{TournamentCommand: command}
 }
 
-func (d *Desk) shredRedacted(ctx context.Context, id string, number int) error {
-	_, err := read(ctx, d, id, func(b *book) (none struct{}, _ error) {
-		if number < 1 || number > len(b.state.Audit) || !b.state.Audit[number-1].Redacted || b.state.Audit[number-1].Text == "" {
-			return none, nil
+// organise stores a command's words beside the log, and sends it with their key.
+func (s *Service) organise(ctx context.Context, t *Tournament, r Request[protocol.TournamentCommand]) (int, error) {
+	order, raw := orderOf(r.Body), r.Body.Reason
+	if rules.TextField(order.Type) == "text" {
+		raw = r.Body.Text
+	}
+	text, err := cleanWords(order.Type, raw)
+	err = cmp.Or(err, checkStart(order.StartsAt))
+	if err == nil && order.Type == protocol.DoAddOrganiser {
+		err = s.noteOrganiser(ctx, t, r)
+	}
+	if err == nil && text != "" {
+		order.TextKey = ids.Derive(r.By, order.ID, string(order.Type))
+		err = s.storeWords(ctx, r.Tournament, rules.Audited{By: r.By, Action: order.Type, Text: order.TextKey}, text)
+	}
+	if err != nil {
+		return 0, err
+	}
+	version, err := s.send(ctx, r.Tournament, r.By, order)
+	if refused(err) && text != "" {
+		_ = s.words.Delete(ctx, r.Tournament+"."+order.TextKey) // Nothing shows words that no line names.
+	}
+	return version, err
+}
+
+// noteOrganiser checks that a new co-organiser exists, and puts the tournament on their list.
+func (s *Service) noteOrganiser(ctx context.Context, t *Tournament, r Request[protocol.TournamentCommand]) error {
+	var owner string
+	t.View(func(state *rules.State) { owner = state.Owner })
+	if r.By != owner {
+		return nil // The log refuses it.
+	}
+	if name, err := s.players.Name(ctx, r.Body.Player); err != nil || name == "" {
+		return cmp.Or(err, protocol.Refuse(protocol.NotFound, "there is no player with that ID"))
+	}
+	return s.note(ctx, r.Body.Player, t.id)
+}
+
+func (s *Service) shredRedacted(ctx context.Context, id string, number int) error {
+	line, err := read(ctx, s, id, func(t *Tournament) (line rules.Audited, _ error) {
+		if number >= 1 && number <= len(t.state.Audit) {
+			line = t.state.Audit[number-1]
 		}
-		delete(b.words, number)
-		return none, d.words.Shred(ctx, id+"."+b.state.Audit[number-1].Text)
+		return line, nil
 	})
-	return err
+	if err != nil || !line.Redacted || line.Text == "" {
+		return err
+	}
+	s.texts.Invalidate(id + "." + line.Text)
+	return s.words.Shred(ctx, id+"."+line.Text)
 }

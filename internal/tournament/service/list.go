@@ -11,17 +11,18 @@ import (
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/rules"
 )
 
 const (
 	summariesAtOnce = 8
-	maxListings     = 10_000
+	maxListings     = 1000
 )
 
 // note puts a tournament on a player's list. It comes before the command that gives them a part
 // in it, so that an erasure misses none. The list checks each against its log.
-func (d *Desk) note(ctx context.Context, player, id string) error {
-	return createOnce(ctx, d.index, player+"."+id, nil)
+func (s *Service) note(ctx context.Context, player, id string) error {
+	return createOnce(ctx, s.index, player+"."+id, nil)
 }
 
 // createOnce leaves a key that exists as it is.
@@ -58,25 +59,19 @@ type publicList struct {
 	all []listed
 }
 
-func (p *publicList) forget() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.all = nil
-}
-
 // candidates are a player's tournaments, or the public ones for "", oldest first.
-func (d *Desk) candidates(ctx context.Context, player string) (_ []listed, err error) {
+func (s *Service) candidates(ctx context.Context, player string) (_ []listed, err error) {
 	if player != "" {
-		return listOf(ctx, d.index, player+".*", nil)
+		return listOf(ctx, s.index, player+".*", nil)
 	}
-	d.public.mu.Lock()
-	defer d.public.mu.Unlock()
-	d.public.all, err = listOf(ctx, d.publicIndex, "*", d.public.all)
-	return d.public.all, err
+	s.public.mu.Lock()
+	defer s.public.mu.Unlock()
+	s.public.all, err = listOf(ctx, s.publicIndex, "*", s.public.all)
+	return s.public.all, err
 }
 
-func (d *Desk) list(ctx context.Context, q Question) (protocol.TournamentList, error) {
-	all, err := d.candidates(ctx, q.By)
+func (s *Service) list(ctx context.Context, q Question) (protocol.TournamentList, error) {
+	all, err := s.candidates(ctx, q.By)
 	if err != nil {
 		return protocol.TournamentList{}, err
 	}
@@ -96,7 +91,7 @@ func (d *Desk) list(ctx context.Context, q Question) (protocol.TournamentList, e
 	asks.SetLimit(summariesAtOnce)
 	for i, id := range ids {
 		asks.Go(func() (err error) {
-			found[i], err = Ask(ctx, d.conn, summary, Question{Tournament: id, By: q.By})
+			found[i], err = Ask(ctx, s.conn, summary, Question{Tournament: id, By: q.By})
 			return err
 		})
 	}
@@ -117,31 +112,36 @@ type listing struct {
 }
 
 // summary is nil for a tournament that doesn't belong on the list: By's, or else the public one.
-// It is kept until the log moves on, or a list would hold the books of finished events in memory for good.
-func (d *Desk) summary(ctx context.Context, q Question) (*protocol.TournamentSummary, error) {
+// It is kept until the log moves on, or a list would hold finished tournaments in memory for good.
+func (s *Service) summary(ctx context.Context, q Question) (*protocol.TournamentSummary, error) {
 	key := q.Tournament + "." + q.By
-	if kept, found := d.listings.Get(key); found {
-		if last, err := d.conn.LastSeq(ctx, keyOf(q.Tournament)); err != nil || last == kept.seq {
+	if kept, found := s.listings.GetIfPresent(key); found {
+		if last, err := s.conn.LastSeq(ctx, keyOf(q.Tournament)); err != nil || last == kept.seq {
 			return kept.line, err
 		}
 	}
-	var seq uint64
-	found, err := read(ctx, d, q.Tournament, func(b *book) (*protocol.TournamentSummary, error) {
-		s := b.state
-		seq = b.fold.LastSeq
-		if belongs := (q.By == "" && s.Plan.Public) || s.IsOrganiser(q.By) || s.NumberOf(q.By) != 0; !belongs {
-			return nil, nil
-		}
-		name, err := b.publicWords(ctx, s.Named)
-		return &protocol.TournamentSummary{
-			ID: b.id, Name: name, Status: s.Status, Entry: s.Plan.Entry, Entrants: s.Census.Listed, StartsAt: s.Plan.StartsAt, Created: s.Created,
-		}, err
-	})
-	if errors.Is(err, errNoTournament) || errors.Is(err, errUnreadable) {
+	t, err := s.Open(ctx, q.Tournament)
+	if code := protocol.CodeOf(err); code == protocol.NotFound || code == protocol.Parked {
 		return nil, nil
 	}
-	if err == nil {
-		d.listings.Add(key, listing{seq, found})
+	if err != nil {
+		return nil, err
 	}
-	return found, err
+	var fresh listing
+	var named int
+	t.View(func(state *rules.State) {
+		fresh.seq, named = t.fold.LastSeq, state.Named
+		if (q.By == "" && state.Plan.Public) || state.IsOrganiser(q.By) || state.NumberOf(q.By) != 0 {
+			fresh.line = &protocol.TournamentSummary{
+				ID: t.id, Status: state.Status, Entry: state.Plan.Entry, Entrants: state.Census.Listed, StartsAt: state.Plan.StartsAt, Created: state.Created,
+			}
+		}
+	})
+	if fresh.line != nil {
+		fresh.line.Name, err = t.Text(ctx, named)
+	}
+	if err == nil {
+		s.listings.Set(key, fresh)
+	}
+	return fresh.line, err
 }

@@ -52,98 +52,95 @@ func (p *pager) spend(words ...string) {
 	}
 }
 
-func (d *Desk) standings(ctx context.Context, q Question) (StandingsAnswer, error) {
-	b, err := d.shelved(ctx, q.Tournament)
+func (s *Service) standings(ctx context.Context, q Question) (StandingsAnswer, error) {
+	// A crowd is answered from memory, with no round trip.
+	if t, open := s.tournaments.GetIfPresent(q.Tournament); open && !q.Pin && q.Pinned == 0 {
+		if board := t.recentBoard(q.MinVersion); board != nil {
+			return t.standings(board, q), nil
+		}
+	}
+	t, err := s.Open(ctx, q.Tournament)
 	if err != nil {
 		return StandingsAnswer{}, err
 	}
-	if answer, ready := b.recentStandings(q); ready {
-		return answer, nil
+	board, err := t.board(q)
+	if err != nil {
+		return StandingsAnswer{}, err
 	}
-	return read(ctx, d, q.Tournament, func(b *book) (StandingsAnswer, error) {
-		board, err := b.board(q)
-		if err != nil {
-			return StandingsAnswer{}, err
-		}
-		return b.standings(board, q), nil
-	})
+	return t.standings(board, q), nil
 }
 
-// recentStandings answers a crowd from memory.
-func (b *book) recentStandings(q Question) (_ StandingsAnswer, ready bool) {
-	if q.Pin || q.Pinned != 0 {
-		return StandingsAnswer{}, false
-	}
-	b.shown.RLock()
-	defer b.shown.RUnlock()
-	if board := b.recentBoard(q.MinVersion); board != nil {
-		return b.standings(board, q), true
-	}
-	return StandingsAnswer{}, false
-}
-
-func (b *book) standings(board *standings.Board, q Question) StandingsAnswer {
+func (t *Tournament) standings(board *standings.Board, q Question) (answer StandingsAnswer) {
 	page := protocol.StandingsPage{Version: board.Version, Total: len(board.Lines), Standings: []protocol.Standing{}}
 	pager := newPager(q)
-	take := func(rank int) bool {
-		if pager.takes(rank) {
-			standing := board.Standing(b.state, &b.register, board.Lines[rank-1].Entrant)
-			pager.spend(standing.Name, standing.Team)
-			page.Standings = append(page.Standings, standing)
-		}
-		return pager.next == ""
-	}
+	var ranks []int
 	if q.Search == "" {
-		for rank := min(q.After, page.Total) + 1; rank <= page.Total && take(rank); {
-			rank++
+		for rank := min(q.After, page.Total) + 1; rank <= page.Total && len(ranks) <= pager.room; rank++ {
+			ranks = append(ranks, rank)
 		}
 	} else {
-		ranks := board.Find(b.register.Finder(q.Search, false))
+		t.mu.Lock()
+		ranks = board.Find(t.register.Finder(q.Search, false))
+		t.mu.Unlock()
 		page.Total = len(ranks)
+	}
+	t.View(func(state *rules.State) {
 		for _, rank := range ranks {
-			if rank > q.After && !take(rank) {
-				break
+			if rank > q.After && pager.takes(rank) {
+				standing := board.Standing(state, &t.register, board.Lines[rank-1].Entrant)
+				pager.spend(standing.Name, standing.Team)
+				page.Standings = append(page.Standings, standing)
 			}
 		}
-	}
-	page.Next = pager.next
-	return StandingsAnswer{Page: page, Stamp: b.edition + "-" + strconv.Itoa(board.Version)}
+		page.Next = pager.next
+		answer = StandingsAnswer{Page: page, Stamp: t.edition + "-" + strconv.Itoa(board.Version)}
+	})
+	return answer
 }
 
-func (d *Desk) entrants(ctx context.Context, q Question) (protocol.EntrantsPage, error) {
-	return read(ctx, d, q.Tournament, func(b *book) (protocol.EntrantsPage, error) {
-		page := protocol.EntrantsPage{Entrants: []protocol.EntrantDetail{}}
-		if err := cmp.Or(b.checkOrganiser(q.By), b.readKey(ctx)); err != nil {
-			return page, err
-		}
-		board, pager, matches := b.latestBoard(q.MinVersion), newPager(q), b.register.Finder(q.Search, true)
-		for number := 1; number <= len(b.state.Entrants); number++ {
-			e := b.state.Entrant(number)
-			if e.GivenUp() || (q.Status != "" && b.state.StatusOf(e) != q.Status) || (q.Search != "" && !matches(number)) {
+func (s *Service) entrants(ctx context.Context, q Question) (protocol.EntrantsPage, error) {
+	page, pager := protocol.EntrantsPage{Entrants: []protocol.EntrantDetail{}}, newPager(q)
+	t, err := s.openAsOrganiser(ctx, q)
+	if err != nil {
+		return page, err
+	}
+	t.ViewRanked(q.MinVersion, func(state *rules.State, board *standings.Board) {
+		matches := t.register.Finder(q.Search, true)
+		for number := 1; number <= len(state.Entrants); number++ {
+			e := state.Entrant(number)
+			if e.GivenUp() || (q.Status != "" && state.StatusOf(e) != q.Status) || (q.Search != "" && !matches(number)) {
 				continue
 			}
-			if page.Total++; number > q.After && pager.takes(number) {
-				detail := protocol.EntrantDetail{Standing: board.Standing(b.state, &b.register, number), Rating: e.Rating, Ref: b.register.Label(number).Ref}
-				if detail.Status = b.state.StatusOf(e); e.Import != 0 {
-					detail.Code = linkCode(b.key, number, e.Link)
-				}
+			page.Total++
+			if number > q.After && pager.takes(number) {
+				detail := t.detail(board, number)
 				pager.spend(detail.Name, detail.Team, detail.Ref, detail.Code)
 				page.Entrants = append(page.Entrants, detail)
 			}
 		}
-		page.Next = pager.next
-		return page, nil
 	})
+	page.Next = pager.next
+	return page, nil
 }
 
-func (d *Desk) tables(ctx context.Context, q Question) (protocol.TablesPage, error) {
-	return read(ctx, d, q.Tournament, func(b *book) (protocol.TablesPage, error) {
-		indexes := b.findTables(q)
+func (t *Tournament) detail(board *standings.Board, number int) protocol.EntrantDetail {
+	e := t.state.Entrant(number)
+	detail := protocol.EntrantDetail{Standing: board.Standing(t.state, &t.register, number), Rating: e.Rating, Ref: t.register.Label(number).Ref}
+	detail.Status = t.state.StatusOf(e)
+	if e.Import != 0 {
+		detail.Code = linkCode(t.key, number, e.Link)
+	}
+	return detail
+}
+
+func (s *Service) tables(ctx context.Context, q Question) (protocol.TablesPage, error) {
+	return read(ctx, s, q.Tournament, func(t *Tournament) (protocol.TablesPage, error) {
+		indexes := t.findTables(q)
 		page, pager := protocol.TablesPage{Total: len(indexes), Tables: []protocol.TournamentTable{}}, newPager(q)
 		for _, index := range indexes {
 			// A table's own index is a cursor that holds still while other tables finish.
 			if position := index + 1; position > q.After && pager.takes(position) {
-				table := b.table(index)
+				table := t.table(index)
 				for _, seat := range table.Seats {
 					pager.spend(seat.Name)
 				}
@@ -155,13 +152,13 @@ func (d *Desk) tables(ctx context.Context, q Question) (protocol.TablesPage, err
 	})
 }
 
-func (b *book) findTables(q Question) (indexes []int) {
-	from, to := 0, len(b.state.Tables)
+func (t *Tournament) findTables(q Question) (indexes []int) {
+	from, to := 0, len(t.state.Tables)
 	if q.Round != 0 {
-		from, to = b.state.RoundTables(q.Round)
+		from, to = t.state.RoundTables(q.Round)
 	}
 	for index := from; index < to; index++ {
-		table := &b.state.Tables[index]
+		table := &t.state.Tables[index]
 		if (!q.Open || table.Status == protocol.TableOpen) && (q.Entrant == 0 || slices.Contains(table.Entrants, q.Entrant)) {
 			indexes = append(indexes, index)
 		}
@@ -169,10 +166,10 @@ func (b *book) findTables(q Question) (indexes []int) {
 	return indexes
 }
 
-func (b *book) table(index int) protocol.TournamentTable {
-	table, place := b.state.Tables[index], b.state.PlaceOf(index)
+func (t *Tournament) table(index int) protocol.TournamentTable {
+	table, place := t.state.Tables[index], t.state.PlaceOf(index)
 	shown := protocol.TournamentTable{
-		Round: place.Round, Table: place.Table, Stage: b.state.Rounds[place.Round-1].Stage, Game: rules.GameID(b.id, place),
+		Round: place.Round, Table: place.Table, Stage: t.state.Rounds[place.Round-1].Stage, Game: rules.GameID(t.id, place),
 		Status: protocol.TableOpen, SeatedAt: time.UnixMilli(table.SeatedAt).UTC(),
 	}
 	closed := table.Status != protocol.TableOpen
@@ -180,9 +177,9 @@ func (b *book) table(index int) protocol.TournamentTable {
 		shown.Status, shown.Ending, shown.CountedAt = table.Status, table.Ending, new(time.UnixMilli(table.CountedAt).UTC())
 	}
 	for position, number := range table.Entrants {
-		e := b.state.Entrant(number)
+		e := t.state.Entrant(number)
 		shown.Seats = append(shown.Seats, protocol.TableSeat{
-			Entrant: number, Player: e.LastPlayer(), Name: b.register.Label(number).Name, Namesake: b.register.HasNamesake(number),
+			Entrant: number, Player: e.LastPlayer(), Name: t.register.Label(number).Name, Namesake: t.register.HasNamesake(number),
 			Bot: e.Bot != "", Won: closed && table.Won.Has(position), NoShow: closed && table.Absent.Has(position),
 		})
 	}

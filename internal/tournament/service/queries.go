@@ -9,7 +9,7 @@ import (
 	"hellapagos/internal/tournament/roster"
 )
 
-// What a desk answers. Put each with Ask.
+// What the service answers. Put each with Ask.
 var (
 	// Overview is the tournament as By sees it. Its You says whether they are an organiser.
 	Overview = bus.Read[Question, protocol.Tournament]{Name: "tournament"}
@@ -32,7 +32,7 @@ var (
 	Command = bus.Write[Request[protocol.TournamentCommand], int]{Name: "tournament-command"}
 	Claim   = bus.Write[Request[Code], int]{Name: "tournament-claim"}
 	Recover = bus.Write[Request[Code], int]{Name: "tournament-recover"}
-	// SendRows carries a roster to the desk in pieces, and Import brings the last.
+	// SendRows carries a roster to the service in pieces, and Import brings the last.
 	SendRows = bus.Write[Request[Piece], struct{}]{Name: "tournament-rows"}
 	Import   = bus.Write[Request[Piece], Imported]{Name: "tournament-import"}
 
@@ -43,7 +43,7 @@ var (
 // askTimeout outlasts a command's wait for its verdict, and the reading of a large tournament's log.
 const askTimeout = 30 * time.Second
 
-// Ask puts a question to the desk that has the tournament.
+// Ask puts a question to the service that has the tournament.
 func Ask[Q interface{ about() string }, A any](ctx context.Context, conn *bus.Conn, query bus.Request[Q, A], question Q) (A, error) {
 	ctx, cancel := context.WithTimeout(ctx, askTimeout)
 	defer cancel()

@@ -16,25 +16,25 @@ const (
 	reviewReports  = 100
 )
 
-func (d *Desk) reports(ctx context.Context, q Question) (protocol.ReportsPage, error) {
-	if _, err := read(ctx, d, q.Tournament, func(b *book) (struct{}, error) { return struct{}{}, b.checkOrganiser(q.By) }); err != nil {
+func (s *Service) reports(ctx context.Context, q Question) (protocol.ReportsPage, error) {
+	if _, err := s.openAsOrganiser(ctx, q); err != nil {
 		return protocol.ReportsPage{}, err
 	}
-	return d.findReports(ctx, moderation.Scope{Tournament: q.Tournament}, q.Cursor, cmp.Or(q.Limit, defaultLimit))
+	return s.findReports(ctx, moderation.Scope{Tournament: q.Tournament}, q.Cursor, cmp.Or(q.Limit, defaultLimit))
 }
 
-func (d *Desk) findReports(ctx context.Context, scope moderation.Scope, after string, limit int) (protocol.ReportsPage, error) {
-	found, err := d.reported.Page(ctx, scope, after, limit)
+func (s *Service) findReports(ctx context.Context, scope moderation.Scope, after string, limit int) (protocol.ReportsPage, error) {
+	found, err := s.moderation.Page(ctx, scope, after, limit)
 	if err != nil {
 		return protocol.ReportsPage{}, err
 	}
-	return read(ctx, d, scope.Tournament, func(b *book) (protocol.ReportsPage, error) {
+	return read(ctx, s, scope.Tournament, func(t *Tournament) (protocol.ReportsPage, error) {
 		page := protocol.ReportsPage{Reports: []protocol.TournamentReport{}, Next: found.Next}
 		for _, report := range found.Reports {
-			if index, seated := b.state.IndexOf(rules.Place{Round: report.Round, Table: report.Table}); seated {
+			if index, seated := t.state.IndexOf(rules.Place{Round: report.Round, Table: report.Table}); seated {
 				page.Reports = append(page.Reports, protocol.TournamentReport{
 					Game: report.Game, Round: report.Round, Table: report.Table, By: report.By, About: report.About, Reason: report.Reason, At: report.At,
-					Entrant: b.state.EntrantAt(index, report.About.Player), Finished: b.state.Tables[index].Ending != "",
+					Entrant: t.state.EntrantAt(index, report.About.Player), Finished: t.state.Tables[index].Ending != "",
 				})
 			}
 		}
@@ -42,19 +42,19 @@ func (d *Desk) findReports(ctx context.Context, scope moderation.Scope, after st
 	})
 }
 
-func (d *Desk) review(ctx context.Context, q Question) (review protocol.TableReview, err error) {
-	review.Table, err = read(ctx, d, q.Tournament, func(b *book) (none protocol.TournamentTable, _ error) {
-		index, found := b.state.IndexOf(rules.Place{Round: q.Round, Table: q.Table})
-		if err := b.checkOrganiser(q.By); err != nil || !found {
+func (s *Service) review(ctx context.Context, q Question) (review protocol.TableReview, err error) {
+	review.Table, err = read(ctx, s, q.Tournament, func(t *Tournament) (none protocol.TournamentTable, _ error) {
+		index, found := t.state.IndexOf(rules.Place{Round: q.Round, Table: q.Table})
+		if err := t.checkOrganiser(q.By); err != nil || !found {
 			return none, cmp.Or(err, protocol.Refuse(protocol.NotFound, "round %d has no table %d", q.Round, q.Table))
 		}
-		return b.table(index), nil
+		return t.table(index), nil
 	})
 	if err != nil {
 		return review, err
 	}
 	game := review.Table.Game
-	log, err := d.conn.Log(ctx, decider.Key{Kind: decider.Game, ID: game})
+	log, err := s.conn.Log(ctx, decider.Key{Kind: decider.Game, ID: game})
 	if err != nil {
 		return review, err
 	}
@@ -64,15 +64,15 @@ func (d *Desk) review(ctx context.Context, q Question) (review protocol.TableRev
 	if review.Rounds, err = view.Review(game, log); err != nil {
 		return review, err
 	}
-	last, err := d.conn.Table(ctx, game)
+	last, err := s.conn.Table(ctx, game)
 	if err != nil {
 		return review, err
 	}
-	talk, err := d.talk.Page(ctx, game, 0, reviewMessages)
+	talk, err := s.chat.Page(ctx, game, 0, reviewMessages)
 	if err != nil {
 		return review, err
 	}
-	reports, err := d.findReports(ctx, moderation.Scope{Tournament: q.Tournament, Game: game}, "", reviewReports)
+	reports, err := s.findReports(ctx, moderation.Scope{Tournament: q.Tournament, Game: game}, "", reviewReports)
 	review.View, review.Chat, review.Reports = last.View, talk.Messages, reports.Reports
 	return review, err
 }

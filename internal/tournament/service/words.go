@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/maypok86/otter/v2"
+
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/pipeline/bus"
@@ -40,44 +42,33 @@ func cleanWords(action protocol.TournamentAction, raw string) (string, error) {
 
 // storeWords keeps the first words that come under a key, so a retry can't change what was audited.
 // They are sealed with their author's key, and die with it. A tournament's name outlives its author.
-func (d *Desk) storeWords(ctx context.Context, id string, line rules.Audited, text string) (err error) {
+func (s *Service) storeWords(ctx context.Context, id string, line rules.Audited, text string) (err error) {
 	data := []byte(text)
 	if !isName(line.Action) {
-		if data, err = d.players.Seal(ctx, line.By, text); err != nil {
+		if data, err = s.players.Seal(ctx, line.By, text); err != nil {
 			return err
 		}
 	}
-	return createOnce(ctx, d.words, id+"."+line.Text, data)
+	return createOnce(ctx, s.words, id+"."+line.Text, data)
 }
 
-// loadWords gives "" for words that were erased.
-func (d *Desk) loadWords(ctx context.Context, id string, line rules.Audited) (string, error) {
+// Text gives the words of a line of the audit log, or "" if they were erased.
+func (t *Tournament) Text(ctx context.Context, number int) (string, error) {
+	var line rules.Audited
+	t.View(func(state *rules.State) { line = state.Audit[number-1] })
 	if line.Text == "" || line.Redacted {
 		return "", nil
 	}
-	data, _, err := d.words.Get(ctx, id+"."+line.Text)
-	text := string(data)
-	if err == nil && !isName(line.Action) {
-		text, err = d.players.Unseal(ctx, line.By, data)
-	}
-	if errors.Is(err, bus.ErrNotFound) || errors.Is(err, account.ErrErased) {
-		return "", nil
-	}
-	return text, err
-}
-
-// publicWords is loadWords for the few lines that every reader gets.
-func (b *book) publicWords(ctx context.Context, number int) (string, error) {
-	line := b.state.Audit[number-1]
-	if text, known := b.words[number]; known && !line.Redacted {
-		return text, nil
-	}
-	if len(b.words) > 4*maxAnnouncements {
-		clear(b.words)
-	}
-	text, err := b.desk.loadWords(ctx, b.id, line)
-	if err == nil {
-		b.words[number] = text
-	}
-	return text, err
+	s := t.service
+	return s.texts.Get(ctx, t.id+"."+line.Text, otter.LoaderFunc[string, string](func(ctx context.Context, key string) (string, error) {
+		data, _, err := s.words.Get(ctx, key)
+		text := string(data)
+		if err == nil && !isName(line.Action) {
+			text, err = s.players.Unseal(ctx, line.By, data)
+		}
+		if errors.Is(err, bus.ErrNotFound) || errors.Is(err, account.ErrErased) {
+			return "", nil
+		}
+		return text, err
+	}))
 }

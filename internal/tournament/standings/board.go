@@ -61,13 +61,14 @@ func (b *Board) Standing(state *rules.State, register *Register, entrant int) pr
 	if rank > 0 {
 		line = b.Lines[rank-1]
 	}
-	label := register.Label(entrant)
-	return protocol.Standing{
-		Rank: rank, Entrant: entrant, Name: label.Name, Namesake: register.HasNamesake(entrant), Team: label.Team,
+	standing := protocol.Standing{
+		Rank: rank, Entrant: entrant,
 		Player: e.Player, Bot: e.Bot != "", Status: line.Status,
 		Points: int(line.Points), Games: int(line.Games), Cuts: int(line.Cuts), Final: int(line.Final),
 		Opponents: decimal(line.Opponents), Margin: decimal(int64(line.Margin)), Lot: line.Lot, Qualifies: line.Qualifies,
 	}
+	register.Fill(state, &standing)
+	return standing
 }
 
 // decimal keeps four places, which is enough for two different tie-breaks never to look the same.

@@ -8,6 +8,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"hellapagos/internal/people/names"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/rules"
 )
 
 // Label is the words that belong to an entrant, none of which is in the log.
@@ -74,6 +76,12 @@ func (r *Register) entry(entrant int) *entry {
 
 // Label is empty for an entrant who has none.
 func (r *Register) Label(entrant int) Label { return r.entry(entrant).Label }
+
+// Fill puts into a standing what everyone may read of its entrant.
+func (r *Register) Fill(state *rules.State, standing *protocol.Standing) {
+	label := r.Label(standing.Entrant)
+	standing.Name, standing.Team, standing.Namesake = label.Name, label.Team, r.HasNamesake(standing.Entrant)
+}
 
 // HasNamesake says whether another entrant's name looks like this one's.
 func (r *Register) HasNamesake(entrant int) bool { return r.bearers[r.entry(entrant).skeleton] > 1 }

@@ -62,7 +62,7 @@ type Link struct {
 	Secret  string    `json:"secret,omitempty" doc:"Given once, when the link is made"`
 }
 
-// Desk is what a caster chooses from. With a link, it is as far behind as the feed.
+// Desk is the reply of the route /desk: what a caster chooses from. With a link, it is as far behind as the feed.
 type Desk struct {
 	Organiser   bool        `json:"organiser"`
 	MayPin      bool        `json:"may_pin"`
@@ -81,7 +81,7 @@ type DeskTable struct {
 	Seats []protocol.Standing `json:"seats" doc:"By rank"`
 }
 
-// source is what a stream shows. All viewers of one source on a gateway share one broadcast.
+// source is what a stream shows. All viewers of one source on a gateway share one poller.
 type source struct {
 	// Game is a finished game, for a source with no Tournament.
 	Game       string `json:"game,omitempty"`
@@ -119,7 +119,7 @@ type request struct {
 var (
 	pictureQuery = bus.Read[source, picture]{Name: "cast-picture"}
 	admitQuery   = bus.Read[request, int]{Name: "cast-admit"}
-	deskQuery    = bus.Read[request, Desk]{Name: "cast-desk"}
+	choicesQuery = bus.Read[request, Desk]{Name: "cast-desk"}
 	pinQuery     = bus.Write[request, struct{}]{Name: "cast-pin"}
 	issueQuery   = bus.Write[request, Link]{Name: "cast-issue"}
 	revokeQuery  = bus.Write[request, struct{}]{Name: "cast-revoke"}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 	"hellapagos/internal/tournament/broadcast"
@@ -26,7 +25,7 @@ type stage struct {
 	players []*apptest.Client
 	link    broadcast.Link
 	now     atomic.Pointer[time.Time]
-	// looks counts the times that a tape was wound.
+	// looks counts the times that a channel read the clock.
 	looks atomic.Int64
 }
 
@@ -34,11 +33,9 @@ func newStage(t *testing.T, people int, plan apptest.Object) *stage {
 	t.Helper()
 	s := &stage{}
 	s.now.Store(new(time.Now()))
-	s.Server = apptest.Start(t, func(flags *standalone.Serve) {
-		flags.FeedClock = func() time.Time {
-			defer s.looks.Add(1)
-			return *s.now.Load()
-		}
+	s.Server = apptest.StartWithClock(t, func() time.Time {
+		defer s.looks.Add(1)
+		return *s.now.Load()
 	})
 	plan["caster_delay"], plan["preset"] = delay.Seconds(), "rulebook"
 	plan["timers"] = apptest.Object{"choose": 3600, "vote": 3600, "board": 3600}

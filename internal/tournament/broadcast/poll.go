@@ -25,32 +25,33 @@ const (
 
 var errRevoked = errors.New("the link has been revoked")
 
-// broadcasts are the sources that have viewers at this gateway.
-type broadcasts struct {
+// pollers are the sources that have viewers at this gateway.
+type pollers struct {
 	gw *gateway.Gateway
 
 	mu       sync.Mutex
-	bySource map[source]*broadcast
+	bySource map[source]*poller
 }
 
-// broadcast keeps the latest picture of one source. Pictures never queue for a viewer.
-type broadcast struct {
+// poller keeps the latest picture of one source. Pictures never queue for a viewer.
+type poller struct {
 	stop context.CancelFunc
 	// ready closes at the first answer, which is a picture or a refusal.
 	ready   chan struct{}
 	refusal error
 	latest  atomic.Pointer[picture]
-	// viewers is guarded by the broadcasts.
+	// viewers is guarded by the pollers.
 	viewers map[chan struct{}]struct{}
 }
 
-// join gives a source's broadcast, which signals wake when its picture changes, until leave is called.
-func (all *broadcasts) join(src source, wake chan struct{}) (b *broadcast, leave func()) {
+// join gives a source's poller, which signals wake when its picture changes, until leave is called.
+func (all *pollers) join(src source, wake chan struct{}) (b *poller, leave func()) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if b = all.bySource[src]; b == nil {
+	b = all.bySource[src]
+	if b == nil {
 		ctx, stop := context.WithCancel(context.Background())
-		b = &broadcast{stop: stop, ready: make(chan struct{}), viewers: map[chan struct{}]struct{}{}}
+		b = &poller{stop: stop, ready: make(chan struct{}), viewers: map[chan struct{}]struct{}{}}
 		all.bySource[src] = b
 		go all.run(ctx, src, b)
 	}
@@ -58,20 +59,22 @@ func (all *broadcasts) join(src source, wake chan struct{}) (b *broadcast, leave
 	return b, func() {
 		all.mu.Lock()
 		defer all.mu.Unlock()
-		if delete(b.viewers, wake); len(b.viewers) == 0 {
+		delete(b.viewers, wake)
+		if len(b.viewers) == 0 {
 			all.end(src, b)
 		}
 	}
 }
 
 // end needs the lock.
-func (all *broadcasts) end(src source, b *broadcast) {
-	if b.stop(); all.bySource[src] == b {
+func (all *pollers) end(src source, b *poller) {
+	b.stop()
+	if all.bySource[src] == b {
 		delete(all.bySource, src)
 	}
 }
 
-func (all *broadcasts) ask(ctx context.Context, src source, timeout time.Duration) (*picture, error) {
+func (all *pollers) ask(ctx context.Context, src source, timeout time.Duration) (*picture, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	conn, epoch := all.gw.Bus, all.gw.NameEpoch()
@@ -80,9 +83,10 @@ func (all *broadcasts) ask(ctx context.Context, src source, timeout time.Duratio
 	return &drawn, err
 }
 
-func (all *broadcasts) run(ctx context.Context, src source, b *broadcast) {
+func (all *pollers) run(ctx context.Context, src source, b *poller) {
 	first, err := all.ask(ctx, src, askTimeout)
-	if b.refusal = err; err != nil {
+	b.refusal = err
+	if err != nil {
 		all.mu.Lock()
 		all.end(src, b)
 		all.mu.Unlock()
@@ -114,7 +118,7 @@ func (all *broadcasts) run(ctx context.Context, src source, b *broadcast) {
 }
 
 // await waits for a picture that a new viewer may have: one with no name that was erased before the epoch.
-func (b *broadcast) await(ctx context.Context, wake <-chan struct{}, epoch uint64) error {
+func (b *poller) await(ctx context.Context, wake <-chan struct{}, epoch uint64) error {
 	ctx, cancel := context.WithTimeout(ctx, askTimeout)
 	defer cancel()
 	select {

@@ -11,7 +11,6 @@ import (
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
-	"hellapagos/internal/tournament/service"
 )
 
 // MaxLinks is how many links a tournament may have that are not revoked.
@@ -19,8 +18,8 @@ const MaxLinks = 100
 
 var errBadLink = protocol.Refuse(protocol.Forbidden, "this caster's link is wrong, or has been revoked")
 
-// booth is what is stored of a tournament's casting. It is no part of the log.
-type booth struct {
+// settings is what is stored of a tournament's casting. It is no part of the log.
+type settings struct {
 	Issued int          `json:"issued"`
 	Links  []storedLink `json:"links"`
 	Pin    rules.Place  `json:"pin,omitzero"`
@@ -32,7 +31,7 @@ type storedLink struct {
 	Created time.Time `json:"created"`
 }
 
-func (b booth) numbers() (numbers []int) {
+func (b settings) numbers() (numbers []int) {
 	for _, link := range b.Links {
 		numbers = append(numbers, link.Number)
 	}
@@ -40,7 +39,7 @@ func (b booth) numbers() (numbers []int) {
 }
 
 // find gives the number of the link that has the hash.
-func (b booth) find(hash string) (int, error) {
+func (b settings) find(hash string) (int, error) {
 	at := slices.IndexFunc(b.Links, func(link storedLink) bool { return link.Hash == hash })
 	if at < 0 {
 		return 0, errBadLink
@@ -48,8 +47,8 @@ func (b booth) find(hash string) (int, error) {
 	return b.Links[at].Number, nil
 }
 
-func (s *studio) changeBooth(ctx context.Context, id string, change func(*booth) error) error {
-	_, err := bus.Update(ctx, s.booths, id, 0, change)
+func (s *Service) changeSettings(ctx context.Context, id string, change func(*settings) error) error {
+	_, err := bus.Update(ctx, s.settings, id, 0, change)
 	return err
 }
 
@@ -57,25 +56,26 @@ func (s *studio) changeBooth(ctx context.Context, id string, change func(*booth)
 type identity struct {
 	organiser, caster bool
 	delay             int
-	booth             booth
+	settings          settings
 }
 
 func (who identity) mayPin() bool { return who.organiser || who.caster }
 
-func (s *studio) identify(ctx context.Context, r request) (who identity, err error) {
-	overview, err := service.Ask(ctx, s.conn, service.Overview, service.Question{Tournament: r.Tournament, By: r.By})
+func (s *Service) identify(ctx context.Context, r request) (who identity, _ error) {
+	t, err := s.tournaments.Open(ctx, r.Tournament)
 	if err != nil {
 		return who, err
 	}
-	who.organiser, who.delay = overview.You != nil && overview.You.Organiser, overview.CasterDelay
-	if who.booth, err = bus.Load[booth](ctx, s.booths, r.Tournament); err == nil && r.Link != "" {
-		_, err = who.booth.find(r.Link)
+	t.View(func(state *rules.State) { who.organiser, who.delay = state.IsOrganiser(r.By), state.Plan.CasterDelay })
+	who.settings, err = bus.Load[settings](ctx, s.settings, r.Tournament)
+	if err == nil && r.Link != "" {
+		_, err = who.settings.find(r.Link)
 		who.caster = err == nil
 	}
 	return who, err
 }
 
-func (s *studio) identifyOrganiser(ctx context.Context, r request) (identity, error) {
+func (s *Service) identifyOrganiser(ctx context.Context, r request) (identity, error) {
 	who, err := s.identify(ctx, r)
 	if err == nil && !who.organiser {
 		err = rules.ErrNotOrganiser
@@ -83,15 +83,15 @@ func (s *studio) identifyOrganiser(ctx context.Context, r request) (identity, er
 	return who, err
 }
 
-func (s *studio) admit(ctx context.Context, r request) (int, error) {
-	b, err := bus.Load[booth](ctx, s.booths, r.Tournament)
+func (s *Service) admit(ctx context.Context, r request) (int, error) {
+	b, err := bus.Load[settings](ctx, s.settings, r.Tournament)
 	if err != nil {
 		return 0, err
 	}
 	return b.find(r.Link)
 }
 
-func (s *studio) issue(ctx context.Context, r request) (Link, error) {
+func (s *Service) issue(ctx context.Context, r request) (Link, error) {
 	who, err := s.identifyOrganiser(ctx, r)
 	if err != nil {
 		return Link{}, err
@@ -100,7 +100,7 @@ func (s *studio) issue(ctx context.Context, r request) (Link, error) {
 		return Link{}, errNoFeed
 	}
 	link := Link{Created: time.Now().UTC().Truncate(time.Second), Secret: linkSecret(bus.RequestID(ctx))}
-	err = s.changeBooth(ctx, r.Tournament, func(b *booth) error {
+	err = s.changeSettings(ctx, r.Tournament, func(b *settings) error {
 		for _, stored := range b.Links {
 			if stored.Hash == onetime.Key(link.Secret) {
 				link.Number, link.Created = stored.Number, stored.Created
@@ -123,11 +123,11 @@ func linkSecret(request string) string {
 	return strings.ToUpper(ids.Derive("caster link 1", request) + ids.Derive("caster link 2", request)[:10])
 }
 
-func (s *studio) revoke(ctx context.Context, r request) (done struct{}, err error) {
+func (s *Service) revoke(ctx context.Context, r request) (done struct{}, err error) {
 	if _, err := s.identifyOrganiser(ctx, r); err != nil {
 		return done, err
 	}
-	return done, s.changeBooth(ctx, r.Tournament, func(b *booth) error {
+	return done, s.changeSettings(ctx, r.Tournament, func(b *settings) error {
 		if r.Number < 1 || r.Number > b.Issued {
 			return protocol.Refuse(protocol.NotFound, "there is no link %d", r.Number)
 		}
@@ -136,25 +136,27 @@ func (s *studio) revoke(ctx context.Context, r request) (done struct{}, err erro
 	})
 }
 
-// pin takes the zero place for none. A caster's table is looked up on the delayed tape, so the
+// pin takes the zero place for none. A caster's table is looked up on the delayed timeline, so the
 // answer tells nothing of a round that the feed has not reached.
-func (s *studio) pin(ctx context.Context, r request) (done struct{}, err error) {
+func (s *Service) pin(ctx context.Context, r request) (done struct{}, err error) {
 	who, err := s.identify(ctx, r)
 	if err == nil && !who.mayPin() {
 		err = protocol.Refuse(protocol.NotHost, "only an organiser, or a caster with a link, may pin a table")
 	}
 	if err == nil && r.Place != (rules.Place{}) {
-		err = s.play(ctx, r.Tournament, who.caster, func(t *tape) error {
-			if _, seated := t.state.IndexOf(r.Place); !seated || r.Place.Round != len(t.state.Rounds) {
-				return protocol.Refuse(protocol.Conflict, "table %d of round %d is not in the round that is being shown", r.Place.Table, r.Place.Round)
-			}
-			return nil
+		err = s.withTimeline(ctx, r.Tournament, who.caster, func(t *timeline) (err error) {
+			t.view(func() {
+				if _, seated := t.state.IndexOf(r.Place); !seated || r.Place.Round != len(t.state.Rounds) {
+					err = protocol.Refuse(protocol.Conflict, "table %d of round %d is not in the round that is being shown", r.Place.Table, r.Place.Round)
+				}
+			})
+			return err
 		})
 	}
 	if err != nil {
 		return done, err
 	}
-	return done, s.changeBooth(ctx, r.Tournament, func(b *booth) error {
+	return done, s.changeSettings(ctx, r.Tournament, func(b *settings) error {
 		b.Pin = r.Place
 		return nil
 	})

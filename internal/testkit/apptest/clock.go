@@ -1,0 +1,39 @@
+package apptest
+
+import (
+	"context"
+	"io"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"hellapagos/internal/app"
+	"hellapagos/internal/people/token"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/testkit/bustest"
+)
+
+// StartWithClock runs the three roles on one bus, and hands the projector a clock of the test's. Its
+// channels then show a caster's delay pass without anyone waiting for it.
+func StartWithClock(t testing.TB, now func() time.Time) *Server {
+	t.Helper()
+	nats, s := bustest.Server(t), newServer(t)
+	s.Flags.TokenKey = []string{token.NewKey()}
+	s.start = func(ctx context.Context, logs io.Writer) (*app.Process, error) {
+		return app.Start(ctx, "hellapagos", s.Flags.OpsFlags, logs, func(p *app.Process) error {
+			require.NoError(t, p.UseBus(bus.Connect(bus.Options{InProcess: nats, Log: p.Telemetry.Log})))
+			require.NoError(t, p.UseStorage(ctx, 1))
+			projecting, err := p.Project(now)
+			require.NoError(t, err)
+			coordinating, err := p.Coordinate()
+			require.NoError(t, err)
+			Until(t, "every partition is served", func() bool { return min(projecting.Serving(), coordinating.Serving()) == p.Bus.Partitions() })
+			listener, err := p.Listen("--listen", s.Flags.Listen)
+			require.NoError(t, err)
+			return p.ServePlayers(listener, s.Flags.HTTPFlags)
+		})
+	}
+	s.Restart()
+	return s
+}

@@ -1,0 +1,64 @@
+package broadcast
+
+import (
+	"context"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"hellapagos/internal/people/account"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/service"
+)
+
+const (
+	// A timeline that nobody watches leaves memory, and is made again when someone does.
+	timelinesPerPartition = 128
+	idleTime              = 2 * time.Minute
+)
+
+var errNoFeed = protocol.Refuse(protocol.Conflict, "this tournament was created with no caster_delay, so it has no caster's feed")
+
+// Service draws the channels of one partition, in the projector's process.
+type Service struct {
+	conn        *bus.Conn
+	tournaments *service.Service
+	players     *account.Directory
+	settings    bus.Bucket
+	now         func() time.Time
+	timelines   *otter.Cache[source, *timeline]
+}
+
+// New makes the service of the partition that tournaments serves. Delays are measured against now.
+func New(conn *bus.Conn, tournaments *service.Service, players *account.Directory, now func() time.Time) *Service {
+	return &Service{
+		conn: conn, tournaments: tournaments, players: players, settings: conn.Bucket("caster"), now: now,
+		timelines: otter.Must(&otter.Options[source, *timeline]{
+			MaximumSize: timelinesPerPartition, ExpiryCalculator: otter.ExpiryAccessing[source, *timeline](idleTime),
+		}),
+	}
+}
+
+// Endpoints are the requests that it answers.
+func (s *Service) Endpoints() bus.Service {
+	return bus.Service{
+		pictureQuery.By(s.picture), choicesQuery.By(s.choices), admitQuery.By(s.admit),
+		pinQuery.By(s.pin), issueQuery.By(s.issue), revokeQuery.By(s.revoke),
+	}
+}
+
+// withTimeline calls use with a timeline that is locked, and has caught up as far as is due.
+func (s *Service) withTimeline(ctx context.Context, id string, delayed bool, use func(*timeline) error) error {
+	live, err := s.tournaments.Open(ctx, id)
+	if err != nil {
+		return err
+	}
+	t, _ := s.timelines.ComputeIfAbsent(source{Tournament: id, Delayed: delayed}, func() (*timeline, bool) { return newTimeline(id, delayed), false })
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if err := t.catchUp(ctx, s.conn, live, s.now()); err != nil {
+		return err
+	}
+	return use(t)
+}

@@ -1,0 +1,108 @@
+// Package service answers the gateways for the tournaments of one projector's partition, and passes their
+// commands on. It keeps what must stay out of the log: rosters, people's words, and each tournament's key.
+package service
+
+import (
+	"context"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+
+	"hellapagos/internal/people/account"
+	"hellapagos/internal/people/chat"
+	"hellapagos/internal/people/moderation"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/projector"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/rules"
+)
+
+const (
+	// A tournament that nobody asks about leaves memory. Its names are read again when someone does.
+	maxTournaments = 128
+	idleTime       = 10 * time.Minute
+	maxTexts       = 2000
+)
+
+var errNoTournament = protocol.Refuse(protocol.NotFound, "there is no such tournament")
+
+// Service serves the tournaments of one partition, for as long as this process owns it.
+type Service struct {
+	partition  *projector.Partition
+	conn       *bus.Conn
+	players    *account.Directory
+	chat       *chat.Service
+	moderation *moderation.Service
+
+	rosters     rosterStore
+	words, keys bus.Bucket
+	// index has "PLAYER.TOURNAMENT" for each that a player tried to enter or may run, and publicIndex the public ones.
+	index, publicIndex bus.Bucket
+
+	public      publicList
+	tournaments *otter.Cache[string, *Tournament]
+	listings    *otter.Cache[string, listing]
+	// texts holds what was read from words, by its key.
+	texts *otter.Cache[string, string]
+}
+
+// New makes the service of a partition that has caught up.
+func New(partition *projector.Partition, players *account.Directory, talk *chat.Service, reports *moderation.Service) *Service {
+	conn := partition.Bus
+	return &Service{
+		partition: partition, conn: conn, players: players, chat: talk, moderation: reports,
+		rosters: rosterStore{conn.Bucket("roster")}, words: conn.Bucket("tournament-words"), keys: conn.Bucket("tournament-key"),
+		index: indexOf(conn), publicIndex: conn.Bucket("tournament-public"),
+		tournaments: otter.Must(&otter.Options[string, *Tournament]{
+			MaximumSize: maxTournaments, ExpiryCalculator: otter.ExpiryAccessing[string, *Tournament](idleTime),
+		}),
+		listings: otter.Must(&otter.Options[string, listing]{MaximumSize: maxListings}),
+		texts:    otter.Must(&otter.Options[string, string]{MaximumSize: maxTexts}),
+	}
+}
+
+func indexOf(conn *bus.Conn) bus.Bucket { return conn.Bucket("tournament-of") }
+
+// Run answers until ctx ends, with the endpoints of those who read through this service too.
+func (s *Service) Run(ctx context.Context, others bus.Service) error {
+	defer s.players.OnForget(s.forget)()
+	return append(bus.Service{
+		Create.By(s.create), Command.By(s.command), Claim.By(s.claim), Recover.By(s.recoverOwnership), RecoveryCode.By(s.recoveryCode),
+		SendRows.By(s.receiveRows), Import.By(s.importRoster), blankEntrant.By(s.blankEntrant),
+		Overview.By(s.overview), summary.By(s.summary), List.By(s.list),
+		Standings.By(s.standings), Entrants.By(s.entrants), Tables.By(s.tables),
+		Audit.By(s.audit), Reports.By(s.reports), Review.By(s.review),
+	}, others...).RunOwner(ctx, s.conn, s.partition.Number)
+}
+
+// Open gives a tournament that holds all that its log held at the call.
+func (s *Service) Open(ctx context.Context, id string) (*Tournament, error) {
+	asked := time.Now()
+	if !ids.Valid(id) {
+		return nil, errNoTournament
+	}
+	// An ID that names no tournament is not kept, so it pushes none out.
+	t, err := s.tournaments.Get(ctx, id, otter.LoaderFunc[string, *Tournament](func(ctx context.Context, id string) (*Tournament, error) {
+		t := &Tournament{id: id, service: s, edition: ids.New(), uploads: map[string]upload{}}
+		return t, t.readFold(ctx)
+	}))
+	if err != nil {
+		return nil, err
+	}
+	return t, t.catchUp(ctx, asked)
+}
+
+// read opens a tournament, and calls look as View does.
+func read[Answer any](ctx context.Context, s *Service, id string, look func(*Tournament) (Answer, error)) (answer Answer, err error) {
+	t, err := s.Open(ctx, id)
+	if err == nil {
+		t.View(func(*rules.State) { answer, err = look(t) })
+	}
+	return answer, err
+}
+
+// openAsOrganiser is an Open that refuses anyone else.
+func (s *Service) openAsOrganiser(ctx context.Context, q Question) (*Tournament, error) {
+	return read(ctx, s, q.Tournament, func(t *Tournament) (*Tournament, error) { return t, t.checkOrganiser(q.By) })
+}
