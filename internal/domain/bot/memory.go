@@ -9,8 +9,8 @@ import (
 )
 
 // Ballots are secret, so a bot works out who votes against it from the totals, as a person would: nobody can
-// name themselves, and the elder's ballot weighs 2. A voter can never clear themselves by what they name,
-// so one player's ballots can turn the bot against nobody more than against that player.
+// name themselves, and the elder's ballot weighs 2. It holds a grudge only against a seat that is likelier
+// than all others together. A voter can never clear themselves, so one player's ballots turn it against nobody else.
 const (
 	// alibi is what is left of the suspicion on a seat that cannot have cast a ballot.
 	alibi = 0.1
@@ -45,7 +45,7 @@ func (m *mind) rememberVote(named []int) {
 	// A hard bot names only saboteurs, so leaving them out leaves its own ballot out too.
 	var wronged []int
 	for seat, weight := range named {
-		if weight > 0 && m.forgivable(seat, 0) {
+		if weight > 0 && m.recently(seat, sabotage) == 0 {
 			wronged = append(wronged, seat)
 		}
 	}
@@ -68,7 +68,7 @@ func (m *mind) rememberVote(named []int) {
 	}
 }
 
-// grudges shares the offences out among the other seats, by how likely each is to be behind them.
+// grudges holds the offences against the seat that is probably behind them, the more the surer that is.
 func (m *mind) grudges() (grudges [domain.MaxSeats]float64) {
 	total := 0.0
 	for seat := range m.Seats {
@@ -78,7 +78,8 @@ func (m *mind) grudges() (grudges [domain.MaxSeats]float64) {
 		}
 	}
 	for seat := range m.Seats {
-		grudges[seat] *= float64(min(m.memory.offences, maxGrudge)) / total
+		likelihood := grudges[seat] / total
+		grudges[seat] = max(2*likelihood-1, 0) * float64(min(m.memory.offences, maxGrudge))
 	}
 	return grudges
 }

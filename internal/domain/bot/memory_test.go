@@ -33,8 +33,13 @@ func TestAHardBotWorksOutWhoVotedAgainstIt(t *testing.T) {
 	assert.Equal(t, []int{1}, leftBehindAfter(0, 2, 3, 4, 0), "only seat 1 can have cast them all")
 }
 
-func TestNamingASeatNeverTurnsAHardBotAgainstIt(t *testing.T) {
-	for target := 1; target <= 3; target++ {
-		assert.NotContains(t, leftBehindAfter(target, target, target, target, target), target)
+func TestOnePlayersBallotsTurnAHardBotAgainstNobodyElse(t *testing.T) {
+	// Seat 1 casts every run of five ballots. Left alone, the bot names seat 4.
+	for run := range 4 * 4 * 4 * 4 * 4 {
+		var targets []int
+		for i := range 5 {
+			targets = append(targets, []int{0, 2, 3, 4}[run>>(2*i)%4])
+		}
+		assert.Subset(t, []int{1, 4}, leftBehindAfter(targets...), "%v", targets)
 	}
 }
