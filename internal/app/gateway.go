@@ -70,6 +70,7 @@ func (p *Process) ServePlayers(listener net.Listener, flags HTTPFlags) error {
 	tableRoutes.Mount()
 	p.Go(tableRoutes.Run)
 	tables.MountClock(role)
+	tables.MountPresets(role, p.Bus.Format)
 	tables.MountQR(role)
 	archive.Mount(role)
 	api.Mount(role)

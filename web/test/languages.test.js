@@ -57,6 +57,7 @@ test('every key that the code uses exists', () => {
 test('every word of the protocol has a message', () => {
   const folder = join(repository, 'internal/protocol');
   const protocol = readdirSync(folder)
+    .filter((file) => file.endsWith('.go'))
     .map((file) => readFileSync(join(folder, file), 'utf8'))
     .join('\n');
   const prefixes = {

@@ -25,6 +25,7 @@ declare namespace Wire {
     story?: Round[];
     ending: Ending | null;
     winners: number[];
+    rules_version?: number;
     commitment?: string;
     seed?: string;
     hidden?: string;
@@ -53,6 +54,7 @@ declare namespace Wire {
     move?: Move;
     legal?: Legal;
     next_island?: Card[];
+    next_lot?: number[];
     hidden?: string;
   }
   interface Legal {
@@ -83,7 +85,7 @@ declare namespace Wire {
     moves?: SeatMove[];
   }
   interface Happening {
-    kind: 'swap' | 'act' | 'vote' | 'needs' | 'storm' | 'death' | 'boarding' | 'end';
+    kind: 'lot' | 'swap' | 'act' | 'vote' | 'needs' | 'storm' | 'death' | 'boarding' | 'end';
     seat?: number;
     character?: string;
     action?: Action;
@@ -96,6 +98,7 @@ declare namespace Wire {
     named?: number[];
     tied?: number[];
     lacked?: string[];
+    salvaged?: number;
     life?: number;
     lost?: string;
     seats?: number[];

@@ -3,6 +3,7 @@ import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { confirmDialog } from '../lib/ui.js';
 import { CARD_OF } from '../table/cards.js';
+import { cardText, ruleText } from '../table/ruleset.js';
 
 /** @type {import('./dock.js').Controls} */
 export function chooseControls(view, legal, send) {
@@ -66,7 +67,7 @@ export function chooseControls(view, legal, send) {
           null,
           h('strong', null, t('choose.swap', { character: t(`character.${hidden}`) })),
           ' ',
-          t(`ability.${hidden}`),
+          cardText(view.rules_version, hidden),
         ),
       ),
     hint,
@@ -92,7 +93,12 @@ function actionCard(action, view, legal, onclick) {
   const count = view.island.filter((kind) => kind === CARD_OF[action]).length;
   const danger = (legal.fatal?.includes(action) && 'fatal') || (legal.risky?.includes(action) && 'risky');
   const cards = count ? t('choose.cards', { count }) : t('choose.no_cards');
-  const effect = { water: cards, food: cards, build: t('choose.build'), sabotage: t('choose.sabotage') };
+  const effect = {
+    water: cards,
+    food: cards,
+    build: t('choose.build'),
+    sabotage: ruleText(view.rules_version, 'choose.sabotage'),
+  };
   const bare = !count && (action === 'water' || action === 'food');
   return h(
     'button',

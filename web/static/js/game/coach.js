@@ -4,6 +4,7 @@ import { h, redraw } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { recall, remember } from '../lib/storage.js';
 import { button, iconButton } from '../lib/ui.js';
+import { cardText } from '../table/ruleset.js';
 import { mySeat } from './sitting.js';
 
 /** @typedef {{id: string, points: string, when: (view: Wire.View) => unknown}} Tip */
@@ -76,6 +77,6 @@ function wordsFor(view) {
     wood: view.rules.boat_wood,
     seats: view.rules.boat_seats,
     character: t(`character.${character}`),
-    ability: t(`ability.${character}`),
+    ability: cardText(view.rules_version, character),
   };
 }

@@ -16,7 +16,7 @@ import { mySeat } from './sitting.js';
 
 /** @typedef {import('./sitting.js').Sitting} Sitting */
 
-const STRENGTHS = ['easy', 'normal', 'hard'];
+const STRENGTHS = ['easy', 'normal', 'hard', 'expert'];
 
 /** @type {import('../pages/game.js').Screen} */
 export function createLobby(sitting, chat) {

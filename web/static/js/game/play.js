@@ -6,6 +6,7 @@ import { me } from '../lib/session.js';
 import { button, iconButton, toast } from '../lib/ui.js';
 import { departures } from '../shell/follow.js';
 import { nameTag } from '../table/names.js';
+import { cardText } from '../table/ruleset.js';
 import { createTable } from '../table/table.js';
 import { createAttention } from './attention.js';
 import { createCoach } from './coach.js';
@@ -79,7 +80,7 @@ export function createPlay(sitting, chat) {
     if (!playing) history.show(view);
     bulletin?.show(view.phase === 'over' && !playing);
     const character = view.step === 1 && mySeat(view)?.character;
-    redraw(role, character, () => character && introduction(character));
+    redraw(role, character, () => character && introduction(character, view));
   }
 
   // The ending takes longer to play out than the next table waits, and the player must see how it went.
@@ -115,15 +116,15 @@ export function createPlay(sitting, chat) {
   return { element, show };
 }
 
-/** @param {string} character */
-const introduction = (character) => [
+/** @type {(character: string, view: Wire.View) => Element[]} */
+const introduction = (character, view) => [
   portrait(character),
   h(
     'p',
     null,
     h('strong', null, t('game.you_are', { character: t(`character.${character}`) })),
     ' ',
-    t(`ability.${character}`),
+    cardText(view.rules_version, character),
   ),
 ];
 

@@ -1,7 +1,9 @@
 import { icon, piece } from '../lib/art.js';
 import { h } from '../lib/dom.js';
 import { asciiDigits, duration, num, t } from '../lib/i18n.js';
+import { offeredPresets } from '../lib/presets.js';
 import { field, form, openDialog } from '../lib/ui.js';
+import { contestButton } from '../table/ruleset.js';
 
 const TIMERS = /** @type {const} */ (['choose', 'vote', 'board']);
 const OPTIONS = /** @type {const} */ (['life', 'water', 'food', 'boat_wood', 'boat_seats', 'max_rounds']);
@@ -15,6 +17,7 @@ export function summary({ settings, rules, origin }) {
   const [choose, vote, board] = TIMERS.map((phase) => duration(settings.timers?.[phase] ?? 0));
   const { life, water, food } = rules;
   const lines = [
+    settings.preset === 'contest' ? [piece('star'), contestButton()] : null,
     [piece('boat'), t('settings.boat', { wood: rules.boat_wood, count: rules.boat_seats, rounds: rules.max_rounds })],
     [piece('life'), t('settings.start', { life, water, food })],
     [icon('clock'), t('settings.clocks', { choose, vote, board })],
@@ -71,9 +74,10 @@ function numberFields(names, label, values, defaults) {
 }
 
 /** @param {import('./sitting.js').Sitting} sitting */
-export function openSettings(sitting) {
+export async function openSettings(sitting) {
+  const presets = await offeredPresets();
   const { settings, rules } = sitting.view();
-  const preset = select(['rulebook', 'long'], settings.preset, (value) => t(`preset.${value}`));
+  const preset = select(presets, settings.preset, (value) => t(`preset.${value}`));
   const record = select(['open', 'sealed'], settings.record, (value) => t(`settings.record.${value}`));
   const listed = h('input', { type: 'checkbox', checked: settings.public });
   const timers = numberFields(TIMERS, (name) => t(`phase.${name}`), settings.timers);

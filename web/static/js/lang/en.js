@@ -1,5 +1,6 @@
 import account from './en/account.js';
 import organiser from './en/console.js';
+import contest from './en/contest.js';
 import editor from './en/editor.js';
 import errors from './en/errors.js';
 import home from './en/home.js';
@@ -19,6 +20,7 @@ export const direction = 'ltr';
 export default {
   ...account,
   ...organiser,
+  ...contest,
   ...editor,
   ...errors,
   ...home,

@@ -1,5 +1,6 @@
 import account from './fa/account.js';
 import organiser from './fa/console.js';
+import contest from './fa/contest.js';
 import editor from './fa/editor.js';
 import errors from './fa/errors.js';
 import home from './fa/home.js';
@@ -19,6 +20,7 @@ export const direction = 'rtl';
 export default {
   ...account,
   ...organiser,
+  ...contest,
   ...editor,
   ...errors,
   ...home,

@@ -2,6 +2,7 @@ import { create } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { requirePlayer } from '../lib/identity.js';
+import { offeredPresets } from '../lib/presets.js';
 import { navigate, setTitle } from '../lib/router.js';
 import { form } from '../lib/ui.js';
 import { showRecoveryCode } from '../tournament/console/staff.js';
@@ -15,14 +16,17 @@ import {
   startInput,
   textInput,
 } from '../tournament/inputs.js';
+import { levelWarning } from '../tournament/level-warning.js';
 import { panel } from '../tournament/parts.js';
 import { rulesEditor, stageEditor } from '../tournament/stage-editor.js';
 
 /** @type {import('../lib/router.js').Page['mount']} */
-export function mount(root) {
+export async function mount(root, { signal }) {
+  const presets = await offeredPresets();
+  if (signal.aborted) return;
   const name = textInput(t('tour.edit.name'), { required: true, maxlength: 120 });
-  const stages = stageEditor();
-  const rules = rulesEditor({ inherited: false });
+  const stages = stageEditor(presets);
+  const rules = rulesEditor({ inherited: false, presets });
   const entry = choiceInput(
     t('tour.edit.entry'),
     ['open', 'approval', 'roster'].map((kind) => [kind, t(`tour.entry.${kind}`)]),
@@ -36,6 +40,8 @@ export function mount(root) {
     break_seconds: asSeconds(numberInput(t('tour.edit.break'), [0, 1440], undefined, t('tour.edit.none'))),
     caster_delay: asSeconds(numberInput(t('tour.edit.caster'), [0, 1440], undefined, t('tour.edit.no_caster'))),
   });
+
+  const level = levelWarning(() => ({ stages: stages.read(), ...limits.read(), ...rules.read() }));
 
   async function submit() {
     if (!stages.reportValidity() || !(await requirePlayer())) return;
@@ -59,10 +65,13 @@ export function mount(root) {
       ),
       limits.node,
     ),
-    panel(t('tour.edit.stages'), stages.node),
+    panel(t('tour.edit.stages'), stages.node, level.node),
     panel(t('tour.tab.tables'), rules.node),
     h('p', { class: 'muted small' }, t('tour.edit.fixed')),
     h('button', { class: 'button primary large' }, t('tour.edit.create')),
   );
+  // A click may add, move or remove a stage.
+  for (const type of ['input', 'click']) editor.addEventListener(type, level.update);
+  level.update();
   fill(root, h('div', { class: 'page tour-editor' }, h('h1', null, t('tour.edit.title')), editor));
 }

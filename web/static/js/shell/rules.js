@@ -3,6 +3,7 @@ import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { openDialog } from '../lib/ui.js';
 import { characterCard } from '../table/profile.js';
+import { contestButton, contestDifferences, ruleText } from '../table/ruleset.js';
 
 const ROUND = {
   reveal: 'star',
@@ -29,31 +30,36 @@ const CHARACTERS = [
   'drifter',
 ];
 
-/** @param {Record<string, string>} topics Each topic's art. */
-const points = (topics) =>
+/**
+ * @param {Record<string, string>} topics Each topic's art.
+ * @param {number} version
+ */
+const points = (topics, version) =>
   Object.entries(topics).map(([topic, art]) =>
     h(
       'li',
       { class: 'character point' },
       piece(art),
-      h('p', null, h('strong', null, t(`rules.${topic}`)), ' ', t(`rules.${topic}_text`)),
+      h('p', null, h('strong', null, t(`rules.${topic}`)), ' ', ruleText(version, `rules.${topic}_text`)),
     ),
   );
 
-/** The rules, over whatever page is open, so that a game goes on behind them. */
+/** The rules, over whatever page is open, so that a game goes on behind them. At a table, they are its own. */
 export function openRules() {
+  const version = Number(document.querySelector('[data-rules]')?.getAttribute('data-rules')) || 1;
   openDialog(
     t('rules.title'),
     h('p', { class: 'notice' }, t('rules.goal')),
+    version > 1 ? [h('h3', null, t('contest.title')), contestDifferences()] : contestButton(),
     h('h3', null, t('rules.round')),
-    h('ol', { class: 'stack plain' }, points(ROUND)),
+    h('ol', { class: 'stack plain' }, points(ROUND, version)),
     h('h3', null, t('rules.fine_print')),
-    h('ul', { class: 'stack plain' }, points(FINE_PRINT)),
+    h('ul', { class: 'stack plain' }, points(FINE_PRINT, version)),
     h('h3', null, t('rules.characters')),
     h(
       'div',
       { class: 'columns' },
-      CHARACTERS.map((character) => characterCard(character)),
+      CHARACTERS.map((character) => characterCard(version, character)),
     ),
   ).classList.add('wide');
 }

@@ -13,7 +13,7 @@
  */
 
 const TOGETHER = ['needs', 'storm', 'death'];
-const BEFORE_NEEDS = ['swap', 'act', 'vote'];
+const BEFORE_NEEDS = ['lot', 'swap', 'act', 'vote'];
 
 /**
  * A round's happenings as beats, from the one at `start`.
@@ -86,10 +86,13 @@ function after(before, beat, final) {
 
 /** @type {(view: Wire.View, happening: Wire.Happening) => void} */
 function apply(view, happening) {
-  const { kind, action, amount = 0 } = happening;
+  const { kind, action, amount = 0, salvaged = 0 } = happening;
   const seat = view.seats[happening.seat ?? -1];
   if (!seat) return;
   if (kind === 'swap') seat.character = happening.character;
+  if (kind === 'swap') seat.water += amount;
+  seat.water += salvaged;
+  seat.food += salvaged;
   if (kind === 'death') seat.status = 'dead';
   if (kind === 'vote' && happening.ability !== 'diplomat') seat.status = 'expelled';
   if (action === 'water' || action === 'food') seat[action] += amount;

@@ -3,13 +3,15 @@ import { h } from '../lib/dom.js';
 import { num, t } from '../lib/i18n.js';
 import { openDialog } from '../lib/ui.js';
 import { nameTag } from './names.js';
+import { cardText } from './ruleset.js';
 
 /**
  * A character's face, name and ability.
+ * @param {number | undefined} version Of the rules.
  * @param {string} character
  * @param {boolean} [spent]
  */
-export const characterCard = (character, spent) =>
+export const characterCard = (version, character, spent) =>
   h(
     'div',
     { class: 'character' },
@@ -21,7 +23,7 @@ export const characterCard = (character, spent) =>
       ' ',
       spent && h('span', { class: 'badge' }, t('seat.spent')),
       h('br'),
-      t(`ability.${character}`),
+      cardText(version, character),
     ),
   );
 
@@ -54,7 +56,7 @@ export function openProfile(view, number, more) {
   ];
   return openDialog(
     [nameTag(seat), badges.flatMap((text) => (text ? [' ', h('span', { class: 'badge' }, text)] : []))],
-    seat.character && characterCard(seat.character, seat.spent),
+    seat.character && characterCard(view.rules_version, seat.character, seat.spent),
     seat.character && h('dl', { class: 'facts' }, facts),
     turn > 0 &&
       standing > 0 &&

@@ -1,4 +1,4 @@
-import { icon, piece } from '../lib/art.js';
+import { icon, piece, portrait } from '../lib/art.js';
 import { h, redraw } from '../lib/dom.js';
 import { list, t } from '../lib/i18n.js';
 import { card, markTaken } from './cards.js';
@@ -36,8 +36,8 @@ export function createScene() {
     cards.classList.toggle('many', island.length > 7);
     markTaken(cards, happenings);
     // No round follows the vote at the boat.
-    const next = view.phase === 'board' ? undefined : view.you?.next_island;
-    redraw(foresight, next ?? null, () => nextCards(next));
+    const you = view.phase === 'board' ? undefined : view.you;
+    redraw(foresight, [you?.next_island, you?.next_lot], () => nextCards(you?.next_island) ?? nextTurn(you, view));
   }
   return { element, show };
 }
@@ -47,4 +47,16 @@ function nextCards(next) {
   if (!next?.length) return null;
   const spoken = h('span', { class: 'sr-only' }, list(next.map((kind) => t(`card.${kind}`))));
   return [h('span', null, icon('eye'), t('table.next_island')), h('span', null, [...next].sort().map(piece)), spoken];
+}
+
+/** @type {(you: Wire.View['you'], view: Wire.View) => HTMLElement[] | null} */
+function nextTurn(you, view) {
+  const lot = you?.next_lot;
+  if (!lot) return null;
+  const faces = lot.map((seat) => portrait(view.seats[seat].character));
+  return [
+    h('span', null, icon('eye'), t('table.next_island')),
+    h('span', { class: 'next-lot' }, faces),
+    h('span', null, t('contest.next_turn', { turn: lot.indexOf(you.seat) + 1, living: lot.length })),
+  ];
 }

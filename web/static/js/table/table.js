@@ -3,7 +3,7 @@
 import { fill, h, redraw } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { iconButton } from '../lib/ui.js';
-import { beatsOf, framesBetween, isFinished, restingFrame } from './frames.js';
+import { beatsOf, framesBetween, isFinished, restingFrame, roundOf } from './frames.js';
 import { createHud } from './hud.js';
 import { openProfile } from './profile.js';
 import { createScene } from './scene.js';
@@ -64,12 +64,12 @@ export function createTable(options = {}) {
     scene.show(frame);
     seats.show(frame, frame.beat ? [] : revealed);
     caption.hidden = !frame.beat;
-    fill(captionText, frame.beat && tell([frame.beat], latest.seats));
+    fill(captionText, frame.beat && tell([frame.beat], latest));
     const beats = frame.beat ? [] : lastBeats(latest);
     redraw(
       recap,
       [beats.map((beat) => beat.happenings), latest.seats.map((seat) => seat.name)],
-      () => beats.length > 0 && tell(beats, latest.seats),
+      () => beats.length > 0 && tell(beats, latest),
     );
   }
 
@@ -97,6 +97,7 @@ export function createTable(options = {}) {
   function show(view, { moves = [], animate = true } = {}) {
     const previous = latest;
     [latest, revealed] = [view, moves];
+    board.dataset.rules = String(view.rules_version);
     if (!options.suspense) hud.show(view);
     const moving = previous && animate && !reducedMotion.matches && !document.hidden;
     const frames = moving ? framesBetween(previous, view) : [];
@@ -116,13 +117,19 @@ export function createTable(options = {}) {
 }
 
 /**
- * What happened between the last phase and this one.
+ * What happened between the last phase and this one, which ends with the lot if a round has just begun.
  * @param {Wire.View} view
  */
 function lastBeats(view) {
-  const round = view.story?.findLast(({ happenings }) => happenings?.length);
+  const round = view.phase === 'choose' ? roundOf(view) : undefined;
+  return [...lastOutcomes(view), ...(round ? beatsOf(round, false) : [])];
+}
+
+/** @param {Wire.View} view */
+function lastOutcomes(view) {
+  const round = view.story?.findLast(({ happenings }) => happenings?.some(({ kind }) => kind !== 'lot'));
   if (!round) return [];
-  const beats = beatsOf(round, isFinished(round, view));
+  const beats = beatsOf(round, isFinished(round, view)).filter(({ kind }) => kind !== 'lot');
   const boarding = beats.findIndex(({ kind }) => kind === 'boarding');
   if (boarding >= 0) return beats.slice(boarding);
   const voted = beats.some(({ kind }) => kind === 'vote');

@@ -3,6 +3,7 @@ import { icon } from '../lib/art.js';
 import { h } from '../lib/dom.js';
 import { isolate, list, num, t } from '../lib/i18n.js';
 import { shareBox } from '../lib/share.js';
+import { contestButton } from '../table/ruleset.js';
 import { panel, timeSpan } from './parts.js';
 
 /**
@@ -85,6 +86,7 @@ export function planPanel(now) {
     t('tour.plan.title'),
     h('ol', { class: 'plain tour-steps' }, stages),
     chips(terms),
+    [now, ...now.stages].some(({ preset }) => preset === 'contest') && contestButton(),
     h('p', { class: 'small' }, t('tour.plan.run_by', { names: list(staff) })),
     h(
       'details',

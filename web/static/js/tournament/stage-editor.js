@@ -50,9 +50,9 @@ const OPTIONS = {
 
 /**
  * The rules of tables. A stage's begin empty, which means the tournament's.
- * @param {{inherited: boolean}} scope
+ * @param {{inherited: boolean, presets: string[]}} scope
  */
-export function rulesEditor({ inherited }) {
+export function rulesEditor({ inherited, presets }) {
   const unset = t(inherited ? 'tour.edit.same' : 'tour.edit.usual');
   /** @type {(name: string, values: string[]) => ReturnType<typeof choiceInput>} */
   const choice = (name, values) =>
@@ -69,7 +69,7 @@ export function rulesEditor({ inherited }) {
     );
   const main = inputGroup({
     table_size: numberInput(t('tour.edit.table_size'), [3, 10], inherited ? undefined : 5, inherited ? unset : ''),
-    preset: choice('preset', ['long', 'rulebook']),
+    preset: choice('preset', presets),
     record: choice('record', ['open', 'sealed']),
   });
   const timers = numbers(['choose', 'vote', 'board'].map((phase) => [phase, [1, DAY_S]]));
@@ -90,11 +90,14 @@ export function fold(title, content) {
   return details;
 }
 
-/** @param {Wire.Stage} stage */
-function stageCard(stage) {
+/**
+ * @param {Wire.Stage} stage
+ * @param {string[]} presets
+ */
+function stageCard(stage, presets) {
   const numbers = inputGroup(FORMATS[stage.format](stage));
   const wait = checkInput(t('tour.edit.wait'), stage.wait);
-  const rules = stage.format === 'cut' ? null : rulesEditor({ inherited: true });
+  const rules = stage.format === 'cut' ? null : rulesEditor({ inherited: true, presets });
   return {
     format: stage.format,
     body: [numbers.node, rules && wait.node, rules && fold(t('tour.edit.own_rules'), rules.node)],
@@ -114,7 +117,10 @@ function flaw(formats) {
   return formats[0] === 'cut' || formats.at(-1) === 'cut' ? 'cut' : '';
 }
 
-export function stageEditor() {
+/** @param {string[]} presets Those that a stage may choose from. */
+export function stageEditor(presets) {
+  /** @param {Wire.Stage} stage */
+  const cardOf = (stage) => stageCard(stage, presets);
   /** @type {Card[]} */
   let cards = [];
   const list = h('ol', { class: 'plain stack' });
@@ -141,7 +147,7 @@ export function stageEditor() {
         type: 'button',
         'aria-pressed': chosen,
         'data-key': name,
-        onclick: () => show(TEMPLATES[name].map(stageCard), name),
+        onclick: () => show(TEMPLATES[name].map(cardOf), name),
       },
       h('strong', null, t(`tour.template.${name}`)),
       h('span', { class: 'small' }, t(`tour.template.${name}_hint`)),
@@ -166,13 +172,13 @@ export function stageEditor() {
   function add(format) {
     const beforeFinal = format !== 'final' && cards.at(-1)?.format === 'final';
     if (cards.length >= MAX_STAGES) return fill(warning, t('tour.edit.flaw.many', { count: MAX_STAGES }));
-    return show(cards.toSpliced(cards.length - Number(beforeFinal), 0, stageCard({ format })));
+    return show(cards.toSpliced(cards.length - Number(beforeFinal), 0, cardOf({ format })));
   }
 
   const adders = /** @type {Array<Wire.Stage['format']>} */ (Object.keys(FORMATS)).map((format) =>
     button([icon('plus'), t(`tour.format.${format}`)], () => add(format), 'small'),
   );
-  show(TEMPLATES.club.map(stageCard), 'club');
+  show(TEMPLATES.club.map(cardOf), 'club');
   return {
     node: h('div', { class: 'stack' }, templates, list, warning, h('div', { class: 'row' }, adders)),
     read: () => cards.map((card) => card.read()),

@@ -63,7 +63,7 @@ const botInputs = () => ({
   count: numberInput(t('tour.ask.count'), [1, 250_000], 1),
   strength: choiceInput(
     t('tour.ask.strength'),
-    ['easy', 'normal', 'hard'].map((strength) => [strength, t(`tour.strength.${strength}`)]),
+    ['easy', 'normal', 'hard', 'expert'].map((strength) => [strength, t(`tour.strength.${strength}`)]),
     'normal',
   ),
 });

@@ -1,0 +1,39 @@
+// Words that depend on the version of the rules that a table plays by.
+import { piece } from '../lib/art.js';
+import { h } from '../lib/dom.js';
+import { has, t } from '../lib/i18n.js';
+import { button, openDialog } from '../lib/ui.js';
+
+/** Each difference's art. */
+const CONTEST = { boat: 'boat', lots: 'star', cards: 'food', sabotage: 'sabotage', abilities: 'storm', water: 'water' };
+
+/**
+ * A message under a ruleset: `area.2.name` for version 2 if there is one, and otherwise `area.name`.
+ * @param {number | undefined} version
+ * @param {string} key
+ * @param {Record<string, string | number>} [values]
+ */
+export function ruleText(version, key, values) {
+  const own = key.replace('.', `.${version}.`);
+  return t(has(own) ? own : key, values);
+}
+
+/**
+ * All that a character's card says: its ability, and how its supplies differ.
+ * @param {number | undefined} version
+ * @param {string | undefined} character
+ */
+export function cardText(version, character) {
+  const [ability, start] = [ruleText(version, `ability.${character}`), `start.${version}.${character}`];
+  return has(start) ? `${ability} ${t(start)}` : ability;
+}
+
+export const contestDifferences = () =>
+  h(
+    'ul',
+    { class: 'story plain' },
+    Object.entries(CONTEST).map(([topic, art]) => h('li', { class: 'line' }, piece(art), t(`contest.${topic}`))),
+  );
+
+export const contestButton = () =>
+  button(t('contest.title'), () => openDialog(t('contest.title'), contestDifferences()), 'small');
