@@ -2,6 +2,8 @@
 package main
 
 import (
+	"os"
+
 	"hellapagos/internal/app"
 	"hellapagos/internal/app/operator"
 	"hellapagos/internal/app/standalone"
@@ -24,6 +26,11 @@ type commands struct {
 	Rebuild operator.Rebuild `cmd:"" group:"Storage" help:"Throw every read model away, and fold it again from the log."`
 	Prune   operator.Prune   `cmd:"" group:"Storage" help:"Free the disk of old games, and keep their results."`
 	Format  operator.Format  `cmd:"" group:"Storage" help:"Show or raise the stored format."`
+}
+
+// ProvideConsole is called by kong, for the commands whose Run takes a console.
+func (*commands) ProvideConsole() (operator.Console, error) {
+	return operator.Console{Stdout: os.Stdout, Stderr: os.Stderr}, nil
 }
 
 func main() {

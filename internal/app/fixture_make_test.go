@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"encoding/json"
-	"io"
 	"os"
 	"path/filepath"
 	"testing"
@@ -20,10 +19,10 @@ import (
 // makeFixture stores one of everything. Chat is stored and not checked, as it expires.
 func makeFixture(t *testing.T, dir string) {
 	server := apptest.Start(t)
-	installation, quiet := folder(server.Flags.Data), printing(io.Discard)
+	installation := folder(server.Flags.Data)
 	made := fixture{Replies: map[string]json.RawMessage{}}
 	made.Pruned, made.Players = finished(t, server)
-	require.NoError(t, (&operator.Prune{Before: time.Now().Format(time.RFC3339Nano), Installation: installation, Output: quiet}).Run(t.Context()))
+	require.NoError(t, (&operator.Prune{Before: time.Now().Format(time.RFC3339Nano), Installation: installation}).Run(t.Context(), quiet))
 	host, rules := made.Players[0], object{"boat_wood": 2, "boat_seats": 2}
 	table := func(record string) string {
 		game := host.Create(object{"record": record, "options": rules, "timers": object{"choose": 86400}})
@@ -73,7 +72,7 @@ func makeFixture(t *testing.T, dir string) {
 		made.Replies[path] = host.Get(path).OK().Body
 	}
 	require.NoError(t, os.MkdirAll(dir, 0o755))
-	require.NoError(t, (&operator.Backup{File: filepath.Join(dir, "backup.zip"), Installation: installation, Output: quiet}).Run(t.Context()))
+	require.NoError(t, (&operator.Backup{File: filepath.Join(dir, "backup.zip"), Installation: installation}).Run(t.Context(), quiet))
 	require.NoError(t, server.Stop())
 
 	var packed bytes.Buffer

@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"encoding/json"
 	"flag"
-	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -54,8 +53,8 @@ func TestWhatEveryReleaseStoredOpensWhole(t *testing.T) {
 		})
 		t.Run(dir+"/backup", func(t *testing.T) {
 			t.Parallel()
-			restore := operator.Restore{File: filepath.Join(dir, "backup.zip"), Installation: folder(apptest.DataFolder(t)), Output: printing(io.Discard)}
-			require.NoError(t, restore.Run(t.Context()))
+			restore := operator.Restore{File: filepath.Join(dir, "backup.zip"), Installation: folder(apptest.DataFolder(t))}
+			require.NoError(t, restore.Run(t.Context(), quiet))
 			checkFixture(t, dir, restore.Data)
 		})
 	}

@@ -29,7 +29,9 @@ func folder(data string) operator.Installation {
 	return operator.Installation{Data: data, NATSFlags: app.NATSFlags{Replicas: 1}}
 }
 
-func printing(to io.Writer) operator.Output { return operator.Output{Stdout: to, Stderr: io.Discard} }
+func printing(to io.Writer) operator.Console { return operator.Console{Stdout: to, Stderr: io.Discard} }
+
+var quiet = printing(io.Discard)
 
 // finished plays a short game, and waits for its result.
 func finished(t *testing.T, server *apptest.Server) (string, []*apptest.Client) {
@@ -72,7 +74,7 @@ func TestRebuildThrowsAWrongSnapshotAway(t *testing.T) {
 	require.Equal(t, 5, players[0].View(game).Wood, "start-up uses the snapshot")
 
 	var said strings.Builder
-	require.NoError(t, (&operator.Rebuild{Installation: folder(server.Flags.Data), Output: printing(&said)}).Run(t.Context()))
+	require.NoError(t, (&operator.Rebuild{Installation: folder(server.Flags.Data)}).Run(t.Context(), printing(&said)))
 	assert.Contains(t, said.String(), "1 live, 0 parked")
 	assert.Equal(t, right.Seats, players[0].View(game).Seats)
 	assert.Zero(t, players[0].View(game).Wood)
@@ -93,15 +95,15 @@ func TestABackupMovesAWholeInstallation(t *testing.T) {
 	version := players[0].Send(live, withID("a", choose(1, "build"))).Version()
 	players[1].Send(live, object{"type": "say", "text": "سلام"}).OK()
 	file := filepath.Join(t.TempDir(), "backup.zip")
-	backup := &operator.Backup{File: file, Installation: folder(old.Flags.Data), Output: printing(io.Discard)}
-	require.NoError(t, backup.Run(t.Context()))
-	require.ErrorContains(t, backup.Run(t.Context()), "exists already")
+	backup := &operator.Backup{File: file, Installation: folder(old.Flags.Data)}
+	require.NoError(t, backup.Run(t.Context(), quiet))
+	require.ErrorContains(t, backup.Run(t.Context(), quiet), "exists already")
 
-	restore := &operator.Restore{File: file, Installation: folder(apptest.DataFolder(t)), Output: printing(io.Discard)}
-	require.NoError(t, restore.Run(t.Context()))
-	require.ErrorContains(t, restore.Run(t.Context()), "already holds players or games")
+	restore := &operator.Restore{File: file, Installation: folder(apptest.DataFolder(t))}
+	require.NoError(t, restore.Run(t.Context(), quiet))
+	require.ErrorContains(t, restore.Run(t.Context(), quiet), "already holds players or games")
 	moved := apptest.Start(t, func(flags *standalone.Serve) { flags.Data = restore.Data })
-	require.ErrorIs(t, restore.Run(t.Context()), embedded.ErrDataInUse)
+	require.ErrorIs(t, restore.Run(t.Context(), quiet), embedded.ErrDataInUse)
 
 	for path, reader := range map[string]*apptest.Client{over: veterans[0], over + "/history": veterans[0], live + "/chat": players[0]} {
 		assert.Equal(t, string(reader.Get("/v1/games/"+path).OK().Body), string(reader.At(moved.Site).Get("/v1/games/"+path).OK().Body))
@@ -119,7 +121,7 @@ func TestABackupMovesAWholeInstallation(t *testing.T) {
 	for cause, data := range map[string][]byte{"is damaged": flipped, "not a whole backup": whole[:len(whole)/2]} {
 		require.NoError(t, os.WriteFile(file, data, 0o600))
 		restore.Data = filepath.Join(t.TempDir(), "untouched")
-		require.ErrorContains(t, restore.Run(t.Context()), cause)
+		require.ErrorContains(t, restore.Run(t.Context(), quiet), cause)
 		assert.NoDirExists(t, restore.Data)
 	}
 }
@@ -128,8 +130,8 @@ func TestAnOperatorsCommandSetsNothingUpOnTheWrongNATS(t *testing.T) {
 	t.Parallel()
 	nats := emptyNATS(t)
 	wrong := operator.Installation{NATSFlags: app.NATSFlags{NATS: nats.ClientURL(), Replicas: 1}}
-	backup := &operator.Backup{File: filepath.Join(t.TempDir(), "backup.zip"), Installation: wrong, Output: printing(io.Discard)}
-	require.ErrorContains(t, backup.Run(t.Context()), "no installation answers")
+	backup := &operator.Backup{File: filepath.Join(t.TempDir(), "backup.zip"), Installation: wrong}
+	require.ErrorContains(t, backup.Run(t.Context(), quiet), "no installation answers")
 	assert.NoFileExists(t, backup.File)
 	assert.Zero(t, nats.GlobalAccount().JetStreamUsage().Streams)
 }
@@ -141,8 +143,8 @@ func TestAnOperatorsCommandDoesNotGuessBetweenAFolderAndACluster(t *testing.T) {
 		"--replicas is for a cluster": {Replicas: 3},
 	} {
 		both := operator.Installation{Data: filepath.Join(t.TempDir(), "untouched"), NATSFlags: cluster}
-		require.ErrorContains(t, (&operator.Prune{Before: "2026-01-31", Installation: both}).Run(t.Context()), cause)
-		require.ErrorContains(t, (&operator.Restore{File: "testdata/format-1/backup.zip", Installation: both}).Run(t.Context()), cause)
+		require.ErrorContains(t, (&operator.Prune{Before: "2026-01-31", Installation: both}).Run(t.Context(), quiet), cause)
+		require.ErrorContains(t, (&operator.Restore{File: "testdata/format-1/backup.zip", Installation: both}).Run(t.Context(), quiet), cause)
 		assert.NoDirExists(t, both.Data)
 	}
 }
@@ -166,8 +168,8 @@ func TestPruneRemovesOldGamesAndKeepsTheirResults(t *testing.T) {
 
 	prune := func(dryRun bool) string {
 		var said strings.Builder
-		command := operator.Prune{Before: cut.Format(time.RFC3339Nano), DryRun: dryRun, Installation: folder(server.Flags.Data), Output: printing(&said)}
-		require.NoError(t, command.Run(t.Context()))
+		command := operator.Prune{Before: cut.Format(time.RFC3339Nano), DryRun: dryRun, Installation: folder(server.Flags.Data)}
+		require.NoError(t, command.Run(t.Context(), printing(&said)))
 		return said.String()
 	}
 	assert.Equal(t, "Games to prune: 2.\n", prune(true))
@@ -208,8 +210,8 @@ func TestAnUnreadableRecordParksOnlyItsTableUntilItIsGone(t *testing.T) {
 	assert.NotContains(t, server.Logs.String(), "hush")
 
 	var notes strings.Builder
-	command := operator.Log{Game: bad, Installation: folder(server.Flags.Data), Output: operator.Output{Stdout: io.Discard, Stderr: &notes}}
-	require.NoError(t, command.Run(t.Context()))
+	command := operator.Log{Game: bad, Installation: folder(server.Flags.Data)}
+	require.NoError(t, command.Run(t.Context(), operator.Console{Stdout: io.Discard, Stderr: &notes}))
 	assert.Contains(t, notes.String(), "from_the_future")
 
 	seq, err := server.Bus.LastSeq(t.Context(), gameKey(bad))
@@ -226,7 +228,7 @@ func TestLogKeepsARunningGamesSecretsUnlessAsked(t *testing.T) {
 	players[0].Send(game, choose(1, "sabotage")).OK()
 	log := func(secrets bool) string {
 		var said strings.Builder
-		require.NoError(t, (&operator.Log{Game: game, Secrets: secrets, Installation: folder(server.Flags.Data), Output: printing(&said)}).Run(t.Context()))
+		require.NoError(t, (&operator.Log{Game: game, Secrets: secrets, Installation: folder(server.Flags.Data)}).Run(t.Context(), printing(&said)))
 		for line := range strings.Lines(said.String()) {
 			require.True(t, json.Valid([]byte(line)), line)
 		}

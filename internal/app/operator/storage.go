@@ -1,7 +1,6 @@
 package operator
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,18 +16,13 @@ import (
 	"hellapagos/internal/ops/storage"
 )
 
-// Output is where a command prints. Left empty, it is standard output and standard error.
-type Output struct {
-	Stdout, Stderr io.Writer `kong:"-"`
+// Console is where a command prints.
+type Console struct {
+	Stdout, Stderr io.Writer
 }
 
-func (o Output) out() io.Writer { return cmp.Or[io.Writer](o.Stdout, os.Stdout) }
-
-func (o Output) say(format string, args ...any) { _, _ = fmt.Fprintf(o.out(), format+"\n", args...) }
-
-func (o Output) note(format string, args ...any) {
-	_, _ = fmt.Fprintf(cmp.Or[io.Writer](o.Stderr, os.Stderr), format+"\n", args...)
-}
+func (c Console) say(format string, args ...any)  { _, _ = fmt.Fprintf(c.Stdout, format+"\n", args...) }
+func (c Console) note(format string, args ...any) { _, _ = fmt.Fprintf(c.Stderr, format+"\n", args...) }
 
 func using(ctx context.Context, open func(context.Context) (*app.Process, error), work func(*app.Process) error) error {
 	p, err := open(ctx)
@@ -41,15 +35,14 @@ func using(ctx context.Context, open func(context.Context) (*app.Process, error)
 // Rebuild is the command that folds every read model again.
 type Rebuild struct {
 	Installation
-	Output
 }
 
 // Run carries the command out.
-func (c *Rebuild) Run(ctx context.Context) error {
+func (c *Rebuild) Run(ctx context.Context, console Console) error {
 	return using(ctx, c.OpenAnswering, func(p *app.Process) error {
 		rebuilt, err := storage.Rebuild(ctx, p.Bus)
 		if err == nil {
-			c.say("Folded %d records: %d live, %d parked.", rebuilt.Records, rebuilt.Live, rebuilt.Parked)
+			console.say("Folded %d records: %d live, %d parked.", rebuilt.Records, rebuilt.Live, rebuilt.Parked)
 		}
 		return err
 	})
@@ -60,18 +53,17 @@ type Log struct {
 	Game    string `arg:"" help:"The ID of a game or a tournament."`
 	Secrets bool   `help:"Print the events of one that is not over, with its seed and secret moves."`
 	Installation
-	Output
 }
 
 // Run carries the command out.
-func (c *Log) Run(ctx context.Context) error {
+func (c *Log) Run(ctx context.Context, console Console) error {
 	return using(ctx, c.Open, func(p *app.Process) error {
-		notes, err := storage.PrintLog(ctx, p.Bus, app.Kinds(), c.Game, c.Secrets, c.out())
+		notes, err := storage.PrintLog(ctx, p.Bus, app.Kinds(), c.Game, c.Secrets, console.Stdout)
 		if notes.Fault != nil {
-			c.note("Parked: %v", notes.Fault)
+			console.note("Parked: %v", notes.Fault)
 		}
 		if notes.Outlined {
-			c.note("It is not over, so only the types of its events are shown. --secrets shows all.")
+			console.note("It is not over, so only the types of its events are shown. --secrets shows all.")
 		}
 		return err
 	})
@@ -82,11 +74,10 @@ type Prune struct {
 	Before string `required:"" placeholder:"DATE" help:"Remove the games that ended before this: 2026-01-31 (at 00:00 UTC) or 2026-01-31T12:00:00Z."`
 	DryRun bool   `help:"Only count them."`
 	Installation
-	Output
 }
 
 // Run carries the command out.
-func (c *Prune) Run(ctx context.Context) error {
+func (c *Prune) Run(ctx context.Context, console Console) error {
 	before, err := time.Parse(time.RFC3339, c.Before)
 	if err != nil {
 		if before, err = time.Parse(time.DateOnly, c.Before); err != nil {
@@ -96,9 +87,9 @@ func (c *Prune) Run(ctx context.Context) error {
 	return using(ctx, c.Open, func(p *app.Process) error {
 		count, err := storage.Prune(ctx, p.Bus, before, c.DryRun)
 		if c.DryRun {
-			c.say("Games to prune: %d.", count)
+			console.say("Games to prune: %d.", count)
 		} else {
-			c.say("Games pruned: %d.", count)
+			console.say("Games pruned: %d.", count)
 		}
 		return err
 	})
@@ -108,11 +99,10 @@ func (c *Prune) Run(ctx context.Context) error {
 type Backup struct {
 	File string `arg:"" help:"The file to create. It holds every secret and name."`
 	Installation
-	Output
 }
 
 // Run carries the command out.
-func (c *Backup) Run(ctx context.Context) error {
+func (c *Backup) Run(ctx context.Context, console Console) error {
 	return using(ctx, c.Open, func(p *app.Process) (err error) {
 		var keys []byte
 		if c.Data != "" {
@@ -121,7 +111,7 @@ func (c *Backup) Run(ctx context.Context) error {
 			}
 		}
 		if err = storage.Backup(ctx, p.Bus, string(keys), c.File); err == nil {
-			c.say("Wrote %s.", c.File)
+			console.say("Wrote %s.", c.File)
 		}
 		return err
 	})
@@ -131,11 +121,10 @@ func (c *Backup) Run(ctx context.Context) error {
 type Restore struct {
 	File string `arg:"" help:"What hellapagos backup wrote."`
 	Installation
-	Output
 }
 
 // Run carries the command out.
-func (c *Restore) Run(ctx context.Context) error {
+func (c *Restore) Run(ctx context.Context, console Console) error {
 	archive, err := storage.OpenArchive(c.File)
 	if err != nil {
 		return err
@@ -150,9 +139,9 @@ func (c *Restore) Run(ctx context.Context) error {
 				return err
 			}
 		} else {
-			c.note("Start with the old installation's --token-key, or its players are signed out.")
+			console.note("Start with the old installation's --token-key, or its players are signed out.")
 		}
-		c.say("Restored the backup of %s.", archive.TakenAt.Format(time.RFC3339))
+		console.say("Restored the backup of %s.", archive.TakenAt.Format(time.RFC3339))
 		return nil
 	})
 }
@@ -171,21 +160,20 @@ func (c *Restore) openBare(ctx context.Context) (*app.Process, error) {
 type Format struct {
 	Raise bool `help:"Have writers use this release's format. Older releases then refuse the data."`
 	Installation
-	Output
 }
 
 // Run carries the command out.
-func (c *Format) Run(ctx context.Context) error {
+func (c *Format) Run(ctx context.Context, console Console) error {
 	return using(ctx, c.Open, func(p *app.Process) error {
 		if c.Raise {
 			if err := p.Bus.RaiseFormat(ctx, events.Format); err != nil {
 				return err
 			}
 		}
-		c.say("The data is in format %d. This release reads up to format %d.", p.Bus.Installation().Format, events.Format)
+		console.say("The data is in format %d. This release reads up to format %d.", p.Bus.Installation().Format, events.Format)
 		readers, err := p.Bus.Census(ctx)
 		for _, reader := range readers {
-			c.say("A running %s reads up to format %d.", reader.Name, reader.Reads)
+			console.say("A running %s reads up to format %d.", reader.Name, reader.Reads)
 		}
 		return err
 	})
