@@ -62,9 +62,10 @@ func Restore(kinds decider.Kinds, snapshot []byte) (*Ledger, error) {
 }
 
 // shapeOf fingerprints the states' types, so that nobody has to remember to raise a version.
+// It leaves out the types' names, which a snapshot does not hold.
 func shapeOf(kinds decider.Kinds) string {
 	hash := sha256.New()
-	seen := map[reflect.Type]bool{}
+	seen := map[reflect.Type]int{}
 	describe(hash, reflect.TypeFor[decider.Fold](), seen)
 	for _, name := range slices.Sorted(maps.Keys(kinds)) {
 		describe(hash, reflect.TypeOf(kinds[name].New("")), seen)
@@ -72,14 +73,18 @@ func shapeOf(kinds decider.Kinds) string {
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-func describe(w io.Writer, t reflect.Type, seen map[reflect.Type]bool) {
-	_, _ = fmt.Fprint(w, t, t.Kind(), ";")
-	if seen[t] {
+func describe(w io.Writer, t reflect.Type, seen map[reflect.Type]int) {
+	if number, ok := seen[t]; ok {
+		_, _ = fmt.Fprint(w, "#", number, ";")
 		return
 	}
-	seen[t] = true
+	seen[t] = len(seen)
+	_, _ = fmt.Fprint(w, t.Kind(), "{")
 	switch t.Kind() {
-	case reflect.Pointer, reflect.Slice, reflect.Array, reflect.Map:
+	case reflect.Map:
+		describe(w, t.Key(), seen)
+		describe(w, t.Elem(), seen)
+	case reflect.Pointer, reflect.Slice, reflect.Array:
 		describe(w, t.Elem(), seen)
 	case reflect.Struct:
 		for field := range t.Fields() {
@@ -90,4 +95,5 @@ func describe(w io.Writer, t reflect.Type, seen map[reflect.Type]bool) {
 		}
 	default:
 	}
+	_, _ = fmt.Fprint(w, "}")
 }
