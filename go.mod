@@ -39,6 +39,11 @@ require (
 require github.com/evanw/esbuild v0.28.2
 
 require (
+	github.com/dustin/go-humanize v1.1.0 // indirect
+	github.com/natefinch/atomic v1.0.1 // indirect
+)
+
+require (
 	github.com/antithesishq/antithesis-sdk-go v0.9.0-default-no-op // indirect
 	github.com/beorn7/perks v1.0.1 // indirect
 	github.com/cenkalti/backoff/v7 v7.0.3 // indirect

@@ -8,7 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
+
+	"github.com/natefinch/atomic"
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/app/standalone"
@@ -135,7 +138,7 @@ func (c *Restore) Run(ctx context.Context, console Console) error {
 			return err
 		}
 		if c.Data != "" && archive.TokenKeys != "" {
-			if err := standalone.WriteWhole(filepath.Join(c.Data, standalone.TokenKeyFile), []byte(archive.TokenKeys)); err != nil {
+			if err := atomic.WriteFile(filepath.Join(c.Data, standalone.TokenKeyFile), strings.NewReader(archive.TokenKeys)); err != nil {
 				return err
 			}
 		} else {

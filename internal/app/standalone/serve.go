@@ -2,6 +2,7 @@
 package standalone
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/natefinch/atomic"
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/events"
@@ -107,7 +110,7 @@ func storedKeys(path string) ([]string, error) {
 	stored, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		stored = []byte(token.NewKey() + "\n")
-		err = WriteWhole(path, stored)
+		err = atomic.WriteFile(path, bytes.NewReader(stored))
 	}
 	keys := strings.Fields(strings.ReplaceAll(string(stored), ",", " "))
 	if err == nil {
@@ -117,25 +120,4 @@ func storedKeys(path string) ([]string, error) {
 		return nil, fmt.Errorf("the token key in %s: %w", path, err)
 	}
 	return keys, nil
-}
-
-// WriteWhole leaves either no file or all of it, whenever the power goes.
-func WriteWhole(path string, data []byte) error {
-	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(file.Name(), path); err != nil {
-		return err
-	}
-	// Not every system can sync a folder.
-	if folder, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = folder.Sync()
-		_ = folder.Close()
-	}
-	return nil
 }

@@ -8,8 +8,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"time"
+
+	"github.com/natefinch/atomic"
 
 	"hellapagos/internal/pipeline/bus"
 )
@@ -32,15 +33,13 @@ func Backup(ctx context.Context, conn *bus.Conn, tokenKeys, path string) error {
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s exists already", path)
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".partial")
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
+	contents, writer := io.Pipe()
+	defer contents.Close()
+	go func() { writer.CloseWithError(writeBackup(ctx, conn, tokenKeys, writer)) }()
+	if err := atomic.WriteFile(path, contents); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	defer func() { _ = os.Remove(file.Name()) }()
-	if err := errors.Join(writeBackup(ctx, conn, tokenKeys, file), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return nil
 }
 
 func writeBackup(ctx context.Context, conn *bus.Conn, tokenKeys string, to io.Writer) error {
