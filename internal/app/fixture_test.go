@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"encoding/json"
 	"flag"
-	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -74,7 +73,7 @@ func checkFixture(t *testing.T, dir, data string) {
 		var then, now any
 		require.NoError(t, json.Unmarshal(reply, &then))
 		host.Get(path).OK().Into(&now)
-		assert.Equal(t, then, onlyFieldsOf(then, now), path)
+		assert.Equal(t, then, apptest.OnlyFieldsOf(then, now), path)
 	}
 	host.Get("/v1/games/"+want.Pruned).Refused(404, protocol.NotFound)
 
@@ -89,24 +88,4 @@ func checkFixture(t *testing.T, dir, data string) {
 	}
 	waiting.Await(apptest.Over)
 	assert.NotContains(t, server.Logs.String(), "parked")
-}
-
-// onlyFieldsOf drops what a later release has added to a reply.
-func onlyFieldsOf(then, now any) any {
-	switch then := then.(type) {
-	case map[string]any:
-		if now, ok := now.(map[string]any); ok {
-			maps.DeleteFunc(now, func(key string, _ any) bool { _, had := then[key]; return !had })
-			for key := range now {
-				now[key] = onlyFieldsOf(then[key], now[key])
-			}
-		}
-	case []any:
-		if now, ok := now.([]any); ok {
-			for i := range min(len(then), len(now)) {
-				now[i] = onlyFieldsOf(then[i], now[i])
-			}
-		}
-	}
-	return now
 }

@@ -65,11 +65,19 @@ func keptSecrets(path string) (Secrets, error) {
 
 // ReadSource reads a file of the repository, from any folder inside it.
 func ReadSource(ctx context.Context, name string) ([]byte, error) {
+	root, err := sourceRoot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return os.ReadFile(filepath.Join(root, name))
+}
+
+func sourceRoot(ctx context.Context) (string, error) {
 	goMod, err := exec.CommandContext(ctx, "go", "env", "GOMOD").Output()
 	if err != nil {
-		return nil, fmt.Errorf("find the repository: %w", err)
+		return "", fmt.Errorf("find the repository: %w", err)
 	}
-	return os.ReadFile(filepath.Join(filepath.Dir(strings.TrimSpace(string(goMod))), name))
+	return filepath.Dir(strings.TrimSpace(string(goMod))), nil
 }
 
 func (c *Cluster) planNodes(ctx context.Context) error {

@@ -64,10 +64,14 @@ type Cluster struct {
 
 // Build compiles programs into a folder. The NATS server comes from the module in go.mod.
 func Build(ctx context.Context, bin string) error {
-	build := exec.CommandContext(ctx, "go", "build", "-trimpath", "-ldflags=-s -w", "-o", bin+string(filepath.Separator),
-		"github.com/nats-io/nats-server/v2", "hellapagos/cmd/...")
-	build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	if output, err := build.CombinedOutput(); err != nil {
+	return build(ctx, "", bin, "github.com/nats-io/nats-server/v2", "hellapagos/cmd/...")
+}
+
+func build(ctx context.Context, source, bin string, packages ...string) error {
+	args := []string{"build", "-buildvcs=false", "-trimpath", "-ldflags=-s -w", "-o", bin + string(filepath.Separator)}
+	command := exec.CommandContext(ctx, "go", append(args, packages...)...)
+	command.Dir, command.Env = source, append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("build the programs: %w: %s", err, output)
 	}
 	return nil

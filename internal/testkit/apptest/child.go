@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -40,6 +41,8 @@ type Child struct {
 	// OpsAddress is set if the flags ask for one.
 	OpsAddress string
 
+	// program is the command line that serves, before its flags.
+	program []string
 	args    []string
 	command *exec.Cmd
 }
@@ -47,7 +50,20 @@ type Child struct {
 // StartProcess runs a server with no rate limits until the test ends. args are further flags.
 func StartProcess(t testing.TB, args ...string) *Child {
 	t.Helper()
-	c := &Child{Site: &Site{T: t}, Data: DataFolder(t), args: args}
+	self, err := os.Executable()
+	require.NoError(t, err)
+	return startChild(t, []string{self}, DataFolder(t), args)
+}
+
+// StartProgram is a StartProcess of a built hellapagos, of any release, on a given data folder.
+func StartProgram(t testing.TB, program, data string, args ...string) *Child {
+	t.Helper()
+	return startChild(t, []string{program, "serve"}, data, args)
+}
+
+func startChild(t testing.TB, program []string, data string, args []string) *Child {
+	t.Helper()
+	c := &Child{Site: &Site{T: t}, Data: data, program: program, args: args}
 	t.Cleanup(func() {
 		c.Kill()
 		if t.Failed() {
@@ -74,13 +90,11 @@ func (c *Child) Kill() {
 func (c *Child) Restart() {
 	c.T.Helper()
 	c.Kill()
-	self, err := os.Executable()
-	require.NoError(c.T, err)
-	args := append([]string{"--data", c.Data, "--listen", "127.0.0.1:0", "--rate-limit=false"}, c.args...)
-	command := exec.CommandContext(context.Background(), self, args...)
+	args := slices.Concat(c.program[1:], []string{"--data", c.Data, "--listen", "127.0.0.1:0", "--rate-limit=false"}, c.args)
+	command := exec.CommandContext(context.Background(), c.program[0], args...)
 	c.Logs = &Logs{}
 	command.Env, command.Stderr = append(os.Environ(), childMark+"=1"), c.Logs
-	_, err = command.StdinPipe()
+	_, err := command.StdinPipe()
 	require.NoError(c.T, err)
 	require.NoError(c.T, command.Start())
 	c.command = command
