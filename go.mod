@@ -36,11 +36,10 @@ require (
 	rsc.io/qr v0.2.0
 )
 
-require github.com/evanw/esbuild v0.28.2
-
 require (
-	github.com/dustin/go-humanize v1.1.0 // indirect
-	github.com/natefinch/atomic v1.0.1 // indirect
+	github.com/dustin/go-humanize v1.1.0
+	github.com/evanw/esbuild v0.28.2
+	github.com/natefinch/atomic v1.0.1
 )
 
 require (
@@ -57,7 +56,7 @@ require (
 	github.com/grpc-ecosystem/grpc-gateway/v2 v2.34.0 // indirect
 	github.com/mattn/go-colorable v0.1.16 // indirect
 	github.com/mattn/go-isatty v0.0.24 // indirect
-	github.com/minio/highwayhash v1.0.4 // indirect
+	github.com/minio/highwayhash v1.0.4
 	github.com/munnerz/goautoneg v0.0.0-20191010083416-a7dc8b61c822 // indirect
 	github.com/nats-io/jwt/v2 v2.8.3 // indirect
 	github.com/nats-io/nkeys v0.4.17 // indirect

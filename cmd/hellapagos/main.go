@@ -20,12 +20,14 @@ type commands struct {
 	Unban   operator.Unban   `cmd:"" help:"Lift a player's ban."`
 	Reports operator.Reports `cmd:"" help:"Print players' reports of each other, newest first."`
 
-	Log     operator.Log     `cmd:"" group:"Storage" help:"Print a game's history."`
-	Backup  operator.Backup  `cmd:"" group:"Storage" help:"Copy an installation to a file, running or not."`
-	Restore operator.Restore `cmd:"" group:"Storage" help:"Fill an empty installation from a backup."`
-	Rebuild operator.Rebuild `cmd:"" group:"Storage" help:"Throw every read model away, and fold it again from the log."`
-	Prune   operator.Prune   `cmd:"" group:"Storage" help:"Free the disk of old games, and keep their results."`
-	Format  operator.Format  `cmd:"" group:"Storage" help:"Show or raise the stored format."`
+	Log      operator.Log      `cmd:"" group:"Storage" help:"Print a game's history."`
+	Check    operator.Check    `cmd:"" group:"Storage" help:"Read everything stored, and name what is damaged or missing."`
+	HealNode operator.HealNode `cmd:"" group:"Storage" help:"Set a stopped NATS node's damaged streams aside, so that it fetches them from its cluster."`
+	Backup   operator.Backup   `cmd:"" group:"Storage" help:"Copy an installation to a file, running or not."`
+	Restore  operator.Restore  `cmd:"" group:"Storage" help:"Fill an empty installation from a backup."`
+	Rebuild  operator.Rebuild  `cmd:"" group:"Storage" help:"Throw every read model away, and fold it again from the log."`
+	Prune    operator.Prune    `cmd:"" group:"Storage" help:"Free the disk of old games, and keep their results."`
+	Format   operator.Format   `cmd:"" group:"Storage" help:"Show or raise the stored format."`
 }
 
 // ProvideConsole is called by kong, for the commands whose Run takes a console.

@@ -42,7 +42,7 @@ services:
     environment: *environment
 
   nats:
-    image: nats:2.15.3-alpine
+    image: nats:2.15.4-alpine
     entrypoint: [nats-server, --config, /etc/nats/nats.conf]
     restart: unless-stopped
     environment:

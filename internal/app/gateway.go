@@ -44,6 +44,7 @@ func (c *Gateway) Start(ctx context.Context, logs io.Writer) (*Process, error) {
 		if len(c.TokenKey) == 0 {
 			return errors.New("--token-key is needed: a key of 32 or more characters that all gateways share")
 		}
+		go p.Bus.WatchUsage(p.Bus.AskUsage)
 		return p.ServePlayers(listener, c.HTTPFlags)
 	})
 }

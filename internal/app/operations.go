@@ -7,6 +7,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"hellapagos/internal/ops/page"
+	"hellapagos/internal/pipeline/bus"
 )
 
 func (p *Process) serveOpsPage(service string) {
@@ -20,6 +21,7 @@ const usageTimeout = 2 * time.Second
 var (
 	partitionsMetric = prometheus.NewDesc("hellapagos_partitions", "Partitions that the installation has.", nil, nil)
 	copiesMetric     = prometheus.NewDesc("hellapagos_nats_copies_behind", "Copies of the store that are down or catching up.", nil, nil)
+	pressureMetric   = prometheus.NewDesc("hellapagos_storage_pressure", "1 while storage is too full for new tables, and 2 while it is too full for moves.", nil, nil)
 	storageMetric    = prometheus.NewDesc("hellapagos_storage_bytes",
 		"The installation's file storage, used and at most. Each copy of a stream counts.", []string{"kind"}, nil)
 )
@@ -31,6 +33,7 @@ func (installationMeter) Describe(descriptions chan<- *prometheus.Desc) {
 	descriptions <- partitionsMetric
 	descriptions <- copiesMetric
 	descriptions <- storageMetric
+	descriptions <- pressureMetric
 }
 
 func (m installationMeter) Collect(metrics chan<- prometheus.Metric) {
@@ -40,15 +43,11 @@ func (m installationMeter) Collect(metrics chan<- prometheus.Metric) {
 	if behind, err := m.Bus.CopiesBehind(ctx); err == nil {
 		metrics <- prometheus.MustNewConstMetric(copiesMetric, prometheus.GaugeValue, float64(behind))
 	}
-	usage, err := m.Bus.Usage(ctx)
-	if err != nil {
+	usage := m.Bus.Usage()
+	if usage == (bus.Usage{}) {
 		return
 	}
-	if m.FreeBytes != nil {
-		if free, err := m.FreeBytes(); err == nil {
-			usage.LimitBytes = usage.UsedBytes + free
-		}
-	}
+	metrics <- prometheus.MustNewConstMetric(pressureMetric, prometheus.GaugeValue, float64(usage.Pressure()))
 	metrics <- prometheus.MustNewConstMetric(storageMetric, prometheus.GaugeValue, float64(usage.UsedBytes), "used")
 	if usage.LimitBytes > 0 {
 		metrics <- prometheus.MustNewConstMetric(storageMetric, prometheus.GaugeValue, float64(usage.LimitBytes), "limit")

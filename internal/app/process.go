@@ -36,9 +36,6 @@ type Process struct {
 	Chat    *chat.Service
 	Reports *moderation.Service
 
-	// FreeBytes, if set, is the room left for a store that has no limit of its own.
-	FreeBytes func() (int64, error)
-
 	timeline *timeline.Recorder
 	started  atomic.Bool
 	closers  []func()
@@ -78,6 +75,10 @@ func startOnStorage(ctx context.Context, role string, nats NATSFlags, ops OpsFla
 		err := p.UseBus(nats.Connect(role, p.Telemetry.Log))
 		if err == nil {
 			err = p.UseStorage(ctx, nats.Replicas)
+		}
+		if err == nil {
+			p.Bus.WatchUsage(p.Bus.AccountUsage)
+			err = p.Bus.ShareUsage()
 		}
 		if err == nil {
 			err = play(p)

@@ -43,7 +43,7 @@ func (b *bench) embeddedFloor(ctx context.Context) (cost, error) {
 	if err != nil {
 		return cost{}, err
 	}
-	server, err := embedded.Start(data, true, slog.New(slog.DiscardHandler))
+	server, err := embedded.Start(data, embedded.Options{SyncAlways: true}, slog.New(slog.DiscardHandler))
 	if err != nil {
 		return cost{}, err
 	}

@@ -17,8 +17,9 @@ import (
 )
 
 var (
-	binFlag = flag.String("bin", "", "a folder that holds the built programs and nats-server")
-	keep    = flag.Bool("keep", false, "keep each cluster's folder, as is done after a failure")
+	binFlag     = flag.String("bin", "", "a folder that holds the built programs and nats-server")
+	releaseFlag = flag.String("release", "", "a folder that holds the last release's built programs")
+	keep        = flag.Bool("keep", false, "keep each cluster's folder, as is done after a failure")
 )
 
 func TestMain(m *testing.M) {

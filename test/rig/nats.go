@@ -20,6 +20,12 @@ import (
 // accountsFile is production's, so that what the tests show of the accounts holds there.
 const accountsFile = "deploy/helm/hellapagos/files/accounts.conf"
 
+// The shares of a volume that the chart gives to a node, and to one copy of the account's streams.
+const (
+	nodePercent    = 85
+	accountPercent = 80
+)
+
 const nodeConfig = `server_name: %[1]q
 listen: %[2]q
 http: %[3]q
@@ -30,6 +36,7 @@ ping_max: 3
 jetstream {
   store_dir: %[5]q
   sync_interval: always
+  %[11]s
 }
 cluster {
   name: hellapagos
@@ -40,7 +47,7 @@ cluster {
   routes: [%[9]s]
   %[4]s
 }
-ACCOUNT_MAX_FILE: -1
+ACCOUNT_MAX_FILE: %[12]d
 %[10]s`
 
 // Secrets are made at a folder's first start, and kept there.
@@ -95,15 +102,20 @@ func (c *Cluster) planNodes(ctx context.Context) error {
 		tls = fmt.Sprintf("tls { cert_file: %q, key_file: %q, ca_file: %q, verify: true, timeout: 10 }",
 			c.path(certificateFile), c.path(keyFile), c.path(authorityFile))
 	}
+	nodeLimit, accountLimit := "", int64(-1)
+	if c.StorageBytes > 0 {
+		nodeLimit, accountLimit = fmt.Sprint("max_file_store: ", c.StorageBytes*nodePercent/accountPercent), natsNodes*c.StorageBytes
+	}
 	for node, address := range routeAddress {
+		node.Store = c.path(node.Name)
 		var routes []string
 		for peer, peerAddress := range routeAddress {
 			if peer != node {
 				routes = append(routes, fmt.Sprintf(`"nats://route:%s@%s"`, c.Secrets.Route, c.network.link(peerAddress, node, peer)))
 			}
 		}
-		config := fmt.Sprintf(nodeConfig, node.Name, node.Address, node.Ops, tls, c.path(node.Name),
-			address, c.network.advertised(address), c.Secrets.Route, strings.Join(routes, ", "), accounts)
+		config := fmt.Sprintf(nodeConfig, node.Name, node.Address, node.Ops, tls, node.Store,
+			address, c.network.advertised(address), c.Secrets.Route, strings.Join(routes, ", "), accounts, nodeLimit, accountLimit)
 		node.args = []string{"--config", c.path(node.Name + ".conf")}
 		node.env = []string{"CORE_PASSWORD=" + c.Secrets.Core, "GATEWAY_PASSWORD=" + c.Secrets.Gateway, "SYSTEM_PASSWORD=" + c.Secrets.System}
 		if err := os.WriteFile(node.args[1], []byte(config), 0o600); err != nil {

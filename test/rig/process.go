@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -20,6 +21,8 @@ type Process struct {
 	Address, Ops string
 	// Log is the file that its output is added to.
 	Log string
+	// Store is a NATS node's folder.
+	Store string
 
 	program   string
 	args, env []string
@@ -54,6 +57,9 @@ func (p *Process) Start() error {
 	}()
 	return nil
 }
+
+// UsePrograms has the next start take its program from another folder.
+func (p *Process) UsePrograms(bin string) { p.program = filepath.Join(bin, string(p.Role)) }
 
 // Running is true of a frozen process too.
 func (p *Process) Running() bool {

@@ -49,6 +49,10 @@ type Options struct {
 	Proxied bool
 	// GatewayPort is the first gateway's port. With 0, free ports are found.
 	GatewayPort int
+	// RoleBin, if set, holds the roles' programs at first start, such as the last release's.
+	RoleBin string
+	// StorageBytes, if set, limits what each node holds, in the proportions of the chart.
+	StorageBytes int64
 	// RateLimit leaves the gateways' rate limits on.
 	RateLimit bool
 }
@@ -134,6 +138,9 @@ func (c *Cluster) plan(ctx context.Context) (err error) {
 func (c *Cluster) add(role Role, number int) *Process {
 	name := fmt.Sprintf("%s-%d", strings.TrimSuffix(string(role), "-server"), number+1)
 	p := &Process{Name: name, Role: role, Ops: c.network.freeAddress(), Log: c.path(name + ".log"), program: filepath.Join(c.Bin, string(role))}
+	if role != NATS && c.RoleBin != "" {
+		p.UsePrograms(c.RoleBin)
+	}
 	c.Processes = append(c.Processes, p)
 	return p
 }

@@ -54,7 +54,10 @@ podAnnotations: {}
 nats:
   # Three nodes of the chart's own. To use an existing NATS, turn this off and fill in `external`.
   enabled: true
-  image: nats:2.15.3-alpine
+  image: nats:2.15.4-alpine
+  # The tag of our own image that checks a node's files before it starts. Left empty it follows image.tag,
+  # so each upgrade also restarts the nodes, one at a time.
+  healTag: ""
   resources:
     requests: { cpu: 500m, memory: 1Gi }
     limits: { memory: 2Gi }

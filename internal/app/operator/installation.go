@@ -67,7 +67,7 @@ func (in Installation) reach(ctx context.Context, p *app.Process) (alone bool, e
 	if _, err := os.Stat(filepath.Join(in.Data, "jetstream")); err != nil {
 		return false, fmt.Errorf("%s is not the data folder of a server", in.Data)
 	}
-	inUse := standalone.Embed(p, in.Data, true)
+	_, inUse := standalone.Embed(p, in.Data, embedded.Options{SyncAlways: true})
 	if !errors.Is(inUse, embedded.ErrDataInUse) {
 		return true, inUse
 	}

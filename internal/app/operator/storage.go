@@ -8,15 +8,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
-
-	"github.com/natefinch/atomic"
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/events"
 	"hellapagos/internal/ops/storage"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/embedded"
+	"hellapagos/internal/pipeline/filestore"
 )
 
 // Console is where a command prints.
@@ -134,11 +134,16 @@ func (c *Restore) Run(ctx context.Context, console Console) error {
 	}
 	defer archive.Close()
 	return using(ctx, c.openBare, func(p *app.Process) error {
-		if err := archive.Restore(ctx, p.Bus, c.Replicas); err != nil {
+		err := archive.Restore(ctx, p.Bus, c.Replicas)
+		if c.Data != "" && !errors.Is(err, bus.ErrNotEmpty) {
+			// They tell of the unused streams that were there.
+			err = errors.Join(err, filestore.ForgetMarks(c.Data))
+		}
+		if err != nil {
 			return err
 		}
 		if c.Data != "" && archive.TokenKeys != "" {
-			if err := atomic.WriteFile(filepath.Join(c.Data, standalone.TokenKeyFile), strings.NewReader(archive.TokenKeys)); err != nil {
+			if err := standalone.WriteTokenKeys(c.Data, archive.TokenKeys); err != nil {
 				return err
 			}
 		} else {
@@ -153,7 +158,8 @@ func (c *Restore) Run(ctx context.Context, console Console) error {
 func (c *Restore) openBare(ctx context.Context) (*app.Process, error) {
 	return c.start(ctx, func(p *app.Process) error {
 		if c.Data != "" {
-			return standalone.Embed(p, c.Data, true)
+			_, err := standalone.Embed(p, c.Data, embedded.Options{SyncAlways: true})
+			return err
 		}
 		return c.reachNATS(p)
 	})

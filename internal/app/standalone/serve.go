@@ -2,34 +2,25 @@
 package standalone
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
-	"github.com/natefinch/atomic"
+	"github.com/prometheus/client_golang/prometheus"
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/events"
-	"hellapagos/internal/people/token"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/embedded"
 )
-
-// TokenKeyFile is where a data folder holds the keys that serve uses when it is given none.
-const TokenKeyFile = "token-key"
 
 // Serve is the command that runs every role, on an embedded NATS server.
 type Serve struct {
 	Data       string `default:"data" placeholder:"DIR" help:"Keep everything in this folder (default ${default})."`
 	Sync       string `default:"always" enum:"always,interval" help:"always: a move is on disk before it is shown. interval: faster, and a power cut may lose two minutes."`
 	KeepFormat bool   `help:"Don't raise the stored format, so that the release that wrote the folder can still open it."`
+	MaxStorage Size   `placeholder:"SIZE" help:"The most that the data folder may hold, such as 20GB. Without it, the disk is the limit."`
+	AcceptLoss bool   `help:"Start although stored records are damaged or missing. The damaged files are kept."`
 	app.HTTPFlags
 	app.OpsFlags
 }
@@ -44,8 +35,16 @@ func (c *Serve) Start(ctx context.Context, logs io.Writer) (*app.Process, error)
 		if err != nil {
 			return err
 		}
-		if err := Embed(p, c.Data, c.Sync == "always"); err != nil {
+		server, err := Embed(p, c.Data, embedded.Options{SyncAlways: c.Sync == "always", AcceptLoss: c.AcceptLoss, MaxBytes: int64(c.MaxStorage)})
+		if err != nil {
 			return err
+		}
+		// The keys come before the streams, whose creation syncs the folder.
+		flags := c.HTTPFlags
+		if len(flags.TokenKey) == 0 {
+			if flags.TokenKey, err = storedKeys(c.Data, c.AcceptLoss); err != nil {
+				return err
+			}
 		}
 		if err := p.UseStorage(ctx, 1); err != nil {
 			return err
@@ -55,12 +54,10 @@ func (c *Serve) Start(ctx context.Context, logs io.Writer) (*app.Process, error)
 				return err
 			}
 		}
-		flags := c.HTTPFlags
-		if len(flags.TokenKey) == 0 {
-			if flags.TokenKey, err = storedKeys(filepath.Join(c.Data, TokenKeyFile)); err != nil {
-				return err
-			}
-		}
+		p.Bus.WatchUsage(server.Usage)
+		p.Telemetry.Registry.MustRegister(prometheus.NewGaugeFunc(
+			prometheus.GaugeOpts{Name: "hellapagos_damaged_streams", Help: "Streams in which the daily check of the data folder found damage."},
+			func() float64 { return float64(server.DamagedStreams()) }))
 		if err := serveAllPartitions(ctx, p); err != nil {
 			return err
 		}
@@ -69,15 +66,14 @@ func (c *Serve) Start(ctx context.Context, logs io.Writer) (*app.Process, error)
 }
 
 // Embed runs a NATS server on a data folder until the process stops, and connects the process to it.
-func Embed(p *app.Process, data string, syncAlways bool) error {
-	server, err := embedded.Start(data, syncAlways, p.Telemetry.Log)
+func Embed(p *app.Process, data string, options embedded.Options) (*embedded.Server, error) {
+	server, err := embedded.Start(data, options, p.Telemetry.Log)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	p.FreeBytes = server.FreeBytes
 	p.OnStop(server.Close)
 	p.Telemetry.ReadyWhen(server.Ready)
-	return p.UseBus(bus.Connect(bus.Options{InProcess: server, Name: "hellapagos", Log: p.Telemetry.Log}))
+	return server, p.UseBus(bus.Connect(bus.Options{InProcess: server, OnStored: server.Stored, Name: "hellapagos", Log: p.Telemetry.Log}))
 }
 
 func raiseFormat(ctx context.Context, p *app.Process) error {
@@ -103,21 +99,4 @@ func serveAllPartitions(ctx context.Context, p *app.Process) error {
 		}
 	}
 	return nil
-}
-
-// storedKeys reads the keys, which are split by commas or lines, and makes one at first start.
-func storedKeys(path string) ([]string, error) {
-	stored, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		stored = []byte(token.NewKey() + "\n")
-		err = atomic.WriteFile(path, bytes.NewReader(stored))
-	}
-	keys := strings.Fields(strings.ReplaceAll(string(stored), ",", " "))
-	if err == nil {
-		_, err = token.NewRing(keys)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("the token key in %s: %w", path, err)
-	}
-	return keys, nil
 }

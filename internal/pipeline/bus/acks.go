@@ -71,7 +71,7 @@ func (c *Conn) store(msg *nats.Msg, done func(seq uint64, err error)) {
 	timeout := time.AfterFunc(time.Hour, func() { fail(errNoAck) })
 	ticket = c.acks.add(func(ack *nats.Msg) {
 		timeout.Stop()
-		done(readAck(ack))
+		done(c.readAck(ack))
 	})
 	timeout.Reset(requestTimeout)
 	msg.Reply = c.ackInbox + strconv.FormatUint(ticket, 10)
@@ -81,19 +81,23 @@ func (c *Conn) store(msg *nats.Msg, done func(seq uint64, err error)) {
 	}
 }
 
-func readAck(msg *nats.Msg) (uint64, error) {
+func (c *Conn) readAck(msg *nats.Msg) (uint64, error) {
 	if len(msg.Data) == 0 {
 		return 0, errNoStream
 	}
 	var ack struct {
-		Seq   uint64              `json:"seq"`
-		Error *jetstream.APIError `json:"error"`
+		Stream string              `json:"stream"`
+		Seq    uint64              `json:"seq"`
+		Error  *jetstream.APIError `json:"error"`
 	}
 	if err := fastjson.Unmarshal(msg.Data, &ack); err != nil {
 		return 0, fmt.Errorf("read an acknowledgement: %w", err)
 	}
 	switch {
 	case ack.Error == nil:
+		if c.onStored != nil {
+			c.onStored(ack.Stream, ack.Seq)
+		}
 		return ack.Seq, nil
 	case ack.Error.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequence,
 		ack.Error.ErrorCode == jetstream.JSErrCodeStreamWrongLastSequenceConstant:

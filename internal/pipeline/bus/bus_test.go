@@ -178,12 +178,12 @@ func TestADataFolderHasOneServerAndADoorForOperators(t *testing.T) {
 	dir, err := os.MkdirTemp("", "bus") //nolint:usetesting // a socket's path must be short
 	require.NoError(t, err)
 	defer func() { _ = os.RemoveAll(dir) }()
-	server, err := embedded.Start(dir, false, quiet)
+	server, err := embedded.Start(dir, embedded.Options{}, quiet)
 	require.NoError(t, err)
 	defer server.Close()
-	_, err = embedded.Start(dir, false, quiet)
+	_, err = embedded.Start(dir, embedded.Options{}, quiet)
 	require.ErrorIs(t, err, embedded.ErrDataInUse)
-	_, err = embedded.Start(filepath.Join(dir, "lock", "below"), false, quiet)
+	_, err = embedded.Start(filepath.Join(dir, "lock", "below"), embedded.Options{}, quiet)
 	require.ErrorContains(t, err, "not writable")
 
 	operator, err := bus.Connect(bus.Options{InProcess: embedded.DataFolder(dir)})

@@ -89,6 +89,9 @@ func (c *Conn) Send(ctx context.Context, command Command) (int, error) {
 }
 
 func (c *Conn) send(ctx context.Context, command Command) (int, error) {
+	if err := c.admitCommand(); err != nil {
+		return 0, err
+	}
 	verdicts := make(chan Verdict, 1)
 	command.Node = c.node
 	command.Ticket = c.verdicts.add(func(verdict Verdict) { verdicts <- verdict })

@@ -39,6 +39,8 @@ type Options struct {
 	// Name shows in NATS's monitoring.
 	Name string
 	Log  *slog.Logger
+	// OnStored, if set, hears of each stored message before its writer does.
+	OnStored func(stream string, seq uint64)
 }
 
 // Conn is one process's connection to the bus.
@@ -52,6 +54,9 @@ type Conn struct {
 	replicas     int
 	tracer       Tracer
 	handles      sync.Map
+	indexed      sync.Map
+	usage        atomic.Pointer[Usage]
+	onStored     func(stream string, seq uint64)
 	acks         waiters[func(*nats.Msg)]
 	ackInbox     string
 	verdicts     waiters[func(Verdict)]
@@ -67,7 +72,7 @@ type Conn struct {
 
 // Connect fails if no server answers now. Once connected, it reconnects for ever.
 func Connect(options Options) (*Conn, error) {
-	c := &Conn{log: options.Log, node: ids.New(), ackInbox: nats.NewInbox() + ".", replyInbox: nats.NewInbox() + ".", keptAnswers: newKeptAnswers()}
+	c := &Conn{log: options.Log, onStored: options.OnStored, node: ids.New(), ackInbox: nats.NewInbox() + ".", replyInbox: nats.NewInbox() + ".", keptAnswers: newKeptAnswers()}
 	if c.log == nil {
 		c.log = slog.New(slog.DiscardHandler)
 	}

@@ -14,7 +14,9 @@ import (
 )
 
 const (
-	copyChunkBytes = 256 << 10
+	copyChunkBytes = 128 << 10
+	// copyWindowBytes may be on their way at once. They queue in front of the pings, which have 2 s to return.
+	copyWindowBytes = 512 << 10
 	// copyTimeout bounds one step of a copy. The last step of a restore checks the whole stream.
 	copyTimeout = 10 * time.Minute
 )
@@ -62,7 +64,9 @@ func (s Stream) CopyOut(ctx context.Context, to io.Writer) (description Descript
 		return description, err
 	}
 	defer func() { _ = chunks.Unsubscribe() }()
-	request, _ := json.Marshal(map[string]any{"deliver_subject": chunks.Subject, "no_consumers": true, "chunk_size": copyChunkBytes})
+	request, _ := json.Marshal(map[string]any{
+		"deliver_subject": chunks.Subject, "no_consumers": true, "chunk_size": copyChunkBytes, "window_size": copyWindowBytes,
+	})
 	err = s.conn.manage(ctx, "$JS.API.STREAM.SNAPSHOT."+s.name, request, &description)
 	for more := true; more && err == nil; {
 		more, err = copyChunk(ctx, chunks, to)
@@ -112,6 +116,9 @@ func (s Stream) CopyIn(ctx context.Context, description Description, replicas in
 	}
 }
 
+// ErrNotEmpty is ClearUnused's refusal of an installation that has been used.
+var ErrNotEmpty = errors.New("it already holds players or games; restore into an empty one")
+
 // ClearUnused removes the streams of an installation that has no player and no game, and that no
 // process is using. It refuses any other.
 func (c *Conn) ClearUnused(ctx context.Context) error {
@@ -129,7 +136,7 @@ func (c *Conn) ClearUnused(ctx context.Context) error {
 		}
 		// The store always holds the installation's own record.
 		if extent.Messages > 1 || extent.Messages > 0 && name != storeStream {
-			return errors.New("it already holds players or games; restore into an empty one")
+			return ErrNotEmpty
 		}
 	}
 	return c.DeleteStreams(ctx)

@@ -82,6 +82,10 @@ func (l *lease) claim(ctx context.Context) error {
 	switch {
 	case err == nil && string(current.Data) != node && !l.hasLeft(string(current.Data)):
 		return ErrConflict
+	case errors.Is(err, jetstream.ErrStreamNotFound) && l.stream.conn.replicas == 1:
+		// A single server keeps the leases in memory, and has restarted.
+		_, failure := l.stream.conn.js.CreateStream(ctx, leaseConfig(1))
+		return errors.Join(err, failure)
 	case err != nil && !errors.Is(err, ErrNotFound):
 		return err
 	}

@@ -1,20 +1,19 @@
 package bus
 
 import (
-	"log/slog"
 	"testing"
 	"time"
 
+	natsserver "github.com/nats-io/nats-server/v2/server"
 	"github.com/stretchr/testify/require"
-
-	"hellapagos/internal/pipeline/embedded"
 )
 
 func TestTheLeaseOfAMemberThatHasLeftIsNotWaitedOut(t *testing.T) {
 	t.Parallel()
-	server, err := embedded.Start(t.TempDir(), false, slog.New(slog.DiscardHandler))
+	server, err := natsserver.NewServer(&natsserver.Options{DontListen: true, NoSigs: true, JetStream: true, StoreDir: t.TempDir()})
 	require.NoError(t, err)
-	t.Cleanup(server.Close)
+	server.Start()
+	t.Cleanup(server.Shutdown)
 	conn, err := Connect(Options{InProcess: server})
 	require.NoError(t, err)
 	t.Cleanup(conn.Close)

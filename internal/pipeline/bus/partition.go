@@ -27,6 +27,9 @@ func (c *Conn) Partition(number int) Partition {
 
 // Post puts a command on this partition and waits for nothing.
 func (p Partition) Post(command Command) error {
+	if err := p.conn.admitCommand(); err != nil {
+		return err
+	}
 	msg, err := commandMessage(p.Number, command)
 	if err != nil {
 		return err
@@ -90,10 +93,35 @@ func (c *Conn) Log(ctx context.Context, key decider.Key) ([]decider.Stored, erro
 	return log, err
 }
 
-// ReadLog visits the records of one log, whose ID is valid, that lie after a sequence.
+// ReadLog visits the records of one log, whose ID is valid, that lie after a sequence. Of a
+// pruned log it visits only the tombstone.
 func (c *Conn) ReadLog(ctx context.Context, key decider.Key, afterSeq uint64, visit func(decider.Stored) error) error {
 	p := c.Partition(c.PartitionOf(key.ID))
-	return p.Events.Read(ctx, subjectOf("evt", p.Number, key), afterSeq, func(message Message) error { return visit(storedOf(message)) })
+	subject := subjectOf("evt", p.Number, key)
+	last, err := p.Events.Last(ctx, subject)
+	switch {
+	case errors.Is(err, ErrNotFound), err == nil && last.Seq <= afterSeq:
+		return nil
+	case err != nil:
+		return err
+	case storedOf(last).IsTombstone():
+		return visit(storedOf(last))
+	}
+	if afterSeq == 0 {
+		// NATS knows where a subject begins.
+		first, err := p.Events.Next(ctx, subject, 0)
+		if err == nil {
+			err = visit(storedOf(first))
+		}
+		if err != nil || first.Seq >= last.Seq {
+			return err
+		}
+		afterSeq = first.Seq
+	}
+	if err := p.Events.loadIndexes(ctx, afterSeq, last.Seq); err != nil {
+		return err
+	}
+	return p.Events.Read(ctx, subject, afterSeq, func(message Message) error { return visit(storedOf(message)) })
 }
 
 // LastSeq is where a log's newest record is stored, or 0 if it has none.

@@ -2,34 +2,78 @@ package bus
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
 
 	"hellapagos/internal/pipeline/decider"
 )
 
+// The server's codes for a write beyond the account's limit, and beyond its own.
+const (
+	codeAccountFull jetstream.ErrorCode = 10002
+	codeServerFull  jetstream.ErrorCode = 10023
+)
+
 // Prune replaces a finished log with a tombstone, and says whether there was anything to remove.
 // Without the tombstone, the log's ID could be created a second time. With dryRun it changes nothing.
-func (c *Conn) Prune(ctx context.Context, key decider.Key, dryRun bool) (bool, error) {
+func (c *Conn) Prune(ctx context.Context, key decider.Key, firstSeq uint64, dryRun bool) (pruned bool, err error) {
 	p := c.Partition(c.PartitionOf(key.ID))
 	subject := subjectOf("evt", p.Number, key)
 	last, err := p.Events.Last(ctx, subject)
+	if errors.Is(err, ErrNotFound) {
+		// It was lost to damage.
+		return false, nil
+	}
 	if err != nil {
-		return false, fmt.Errorf("prune %s: %w", key, err)
+		return false, err
 	}
 	if storedOf(last).IsTombstone() {
 		// A prune that was cut short may have left the records.
-		if first, err := p.Events.Next(ctx, subject, 0); err != nil || first.Seq == last.Seq {
+		if left, err := p.Events.Count(ctx, subject); err != nil || left == 1 {
 			return false, err
-		}
-	} else if !dryRun {
-		tombstone := fmt.Appendf(nil, `%s%q,"format":%d}`, decider.TombstonePrefix, time.Now().UTC().Format(time.RFC3339), c.Installation().Format)
-		if last.Seq, err = p.Events.AppendAfter(ctx, subject, tombstone, last.Seq); err != nil {
-			return false, fmt.Errorf("prune %s: %w", key, err)
 		}
 	}
 	if dryRun {
 		return true, nil
 	}
+	// The tombstone stands at the stream's end, and a purge looks at every file up to it.
+	end, err := p.Events.Last(ctx, ">")
+	if err == nil {
+		err = p.Events.loadIndexes(ctx, firstSeq, end.Seq)
+	}
+	if err == nil && !storedOf(last).IsTombstone() {
+		last.Seq, err = p.appendTombstone(ctx, subject, last.Seq)
+	}
+	if err != nil {
+		return false, err
+	}
 	return true, p.Events.Purge(ctx, subject, last.Seq)
+}
+
+func (p Partition) appendTombstone(ctx context.Context, subject string, lastSeq uint64) (uint64, error) {
+	tombstone := fmt.Appendf(nil, `%s%q,"format":%d}`, decider.TombstonePrefix, time.Now().UTC().Format(time.RFC3339), p.conn.Format())
+	seq, err := p.Events.AppendAfter(ctx, subject, tombstone, lastSeq)
+	if !isOutOfRoom(err) {
+		return seq, err
+	}
+	// At NATS's own limit the room has to come first. The last record holds the ID meanwhile.
+	if err := p.Events.Purge(ctx, subject, lastSeq); err != nil {
+		return 0, err
+	}
+	seq, err = p.Events.AppendAfter(ctx, subject, tombstone, lastSeq)
+	if isOutOfRoom(err) {
+		return 0, ErrNoRoom
+	}
+	return seq, err
+}
+
+// ErrNoRoom says that a log's records are removed, but that NATS has no room for its tombstone yet.
+var ErrNoRoom = errors.New("NATS is still at its storage limit")
+
+func isOutOfRoom(err error) bool {
+	api, ok := errors.AsType[*jetstream.APIError](err)
+	return ok && (api.ErrorCode == codeAccountFull || api.ErrorCode == codeServerFull)
 }

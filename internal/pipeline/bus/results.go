@@ -40,6 +40,16 @@ func (c *Conn) StoreResult(ctx context.Context, key decider.Key, result StoredRe
 	return err
 }
 
+// ScanResults visits every result, of any kind of log, in order. One that cannot be read comes with an error.
+func (c *Conn) ScanResults(ctx context.Context, visit func(key decider.Key, result StoredResult, unreadable error) error) error {
+	return c.Results().Scan(ctx, "", 0, func(message Message) error {
+		kind, id, _ := strings.Cut(strings.TrimPrefix(message.Subject, "result."), ".")
+		var result StoredResult
+		unreadable := json.Unmarshal(message.Data, &result)
+		return visit(decider.Key{Kind: kind, ID: id}, result, unreadable)
+	})
+}
+
 // GameResult is a finished game's result, or ErrNotFound.
 func (c *Conn) GameResult(ctx context.Context, game string) (protocol.Result, error) {
 	if !ids.Valid(game) {

@@ -2,6 +2,7 @@ package bus
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"time"
 
@@ -28,6 +29,9 @@ type Stream struct {
 
 // Stream names a stream of the topology.
 func (c *Conn) Stream(name string) Stream { return Stream{c, name} }
+
+// Name is the one that NATS knows it by.
+func (s Stream) Name() string { return s.name }
 
 // Chat is the stream of subjects "chat.>", whose messages are kept for ChatRetention.
 func (c *Conn) Chat() Stream { return c.Stream(chatStream) }
@@ -61,6 +65,13 @@ func (s Stream) call(ctx context.Context, request func(context.Context, jetstrea
 }
 
 func (s Stream) publish(ctx context.Context, msg *nats.Msg) (uint64, error) {
+	if err := s.admitWrite(); err != nil {
+		return 0, err
+	}
+	if len(msg.Header) == 0 {
+		// NATS's checksum covers where the subject ends only in a message that has a header.
+		msg.Header = nats.Header{"H": {"1"}}
+	}
 	type outcome struct {
 		seq uint64
 		err error
@@ -145,6 +156,16 @@ func (s Stream) Purge(ctx context.Context, filter string, belowSeq uint64) error
 	return s.call(ctx, func(ctx context.Context, handle jetstream.Stream) error {
 		return handle.Purge(ctx, jetstream.WithPurgeSubject(filter), jetstream.WithPurgeSequence(belowSeq))
 	})
+}
+
+// Count is how many messages a subject has.
+func (s Stream) Count(ctx context.Context, subject string) (uint64, error) {
+	var info struct{ State jetstream.StreamState }
+	request, _ := json.Marshal(map[string]string{"subjects_filter": subject})
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	err := s.conn.manage(ctx, "$JS.API.STREAM.INFO."+s.name, request, &info)
+	return info.State.Subjects[subject], err
 }
 
 // Extent is how much a stream holds.

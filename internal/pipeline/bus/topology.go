@@ -2,6 +2,7 @@ package bus
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
@@ -30,6 +31,16 @@ const (
 func commandStream(partition int) string { return fmt.Sprintf("CMD_%02d", partition) }
 func eventStream(partition int) string   { return fmt.Sprintf("EVT_%02d", partition) }
 
+// KeepsEverything says that only an operator removes messages from a stream.
+func KeepsEverything(stream string) bool {
+	return stream == resultStream || strings.HasPrefix(stream, "EVT_")
+}
+
+// IsLasting says that a stream holds what cannot be made again.
+func IsLasting(stream string) bool {
+	return KeepsEverything(stream) || stream == storeStream || stream == chatStream
+}
+
 // streamConfig leaves direct get off, as a follower may serve it stale.
 func streamConfig(name string, replicas int, subjects ...string) jetstream.StreamConfig {
 	return jetstream.StreamConfig{Name: name, Subjects: subjects, Replicas: replicas, Storage: jetstream.FileStorage}
@@ -41,20 +52,23 @@ func storeConfig(replicas int) jetstream.StreamConfig {
 	return config
 }
 
-// topology lists every stream but the store.
-func topology(partitions, replicas int) []jetstream.StreamConfig {
-	chat := streamConfig(chatStream, replicas, "chat.>")
-	chat.MaxAge = ChatRetention
-
+func leaseConfig(replicas int) jetstream.StreamConfig {
 	leases := streamConfig(leaseStream, replicas, "lease.>")
 	leases.MaxMsgsPerSubject, leases.MaxAge = 1, leaseTTL
 	if replicas == 1 {
 		// A restarted all-in-one server must not wait out its own old leases.
 		leases.Storage = jetstream.MemoryStorage
 	}
+	return leases
+}
+
+// topology lists every stream but the store.
+func topology(partitions, replicas int) []jetstream.StreamConfig {
+	chat := streamConfig(chatStream, replicas, "chat.>")
+	chat.MaxAge = ChatRetention
 
 	configs := []jetstream.StreamConfig{
-		chat, leases,
+		chat, leaseConfig(replicas),
 		streamConfig(resultStream, replicas, "result.>"),
 		unsynced(streamConfig(snapshotStream, replicas, "snapshot.>")),
 	}

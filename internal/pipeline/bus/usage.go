@@ -1,25 +1,167 @@
 package bus
 
-import "context"
+import (
+	"context"
+	"time"
 
-// Usage is how much of its file storage the NATS account has filled. Each copy of a stream counts.
+	"hellapagos/internal/protocol"
+)
+
+const (
+	// usagePoll is short, as a busy server fills tens of megabytes a second.
+	usagePoll    = 250 * time.Millisecond
+	usageTimeout = 2 * time.Second
+	// The room that is kept for running games, and within that for pruning, is a share of the limit, up to these.
+	maxGamesReserve = 1 << 30
+	maxPruneReserve = 256 << 20
+)
+
+var (
+	errNearlyFull = protocol.Refuse(protocol.Unavailable,
+		"this server's storage is nearly full, so it starts no new table or tournament until its operator frees space")
+	errFull = protocol.Refuse(protocol.Unavailable,
+		"this server's storage is full, so play is on hold until its operator frees space; no clock runs meanwhile")
+)
+
+// Usage is how much of its storage the installation has filled. Each copy of a stream counts.
 type Usage struct {
-	UsedBytes int64
-	// LimitBytes is 0 if the account has no limit.
-	LimitBytes int64
+	UsedBytes int64 `json:"used"`
+	// LimitBytes is 0 if no limit is known.
+	LimitBytes int64 `json:"limit"`
+	// WasFull is true if the measure before this one was full.
+	WasFull bool `json:"was_full"`
 }
 
-// Usage asks JetStream.
-func (c *Conn) Usage(ctx context.Context) (Usage, error) {
+func (u Usage) freeBytes() int64 { return u.LimitBytes - u.UsedBytes }
+
+func (u Usage) pruneReserve() int64 { return min(u.LimitBytes/10, maxPruneReserve) }
+
+// Pressure is how near the limit storage is.
+type Pressure int
+
+// The pressures.
+const (
+	Roomy Pressure = iota
+	// NearlyFull keeps what is left for the games that have begun.
+	NearlyFull
+	// Full keeps what is left for pruning, which has to write before it can remove.
+	Full
+)
+
+// Pressure stays Full until some more is free. Otherwise play would stop and go with each purge of commands.
+func (u Usage) Pressure() Pressure {
+	switch free := u.freeBytes(); {
+	case u.LimitBytes == 0:
+		return Roomy
+	case free < u.pruneReserve(), u.WasFull && free < u.pruneReserve()*3/2:
+		return Full
+	case free < min(u.LimitBytes/5, maxGamesReserve):
+		return NearlyFull
+	default:
+		return Roomy
+	}
+}
+
+// Usage is the latest that WatchUsage has measured, or zero.
+func (c *Conn) Usage() Usage {
+	if usage := c.usage.Load(); usage != nil {
+		return *usage
+	}
+	return Usage{}
+}
+
+// RequireRoom is called before making a table or a tournament. It refuses near the limit.
+func (c *Conn) RequireRoom() error {
+	if c.Usage().Pressure() != Roomy {
+		return errNearlyFull
+	}
+	return nil
+}
+
+// admitCommand holds back the clock's ticks too, so a full store counts as an outage.
+func (c *Conn) admitCommand() error {
+	if c.Usage().Pressure() == Full {
+		return errFull
+	}
+	return nil
+}
+
+// admitWrite gives sign-ups, erasures and chat half of the room that is kept for pruning.
+func (s Stream) admitWrite() error {
+	usage := s.conn.Usage()
+	if (s.name == storeStream || s.name == chatStream) && usage.LimitBytes > 0 && usage.freeBytes() < usage.pruneReserve()/2 {
+		return errFull
+	}
+	return nil
+}
+
+// WatchUsage measures now and then until the connection closes. One that watches nothing, as an
+// operator's, is refused nothing.
+func (c *Conn) WatchUsage(measure func(context.Context) (Usage, error)) {
+	c.measureUsage(measure)
+	go func() {
+		for !c.nc.IsClosed() {
+			// Far from the limit there is time, and a large folder is slow to measure.
+			pause := usagePoll
+			if usage := c.Usage(); usage.LimitBytes == 0 || usage.freeBytes() > 2*maxGamesReserve {
+				pause = usageTimeout
+			}
+			time.Sleep(pause)
+			c.measureUsage(measure)
+		}
+	}()
+}
+
+func (c *Conn) measureUsage(measure func(context.Context) (Usage, error)) {
+	ctx, cancel := context.WithTimeout(context.Background(), usageTimeout)
+	defer cancel()
+	before := c.Usage()
+	usage, err := measure(ctx)
+	if err != nil {
+		// NATS's own limit still stands behind ours.
+		c.usage.Store(nil)
+		return
+	}
+	usage.WasFull = usage.WasFull || before.Pressure() == Full
+	c.usage.Store(&usage)
+	if usage.Pressure() == before.Pressure() {
+		return
+	}
+	log := c.log.With("used_bytes", usage.UsedBytes, "limit_bytes", usage.LimitBytes)
+	switch usage.Pressure() {
+	case Roomy:
+		log.Info("storage has room again")
+	case NearlyFull:
+		log.Warn("storage is nearly full: no new table or tournament starts; run hellapagos prune, or raise the limit")
+	case Full:
+		log.Error("storage is full: play is on hold; run hellapagos prune, or raise the limit")
+	}
+}
+
+var usageQuery = Read[struct{}, Usage]{Name: "usage"}
+
+// AccountUsage measures what the NATS account has filled of its limit.
+func (c *Conn) AccountUsage(ctx context.Context) (Usage, error) {
 	account, err := c.js.AccountInfo(ctx)
 	if err != nil {
 		return Usage{}, err
 	}
-	usage := Usage{int64(account.Store), max(account.Limits.MaxStore, 0)}
+	usage := Usage{UsedBytes: int64(account.Store), LimitBytes: max(account.Limits.MaxStore, 0)}
 	for _, tier := range account.Tiers {
 		usage.LimitBytes += max(tier.Limits.MaxStore, 0)
 	}
 	return usage, nil
+}
+
+// ShareUsage answers the gateways' AskUsage until the connection closes.
+func (c *Conn) ShareUsage() error {
+	_, err := Service{usageQuery.By(func(context.Context, struct{}) (Usage, error) { return c.Usage(), nil })}.Start(c)
+	return err
+}
+
+// AskUsage is the measure for a gateway, which has no access to JetStream.
+func (c *Conn) AskUsage(ctx context.Context) (Usage, error) {
+	return usageQuery.Ask(ctx, c, struct{}{})
 }
 
 // CopiesBehind is how many copies of the store are down or catching up. One stream stands for all.

@@ -3,76 +3,125 @@
 package embedded
 
 import (
+	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net"
 	"os"
 	"path/filepath"
-	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/nats-io/nats-server/v2/server"
+
+	"hellapagos/internal/pipeline/filestore"
 )
 
 // ErrDataInUse says that another server holds the data folder.
 var ErrDataInUse = errors.New("is in use by another server")
 
 const (
-	operatorSocket = "operator.sock"
 	// recoveryTimeout lets a large store check its files after a crash.
 	recoveryTimeout = 10 * time.Minute
+	// compactInterval is how often NATS syncs, and gives back the room of deleted records.
+	compactInterval = 10 * time.Second
 )
+
+// Options say how a data folder is kept.
+type Options struct {
+	// SyncAlways has a write on disk before it is acknowledged.
+	SyncAlways bool
+	// AcceptLoss starts on damaged files, with the records that can still be read.
+	AcceptLoss bool
+	// MaxBytes, unless it is 0, is the limit that Usage gives if the disk has that much room.
+	MaxBytes int64
+}
 
 // Server is a NATS server inside this process, with its files in a data folder. It opens no
 // port. The operator's commands reach it through a socket file in that folder.
 type Server struct {
-	nats     *server.Server
-	log      *serverLog
+	dir      string
+	options  Options
+	log      *slog.Logger
 	lock     *flock.Flock
+	marker   *filestore.Marker
 	operator net.Listener
+	// running is replaced after a failed write.
+	running atomic.Pointer[instance]
+
+	damagedStreams atomic.Int64
+	stopUpkeep     context.CancelFunc
+	upkeep         sync.WaitGroup
 }
 
-// Start takes the data folder, creating it if need be. With syncAlways, a write is on
-// disk before it is acknowledged.
-func Start(dir string, syncAlways bool, log *slog.Logger) (*Server, error) {
+// instance is one run of the NATS server.
+type instance struct {
+	*server.Server
+	log *serverLog
+}
+
+// Start takes the data folder, creating it if need be. It refuses a damaged one with a *DamageError.
+func Start(dir string, options Options, log *slog.Logger) (*Server, error) {
 	lock, err := lockFolder(dir)
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{lock: lock, log: &serverLog{log: log}}
-	s.nats, err = server.NewServer(&server.Options{
-		ServerName: "hellapagos", DontListen: true, NoSigs: true, JetStream: true, StoreDir: dir, SyncAlways: syncAlways,
-		// Left unset, this is a share of what is free at start, and a nearly full disk would take no write.
-		JetStreamMaxStore: 1 << 60,
-		MaxPending:        256 << 20, WriteDeadline: time.Minute,
-	})
-	if err != nil {
-		return nil, errors.Join(fmt.Errorf("start NATS in %s: %w", dir, err), lock.Unlock())
-	}
-	s.nats.SetLogger(s.log, false, false)
-	s.nats.Start()
-	if fatal := s.log.fatal.Load(); fatal != nil || !s.nats.ReadyForConnections(recoveryTimeout) {
-		s.Close()
-		if fatal == nil {
-			fatal = new("it did not become ready")
-		}
-		return nil, fmt.Errorf("start NATS in %s: %s", dir, *fatal)
+	s := &Server{dir: dir, options: options, log: log, lock: lock, marker: filestore.NewMarker(dir, options.SyncAlways)}
+	if err := s.open(options.AcceptLoss); err != nil {
+		return nil, errors.Join(err, lock.Unlock())
 	}
 	if err := s.admitOperators(filepath.Join(dir, operatorSocket)); err != nil {
 		log.Warn("the operator's commands will need this server stopped", "error", err)
 	}
+	var ctx context.Context
+	ctx, s.stopUpkeep = context.WithCancel(context.Background())
+	s.upkeep.Go(func() { s.keepMarking(ctx) })
+	s.upkeep.Go(func() { s.keepInspecting(ctx) })
+	s.upkeep.Go(func() { s.keepWritable(ctx) })
 	return s, nil
+}
+
+func (s *Server) open(acceptLoss bool) error {
+	if err := s.requireSoundFiles(acceptLoss); err != nil {
+		return err
+	}
+	nats, err := server.NewServer(&server.Options{
+		ServerName: "hellapagos", DontListen: true, NoSigs: true, JetStream: true, StoreDir: s.dir,
+		SyncAlways: s.options.SyncAlways, SyncInterval: compactInterval,
+		// At a limit of its own, NATS would refuse a prune's tombstones too.
+		JetStreamMaxStore: 1 << 60,
+		MaxPending:        256 << 20, WriteDeadline: time.Minute,
+	})
+	if err != nil {
+		return fmt.Errorf("start NATS in %s: %w", s.dir, err)
+	}
+	started := &instance{nats, &serverLog{log: s.log}}
+	nats.SetLogger(started.log, false, false)
+	nats.Start()
+	if fatal := started.log.fatal.Load(); fatal != nil || !nats.ReadyForConnections(recoveryTimeout) {
+		started.stop()
+		if fatal == nil {
+			fatal = new("it did not become ready")
+		}
+		return fmt.Errorf("start NATS in %s: %s", s.dir, *fatal)
+	}
+	s.running.Store(started)
+	return nil
+}
+
+func (i *instance) stop() {
+	i.Shutdown()
+	i.WaitForShutdown()
 }
 
 func lockFolder(dir string) (*flock.Flock, error) {
 	lock := flock.New(filepath.Join(dir, "lock"))
 	err := os.MkdirAll(dir, 0o700)
 	if err == nil {
-		err = probeWrite(dir)
+		err = probeWrite(dir, 0)
 	}
 	locked := false
 	if err == nil {
@@ -90,99 +139,32 @@ func lockFolder(dir string) (*flock.Flock, error) {
 	return lock, nil
 }
 
-func probeWrite(dir string) error {
+func probeWrite(dir string, bytes int) error {
 	probe, err := os.CreateTemp(dir, "probe")
 	if err != nil {
 		return err
 	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
-}
-
-func (s *Server) admitOperators(path string) (err error) {
-	_ = os.Remove(path)
-	if s.operator, err = net.Listen("unix", path); err != nil {
-		return err
-	}
-	if err := os.Chmod(path, 0o600); err != nil {
-		return errors.Join(err, s.operator.Close())
-	}
-	go func() {
-		for {
-			outside, err := s.operator.Accept()
-			if err != nil {
-				return
-			}
-			inside, err := s.nats.InProcessConn()
-			if err != nil {
-				_ = outside.Close()
-				return
-			}
-			go relay(inside, outside)
-			go relay(outside, inside)
-		}
-	}()
-	return nil
-}
-
-func relay(to, from net.Conn) {
-	_, _ = io.Copy(to, from)
-	_ = to.Close()
+	_, err = probe.Write(make([]byte, bytes))
+	return errors.Join(err, probe.Close(), os.Remove(probe.Name()))
 }
 
 // InProcessConn opens a connection to the server, which makes it a bus.Options.InProcess.
-func (s *Server) InProcessConn() (net.Conn, error) { return s.nats.InProcessConn() }
+func (s *Server) InProcessConn() (net.Conn, error) { return s.running.Load().InProcessConn() }
 
-// Ready says whether a write to disk has failed. That stream takes no more until a restart.
-func (s *Server) Ready() error {
-	if failure := s.log.failedWrite.Load(); failure != nil {
-		return fmt.Errorf("restart once this is put right: %s", *failure)
-	}
-	return nil
-}
-
-// FreeBytes is the room left on the data folder's disk, which is the server's only limit.
-func (s *Server) FreeBytes() (int64, error) { return freeBytes(s.nats.StoreDir()) }
+// Stored is the bus.Options.OnStored by which a later start knows what was acknowledged.
+func (s *Server) Stored(stream string, seq uint64) { s.marker.Stored(stream, seq) }
 
 // Close writes everything out, stops the server and frees the data folder.
 func (s *Server) Close() {
 	if s.operator != nil {
 		_ = s.operator.Close()
 	}
-	s.nats.Shutdown()
-	s.nats.WaitForShutdown()
-	_ = s.lock.Unlock()
-}
-
-// DataFolder is a bus.Options.InProcess that reaches the running server that holds the folder.
-type DataFolder string
-
-// InProcessConn opens the operator's socket.
-func (d DataFolder) InProcessConn() (net.Conn, error) {
-	return net.Dial("unix", filepath.Join(string(d), operatorSocket))
-}
-
-// serverLog passes on what an operator should see of the embedded server's log.
-type serverLog struct {
-	log                *slog.Logger
-	fatal, failedWrite atomic.Pointer[string]
-}
-
-func (l *serverLog) Noticef(string, ...any) {}
-func (l *serverLog) Debugf(string, ...any)  {}
-func (l *serverLog) Tracef(string, ...any)  {}
-
-func (l *serverLog) Warnf(format string, args ...any) {
-	l.log.Warn("NATS warns", "message", fmt.Sprintf(format, args...))
-}
-
-func (l *serverLog) Errorf(format string, args ...any) {
-	message := fmt.Sprintf(format, args...)
-	if strings.Contains(message, "critical write error") {
-		l.failedWrite.CompareAndSwap(nil, &message)
+	s.stopUpkeep()
+	s.upkeep.Wait()
+	s.running.Load().stop()
+	if s.damagedStreams.Load() == 0 {
+		_ = s.marker.List(time.Now())
 	}
-	l.log.Error("NATS reports an error", "message", message)
-}
-
-func (l *serverLog) Fatalf(format string, args ...any) {
-	l.fatal.CompareAndSwap(nil, new(fmt.Sprintf(format, args...)))
+	s.marker.Close()
+	_ = s.lock.Unlock()
 }

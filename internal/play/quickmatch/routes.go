@@ -14,6 +14,9 @@ func Mount(gw *gateway.Gateway) {
 		Name: "seek-quick-match", Method: http.MethodPut, Path: "/v1/quick-match", SignedIn: true,
 		Summary: "Join the queue for a table of strangers, or stay in it; send it again every 3 seconds",
 	}, func(ctx context.Context, caller gateway.Caller, _ *struct{}) (*gateway.Reply[Status], error) {
+		if err := gw.Bus.RequireRoom(); err != nil {
+			return nil, err
+		}
 		return gateway.Answer(query.AskOwner(ctx, gw.Bus, bus.SingletonPartition, request{Seeker: Seeker{caller.ID, caller.Name}}))
 	})
 	gateway.Handle(gw, gateway.Route{

@@ -65,7 +65,7 @@ func (r *Routes) mountCreate() {
 }
 
 func (r *Routes) create(ctx context.Context, caller gateway.Caller, id, entropy string, table *protocol.NewTable) error {
-	if err := r.creations.Allow(caller.ID); err != nil {
+	if err := cmp.Or(r.Gateway.Bus.RequireRoom(), r.creations.Allow(caller.ID)); err != nil {
 		return err
 	}
 	_, err := r.send(ctx, caller, id, protocol.Order{Command: protocol.Command{ID: createID, Type: protocol.Create, Entropy: entropy}, Table: table})

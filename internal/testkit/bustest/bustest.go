@@ -15,7 +15,7 @@ import (
 // Server starts an embedded server that lasts as long as the test.
 func Server(t testing.TB) *embedded.Server {
 	t.Helper()
-	server, err := embedded.Start(t.TempDir(), false, slog.New(slog.DiscardHandler))
+	server, err := embedded.Start(t.TempDir(), embedded.Options{}, slog.New(slog.DiscardHandler))
 	require.NoError(t, err)
 	t.Cleanup(server.Close)
 	return server

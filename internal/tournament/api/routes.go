@@ -56,6 +56,9 @@ type creation struct {
 }
 
 func (a *api) create(ctx context.Context, caller gateway.Caller, in *creation) (*gateway.Reply[protocol.TournamentCreated], error) {
+	if err := a.conn.RequireRoom(); err != nil {
+		return nil, err
+	}
 	if err := a.creations.Allow(caller.Address); err != nil {
 		return nil, err
 	}

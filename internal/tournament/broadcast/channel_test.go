@@ -118,7 +118,7 @@ func TestTheChannelOutlivesItsNewsAndItsPrunedGames(t *testing.T) {
 	game := s.seated(1)[0].Game
 	s.Finish(game, s.players...)
 	champion := s.cup.Await(apptest.Over).Champion
-	_, err := s.Bus.Prune(t.Context(), decider.Key{Kind: decider.Game, ID: game}, false)
+	_, err := s.Bus.Prune(t.Context(), decider.Key{Kind: decider.Game, ID: game}, 0, false)
 	require.NoError(t, err)
 
 	channel := s.public().opening()

@@ -151,3 +151,22 @@ tests:
           - exp_labels: { severity: critical }
             exp_annotations: { summary: The disk is 95% full. No move is taken once it is full. }
       - { eval_time: 2h, alertname: HellapagosDiskFillingUp }
+
+  - name: damage, and a store that fills and is pruned
+    interval: 1m
+    input_series:
+      - { series: 'hellapagos_damaged_streams{job="hellapagos"}', values: 0x9 2x10 }
+      - { series: 'hellapagos_storage_pressure{job="hellapagos"}', values: 1x9 0x10 }
+    alert_rule_test:
+      - { eval_time: 5m, alertname: HellapagosStorageDamaged }
+      - eval_time: 15m
+        alertname: HellapagosStorageDamaged
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations: { summary: 2 streams have damaged or missing records. }
+      - eval_time: 5m
+        alertname: HellapagosStorageRefusing
+        exp_alerts:
+          - exp_labels: { severity: critical }
+            exp_annotations: { summary: Storage is too full for new tables and tournaments. }
+      - { eval_time: 15m, alertname: HellapagosStorageRefusing }

@@ -29,6 +29,11 @@ groups:
         labels: { severity: critical }
         annotations: { summary: "{{ $value }} tables are stopped by a record that cannot be read." }
 
+      - alert: HellapagosStorageDamaged
+        expr: max(hellapagos_damaged_streams{job="hellapagos"}) > 0
+        labels: { severity: critical }
+        annotations: { summary: "{{ $value }} streams have damaged or missing records." }
+
       - alert: HellapagosLagging
         expr: max by (role) (hellapagos_lag_seconds{job="hellapagos"}) > 5
         for: 2m
@@ -85,3 +90,8 @@ groups:
         for: 5m
         labels: { severity: critical }
         annotations: { summary: "The disk is {{ $value | humanizePercentage }} full. No move is taken once it is full." }
+
+      - alert: HellapagosStorageRefusing
+        expr: max(hellapagos_storage_pressure{job="hellapagos"}) > 0
+        labels: { severity: critical }
+        annotations: { summary: Storage is too full for new tables and tournaments. }

@@ -1,6 +1,7 @@
-{{/* What JetStream may use on each node. The rest of the volume is for Raft's logs and the file system. */}}
+{{/* A share of each node's volume, in bytes. Takes (list $ PERCENT). */}}
 {{- define "hellapagos.natsBytes" -}}
-{{- div (mul (max .Values.nats.storage.sizeGi .Values.nats.storage.grownToGi) 1073741824 85) 100 -}}
+{{- $storage := (first .).Values.nats.storage -}}
+{{- div (mul (max $storage.sizeGi $storage.grownToGi) 1073741824 (last .)) 100 -}}
 {{- end -}}
 
 {{- define "hellapagos.natsTLS" -}}
@@ -27,7 +28,8 @@ ping_max: 3
 
 jetstream {
   store_dir: "/var/lib/nats"
-  max_file_store: {{ include "hellapagos.natsBytes" . }}
+  # The rest of the volume is for Raft's logs and the file system.
+  max_file_store: {{ include "hellapagos.natsBytes" (list . 85) }}
   # Without it, a power cut can lose moves that were acknowledged.
   sync_interval: always
 }
@@ -43,7 +45,7 @@ cluster {
   {{- end }}
 }
 
-# An account's use counts all three copies.
-ACCOUNT_MAX_FILE: {{ mul 3 (include "hellapagos.natsBytes" .) }}
+# An account's use counts all three copies. It must fill before a node does: a full node cannot lead.
+ACCOUNT_MAX_FILE: {{ mul 3 (include "hellapagos.natsBytes" (list . 80)) }}
 {{ .Files.Get "files/accounts.conf" }}
 {{- end -}}

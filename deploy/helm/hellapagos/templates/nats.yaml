@@ -46,6 +46,17 @@ spec:
       nodeSelector: {{ toJson $nats.nodeSelector }}
       tolerations: {{ toJson $nats.tolerations }}
       terminationGracePeriodSeconds: 60
+      # NATS would cut a damaged file short in silence, and never fetch what was in it.
+      initContainers:
+        - name: heal
+          image: "{{ .Values.image.repository }}:{{ $nats.healTag | default .Values.image.tag | default .Chart.AppVersion }}"
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
+          command: [hellapagos]
+          args: [heal-node, /var/lib/nats]
+          resources: {{ toJson $nats.resources }}
+          {{- include "hellapagos.containerSecurity" . | nindent 10 }}
+          volumeMounts:
+            - { name: data, mountPath: /var/lib/nats }
       containers:
         - name: nats
           image: {{ quote $nats.image }}

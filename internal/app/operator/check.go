@@ -1,0 +1,84 @@
+package operator
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"hellapagos/internal/app"
+	"hellapagos/internal/app/standalone"
+	"hellapagos/internal/ops/storage"
+	"hellapagos/internal/pipeline/embedded"
+	"hellapagos/internal/pipeline/filestore"
+)
+
+var errDamaged = errors.New(`the stored data is damaged; see "Damage" in docs/storage.md`)
+
+// Check is the command that reads everything stored.
+type Check struct {
+	Installation
+}
+
+// Run prints a line for each fault, and fails if there is one.
+func (c *Check) Run(ctx context.Context, console Console) error {
+	faults, err := c.checkFiles(ctx)
+	records := 0
+	// NATS must not be started on damaged files, as it would cut them.
+	if err == nil && len(faults) == 0 {
+		err = using(ctx, c.Open, func(p *app.Process) error {
+			checked, err := storage.Check(ctx, p.Bus, app.Kinds())
+			records, faults = checked.Records, checked.Faults
+			return err
+		})
+	}
+	slices.Sort(faults)
+	for _, fault := range faults {
+		console.say("%s", fault)
+	}
+	switch {
+	case err != nil:
+		return err
+	case len(faults) > 0:
+		return errDamaged
+	}
+	console.say("Read %d records. Nothing is damaged or missing.", records)
+	return nil
+}
+
+func (c *Check) checkFiles(ctx context.Context) (faults []string, err error) {
+	if c.Data == "" {
+		return nil, nil
+	}
+	found, err := embedded.InspectRunning(ctx, c.Data)
+	for _, damage := range found {
+		faults = append(faults, damage.String())
+	}
+	if changed := standalone.CheckTokenKeys(c.Data); changed != nil {
+		faults = append(faults, changed.Error())
+	}
+	return faults, err
+}
+
+// HealNode is the command that runs before a cluster's NATS node starts.
+type HealNode struct {
+	Store string `arg:"" help:"The store_dir of a stopped NATS node. The other nodes must hold its streams too."`
+}
+
+// Run moves each damaged stream aside, so that the node fetches it whole from the others.
+func (c *HealNode) Run(console Console) error {
+	found, err := filestore.InspectNode(c.Store)
+	if err != nil {
+		return fmt.Errorf("check the node's store: %w", err)
+	}
+	keep := filestore.NewKeepFolder(c.Store)
+	for _, damage := range found {
+		if err := damage.SetAside(keep); err != nil {
+			return err
+		}
+		console.say("%s. It is kept in %s, and the node will fetch it from the others.", damage, filepath.Join(keep, damage.Stream))
+	}
+	console.say("Damaged streams: %d.", len(found))
+	return nil
+}

@@ -1,0 +1,105 @@
+//go:build system && unix
+
+package cluster_test
+
+import (
+	"bytes"
+	"crypto/rand"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/testkit/apptest"
+	"hellapagos/test/rig"
+)
+
+var (
+	fillBots = flag.Int("bots", 0, "how many bots fill the cluster's storage; with 0, most of it is filled beforehand")
+	// The command streams reserve 256 MiB, so no account is much smaller.
+	nodeBytes = flag.Int64("limit", 280_000_000, "the bytes that each node may hold")
+)
+
+// operate runs a command of hellapagos against the cluster.
+func operate(t *testing.T, cluster *rig.Cluster, args ...string) string {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), filepath.Join(cluster.Bin, "hellapagos"), args...)
+	command.Env = rig.Environment(cluster.BusOptions())
+	said, err := command.CombinedOutput()
+	require.NoError(t, err, "%s", said)
+	return strings.TrimSpace(string(said))
+}
+
+func TestAClusterHealsDamageAndOutlivesFullStorage(t *testing.T) {
+	t.Parallel()
+	cluster, conn := startCluster(t, rig.Options{StorageBytes: *nodeBytes})
+	site := &apptest.Site{T: t, URL: cluster.URLs()[0]}
+	checkDamagedReplicaHeals(t, cluster, conn, site)
+
+	bots := *fillBots
+	if bots == 0 {
+		bots = 200
+		occupy(t, conn, *nodeBytes*89/100)
+	}
+	site.FillAndPrune(bots, func() {
+		usage, err := conn.AccountUsage(t.Context())
+		require.NoError(t, err)
+		t.Logf("full at %+v", usage)
+		// A node must be able to start while storage is full.
+		cluster.Of(rig.NATS)[0].Terminate()
+		require.NoError(t, cluster.Revive(t.Context()))
+		t.Log(operate(t, cluster, "prune", "--before", time.Now().Format(time.RFC3339Nano)))
+		require.NoError(t, conn.SaveSnapshot(t.Context(), "filler", nil))
+	})
+	assert.Contains(t, operate(t, cluster, "check"), "Nothing is damaged")
+}
+
+func occupy(t *testing.T, conn *bus.Conn, size int64) {
+	filler := make([]byte, size)
+	_, _ = rand.Read(filler)
+	require.NoError(t, conn.SaveSnapshot(t.Context(), "filler", filler))
+}
+
+// checkDamagedReplicaHeals flips a bit on one node, and looks for each record in that node's own files.
+func checkDamagedReplicaHeals(t *testing.T, cluster *rig.Cluster, conn *bus.Conn, site *apptest.Site) {
+	game, players := site.Game(3, apptest.Object{"options": apptest.Object{"max_rounds": 1}})
+	site.Finish(game, players...)
+	log, err := conn.Log(t.Context(), decider.Key{Kind: decider.Game, ID: game})
+	require.NoError(t, err)
+	node, stream := cluster.Of(rig.NATS)[1], fmt.Sprintf("EVT_%02d", conn.PartitionOf(game))
+	var block string
+	var content []byte
+	holdsTheLog := func() bool {
+		blocks, _ := filepath.Glob(filepath.Join(node.Store, "jetstream", "CORE", "streams", stream, "msgs", "*.blk"))
+		if len(blocks) == 0 {
+			return false
+		}
+		block = blocks[len(blocks)-1]
+		content, _ = os.ReadFile(block)
+		for _, stored := range log {
+			if !bytes.Contains(content, stored.Data) {
+				return false
+			}
+		}
+		return true
+	}
+	apptest.Until(t, "the node has the log", holdsTheLog)
+	// After a clean stop Raft's own log is compacted, so the records must come from the other nodes.
+	node.Terminate()
+	assert.Equal(t, "Damaged streams: 0.", operate(t, cluster, "heal-node", node.Store))
+	content[len(content)/2] ^= 1
+	require.NoError(t, os.WriteFile(block, content, 0o600))
+
+	assert.Contains(t, operate(t, cluster, "heal-node", node.Store), "stream "+stream)
+	require.NoError(t, cluster.Revive(t.Context()))
+	apptest.Until(t, "the node has the log again", holdsTheLog)
+}

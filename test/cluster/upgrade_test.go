@@ -1,0 +1,68 @@
+//go:build system && unix
+
+package cluster_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"hellapagos/internal/testkit/apptest"
+	"hellapagos/test/rig"
+)
+
+func TestARollingUpgradeFromTheReleaseAndBackLosesAndDoublesNothing(t *testing.T) {
+	t.Parallel()
+	release := *releaseFlag
+	if release == "" {
+		release = t.TempDir()
+		require.NoError(t, rig.BuildRelease(t.Context(), release))
+	}
+	cluster, conn := startCluster(t, rig.Options{RoleBin: release})
+	hall := openHall(t, cluster.URLs(), conn, pace{tables: 4, timer: 20 * time.Second, think: 400 * time.Millisecond})
+
+	// One person among the bots holds each round open until they move, so it spans the replacements.
+	const bots, rounds = 29, 4
+	host := (&apptest.Site{T: t, URL: cluster.URLs()[0]}).SignUp("Ana")
+	plan := apptest.Swiss(rounds, 5)
+	plan["options"], plan["timers"] = apptest.Object{"max_rounds": 2}, apptest.Object{"choose": 600, "vote": 600, "board": 600}
+	event := host.Host(plan)
+	event.Send("join").OK()
+	event.Send("add_bots", "count", bots).OK()
+	event.Send("start").OK()
+	move := func() (over bool) {
+		seen := event.Overview()
+		if seen.You != nil && seen.You.Game != "" && host.Get("/v1/games/"+seen.You.Game).Code() == "" {
+			host.Move(seen.You.Game)
+		}
+		return apptest.Over(seen)
+	}
+
+	roll := func(bin string, roles ...rig.Role) {
+		for _, role := range roles {
+			for _, p := range cluster.Of(role) {
+				p.Terminate()
+				p.UsePrograms(bin)
+				require.NoError(t, cluster.Revive(t.Context()))
+				hall.awaitPlay(t)
+				require.False(t, move(), "the tournament ended before the last replacement")
+			}
+		}
+	}
+	roll(cluster.Bin, rig.Coordinator, rig.Projector, rig.Gateway)
+	assert.Contains(t, operate(t, cluster, "format"), "The data is in format 1.")
+	// The same order again gives the other mixes of old and new.
+	roll(release, rig.Coordinator, rig.Projector, rig.Gateway)
+
+	apptest.Until(t, "the tournament is over", move)
+	hall.close(endPatience)
+	report := hall.audit(t)
+	t.Log(report)
+	assert.True(t, report.Clean())
+	assert.Empty(t, hall.surprises)
+	assert.Len(t, event.Tables(), rounds*(bots+1)/5)
+	event.RequireRecount()
+	assert.Contains(t, operate(t, cluster, "check"), "Nothing is damaged")
+}
