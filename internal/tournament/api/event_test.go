@@ -130,8 +130,8 @@ func TestPeopleAreTakenToEachTableAndARebuildChangesNothing(t *testing.T) {
 	}
 	apptest.Until(t, "both games are rated", func() bool { return strings.Contains(ratings()[0], `"games":2`) })
 	rated := ratings()
-	rebuild := operator.Rebuild{Installation: operator.Installation{Data: server.Flags.Data, NATSFlags: app.NATSFlags{Replicas: 1}}, Output: operator.Output{Stdout: io.Discard}}
-	require.NoError(t, rebuild.Run(t.Context()))
+	rebuild := operator.Rebuild{Installation: operator.Installation{Data: server.Flags.Data, NATSFlags: app.NATSFlags{Replicas: 1}}}
+	require.NoError(t, rebuild.Run(t.Context(), operator.Console{Stdout: io.Discard, Stderr: io.Discard}))
 	server.Restart()
 	assert.Equal(t, rated, ratings())
 	assert.Equal(t, string(standings), string(event.Get("/standings.csv").OK().Body))
