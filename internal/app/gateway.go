@@ -13,6 +13,7 @@ import (
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/play/archive"
+	"hellapagos/internal/play/frames"
 	"hellapagos/internal/play/invite"
 	"hellapagos/internal/play/quickmatch"
 	"hellapagos/internal/play/tables"
@@ -61,18 +62,18 @@ func (p *Process) ServePlayers(listener net.Listener, flags HTTPFlags) error {
 	}
 	role := gateway.New(p.Bus, config, p.Telemetry)
 	role.Page = web.Handler()
-	gate, err := account.NewGate(p.Bus, ring, role.Disconnect)
+	hub := frames.NewHub(p.Bus, p.Telemetry)
+	gate, err := account.NewGate(p.Bus, ring, func(player string) {
+		role.Disconnect(player)
+		hub.Redraw(player)
+	})
 	if err != nil {
 		return err
 	}
 	p.OnStop(gate.Close)
 	gate.Mount(role)
-	tableRoutes := &tables.Routes{Gateway: role, Say: chat.Mount(role)}
-	tableRoutes.Mount()
-	p.Go(tableRoutes.Run)
-	tables.MountClock(role)
+	p.Go(tables.Mount(role, hub, chat.Mount(role)).Run)
 	tables.MountPresets(role, p.Bus.Format)
-	tables.MountQR(role)
 	archive.Mount(role)
 	api.Mount(role)
 	broadcast.Mount(role)

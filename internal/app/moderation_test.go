@@ -11,8 +11,6 @@ import (
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/app/operator"
-	"hellapagos/internal/people/account"
-	"hellapagos/internal/people/chat"
 	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/protocol"
@@ -104,10 +102,7 @@ func TestATournamentsReportsArePagedNewestFirst(t *testing.T) {
 			by.Post("/v1/games/"+game+"/reports", object{"player": players[(i+1)%3].ID, "reason": by.Name}).Expect(http.StatusNoContent)
 		}
 	}
-	directory, err := account.NewDirectory(server.Bus, server.Telemetry.Log)
-	require.NoError(t, err)
-	defer directory.Close()
-	reports := moderation.New(server.Bus, directory, chat.New(server.Bus, directory))
+	reports := server.Reports
 
 	first, err := reports.Page(t.Context(), moderation.Scope{Tournament: "cup"}, "", 2)
 	require.NoError(t, err)

@@ -20,6 +20,7 @@ import (
 	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/telemetry"
+	"hellapagos/internal/play/frames"
 )
 
 const flushTimeout = 3 * time.Second
@@ -189,7 +190,7 @@ func (p *Process) UseStorage(ctx context.Context, replicas int) error {
 		return err
 	}
 	p.OnStop(players.Close)
-	p.Players, p.Chat = players, chat.New(p.Bus, players)
-	p.Reports = moderation.New(p.Bus, players, p.Chat)
+	p.Players, p.Chat = players, chat.New(p.Bus, players, frames.Tables{Bus: p.Bus})
+	p.Reports = moderation.New(p.Bus, players, frames.Tables{Bus: p.Bus}, p.Chat)
 	return nil
 }

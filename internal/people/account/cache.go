@@ -1,10 +1,10 @@
 package account
 
 import (
-	"sync"
+	"context"
 	"time"
 
-	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"hellapagos/internal/pipeline/cache"
 
 	"hellapagos/internal/pipeline/bus"
 )
@@ -13,58 +13,44 @@ const (
 	cachedPlayers = 250_000
 	// cacheLifetime bounds the harm of a broadcast that was lost on the way.
 	cacheLifetime = 5 * time.Minute
+	loadTimeout   = 5 * time.Second
 )
 
-// cache keeps something of each recent player, until a broadcast says that it changed.
-type cache[Value any] struct {
-	conn *bus.Conn
-
-	mu      sync.Mutex
-	entries *simplelru.LRU[string, cached[Value]]
-	drops   uint64
+// playerCache keeps something of each recent player, until a broadcast says that it changed.
+type playerCache[Value any] struct {
+	conn    *bus.Conn
+	entries *cache.Cache[string, cached[Value]]
 }
 
 type cached[Value any] struct {
 	value Value
-	at    time.Time
 	// reconnects exposes an entry from before a lost connection, during which broadcasts were missed.
 	reconnects uint64
 }
 
-func newCache[Value any](conn *bus.Conn) *cache[Value] {
-	entries, _ := simplelru.NewLRU[string, cached[Value]](cachedPlayers, nil)
-	return &cache[Value]{conn: conn, entries: entries}
+func newCache[Value any](conn *bus.Conn) *playerCache[Value] {
+	return &playerCache[Value]{conn, cache.New[string, cached[Value]](cache.Options{
+		Size: cachedPlayers, Lifetime: cacheLifetime,
+	})}
 }
 
-func (c *cache[Value]) get(id string) (Value, bool) {
-	reconnects := c.conn.Reconnects()
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	entry, ok := c.entries.Get(id)
-	return entry.value, ok && entry.reconnects == reconnects && time.Since(entry.at) < cacheLifetime
+func (c *playerCache[Value]) get(id string) (Value, bool) {
+	entry, ok := c.entries.GetIfPresent(id)
+	return entry.value, ok && entry.reconnects == c.conn.Reconnects()
 }
 
-// load keeps what fetch gives, unless something was dropped meanwhile: it may be what fetch read.
-func (c *cache[Value]) load(id string, fetch func() (Value, error)) (Value, error) {
-	entry := cached[Value]{at: time.Now(), reconnects: c.conn.Reconnects()}
-	c.mu.Lock()
-	drops := c.drops
-	c.mu.Unlock()
-
-	var err error
-	entry.value, err = fetch()
-
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if err == nil && drops == c.drops {
-		c.entries.Add(id, entry)
-	}
+// load fetches afresh, and keeps the result unless the player is dropped meanwhile.
+func (c *playerCache[Value]) load(ctx context.Context, id string, fetch func(context.Context) (Value, error)) (Value, error) {
+	c.drop(id)
+	entry, err := c.entries.Get(ctx, id, func(ctx context.Context, _ string) (entry cached[Value], err error) {
+		// Others may share this load, so it outlasts a caller who leaves.
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), loadTimeout)
+		defer cancel()
+		entry.reconnects = c.conn.Reconnects()
+		entry.value, err = fetch(ctx)
+		return entry, err
+	})
 	return entry.value, err
 }
 
-func (c *cache[Value]) drop(id string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.drops++
-	c.entries.Remove(id)
-}
+func (c *playerCache[Value]) drop(id string) { c.entries.Invalidate(id) }

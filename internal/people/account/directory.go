@@ -33,7 +33,7 @@ type Directory struct {
 	people   bus.Bucket
 	accounts bus.Bucket
 	erasures bus.Bucket
-	cache    *cache[person]
+	cache    *playerCache[person]
 	stop     func()
 
 	mu        sync.Mutex
@@ -65,7 +65,7 @@ func (d *Directory) Register(ctx context.Context, rawName string) (Account, erro
 		return Account{}, err
 	}
 	id := ids.Derive("player", bus.RequestID(ctx))
-	made, err := d.cache.load(id, func() (person, error) {
+	made, err := d.cache.load(ctx, id, func(ctx context.Context) (person, error) {
 		return bus.Update(ctx, d.people, id, 0, func(stored *person) error {
 			if stored.Name == "" {
 				*stored = person{Name: name, Key: make([]byte, keyBytes)}
@@ -123,5 +123,5 @@ func (d *Directory) person(ctx context.Context, id string) (person, error) {
 }
 
 func (d *Directory) readPerson(ctx context.Context, id string) (person, error) {
-	return d.cache.load(id, func() (person, error) { return bus.Load[person](ctx, d.people, id) })
+	return d.cache.load(ctx, id, func(ctx context.Context) (person, error) { return bus.Load[person](ctx, d.people, id) })
 }

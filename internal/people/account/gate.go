@@ -14,7 +14,7 @@ import (
 type Gate struct {
 	conn    *bus.Conn
 	ring    *token.Ring
-	cache   *cache[Account]
+	cache   *playerCache[Account]
 	changed func(player string)
 	stop    func()
 }
@@ -87,7 +87,7 @@ func unlessBanned(account Account, err error) (Account, error) {
 }
 
 func (g *Gate) ask(ctx context.Context, id string) (Account, error) {
-	return g.cache.load(id, func() (Account, error) { return accountQuery.Ask(ctx, g.conn, id) })
+	return g.cache.load(ctx, id, func(ctx context.Context) (Account, error) { return accountQuery.Ask(ctx, g.conn, id) })
 }
 
 // SignUp makes a guest.
@@ -101,7 +101,7 @@ func (g *Gate) SignUp(ctx context.Context, rawName string) (Identity, error) {
 		return Identity{}, err
 	}
 	// Nobody else knows the ID yet, so nothing can have changed.
-	_, _ = g.cache.load(account.ID, func() (Account, error) { return account, nil })
+	_, _ = g.cache.load(ctx, account.ID, func(context.Context) (Account, error) { return account, nil })
 	return g.Renew(account)
 }
 

@@ -79,7 +79,7 @@ func (g *Gate) mountGuests(gw *gateway.Gateway) {
 	})
 	erasures := gw.NewLimiter(erasuresPerSecond, erasureBurst)
 	gateway.Handle(gw, gateway.Route{
-		Name: "erase-me", Method: http.MethodDelete, Path: "/v1/me", SignedIn: true,
+		Name: "erase-me", Method: http.MethodDelete, Path: "/v1/me", SignedIn: true, EvenIfBanned: true,
 		Summary: "Erase the caller's name and chat, and revoke their tokens",
 	}, func(ctx context.Context, caller gateway.Caller, _ *struct{}) (*struct{}, error) {
 		if err := erasures.Allow(caller.Address); err != nil {

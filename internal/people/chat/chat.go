@@ -18,16 +18,25 @@ import (
 // maxMessages is the most that one player may say at one table.
 const maxMessages = 2000
 
+// Tables is what chat needs of the tables.
+type Tables interface {
+	// View is what a spectator sees of a table now.
+	View(ctx context.Context, game string) (protocol.View, error)
+	// Announce sends a stored message to those who follow the table.
+	Announce(game string, message protocol.Message) error
+}
+
 // Service runs beside the storage. Any number of them may run at once.
 type Service struct {
 	conn    *bus.Conn
 	players *account.Directory
+	tables  Tables
 	rooms   *rooms
 }
 
 // New makes a service. It answers gateways once its Endpoints are served.
-func New(conn *bus.Conn, players *account.Directory) *Service {
-	return &Service{conn: conn, players: players, rooms: newRooms(conn.Chat())}
+func New(conn *bus.Conn, players *account.Directory, tables Tables) *Service {
+	return &Service{conn: conn, players: players, tables: tables, rooms: newRooms(conn.Chat())}
 }
 
 type post struct {
@@ -82,7 +91,7 @@ func (s *Service) say(ctx context.Context, p post) (int, error) {
 }
 
 func (s *Service) sayOnce(ctx context.Context, r *room, p post) (int, error) {
-	table, err := s.conn.Table(ctx, p.Game)
+	table, err := s.tables.View(ctx, p.Game)
 	if err != nil {
 		return 0, err
 	}
@@ -106,7 +115,7 @@ func (s *Service) sayOnce(ctx context.Context, r *room, p post) (int, error) {
 	}
 	// The message is stored, so a reader who misses it here finds it among the earlier ones.
 	if message, err := s.open(ctx, l); err == nil {
-		_ = s.conn.PublishChat(p.Game, message)
+		_ = s.tables.Announce(p.Game, message)
 	}
 	return table.Version, nil
 }
@@ -123,7 +132,7 @@ func (s *Service) fill(ctx context.Context, l *line, seat protocol.Seat, said wo
 	return err
 }
 
-func speakerAt(table bus.Table, speaker string) (protocol.Seat, error) {
+func speakerAt(table protocol.View, speaker string) (protocol.Seat, error) {
 	seat, seated := table.Seat(speaker)
 	switch {
 	case !seated:
@@ -142,7 +151,7 @@ var (
 	}
 )
 
-func wordsOf(table bus.Table, command protocol.Command) (words, error) {
+func wordsOf(table protocol.View, command protocol.Command) (words, error) {
 	pointed := slices.Contains(pointedPhrases, command.Phrase)
 	_, seated := table.Seat(command.Player)
 	switch {

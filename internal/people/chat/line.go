@@ -46,7 +46,7 @@ func decodeLine(message bus.Message) (line, error) {
 	return l, nil
 }
 
-// open gives a line as readers see it, or player.ErrErased.
+// open gives a line as readers see it, or account.ErrErased.
 func (s *Service) open(ctx context.Context, l line) (protocol.Message, error) {
 	if l.Bot != nil {
 		return l.message(l.Bot.Name, l.Bot.words), nil

@@ -30,11 +30,11 @@ type reading struct {
 var errPageFull = errors.New("the page is full")
 
 func (s *Service) read(ctx context.Context, asked reading) (Page, error) {
-	table, err := s.conn.Table(ctx, asked.Game)
+	table, err := s.tables.View(ctx, asked.Game)
 	if err != nil {
 		return Page{}, err
 	}
-	if _, seated := table.Seat(asked.Reader); !seated && !table.OpenChat {
+	if _, seated := table.Seat(asked.Reader); !seated && !table.OpenChat() {
 		return Page{}, protocol.Refuse(protocol.NotSeated, "a private table's chat is for those seated there")
 	}
 	return s.Page(ctx, asked.Game, asked.After, asked.Limit)

@@ -6,25 +6,22 @@ import (
 	"errors"
 	"sort"
 	"sync"
+	"sync/atomic"
 
-	"github.com/hashicorp/golang-lru/v2/simplelru"
+	"hellapagos/internal/pipeline/cache"
 
 	"hellapagos/internal/pipeline/bus"
 )
 
-// The index of the rooms used last stays in memory, up to these bounds.
-const (
-	indexedRooms = 4096
-	indexedLines = 500_000
-)
+// indexedLines bounds the index that stays in memory. A room counts as roomLines more than it has.
+const indexedLines, roomLines = 500_000, 100
 
 // room is the index of one table's stored lines. The subject's expected sequence keeps two
 // copies of a room, in this process or another, from storing one command twice.
 type room struct {
 	stream  bus.Stream
 	subject string
-	// counted is this room's part of rooms.lines, and is guarded by rooms.mu.
-	counted int
+	lines   atomic.Uint32
 
 	mu       sync.Mutex
 	places   []place
@@ -38,44 +35,33 @@ type place struct {
 
 type rooms struct {
 	stream bus.Stream
-
-	mu     sync.Mutex
-	recent *simplelru.LRU[string, *room]
-	lines  int
+	recent *cache.Cache[string, *room]
 }
 
 func newRooms(stream bus.Stream) *rooms {
-	all := &rooms{stream: stream}
-	all.recent, _ = simplelru.NewLRU(indexedRooms, func(_ string, r *room) { all.lines -= r.counted })
-	return all
+	weigh := func(kept any) uint32 {
+		r, _ := kept.(*room)
+		return roomLines + r.lines.Load()
+	}
+	return &rooms{stream, cache.New[string, *room](cache.Options{Size: indexedLines, Weigh: weigh})}
 }
 
 // enter has a room to itself until leave.
 func (all *rooms) enter(game string) *room {
-	subject := subjectOf(game)
-	all.mu.Lock()
-	r, ok := all.recent.Get(subject)
-	if !ok {
-		r = &room{stream: all.stream, subject: subject}
+	r := all.recent.GetOrMake(subjectOf(game), func() *room {
+		r := &room{stream: all.stream, subject: subjectOf(game)}
 		r.reset()
-		all.recent.Add(subject, r)
-	}
-	all.mu.Unlock()
+		return r
+	})
 	r.mu.Lock()
 	return r
 }
 
+// leave stores the room again, which has it weighed again.
 func (all *rooms) leave(r *room) {
 	defer r.mu.Unlock()
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	if kept, _ := all.recent.Peek(r.subject); kept == r {
-		all.lines += len(r.places) - r.counted
-		r.counted = len(r.places)
-	}
-	for all.lines > indexedLines {
-		all.recent.RemoveOldest()
-	}
+	r.lines.Store(uint32(min(len(r.places), indexedLines/2))) //nolint:gosec // bounded
+	all.recent.Set(r.subject, r)
 }
 
 func (r *room) reset() { r.places, r.versions, r.counts = nil, map[string]int{}, map[string]int{} }

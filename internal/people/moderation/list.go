@@ -6,12 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"hellapagos/internal/people/account"
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 )
@@ -44,12 +44,6 @@ type Page struct {
 	Next    string
 }
 
-type entry struct {
-	key      string
-	data     []byte
-	revision uint64
-}
-
 // Page gives up to 200 reports. It is for the caller to check who asks.
 func (s *Service) Page(ctx context.Context, scope Scope, after string, limit int) (Page, error) {
 	limit = min(max(limit, 1), maxPage)
@@ -59,7 +53,7 @@ func (s *Service) Page(ctx context.Context, scope Scope, after string, limit int
 	}
 	page := Page{Reports: []Report{}}
 	if len(entries) > limit {
-		entries, page.Next = entries[:limit], strconv.FormatUint(entries[limit-1].revision, 10)
+		entries, page.Next = entries[:limit], strconv.FormatUint(entries[limit-1].Revision, 10)
 	}
 	for _, e := range entries {
 		switch report, err := s.open(ctx, e); {
@@ -72,8 +66,7 @@ func (s *Service) Page(ctx context.Context, scope Scope, after string, limit int
 	return page, nil
 }
 
-// newest reads the whole scope, since a bucket is read oldest first, and keeps only the last few.
-func (s *Service) newest(ctx context.Context, scope Scope, after string, count int) ([]entry, error) {
+func (s *Service) newest(ctx context.Context, scope Scope, after string, count int) ([]bus.Entry, error) {
 	below, err := strconv.ParseUint(cmp.Or(after, "0"), 10, 64)
 	if err != nil {
 		return nil, protocol.Refuse(protocol.Malformed, "after is not the next of an earlier page")
@@ -83,26 +76,17 @@ func (s *Service) newest(ctx context.Context, scope Scope, after string, count i
 			return nil, protocol.Refuse(protocol.Malformed, "%q is not an ID", id)
 		}
 	}
-	var entries []entry
 	pattern := keyOf(cmp.Or(scope.Tournament, "*"), cmp.Or(scope.Game, "*"), "*", cmp.Or(scope.About, "*"))
-	err = s.reports.Each(ctx, pattern, 0, func(key string, data []byte, revision uint64) error {
-		if below == 0 || revision < below {
-			entries = append(entries, entry{key, data, revision})
-			entries = entries[max(0, len(entries)-count):]
-		}
-		return nil
-	})
-	slices.Reverse(entries)
-	return entries, err
+	return s.reports.Newest(ctx, pattern, below, count)
 }
 
-// open gives player.ErrErased if either party is.
-func (s *Service) open(ctx context.Context, e entry) (Report, error) {
+// open gives account.ErrErased if either party is.
+func (s *Service) open(ctx context.Context, e bus.Entry) (Report, error) {
 	var stored storedReport
-	if json.Unmarshal(e.data, &stored) != nil {
-		return Report{}, fmt.Errorf("the report %s is damaged", e.key)
+	if json.Unmarshal(e.Value, &stored) != nil {
+		return Report{}, fmt.Errorf("the report %s is damaged", e.Key)
 	}
-	parts := strings.Split(e.key, ".")
+	parts := strings.Split(e.Key, ".")
 	tournament, game, by, about := parts[0], parts[1], parts[2], parts[3]
 	called, err := s.players.Names(ctx, []string{by, about})
 	if err != nil {

@@ -24,7 +24,7 @@ const (
 
 // Service runs beside the storage. Any number of them may run at once.
 type Service struct {
-	conn    *bus.Conn
+	tables  chat.Tables
 	players *account.Directory
 	chat    *chat.Service
 	// reports has the keys TOURNAMENT.GAME.BY.ABOUT, so a second report replaces the first.
@@ -32,8 +32,8 @@ type Service struct {
 }
 
 // New makes a service. It answers gateways once its Endpoints are served.
-func New(conn *bus.Conn, players *account.Directory, talk *chat.Service) *Service {
-	return &Service{conn, players, talk, conn.Bucket("report")}
+func New(conn *bus.Conn, players *account.Directory, tables chat.Tables, talk *chat.Service) *Service {
+	return &Service{tables, players, talk, conn.Bucket("report")}
 }
 
 type filing struct {
@@ -59,7 +59,7 @@ func (s *Service) Endpoints() bus.Service {
 }
 
 func (s *Service) file(ctx context.Context, f filing) error {
-	table, err := s.conn.Table(ctx, f.Game)
+	table, err := s.tables.View(ctx, f.Game)
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func keyOf(tournament, game, by, about string) string {
 
 var errFound = errors.New("found")
 
-func (s *Service) checkParties(ctx context.Context, table bus.Table, f filing) error {
+func (s *Service) checkParties(ctx context.Context, table protocol.View, f filing) error {
 	_, reporterSeated := table.Seat(f.By)
 	seat, seated := table.Seat(f.About)
 	switch {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
+	"strconv"
 	"testing"
 	"time"
 
@@ -137,4 +138,16 @@ func TestASnapshotOfAnotherHistoryIsIgnored(t *testing.T) {
 	require.NoError(t, f.conn.SaveSnapshot(t.Context(), snapshotName, []byte("not a book")))
 	got, _ := f.read()
 	assert.Equal(t, want, got)
+}
+
+func TestAResultThatCannotBeReadIsLeftOut(t *testing.T) {
+	f := newFixture(t)
+	f.store(quickMatch("a", "b", "c"))
+	for i, damaged := range []string{"not JSON", "{}", `{"result": {"seats": 7}}`} {
+		_, err := f.conn.Results().Append(t.Context(), "result.game.damaged"+strconv.Itoa(i), []byte(damaged))
+		require.NoError(t, err)
+	}
+	f.store(quickMatch("a", "d", "e"))
+	board, _ := f.read()
+	assert.Len(t, board, 5)
 }

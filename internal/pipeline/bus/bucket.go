@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -150,4 +151,46 @@ func (b Bucket) Each(ctx context.Context, pattern string, afterRevision uint64, 
 	return b.stream.Read(ctx, b.prefix+pattern, afterRevision, func(message Message) error {
 		return visit(strings.TrimPrefix(message.Subject, b.prefix), message.Data, message.Seq)
 	})
+}
+
+// Entry is a key of a bucket, with its value.
+type Entry struct {
+	Key      string
+	Value    []byte
+	Revision uint64
+}
+
+var errEnough = errors.New("read far enough")
+
+// Newest gives up to count of the keys that match a pattern and lie below a revision (0 for all), newest
+// first. A stream is read only forwards, so it reads ever longer stretches, each before the last.
+func (b Bucket) Newest(ctx context.Context, pattern string, below uint64, count int) ([]Entry, error) {
+	if below == 0 {
+		last, err := b.stream.Last(ctx, b.prefix+pattern)
+		if errors.Is(err, ErrNotFound) {
+			return nil, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		below = last.Seq + 1
+	}
+	var found []Entry
+	for length := uint64(max(count, 1)); len(found) < count && below > 1; length *= 2 {
+		after := below - 1 - min(length, below-1)
+		var stretch []Entry
+		err := b.Each(ctx, pattern, after, func(key string, value []byte, revision uint64) error {
+			if revision >= below {
+				return errEnough
+			}
+			stretch = append(stretch, Entry{key, value, revision})
+			return nil
+		})
+		if err != nil && !errors.Is(err, errEnough) {
+			return nil, err
+		}
+		slices.Reverse(stretch)
+		found, below = append(found, stretch...), after+1
+	}
+	return found[:min(len(found), count)], nil
 }

@@ -12,9 +12,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/maypok86/otter/v2"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"hellapagos/internal/pipeline/cache"
 
 	"hellapagos/internal/pipeline/ids"
 )
@@ -67,7 +68,7 @@ type Conn struct {
 	asking      sync.Map
 	handling    sync.Map
 	answering   atomic.Int64
-	keptAnswers *otter.Cache[string, []byte]
+	keptAnswers *cache.Cache[string, []byte]
 }
 
 // Connect fails if no server answers now. Once connected, it reconnects for ever.

@@ -75,6 +75,7 @@ func (c *Conn) GameResultAt(ctx context.Context, seq uint64) (protocol.Result, e
 }
 
 // FollowGameResults reads finished games in the order that defines ratings, as Stream.Follow does.
+// A result that cannot be read stays in the stream, and is named in the log.
 func (c *Conn) FollowGameResults(ctx context.Context, afterSeq uint64, visit func(seq uint64, result protocol.Result) error, caughtUp func() error) error {
 	return c.Results().Follow(ctx, "", afterSeq, func(message Message) error {
 		if !strings.HasPrefix(message.Subject, resultSubject(decider.Key{Kind: decider.Game})) {
@@ -82,7 +83,8 @@ func (c *Conn) FollowGameResults(ctx context.Context, afterSeq uint64, visit fun
 		}
 		result, err := gameResultOf(message)
 		if err != nil {
-			return err
+			c.log.Error("a result cannot be read, and is left out", "stream", resultStream, "subject", message.Subject, "error", err)
+			return nil
 		}
 		return visit(message.Seq, result)
 	}, caughtUp)
@@ -94,6 +96,9 @@ func gameResultOf(message Message) (protocol.Result, error) {
 	}
 	if err := json.Unmarshal(message.Data, &stored); err != nil {
 		return protocol.Result{}, fmt.Errorf("result %d: %w", message.Seq, err)
+	}
+	if message.Subject != resultSubject(decider.Key{Kind: decider.Game, ID: stored.Result.Game}) {
+		return protocol.Result{}, fmt.Errorf("result %d is not of its subject's game", message.Seq)
 	}
 	return stored.Result, nil
 }

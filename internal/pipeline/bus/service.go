@@ -10,8 +10,9 @@ import (
 	"time"
 
 	fastjson "github.com/go-json-experiment/json/v1"
-	"github.com/maypok86/otter/v2"
 	"github.com/nats-io/nats.go"
+
+	"hellapagos/internal/pipeline/cache"
 
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ids"
@@ -125,9 +126,9 @@ type listener struct {
 	inHand atomic.Int32
 }
 
-func newKeptAnswers() *otter.Cache[string, []byte] {
-	return otter.Must(&otter.Options[string, []byte]{
-		MaximumSize: keptAnswers, ExpiryCalculator: otter.ExpiryCreating[string, []byte](keptAnswersFor),
+func newKeptAnswers() *cache.Cache[string, []byte] {
+	return cache.New[string, []byte](cache.Options{
+		Size: keptAnswers, Lifetime: keptAnswersFor,
 	})
 }
 

@@ -61,3 +61,16 @@ func subscribeJSON[T any](c *Conn, subject string, hear func(T)) (stop func(), e
 		}
 	})
 }
+
+// RawTopic is a Topic whose news the feature encodes itself.
+type RawTopic Topic[[]byte]
+
+// Publish sends news under a key, which is an ID. It keeps no hold of the bytes.
+func (t RawTopic) Publish(c *Conn, key string, news []byte) error {
+	return c.nc.Publish(Topic[[]byte](t).subject(key), news)
+}
+
+// Subscribe calls hear, in order, with the news under a key, which is an ID, until stop is called.
+func (t RawTopic) Subscribe(c *Conn, key string, hear func([]byte)) (stop func(), err error) {
+	return c.subscribe(Topic[[]byte](t).subject(key), hear)
+}

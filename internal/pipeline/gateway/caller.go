@@ -2,10 +2,13 @@ package gateway
 
 import (
 	"context"
+	"net"
 	"net/http"
 	"net/netip"
 	"slices"
 	"strings"
+
+	"github.com/realclientip/realclientip-go"
 
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
@@ -40,7 +43,8 @@ func CallerOf(ctx context.Context) Caller {
 	return caller
 }
 
-var errNoToken = protocol.Refuse(protocol.Unauthenticated, "this needs a token; get one from POST /v1/players")
+// ErrNoToken refuses a caller who has not signed in.
+var ErrNoToken = protocol.Refuse(protocol.Unauthenticated, "this needs a token; get one from POST /v1/players")
 
 func tokenOf(r *http.Request) (token string, offered bool) {
 	if header := r.Header.Get("Authorization"); header != "" {
@@ -50,38 +54,37 @@ func tokenOf(r *http.Request) (token string, offered bool) {
 		}
 		return strings.TrimSpace(token), true
 	}
-	for _, offer := range listed(r.Header.Values("Sec-WebSocket-Protocol")) {
-		if token, ok := strings.CutPrefix(offer, "bearer."); ok {
+	for offer := range strings.SplitSeq(strings.Join(r.Header.Values("Sec-WebSocket-Protocol"), ","), ",") {
+		if token, ok := strings.CutPrefix(strings.TrimSpace(offer), "bearer."); ok {
 			return token, true
 		}
 	}
 	return "", false
 }
 
-func listed(headers []string) []string {
-	var items []string
-	for _, header := range headers {
-		for item := range strings.SplitSeq(header, ",") {
-			items = append(items, strings.TrimSpace(item))
-		}
+// forwardedBy reads X-Forwarded-For from the right, only as far as our own proxies vouch for it. A client
+// inside their network is the last hop.
+func forwardedBy(proxies []netip.Prefix) realclientip.Strategy {
+	var ranges []net.IPNet
+	for _, prefix := range proxies {
+		ranges = append(ranges, net.IPNet{IP: prefix.Addr().AsSlice(), Mask: net.CIDRMask(prefix.Bits(), prefix.Addr().BitLen())})
 	}
-	return items
+	return realclientip.NewChainStrategy(
+		realclientip.Must(realclientip.NewRightmostTrustedRangeStrategy("X-Forwarded-For", ranges)),
+		realclientip.Must(realclientip.NewRightmostTrustedCountStrategy("X-Forwarded-For", 1)),
+	)
 }
 
-// addressOf follows X-Forwarded-For from the right, only as far as our own proxies vouch for it.
 func (g *Gateway) addressOf(r *http.Request) string {
 	peer, err := netip.ParseAddrPort(r.RemoteAddr)
 	if err != nil {
 		return r.RemoteAddr
 	}
 	address := peer.Addr().Unmap()
-	for _, hop := range slices.Backward(listed(r.Header.Values("X-Forwarded-For"))) {
-		trusted := slices.ContainsFunc(g.config.TrustedProxies, func(proxies netip.Prefix) bool { return proxies.Contains(address) })
-		forwarded, err := netip.ParseAddr(hop)
-		if !trusted || err != nil {
-			break
+	if slices.ContainsFunc(g.config.TrustedProxies, func(proxies netip.Prefix) bool { return proxies.Contains(address) }) {
+		if forwarded, err := netip.ParseAddr(g.forwarded.ClientIP(r.Header, "")); err == nil {
+			address = forwarded.Unmap()
 		}
-		address = forwarded.Unmap()
 	}
 	if address.Is6() {
 		// One household holds a whole /64.

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"context"
 	"errors"
 	"net/http"
 	"time"
@@ -9,48 +10,48 @@ import (
 // EventStream is the media type of server-sent events.
 const EventStream = "text/event-stream"
 
-// Events writes server-sent events.
-type Events struct {
-	out *outlet
-}
-
-// Send writes one event. Its id may be empty. Its data is one line, such as compact JSON.
-func (e Events) Send(event, id string, data []byte) error {
-	return e.send(event, id, func(buffer []byte) []byte { return append(buffer, data...) })
-}
-
-func (e Events) send(event, id string, appendData func([]byte) []byte) error {
-	borrowed := borrow()
-	defer buffers.Put(borrowed)
-	buffer := append(append(*borrowed, "event: "...), event...)
-	if id != "" {
-		buffer = append(append(buffer, "\nid: "...), id...)
+// ServeFeed answers with a feed as server-sent events. It returns an error only if it has written nothing.
+func (g *Gateway) ServeFeed(w http.ResponseWriter, r *http.Request, open OpenFeed, key string) error {
+	l, err := g.openLineOn(r.Context(), open, key)
+	if err == nil {
+		l.serveEvents(w, r, eventSpeaker{l})
 	}
-	*borrowed = append(appendData(append(buffer, "\ndata: "...)), "\n\n"...)
-	_, err := e.out.Write(*borrowed)
 	return err
 }
 
-// ServeEvents answers with an event stream. It calls send at once and at every wake, so that a
-// slow reader gets the latest state and nobody waits for it. The stream ends when send fails.
-// It returns an error only if it has written nothing.
+// ServeEvents is a ServeFeed that calls send at once and at every wake, and returns when the stream has ended.
 func (g *Gateway) ServeEvents(w http.ResponseWriter, r *http.Request, wake <-chan struct{}, send func(Events) error) error {
-	l, err := g.openLine(CallerOf(r.Context()))
-	if err != nil {
-		return err
+	closed := make(chan struct{})
+	err := g.ServeFeed(w, r, func(_ context.Context, _ Caller, _ string, notify func()) (Feed, error) {
+		go func() {
+			for {
+				select {
+				case <-wake:
+					notify()
+				case <-closed:
+					return
+				}
+			}
+		}()
+		return wokenFeed{send, closed}, nil
+	}, "")
+	if err == nil {
+		<-closed
 	}
-	l.startEvents(w, r, send, func() {})
-	for {
-		select {
-		case <-wake:
-			l.push()
-		case <-l.ctx.Done():
-			return nil
-		}
-	}
+	return err
 }
 
-func (l *line) startEvents(w http.ResponseWriter, r *http.Request, send func(Events) error, release func()) {
+type wokenFeed struct {
+	send   func(Events) error
+	closed chan struct{}
+}
+
+func (f wokenFeed) Deliver(events Events) error { return f.send(events) }
+
+func (f wokenFeed) Close() { close(f.closed) }
+
+// serveEvents takes the connection from the HTTP server, and so returns at once.
+func (l *line) serveEvents(w http.ResponseWriter, r *http.Request, s speaker) {
 	w.Header().Set("Content-Type", EventStream)
 	w.Header().Set("Cache-Control", "no-store, no-transform")
 	// nginx buffers a reply unless it is told not to.
@@ -58,31 +59,44 @@ func (l *line) startEvents(w http.ResponseWriter, r *http.Request, send func(Eve
 	// The reply lasts as long as its connection, so it needs no chunks.
 	w.Header().Set("Transfer-Encoding", "identity")
 	w.WriteHeader(http.StatusOK)
-	if control := http.NewResponseController(w); r.Method != http.MethodHead && control.Flush() == nil {
-		if conn, _, err := control.Hijack(); err == nil {
-			l.attach(conn)
-			l.start("sse", eventSpeaker{Events{l.out}, send}, release)
-			return
-		}
+	control := http.NewResponseController(w)
+	if r.Method == http.MethodHead || control.Flush() != nil {
+		l.end(nil)
+		return
 	}
-	release()
-	l.gateway.streams.close(l.stream)
+	conn, _, err := control.Hijack()
+	if err != nil {
+		l.end(err)
+		return
+	}
+	l.attach(conn)
+	l.start("sse", s)
 }
 
-type eventSpeaker struct {
-	events Events
-	send   func(Events) error
+type eventSpeaker struct{ *line }
+
+func (eventSpeaker) appendHead(buffer []byte, _, event, id string) []byte {
+	buffer = append(append(buffer, "event: "...), event...)
+	if id != "" {
+		buffer = append(append(buffer, "\nid: "...), id...)
+	}
+	return append(buffer, "\ndata: "...)
 }
 
-func (s eventSpeaker) sendNews() error { return s.send(s.events) }
+func (eventSpeaker) appendTail(buffer []byte) []byte { return append(buffer, "\n\n"...) }
 
-func (s eventSpeaker) sendPing() error { return s.events.Send("ping", "", []byte("{}")) }
+func (s eventSpeaker) send(message []byte) error {
+	_, err := s.out.Write(message)
+	return err
+}
+
+func (s eventSpeaker) sendPing() error { return s.send([]byte("event: ping\ndata: {}\n\n")) }
 
 // listen only notices that the reader has gone.
 func (s eventSpeaker) listen() error {
 	ignored := make([]byte, 64)
 	for {
-		if _, err := s.events.out.Read(ignored); err != nil {
+		if _, err := s.out.Read(ignored); err != nil {
 			return err
 		}
 	}
@@ -90,13 +104,13 @@ func (s eventSpeaker) listen() error {
 
 func (s eventSpeaker) hangUp(cause error) {
 	if errors.Is(cause, errDraining) {
-		_ = s.events.Send("reconnect", "", []byte("{}"))
+		_ = s.send([]byte("event: reconnect\ndata: {}\n\n"))
 	}
-	if clog := s.events.out.clogged(); clog != nil {
+	if clog := s.out.clogged(); clog != nil {
 		select {
 		case <-clog:
 		case <-time.After(closeTimeout):
 		}
 	}
-	_ = s.events.out.Close()
+	_ = s.out.Close()
 }

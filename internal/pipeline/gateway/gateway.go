@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
+	"github.com/realclientip/realclientip-go"
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/telemetry"
@@ -58,18 +59,26 @@ type Gateway struct {
 	players   *Limiter
 	strangers *Limiter
 	streams   *streams
-	hub       *hub
+	forwarded realclientip.Strategy
+	// routes goes by the mux's patterns.
+	routes map[string]Route
+	// guarded is the mux, behind the checks that hold for every route.
+	guarded   http.Handler
 	nameEpoch atomic.Uint64
 }
 
 // New makes a gateway with no routes but its OpenAPI document.
 func New(conn *bus.Conn, config Config, tel *telemetry.Telemetry) *Gateway {
-	g := &Gateway{Bus: conn, Telemetry: tel, config: config, mux: http.NewServeMux(), hub: newHub(conn, tel)}
+	g := &Gateway{Bus: conn, Telemetry: tel, config: config, mux: http.NewServeMux(), routes: map[string]Route{}, forwarded: forwardedBy(config.TrustedProxies)}
 	tel.Join("gateway")
 	g.api = newAPI(g.mux)
 	g.players = g.NewLimiter(playerRequestsPerSecond, playerBurst)
 	g.strangers = g.NewLimiter(addressRequestsPerSecond, addressBurst)
 	g.streams = newStreams(config)
+	g.guarded = http.HandlerFunc(g.serveAdmitted)
+	if len(config.AllowedOrigins) > 0 {
+		g.guarded = g.newCORS().Handler(g.guarded)
+	}
 	g.mux.HandleFunc("/v1/", func(w http.ResponseWriter, r *http.Request) {
 		WriteError(w, protocol.Refuse(protocol.NotFound, "there is no such %s route", r.Method))
 	})
@@ -91,7 +100,6 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 		if g.Bus.Partitions() == 0 && g.Bus.Discover(ctx) != nil {
 			return
 		}
-		background.Go(func() { g.hub.keepWatching(ctx) })
 		g.keepBeating(ctx)
 	})
 	background.Go(func() {
@@ -141,29 +149,24 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		g.Page.ServeHTTP(w, r)
 		return
 	}
-	_, route := g.mux.Handler(r)
-	response, r := g.Telemetry.StartRequest(w, r, cmp.Or(route, "other"))
+	_, r.Pattern = g.mux.Handler(r)
+	response, r := g.Telemetry.StartRequest(w, r, cmp.Or(r.Pattern, "other"))
 	defer response.Finish()
-	g.serveAPI(response, r)
-}
-
-func (g *Gateway) serveAPI(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Cache-Control", "no-store")
-	if g.answerCORS(w, r) {
-		return
-	}
-	caller, err := g.admit(r)
+	g.guarded.ServeHTTP(response, r)
+}
+
+func (g *Gateway) serveAdmitted(w http.ResponseWriter, r *http.Request) {
+	caller, err := g.admit(r, g.routes[r.Pattern])
 	if err != nil {
 		WriteError(w, err)
 		return
 	}
-	// No route trusts a cookie, so a body is read as JSON whatever a tool such as curl calls it.
-	r.Header.Set("Content-Type", "application/json")
 	g.mux.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, caller)))
 }
 
-func (g *Gateway) admit(r *http.Request) (Caller, error) {
+func (g *Gateway) admit(r *http.Request, route Route) (Caller, error) {
 	address := g.addressOf(r)
 	if g.Bus.Partitions() == 0 {
 		return Caller{}, protocol.Refuse(protocol.Unavailable, "the service is starting")
@@ -173,9 +176,10 @@ func (g *Gateway) admit(r *http.Request) (Caller, error) {
 		return Caller{Address: address}, g.strangers.Allow(address)
 	}
 	caller, err := g.Authenticate(r.Context(), token)
-	// A ban does not take away the right to be erased.
-	erasing := protocol.CodeOf(err) == protocol.Banned && r.Method == http.MethodDelete && r.URL.Path == "/v1/me"
-	if err != nil && !erasing {
+	if route.EvenIfBanned && protocol.CodeOf(err) == protocol.Banned {
+		err = nil
+	}
+	if err != nil {
 		if limited := g.strangers.Allow(address); limited != nil {
 			return Caller{}, limited
 		}
@@ -185,11 +189,9 @@ func (g *Gateway) admit(r *http.Request) (Caller, error) {
 	return caller, g.players.Allow(caller.ID)
 }
 
-// Disconnect ends a player's streams, whose token may no longer be good, and has the tables
-// where they sit drawn again, as their name may be gone.
+// Disconnect ends a player's streams, whose token may no longer be good, and starts a new NameEpoch.
 func (g *Gateway) Disconnect(player string) {
 	g.streams.endPlayer(player)
-	g.hub.redraw(player)
 	g.nameEpoch.Add(1)
 }
 

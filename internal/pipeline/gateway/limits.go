@@ -3,8 +3,9 @@ package gateway
 import (
 	"time"
 
-	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
+
+	"hellapagos/internal/pipeline/cache"
 
 	"hellapagos/internal/protocol"
 )
@@ -17,7 +18,7 @@ const (
 	addressBurst             = 5000
 	streamsPerPlayer         = 32
 	streamsPerAddress        = 2000
-	// limiterKeys bounds a limiter's memory. The key that has been quiet longest starts afresh.
+	// limiterKeys bounds a limiter's memory. A key that is rarely used starts afresh.
 	limiterKeys = 100_000
 )
 
@@ -25,7 +26,7 @@ const (
 type Limiter struct {
 	rate    rate.Limit
 	burst   int
-	buckets *lru.Cache[string, *rate.Limiter]
+	buckets *cache.Cache[string, *rate.Limiter]
 }
 
 // NewLimiter makes a limit that --rate-limit=false turns off.
@@ -33,7 +34,7 @@ func (g *Gateway) NewLimiter(perSecond float64, burst int) *Limiter {
 	if !g.config.RateLimit {
 		return nil
 	}
-	buckets, _ := lru.New[string, *rate.Limiter](limiterKeys)
+	buckets := cache.New[string, *rate.Limiter](cache.Options{Size: limiterKeys})
 	return &Limiter{rate.Limit(perSecond), burst, buckets}
 }
 
@@ -45,13 +46,7 @@ func (l *Limiter) AllowMany(key string, uses int) error {
 	if l == nil {
 		return nil
 	}
-	bucket, known := l.buckets.Get(key)
-	if !known {
-		bucket = rate.NewLimiter(l.rate, l.burst)
-		if rival, raced, _ := l.buckets.PeekOrAdd(key, bucket); raced {
-			bucket = rival
-		}
-	}
+	bucket := l.buckets.GetOrMake(key, func() *rate.Limiter { return rate.NewLimiter(l.rate, l.burst) })
 	if bucket.AllowN(time.Now(), uses) {
 		return nil
 	}

@@ -3,7 +3,9 @@ package gateway
 import (
 	"context"
 	"net"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"hellapagos/internal/protocol"
@@ -18,8 +20,10 @@ const (
 
 // speaker is what differs between a socket and an event stream. Its writes go to the line's outlet.
 type speaker interface {
-	// sendNews writes whatever the reader has yet to be sent.
-	sendNews() error
+	// appendHead and appendTail wrap an event's data, and send writes the result.
+	appendHead(buffer []byte, topic, event, id string) []byte
+	appendTail(buffer []byte) []byte
+	send(message []byte) error
 	sendPing() error
 	// listen reads until the connection fails.
 	listen() error
@@ -34,15 +38,67 @@ type line struct {
 	gateway *Gateway
 	out     *outlet
 
-	// mu lets one writer at a time use the speaker, which is nil before start.
-	mu      sync.Mutex
-	speaker speaker
-	pings   *time.Timer
+	// mu guards the rest, and lets one writer at a time use the speaker, which is nil before start.
+	mu            sync.Mutex
+	speaker       speaker
+	pings         *time.Timer
+	subscriptions []*subscription
 }
 
+// subscription is one feed of a line. A line that has only ever one gives it no topic.
+type subscription struct {
+	topic string
+	// feed is nil while it is being opened.
+	feed    Feed
+	hasNews atomic.Bool
+}
+
+// openLine takes room for a line, and gives it back, with its feeds, once the line has ended.
 func (g *Gateway) openLine(caller Caller) (*line, error) {
 	s, err := g.streams.open(caller)
-	return &line{stream: s, gateway: g}, err
+	if err != nil {
+		return nil, err
+	}
+	l := &line{stream: s, gateway: g}
+	context.AfterFunc(l.ctx, l.release)
+	return l, nil
+}
+
+// openLineOn opens a line for one feed.
+func (g *Gateway) openLineOn(ctx context.Context, open OpenFeed, key string) (*line, error) {
+	l, err := g.openLine(CallerOf(ctx))
+	if err != nil {
+		return nil, err
+	}
+	only := &subscription{}
+	l.mu.Lock()
+	l.subscriptions = append(l.subscriptions, only)
+	l.mu.Unlock()
+	if err := l.openFeed(ctx, only, open, key); err != nil {
+		l.end(err)
+		return nil, err
+	}
+	return l, nil
+}
+
+func (l *line) openFeed(ctx context.Context, s *subscription, open OpenFeed, key string) error {
+	notify := func() {
+		s.hasNews.Store(true)
+		l.push()
+	}
+	feed, err := open(ctx, l.caller, key, notify)
+	if err != nil {
+		return err
+	}
+	l.mu.Lock()
+	if slices.Contains(l.subscriptions, s) && l.ctx.Err() == nil {
+		s.feed = feed
+	} else {
+		feed.Close()
+	}
+	l.mu.Unlock()
+	notify()
+	return nil
 }
 
 func (l *line) attach(conn net.Conn) {
@@ -54,25 +110,43 @@ func (l *line) attach(conn net.Conn) {
 	})
 }
 
-// start sends the current news before it listens. When the line has ended, it calls release.
-func (l *line) start(transport string, s speaker, release func()) {
-	open := l.gateway.Telemetry.Connections.WithLabelValues(transport)
-	open.Inc()
+// start sends the current news before it listens.
+func (l *line) start(transport string, s speaker) {
 	l.mu.Lock()
-	l.speaker, l.pings = s, time.AfterFunc(pingInterval, l.ping)
+	ended := l.ctx.Err() != nil
+	if !ended {
+		l.speaker, l.pings = s, time.AfterFunc(pingInterval, l.ping)
+	}
 	l.mu.Unlock()
-	l.push()
-	go func() { l.end(s.listen()) }()
-	context.AfterFunc(l.ctx, func() {
-		// Whoever writes now finishes first, and nobody starts after.
-		l.mu.Lock()
-		l.pings.Stop()
-		l.mu.Unlock()
+	if ended {
 		s.hangUp(context.Cause(l.ctx))
-		release()
-		open.Dec()
-		l.gateway.streams.close(l.stream)
-	})
+		return
+	}
+	l.push()
+	go func() {
+		open := l.gateway.Telemetry.Connections.WithLabelValues(transport)
+		open.Inc()
+		defer open.Dec()
+		l.end(s.listen())
+	}()
+}
+
+func (l *line) release() {
+	// Whoever writes now finishes first, and nobody starts after.
+	l.mu.Lock()
+	s, subscriptions := l.speaker, l.subscriptions
+	l.subscriptions = nil
+	l.mu.Unlock()
+	if s != nil {
+		l.pings.Stop()
+		s.hangUp(context.Cause(l.ctx))
+	}
+	for _, one := range subscriptions {
+		if one.feed != nil {
+			one.feed.Close()
+		}
+	}
+	l.gateway.streams.close(l.stream)
 }
 
 // push never waits. A reader whose connection is clogged is skipped, and gets the latest news once there is room.
@@ -81,7 +155,15 @@ func (l *line) push() {
 		if l.out.clogged() != nil {
 			return true, nil
 		}
-		return true, l.speaker.sendNews()
+		for _, s := range l.subscriptions {
+			if s.feed == nil || !s.hasNews.Swap(false) {
+				continue
+			}
+			if err := s.feed.Deliver(Events{l.speaker, s.topic}); err != nil {
+				return true, err
+			}
+		}
+		return true, nil
 	})
 }
 
@@ -94,7 +176,8 @@ func (l *line) write(speak func() (flush bool, err error)) {
 	}
 	l.out.cork()
 	flush, err := speak()
-	if l.out.uncork(flush); err != nil {
+	l.out.uncork(flush)
+	if err != nil {
 		l.end(err)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/rs/cors"
 )
 
 func (g *Gateway) listsOrigin(origin string) bool {
@@ -24,25 +26,11 @@ func (g *Gateway) allowsOrigin(r *http.Request) bool {
 	return err == nil && (strings.EqualFold(parsed.Host, r.Host) || strings.EqualFold(parsed.Host, r.Header.Get("X-Forwarded-Host")))
 }
 
-// answerCORS says true if the request was a preflight, which it has answered.
-func (g *Gateway) answerCORS(w http.ResponseWriter, r *http.Request) bool {
-	if len(g.config.AllowedOrigins) == 0 {
-		return false
-	}
-	header := w.Header()
-	header.Add("Vary", "Origin")
-	origin := r.Header.Get("Origin")
-	if origin == "" || !g.listsOrigin(origin) {
-		return false
-	}
-	header.Set("Access-Control-Allow-Origin", origin)
-	header.Set("Access-Control-Expose-Headers", "Retry-After, ETag")
-	if r.Method != http.MethodOptions {
-		return false
-	}
-	header.Set("Access-Control-Allow-Methods", "GET, POST, PUT, DELETE")
-	header.Set("Access-Control-Allow-Headers", "Authorization, Caster-Link, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID")
-	header.Set("Access-Control-Max-Age", "7200")
-	w.WriteHeader(http.StatusNoContent)
-	return true
+// newCORS lets the pages of the listed origins call the API.
+func (g *Gateway) newCORS() *cors.Cors {
+	return cors.New(cors.Options{
+		AllowOriginFunc: g.listsOrigin, MaxAge: 7200, ExposedHeaders: []string{"Retry-After", "ETag"},
+		AllowedMethods: []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete},
+		AllowedHeaders: []string{"*"},
+	})
 }

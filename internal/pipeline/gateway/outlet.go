@@ -46,9 +46,10 @@ func (o *outlet) Write(data []byte) (int, error) {
 		o.unsent = borrow()
 	}
 	if len(*o.unsent) > maxUnsentBytes {
-		return 0, errTooSlow
+		return 0, ErrTooSlow
 	}
-	if *o.unsent = append(*o.unsent, data...); !o.corked {
+	*o.unsent = append(*o.unsent, data...)
+	if !o.corked {
 		o.flush()
 	}
 	return len(data), nil
@@ -64,7 +65,8 @@ func (o *outlet) cork() {
 func (o *outlet) uncork(flush bool) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.corked = false; flush {
+	o.corked = false
+	if flush {
 		o.flush()
 	}
 }
@@ -97,7 +99,8 @@ func (o *outlet) drain(buffer *[]byte, taken int) {
 	buffers.Put(buffer)
 	o.mu.Lock()
 	cleared := o.clog
-	if o.clog = nil; err == nil {
+	o.clog = nil
+	if err == nil {
 		o.flush()
 	} else {
 		// Nothing may follow half a message.

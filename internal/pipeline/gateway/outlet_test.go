@@ -71,7 +71,7 @@ func TestAnOutletHoldsABoundedAmountForAReaderThatNeverReads(t *testing.T) {
 	for i := 0; i < 1000 && err == nil; i++ {
 		_, err = out.Write(chunk)
 	}
-	require.ErrorIs(t, err, errTooSlow)
+	require.ErrorIs(t, err, ErrTooSlow)
 	require.NoError(t, client.Close())
 	require.Error(t, <-failures)
 }

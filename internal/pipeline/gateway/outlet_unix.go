@@ -22,7 +22,8 @@ func writerThatNeverWaits(conn net.Conn) func([]byte) int {
 		return true
 	}
 	return func(data []byte) int {
-		if unsent, taken = data, 0; err == nil {
+		unsent, taken = data, 0
+		if err == nil {
 			_ = raw.Write(write)
 		}
 		unsent = nil

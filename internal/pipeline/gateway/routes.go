@@ -84,6 +84,8 @@ type Route struct {
 	Status int
 	// SignedIn refuses a caller with no token.
 	SignedIn bool
+	// EvenIfBanned admits a banned player.
+	EvenIfBanned bool
 	// MaxBodyBytes defaults to the package's.
 	MaxBodyBytes int64
 }
@@ -120,16 +122,17 @@ func (route Route) operation() huma.Operation {
 // *protocol.Refusal. Any other error is logged, and answered with a 503.
 func Handle[In, Out any](g *Gateway, route Route, handler func(context.Context, Caller, *In) (*Out, error)) {
 	operation := route.operation()
-	if route.SignedIn {
-		operation.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
-			if CallerOf(ctx.Context()).ID == "" {
-				_, w := humago.Unwrap(ctx)
-				WriteError(w, errNoToken)
-				return
-			}
-			next(ctx)
-		}}
-	}
+	g.routes[route.Method+" "+route.Path] = route
+	operation.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
+		r, w := humago.Unwrap(ctx)
+		if route.SignedIn && CallerOf(ctx.Context()).ID == "" {
+			WriteError(w, ErrNoToken)
+			return
+		}
+		// No cookie stands in for a token, so a body is read as JSON whatever a tool such as curl calls it.
+		r.Header.Set("Content-Type", "application/json")
+		next(ctx)
+	}}
 	huma.Register(g.api, operation, func(ctx context.Context, in *In) (*Out, error) {
 		out, err := handler(ctx, CallerOf(ctx), in)
 		if err != nil {
@@ -157,9 +160,10 @@ var pathParameter = regexp.MustCompile(`\{(\w+)\}`)
 // returns an error only if it has written nothing. Its body is bounded in size and time.
 func (g *Gateway) HandleRaw(raw Raw, handler func(http.ResponseWriter, *http.Request, Caller) error) {
 	operation := raw.operation()
+	g.routes[raw.Method+" "+raw.Path] = raw.Route
 	g.api.OpenAPI().AddOperation(g.describe(raw, operation))
 	g.mux.HandleFunc(raw.Method+" "+raw.Path, func(w http.ResponseWriter, r *http.Request) {
-		caller, err := CallerOf(r.Context()), errNoToken
+		caller, err := CallerOf(r.Context()), ErrNoToken
 		if raw.Accepts != "" {
 			paced := &pacedBody{ReadCloser: r.Body, setDeadline: http.NewResponseController(w).SetReadDeadline, grace: bodyReadTimeout}
 			r.Body = http.MaxBytesReader(w, paced, operation.MaxBodyBytes)

@@ -15,7 +15,6 @@ import (
 
 	"github.com/coder/websocket"
 
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/protocol"
 )
 
@@ -29,42 +28,52 @@ const (
 	ackDelay = 20 * time.Millisecond
 )
 
-// CommandFunc carries out a signed-in caller's command, and gives the version at which it was stored.
-type CommandFunc func(ctx context.Context, caller Caller, game string, command protocol.Command) (int, error)
-
-// socket is one WebSocket at one table.
+// socket is a line's WebSocket.
 type socket struct {
 	*line
-	conn    *websocket.Conn
-	viewer  *viewer
-	command CommandFunc
+	conn *websocket.Conn
+	// fields names the field that holds each event's data.
+	fields map[string]string
 	// lateView sends an ack that has waited in vain. The line's lock guards it.
 	lateView *time.Timer
 }
 
-// ServeTableSocket answers with a WebSocket that takes commands, and gives a table's views and chat.
-func (g *Gateway) ServeTableSocket(w http.ResponseWriter, r *http.Request, game string, command CommandFunc) error {
+// ServeSocket answers with a WebSocket that gives a feed's events, each as {"type": EVENT, FIELD: DATA},
+// and passes it commands. It returns an error only if it has written nothing.
+func (g *Gateway) ServeSocket(w http.ResponseWriter, r *http.Request, open OpenFeed, key string, fields map[string]string) error {
+	if err := g.checkUpgrade(r); err != nil {
+		return err
+	}
+	l, err := g.openLineOn(r.Context(), open, key)
+	if err != nil {
+		return err
+	}
+	s := &socket{line: l, fields: fields}
+	s.accept(w, r, s)
+	return nil
+}
+
+func (g *Gateway) checkUpgrade(r *http.Request) error {
 	if !strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
 		return protocol.Refuse(protocol.Malformed, "this route is a WebSocket")
 	}
 	if !g.allowsOrigin(r) {
 		return protocol.Refuse(protocol.Forbidden, "this origin is not allowed")
 	}
-	l, v, err := g.watchOnLine(r, game)
-	if err != nil {
-		return err
-	}
-	s := &socket{line: l, viewer: v, command: command}
-	// Accept's own check of the origin is skipped, as ours is above.
-	options := &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true}
-	if s.conn, err = websocket.Accept(upgrade{w, l}, r, options); err != nil {
-		g.hub.remove(v)
-		g.streams.close(l.stream)
-		return nil //nolint:nilerr // Accept has answered
-	}
-	s.conn.SetReadLimit(maxSkippedBytes)
-	l.start("websocket", s, func() { g.hub.remove(v) })
 	return nil
+}
+
+// accept answers the request, whether or not it can be upgraded.
+func (s *socket) accept(w http.ResponseWriter, r *http.Request, speaker speaker) {
+	// The library's own check of the origin is skipped, as checkUpgrade has made ours.
+	conn, err := websocket.Accept(upgrade{w, s.line}, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true})
+	if err != nil {
+		s.end(err)
+		return
+	}
+	s.conn = conn
+	conn.SetReadLimit(maxSkippedBytes)
+	s.start("websocket", speaker)
 }
 
 // upgrade hands the WebSocket library a line's outlet, and buffers far smaller than the HTTP server's.
@@ -107,19 +116,17 @@ func (s *socket) close(status websocket.StatusCode, reason string) {
 	<-ctx.Done()
 }
 
-func (s *socket) sendNews() error {
+func (s *socket) appendHead(buffer []byte, _, event, _ string) []byte {
+	buffer = append(append(append(buffer, `{"type":"`...), event...), `","`...)
+	return append(append(buffer, s.fields[event]...), `":`...)
+}
+
+// appendTail also calls off the wait of an ack, which the event takes along.
+func (s *socket) appendTail(buffer []byte) []byte {
 	if s.lateView != nil {
 		s.lateView.Stop()
 	}
-	borrowed := borrow()
-	defer buffers.Put(borrowed)
-	return s.viewer.deliver(func(frame *bus.Frame) error {
-		*borrowed = append(frame.AppendView(append((*borrowed)[:0], `{"type":"view","view":`...), s.viewer.player), '}')
-		return s.send(*borrowed)
-	}, func(message []byte) error {
-		*borrowed = append(append(append((*borrowed)[:0], `{"type":"chat","message":`...), message...), '}')
-		return s.send(*borrowed)
-	})
+	return append(buffer, '}')
 }
 
 func (s *socket) sendPing() error { return s.send([]byte(`{"type":"ping"}`)) }
@@ -128,26 +135,37 @@ func (s *socket) send(frame []byte) error {
 	return s.conn.Write(context.Background(), websocket.MessageText, frame)
 }
 
-// sendAnswer waits for a reader that is behind, so that it cannot pile answers up.
-func (s *socket) sendAnswer(answer socketAnswer) {
-	encoded, _ := json.Marshal(answer)
-	s.write(func() (flush bool, _ error) {
-		switch flush = answer.Version <= s.viewer.sent.Version; {
-		case flush:
-		case s.lateView == nil:
-			s.lateView = time.AfterFunc(ackDelay, s.push)
-		default:
-			s.lateView.Reset(ackDelay)
+// listen takes one command at a time, which keeps a client's order and bounds its work.
+func (s *socket) listen() error {
+	return s.eachFrame(func(frame []byte) { s.command("", frame) })
+}
+
+// eachFrame lends take each frame, cut off one byte past MaxBodyBytes.
+func (s *socket) eachFrame(take func([]byte)) error {
+	for {
+		_, frame, err := s.conn.Reader(context.Background())
+		if err != nil {
+			return err
 		}
-		return flush, s.send(encoded)
-	})
-	if clog := s.out.clogged(); clog != nil {
-		<-clog
+		borrowed := borrow()
+		data := bytes.NewBuffer(*borrowed)
+		_, err = data.ReadFrom(io.LimitReader(frame, MaxBodyBytes+1))
+		if err == nil && data.Len() > MaxBodyBytes {
+			_, err = io.Copy(io.Discard, frame)
+		}
+		// A socket that is being closed, as after a ban, takes no more commands.
+		if err := cmp.Or(err, context.Cause(s.ctx)); err != nil {
+			return err
+		}
+		take(data.Bytes())
+		*borrowed = data.Bytes()
+		buffers.Put(borrowed)
 	}
 }
 
 type socketAnswer struct {
 	Type       string        `json:"type"`
+	Topic      string        `json:"topic,omitempty"`
 	ID         string        `json:"id"`
 	Version    int           `json:"version,omitempty"`
 	Code       protocol.Code `json:"code,omitempty"`
@@ -155,72 +173,66 @@ type socketAnswer struct {
 	RetryAfter int           `json:"retry_after,omitempty"`
 }
 
-// listen takes one command at a time, which keeps a client's order and bounds its work.
-func (s *socket) listen() error {
-	for {
-		_, reader, err := s.conn.Reader(context.Background())
-		if err == nil {
-			err = s.take(reader)
+var errLargeFrame = protocol.Refuse(protocol.TooLarge, "a frame holds at most %d bytes", MaxBodyBytes)
+
+// command passes a command to the topic's feed, and answers it.
+func (s *socket) command(topic string, body []byte) {
+	answer, commander := socketAnswer{Type: "ack", Topic: topic}, s.commander(topic)
+	err := s.gateway.players.Allow(s.holder())
+	switch {
+	case err != nil:
+	case len(body) > MaxBodyBytes:
+		err = errLargeFrame
+	case commander == nil:
+		err = protocol.Refuse(protocol.Conflict, "subscribe to a table before you send it commands")
+	default:
+		answer.ID, answer.Version, err = commander.Command(s.ctx, body)
+	}
+	if err != nil {
+		answer = refusalOf(topic, body, err)
+	}
+	encoded, _ := json.Marshal(answer)
+	s.write(func() (bool, error) {
+		shown := err != nil || answer.Version <= commander.Delivered()
+		if !shown {
+			s.awaitView()
 		}
-		if err != nil {
-			return err
-		}
+		return shown, s.send(encoded)
+	})
+	// A reader that is behind is waited for, so that it cannot pile answers up.
+	if clog := s.out.clogged(); clog != nil {
+		<-clog
 	}
 }
 
-func (s *socket) take(frame io.Reader) error {
-	borrowed := borrow()
-	data := bytes.NewBuffer(*borrowed)
-	_, err := data.ReadFrom(io.LimitReader(frame, MaxBodyBytes+1))
-	if err == nil && data.Len() > MaxBodyBytes {
-		_, err = io.Copy(io.Discard, frame)
+func (s *socket) commander(topic string) Commander {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, one := range s.subscriptions {
+		if commander, ok := one.feed.(Commander); ok && one.topic == topic {
+			return commander
+		}
 	}
-	command, fault := parseCommand(data.Bytes())
-	*borrowed = data.Bytes()
-	buffers.Put(borrowed)
-	// A socket that is being closed, as after a ban, takes no more commands.
-	if err = cmp.Or(err, context.Cause(s.ctx)); err == nil {
-		s.sendAnswer(s.answer(command, fault))
-	}
-	return err
+	return nil
 }
 
-func (s *socket) answer(command protocol.Command, err error) socketAnswer {
-	caller := s.caller
-	if caller.ID == "" && err == nil {
-		err = errNoToken
+func (s *socket) awaitView() {
+	if s.lateView == nil {
+		s.lateView = time.AfterFunc(ackDelay, s.push)
 	}
-	if limited := s.gateway.players.Allow(s.holder()); limited != nil {
-		err = limited
+	s.lateView.Reset(ackDelay)
+}
+
+// refusalOf names the command by its ID, if that much of it can be read.
+func refusalOf(topic string, command []byte, err error) socketAnswer {
+	var named struct {
+		ID string `json:"id"`
 	}
-	var version int
-	if err == nil {
-		version, err = s.command(s.ctx, caller, s.viewer.table.game, command)
-	}
-	if err == nil {
-		return socketAnswer{Type: "ack", ID: command.ID, Version: version}
-	}
+	_ = json.NewDecoder(bytes.NewReader(command)).Decode(&named)
 	problem := problemOf(err)
-	answer := socketAnswer{Type: "error", ID: command.ID, Code: problem.Code, Detail: problem.Detail}
-	if problem.Code == protocol.RateLimited {
+	answer := socketAnswer{Type: "error", Topic: topic, ID: named.ID, Code: problem.Code, Detail: problem.Detail}
+	if problem.Code == protocol.RateLimited || problem.wait > 0 {
 		answer.RetryAfter = int(problem.wait/time.Second) + 1
 	}
 	return answer
-}
-
-// parseCommand gives the command's ID even with an error, if it can be read.
-func parseCommand(data []byte) (protocol.Command, error) {
-	var command protocol.Command
-	if len(data) > MaxBodyBytes {
-		return command, protocol.Refuse(protocol.TooLarge, "a frame holds at most %d bytes", MaxBodyBytes)
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&command); err != nil {
-		return command, protocol.Refuse(protocol.Malformed, "not a command: %v", protocol.PlainJSONError(err))
-	}
-	if len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
-		return command, protocol.Refuse(protocol.Malformed, "a frame holds one command")
-	}
-	return command, nil
 }

@@ -11,7 +11,8 @@ import (
 var (
 	errDraining = errors.New("the gateway is draining")
 	errRevoked  = errors.New("the token may have been revoked")
-	errTooSlow  = errors.New("the reader is too slow")
+	// ErrTooSlow ends the stream of a reader that has too much unread.
+	ErrTooSlow = errors.New("the reader is too slow")
 )
 
 // stream is one open socket or event stream.
@@ -68,13 +69,14 @@ func (all *streams) open(caller Caller) (*stream, error) {
 }
 
 func (all *streams) close(s *stream) {
-	s.end(nil)
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if delete(all.byHolder[s.holder()], s); len(all.byHolder[s.holder()]) == 0 {
+	delete(all.byHolder[s.holder()], s)
+	if len(all.byHolder[s.holder()]) == 0 {
 		delete(all.byHolder, s.holder())
 	}
-	if all.count--; all.count == 0 && all.draining {
+	all.count--
+	if all.count == 0 && all.draining {
 		close(all.empty)
 	}
 }
@@ -89,7 +91,8 @@ func (all *streams) endPlayer(player string) {
 
 func (all *streams) drain() {
 	all.mu.Lock()
-	if all.draining = true; all.count == 0 {
+	all.draining = true
+	if all.count == 0 {
 		close(all.empty)
 	}
 	all.mu.Unlock()
@@ -117,13 +120,5 @@ func (all *streams) wait(ctx context.Context) {
 	select {
 	case <-all.empty:
 	case <-ctx.Done():
-	}
-}
-
-// Wake signals a channel with room for one, and never waits.
-func Wake(wake chan<- struct{}) {
-	select {
-	case wake <- struct{}{}:
-	default:
 	}
 }

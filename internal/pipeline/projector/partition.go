@@ -104,7 +104,12 @@ func (p *Partition) goLive(ctx context.Context, group *errgroup.Group) {
 
 func (p *Partition) apply(ctx context.Context, stored decider.Stored, load ledger.Loader) error {
 	p.mu.Lock()
-	fold, record, err := p.ledger.Apply(stored, load)
+	fold, record, err := p.ledger.Apply(stored, func(key decider.Key) ([]decider.Stored, error) {
+		// The ledger has changed nothing yet, so readers need not wait for the store.
+		p.mu.Unlock()
+		defer p.mu.Lock()
+		return load(key)
+	})
 	var ended []ledger.Ended
 	if fold != nil {
 		ended = p.observe(Change{Fold: fold, Record: &record, Live: p.live, Trace: stored.Trace})

@@ -9,6 +9,7 @@ import (
 
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 )
 
@@ -37,7 +38,7 @@ func candidate(game string, attempt int) string {
 }
 
 func (s *Service) codeOf(ctx context.Context, game string) (Code, error) {
-	if _, err := s.conn.Table(ctx, game); err != nil {
+	if _, err := frames.View(ctx, s.conn, game); err != nil {
 		return Code{}, err
 	}
 	for attempt := range codeAttempts {

@@ -6,6 +6,7 @@ import (
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 )
 
@@ -27,7 +28,7 @@ type seatClaim struct {
 }
 
 func (s *Service) offerSeat(ctx context.Context, offer seatOffer) (onetime.Ticket, error) {
-	table, err := s.conn.Table(ctx, offer.Game)
+	table, err := frames.View(ctx, s.conn, offer.Game)
 	if err != nil {
 		return onetime.Ticket{}, err
 	}
@@ -47,7 +48,7 @@ func (s *Service) claimSeat(ctx context.Context, claim seatClaim) (Destination, 
 	if err != nil {
 		return Destination{}, err
 	}
-	table, err := s.conn.Table(ctx, lost.Game)
+	table, err := frames.View(ctx, s.conn, lost.Game)
 	if err != nil {
 		return Destination{}, err
 	}
@@ -63,7 +64,7 @@ func (s *Service) claimSeat(ctx context.Context, claim seatClaim) (Destination, 
 	return Destination{lost.Game}, err
 }
 
-func reseat(table bus.Table, lost lostSeat, claim seatClaim) protocol.Order {
+func reseat(table protocol.View, lost lostSeat, claim seatClaim) protocol.Order {
 	order := protocol.Order{Command: protocol.Command{Type: protocol.Reseat, Player: claim.Player}, Replaces: lost.Player}
 	for _, seat := range table.Seats {
 		if names.Alike(seat.Name, claim.Name) {

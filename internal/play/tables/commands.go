@@ -7,6 +7,7 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 )
 
@@ -25,7 +26,7 @@ func (r *Routes) command(ctx context.Context, caller gateway.Caller, game string
 	}
 	switch command.Type {
 	case protocol.Say:
-		return r.Say(ctx, caller, game, command)
+		return r.chat.Say(ctx, caller, game, command)
 	case protocol.Join:
 		return r.join(ctx, caller, game, command)
 	case protocol.Leave, protocol.AddBot, protocol.Remove, protocol.Configure, protocol.Start,
@@ -45,7 +46,7 @@ func (r *Routes) send(ctx context.Context, caller gateway.Caller, game string, o
 // join compares names here, as the log holds none, and leaves the verdict to the rules.
 func (r *Routes) join(ctx context.Context, caller gateway.Caller, game string, command protocol.Command) (int, error) {
 	for range joinAttempts {
-		table, err := r.Gateway.Bus.Table(ctx, game)
+		table, err := frames.View(ctx, r.Gateway.Bus, game)
 		if err != nil {
 			return 0, err
 		}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"slices"
 
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 )
 
@@ -73,11 +73,11 @@ func (r *Routes) create(ctx context.Context, caller gateway.Caller, id, entropy 
 }
 
 func (r *Routes) rematch(ctx context.Context, caller gateway.Caller, game, entropy string) (string, error) {
-	last, err := r.Gateway.Bus.Table(ctx, game)
+	last, err := frames.View(ctx, r.Gateway.Bus, game)
 	if err != nil {
 		return "", err
 	}
-	table, err := rematchOf(last.View, caller.ID)
+	table, err := rematchOf(last, caller.ID)
 	if err != nil {
 		return "", err
 	}
@@ -87,12 +87,13 @@ func (r *Routes) rematch(ctx context.Context, caller gateway.Caller, game, entro
 		if err := r.create(ctx, caller, id, entropy, table); err != nil && protocol.CodeOf(err) != protocol.Conflict {
 			return "", err
 		}
-		lobby, err := r.Gateway.Bus.Table(ctx, id)
+		lobby, err := frames.View(ctx, r.Gateway.Bus, id)
+		_, seated := lobby.Seat(caller.ID)
 		switch {
 		case err != nil:
 			return "", err
 		case lobby.Ending != nil && *lobby.Ending == protocol.Abandoned:
-		case seats(lobby.View, caller.ID):
+		case seated:
 			return id, nil
 		default:
 			_, err = r.join(ctx, caller, id, protocol.Command{ID: ids.New(), Type: protocol.Join, Entropy: entropy})
@@ -102,13 +103,10 @@ func (r *Routes) rematch(ctx context.Context, caller gateway.Caller, game, entro
 	return "", protocol.Refuse(protocol.Conflict, "this game's rematch was abandoned too often; create a new table")
 }
 
-func seats(table protocol.View, player string) bool {
-	return slices.ContainsFunc(table.Seats, func(seat protocol.Seat) bool { return seat.Player == player })
-}
-
 func rematchOf(last protocol.View, caller string) (*protocol.NewTable, error) {
+	_, played := last.Seat(caller)
 	switch {
-	case !seats(last, caller):
+	case !played:
 		return nil, protocol.Refuse(protocol.NotSeated, "only those who played can ask for a rematch")
 	case last.Phase != protocol.PhaseOver:
 		return nil, protocol.Refuse(protocol.NotOver, "this game is still being played")

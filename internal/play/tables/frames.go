@@ -7,16 +7,14 @@ import (
 
 	"hellapagos/internal/domain"
 	"hellapagos/internal/domain/view"
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
-	"hellapagos/internal/protocol"
+	"hellapagos/internal/play/frames"
 )
 
 const (
 	// watchFor lets a gateway miss a few of its beats.
-	watchFor = 10 * bus.WatchInterval
-	// nameTimeout bounds how long a name that is not cached holds up the partition.
-	nameTimeout = time.Second
+	watchFor    = 10 * frames.WatchInterval
+	nameTimeout = 5 * time.Second
 )
 
 // watches knows which tables a gateway follows. The rest, such as most of a tournament's bot
@@ -30,7 +28,7 @@ type watches struct {
 
 func newWatches() watches { return watches{until: map[string]time.Time{}} }
 
-func (w *watches) takeOver() { w.allUntil = time.Now().Add(3 * bus.WatchInterval) }
+func (w *watches) takeOver() { w.allUntil = time.Now().Add(3 * frames.WatchInterval) }
 
 func (w *watches) renew(game string, now time.Time) { w.until[game] = now.Add(watchFor) }
 
@@ -44,61 +42,92 @@ func (w *watches) has(game string) bool {
 }
 
 // Draw gives the frame that a projector publishes for a state.
-func Draw(state *domain.State, version int, name func(player string) string) *bus.Frame {
+func Draw(state *domain.State, version int, name func(player string) string) *frames.Frame {
 	frame, _ := drawInto(nil, state, version, name)
 	return frame
 }
 
 // drawInto encodes a game's views: the public one once, and each person's private part. The
 // frame's parts lie in the buffer that it gives back.
-func drawInto(buffer []byte, state *domain.State, version int, name func(player string) string) (*bus.Frame, []byte) {
+func drawInto(buffer []byte, state *domain.State, version int, name func(player string) string) (*frames.Frame, []byte) {
 	public := view.Public(state, version, name)
 	buffer = public.AppendJSON(buffer[:0])
-	frame := &bus.Frame{
-		Version: version, Final: state.Finished(), Public: buffer, Seats: make([]bus.FrameSeat, 0, len(state.Seats)),
-		OpenChat: state.Settings.Public || state.Origin != nil && state.Origin.Kind == protocol.OriginTournament,
+	frame := &frames.Frame{
+		Version: version, Final: state.Finished(), Public: buffer, Seats: make([]frames.Seat, 0, len(state.Seats)),
+		OpenChat: public.OpenChat(),
 	}
 	for seat, sitter := range state.Seats {
 		if start := len(buffer); sitter.Bot == "" {
 			buffer = view.Private(state, seat).AppendJSON(buffer)
-			frame.Seats = append(frame.Seats, bus.FrameSeat{Player: sitter.Player, You: buffer[start:]})
+			frame.Seats = append(frame.Seats, frames.Seat{Player: sitter.Player, You: buffer[start:]})
 		}
 	}
 	return frame, buffer
 }
 
-// draw gives a frame that is good until the next is drawn on the same canvas.
-func (m *Model) draw(fold *decider.Fold, canvas *[]byte) (frame *bus.Frame, failure error) {
+// draw gives a frame that is good until the next is drawn on the same canvas. It runs under the
+// partition's lock, so it reads no name from the store: it gives the players whose names it lacks instead.
+func (m *Model) draw(fold *decider.Fold, canvas *[]byte, read map[string]string) (frame *frames.Frame, unnamed []string) {
 	state, _ := fold.State.(*domain.State)
 	frame, *canvas = drawInto(*canvas, state, fold.Version, func(player string) string {
-		name, cached := m.players.CachedName(player)
-		if !cached && failure == nil {
-			ctx, cancel := context.WithTimeout(context.Background(), nameTimeout)
-			defer cancel()
-			name, failure = m.players.Name(ctx, player)
+		name, known := m.names.CachedName(player)
+		if !known {
+			name, known = read[player]
+		}
+		if !known {
+			unnamed = append(unnamed, player)
 		}
 		return name
 	})
-	return frame, failure
+	return frame, unnamed
 }
 
 // publish may fail or be lost: the gateway's next beat then shows that it is behind.
 func (m *Model) publish(fold *decider.Fold, trace string) {
-	if frame, err := m.draw(fold, &m.canvas); err == nil {
-		frame.At, frame.Trace = time.Now(), trace
-		_ = m.partition.Bus.PublishFrame(fold.Key.ID, frame)
+	game := fold.Key.ID
+	if m.naming[game] {
+		return
 	}
+	frame, unnamed := m.draw(fold, &m.canvas, nil)
+	if unnamed == nil {
+		frame.At, frame.Trace = time.Now(), trace
+		_ = frames.Publish(m.partition.Bus, game, frame)
+		return
+	}
+	m.naming[game] = true
+	go func() {
+		ctx, cancel := context.WithTimeout(context.Background(), nameTimeout)
+		defer cancel()
+		_, err := m.names.Names(ctx, unnamed)
+		m.partition.Locked(func() {
+			delete(m.naming, game)
+			if err == nil {
+				m.publish(fold, trace)
+			}
+		})
+	}()
 }
 
-func (m *Model) frame(ctx context.Context, question bus.FrameQuestion) (frame *bus.Frame, err error) {
-	err = m.partition.Read(ctx, gameKey(question.Game), func(fold *decider.Fold) (err error) {
-		if question.Watch && !fold.State.Finished() {
-			m.watches.renew(question.Game, time.Now())
+func (m *Model) frame(ctx context.Context, question frames.Question) (frame *frames.Frame, err error) {
+	read := map[string]string{}
+	for {
+		var unnamed []string
+		err := m.partition.Read(ctx, gameKey(question.Game), func(fold *decider.Fold) error {
+			if question.Watch && !fold.State.Finished() {
+				m.watches.renew(question.Game, time.Now())
+			}
+			frame, unnamed = m.draw(fold, new([]byte), read)
+			return nil
+		})
+		if err != nil || unnamed == nil {
+			return frame, err
 		}
-		frame, err = m.draw(fold, new([]byte))
-		return err
-	})
-	return frame, err
+		more, err := m.names.Names(ctx, unnamed)
+		if err != nil {
+			return nil, err
+		}
+		maps.Copy(read, more)
+	}
 }
 
 func (m *Model) watch(_ context.Context, versions map[string]int) (ended []string, _ error) {
@@ -110,7 +139,8 @@ func (m *Model) watch(_ context.Context, versions map[string]int) (ended []strin
 				ended = append(ended, game)
 				continue
 			}
-			if m.watches.renew(game, now); fold.Version > version {
+			m.watches.renew(game, now)
+			if fold.Version > version {
 				m.publish(fold, "")
 			}
 		}

@@ -65,7 +65,7 @@ func (m *Model) list(ctx context.Context, question listQuestion) (list []placed,
 	})
 	list = newest(list, question.Limit)
 	for i := 0; err == nil && i < len(list); i++ {
-		list[i].Listing.Host, err = m.players.Name(ctx, list[i].Listing.Host)
+		list[i].Listing.Host, err = m.names.Name(ctx, list[i].Listing.Host)
 	}
 	return list, err
 }

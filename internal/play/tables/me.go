@@ -21,54 +21,70 @@ const (
 	maxCalls = 256
 )
 
-// listeners are the open /v1/me/stream requests, by player.
+// listeners are the open feeds of players' own tables.
 type listeners struct {
 	mu       sync.Mutex
 	byPlayer map[string][]*listener
 }
 
+// listener is the feed of one reader's tables.
 type listener struct {
-	wake   chan struct{}
+	all    *listeners
+	player string
+	notify func()
+	// all.mu guards these.
 	told   []string
 	unsent []call
 }
 
-func (all *listeners) add(player string) (l *listener, remove func()) {
-	l = &listener{wake: make(chan struct{}, 1)}
+func (r *Routes) openCalls(ctx context.Context, caller gateway.Caller, _ string, notify func()) (gateway.Feed, error) {
+	all := &r.listeners
+	l := &listener{all: all, player: caller.ID, notify: notify}
+	all.mu.Lock()
+	all.byPlayer[l.player] = append(all.byPlayer[l.player], l)
+	all.mu.Unlock()
+	r.recall(ctx, caller.ID)
+	return l, nil
+}
+
+func (l *listener) Close() {
+	all := l.all
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if all.byPlayer == nil {
-		all.byPlayer = map[string][]*listener{}
-	}
-	all.byPlayer[player] = append(all.byPlayer[player], l)
-	return l, func() {
-		all.mu.Lock()
-		defer all.mu.Unlock()
-		all.byPlayer[player] = slices.DeleteFunc(all.byPlayer[player], func(other *listener) bool { return other == l })
-		if len(all.byPlayer[player]) == 0 {
-			delete(all.byPlayer, player)
-		}
+	all.byPlayer[l.player] = slices.DeleteFunc(all.byPlayer[l.player], func(other *listener) bool { return other == l })
+	if len(all.byPlayer[l.player]) == 0 {
+		delete(all.byPlayer, l.player)
 	}
 }
 
+func (l *listener) Deliver(events gateway.Events) error {
+	l.all.mu.Lock()
+	unsent := l.unsent
+	l.unsent = nil
+	l.all.mu.Unlock()
+	for _, one := range unsent {
+		data, _ := json.Marshal(one)
+		if err := events.Send("table", "", data); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (all *listeners) tell(one summons) {
+	var told []*listener
 	all.mu.Lock()
-	defer all.mu.Unlock()
 	for _, l := range all.byPlayer[one.Player] {
 		if !slices.Contains(l.told, one.Call.Game) && len(l.unsent) < maxCalls {
 			l.told = append(l.told[max(len(l.told)-maxCalls+1, 0):], one.Call.Game)
 			l.unsent = append(l.unsent, one.Call)
-			gateway.Wake(l.wake)
+			told = append(told, l)
 		}
 	}
-}
-
-func (all *listeners) take(l *listener) []call {
-	all.mu.Lock()
-	defer all.mu.Unlock()
-	unsent := l.unsent
-	l.unsent = nil
-	return unsent
+	all.mu.Unlock()
+	for _, l := range told {
+		l.notify()
+	}
 }
 
 func (all *listeners) players() []string {
@@ -93,13 +109,16 @@ func (r *Routes) recall(ctx context.Context, players ...string) {
 	}
 }
 
-// Run feeds the players' own streams until ctx ends.
+// Run feeds the streams until ctx ends.
 func (r *Routes) Run(ctx context.Context) error {
 	stop, err := summonsTopic.Subscribe(r.Gateway.Bus, bus.EveryKey, r.listeners.tell)
 	if err != nil {
 		return err
 	}
 	defer stop()
+	var watching sync.WaitGroup
+	defer watching.Wait()
+	watching.Go(func() { r.hub.Run(ctx) })
 	for bus.Pause(ctx, recallInterval) {
 		for players := range slices.Chunk(r.listeners.players(), recallBatch) {
 			r.recall(ctx, players...)
@@ -113,6 +132,7 @@ type callList struct {
 }
 
 func (r *Routes) mountMe() {
+	r.listeners.byPlayer = map[string][]*listener{}
 	gateway.Handle(r.Gateway, gateway.Route{
 		Name: "list-my-tables", Method: http.MethodGet, Path: "/v1/me/tables", SignedIn: true,
 		Summary: "The live quick-match, tournament and rematch tables that wait for the caller",
@@ -127,20 +147,7 @@ func (r *Routes) mountMe() {
 	r.Gateway.HandleRaw(gateway.Raw{Route: gateway.Route{
 		Name: "stream-my-tables", Method: http.MethodGet, Path: "/v1/me/stream", SignedIn: true,
 		Summary: "A table event for each table that waits for the caller, the current ones first",
-	}, Produces: gateway.EventStream}, r.streamCalls)
-}
-
-func (r *Routes) streamCalls(w http.ResponseWriter, request *http.Request, caller gateway.Caller) error {
-	l, remove := r.listeners.add(caller.ID)
-	defer remove()
-	r.recall(request.Context(), caller.ID)
-	return r.Gateway.ServeEvents(w, request, l.wake, func(events gateway.Events) error {
-		for _, one := range r.listeners.take(l) {
-			data, _ := json.Marshal(one)
-			if err := events.Send("table", "", data); err != nil {
-				return err
-			}
-		}
-		return nil
+	}, Produces: gateway.EventStream}, func(w http.ResponseWriter, request *http.Request, _ gateway.Caller) error {
+		return r.Gateway.ServeFeed(w, request, r.openCalls, "")
 	})
 }

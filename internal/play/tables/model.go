@@ -6,27 +6,36 @@ import (
 	"context"
 
 	"hellapagos/internal/domain"
-	"hellapagos/internal/people/account"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/projector"
+	"hellapagos/internal/play/frames"
 )
+
+// Names is the part of account.Directory that views need.
+type Names interface {
+	CachedName(player string) (string, bool)
+	Name(ctx context.Context, player string) (string, error)
+	Names(ctx context.Context, players []string) (map[string]string, error)
+}
 
 // Model makes one partition's frames, public list and summonses.
 type Model struct {
 	partition *projector.Partition
-	players   *account.Directory
+	names     Names
 	watches   watches
 	public    map[string]*domain.State
 	summonses summonses
 	// canvas is where published frames are drawn, under the partition's lock.
 	canvas []byte
+	// naming holds the tables whose next frame waits for names.
+	naming map[string]bool
 }
 
 // NewModel starts empty, and is filled by Observe.
-func NewModel(partition *projector.Partition, players *account.Directory) *Model {
+func NewModel(partition *projector.Partition, names Names) *Model {
 	return &Model{
-		partition: partition, players: players, watches: newWatches(),
+		partition: partition, names: names, naming: map[string]bool{}, watches: newWatches(),
 		public: map[string]*domain.State{}, summonses: newSummonses(),
 	}
 }
@@ -56,7 +65,7 @@ func (m *Model) Observe(change projector.Change) {
 func (m *Model) Run(ctx context.Context) error {
 	m.partition.Locked(m.watches.takeOver)
 	return bus.Service{
-		bus.FrameQuery.By(m.frame), bus.WatchQuery.By(m.watch), listQuery.By(m.list),
+		frames.Current.By(m.frame), frames.Watch.By(m.watch), listQuery.By(m.list),
 		summonsQuery.By(m.summonsesOf), historyQuery.By(m.history), seatedAtQuery.By(m.seatedAt),
 	}.RunOwner(ctx, m.partition.Bus, m.partition.Number)
 }

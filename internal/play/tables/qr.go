@@ -16,8 +16,8 @@ const (
 	quietZone = 4
 )
 
-// MountQR adds the route that draws an invitation as a QR code.
-func MountQR(g *gateway.Gateway) {
+// mountQR adds the route that draws an invitation as a QR code.
+func mountQR(g *gateway.Gateway) {
 	g.HandleRaw(gateway.Raw{
 		Route:    gateway.Route{Name: "get-qr", Method: http.MethodGet, Path: "/v1/qr", Summary: "A QR code"},
 		Produces: "image/svg+xml", Query: map[string]string{"text": "What it holds, up to 512 bytes"},

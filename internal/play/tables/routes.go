@@ -6,15 +6,17 @@ import (
 	"net/http"
 	"strconv"
 
+	"hellapagos/internal/people/chat"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 )
 
 // Routes is the gateway's side of the tables.
 type Routes struct {
 	Gateway *gateway.Gateway
-	// Say carries out the say command, which is no part of a game's log.
-	Say gateway.CommandFunc
+	hub     *frames.Hub
+	chat    *chat.Routes
 
 	creations *gateway.Limiter
 	listeners listeners
@@ -24,8 +26,11 @@ type stored struct {
 	Version int `json:"version" doc:"The game's version once the command was stored"`
 }
 
-// Mount adds the routes to the gateway.
-func (r *Routes) Mount() {
+// Mount adds the routes to the gateway. They must be Run.
+func Mount(gw *gateway.Gateway, hub *frames.Hub, talk *chat.Routes) *Routes {
+	r := &Routes{Gateway: gw, hub: hub, chat: talk}
+	mountClock(gw)
+	mountQR(gw)
 	r.mountCreate()
 	r.mountList()
 	r.mountHistory()
@@ -53,15 +58,16 @@ func (r *Routes) Mount() {
 		Name: "stream-views", Method: http.MethodGet, Path: "/v1/games/{id}/stream",
 		Summary: "The events view (the current one first), chat, ping and reconnect",
 	}, Produces: gateway.EventStream}, func(w http.ResponseWriter, request *http.Request, _ gateway.Caller) error {
-		return r.Gateway.ServeTableEvents(w, request, request.PathValue("id"))
+		return r.Gateway.ServeFeed(w, request, r.openTable, request.PathValue("id"))
 	})
 
 	r.Gateway.HandleRaw(gateway.Raw{Route: gateway.Route{
 		Name: "open-socket", Method: http.MethodGet, Path: "/v1/games/{id}/socket", Status: http.StatusSwitchingProtocols,
 		Summary: "A WebSocket that takes commands, and gives view, chat, ack, error and ping frames",
 	}, Produces: "application/json"}, func(w http.ResponseWriter, request *http.Request, _ gateway.Caller) error {
-		return r.Gateway.ServeTableSocket(w, request, request.PathValue("id"), r.command)
+		return r.Gateway.ServeSocket(w, request, r.openTable, request.PathValue("id"), socketFields)
 	})
+	return r
 }
 
 func (r *Routes) view(w http.ResponseWriter, request *http.Request, caller gateway.Caller) error {
@@ -69,11 +75,11 @@ func (r *Routes) view(w http.ResponseWriter, request *http.Request, caller gatew
 	if err != nil {
 		return protocol.Refuse(protocol.Malformed, "min_version is a whole number")
 	}
-	frame, err := r.Gateway.Frame(request.Context(), request.PathValue("id"), minVersion)
+	frame, err := r.hub.Frame(request.Context(), request.PathValue("id"), minVersion)
 	if err != nil {
 		return err
 	}
 	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(append(frame.AppendView(nil, caller.ID), '\n'))
+	_, _ = w.Write(append(frame.View(caller.ID), '\n'))
 	return nil
 }

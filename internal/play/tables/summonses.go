@@ -70,7 +70,8 @@ func (s *summonses) update(state *domain.State) (added []summons) {
 			s.byPlayer[player], added = append(s.byPlayer[player], one), append(added, one)
 		}
 	}
-	if s.byGame[state.ID] = now; len(now) == 0 {
+	s.byGame[state.ID] = now
+	if len(now) == 0 {
 		delete(s.byGame, state.ID)
 	}
 	return added

@@ -5,6 +5,7 @@ import (
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/coordinator"
+	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/promises"
 )
@@ -44,7 +45,7 @@ func (w *world) startGateway() {
 			w.beatTo(func(c *coordinatorNode) { c.core.HeardGateway(c.now) })
 		}
 	})
-	clock.every(bus.WatchInterval, func() {
+	clock.every(frames.WatchInterval, func() {
 		for _, p := range w.projectors {
 			if w.gatewayIsUp() && p.live {
 				p.later(w.latency(), func() {

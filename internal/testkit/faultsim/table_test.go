@@ -9,6 +9,7 @@ import (
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/promises"
 )
@@ -112,7 +113,7 @@ func (t *table) fill() {
 }
 
 // see audits every frame, and acts only on one that is new.
-func (t *table) see(frame *bus.Frame, open phase) {
+func (t *table) see(frame *frames.Frame, open phase) {
 	viewer := t.players[t.random.IntN(len(t.players))].id
 	t.evidence.Sightings = append(t.evidence.Sightings, promises.Sighting{Player: viewer, Version: frame.Version, View: promises.Sum(frame.AppendView(nil, viewer))})
 	if frame.Version <= t.version {

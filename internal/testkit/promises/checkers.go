@@ -125,9 +125,8 @@ func (r *reading) checkSightings() {
 	}
 	delete(r.unmatched, r.version)
 	frame := tables.Draw(r.state, r.version, r.name)
-	var view []byte
 	for _, sighting := range sightings {
-		if view = frame.AppendView(view[:0], sighting.Player); Sum(view) != sighting.View {
+		if Sum(frame.View(sighting.Player)) != sighting.View {
 			r.found(Phantom, "%q was shown a version %d that the log does not give", sighting.Player, r.version)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/maypok86/otter/v2"
+	"hellapagos/internal/pipeline/cache"
 
 	"hellapagos/internal/pipeline/decider"
 )
@@ -25,39 +25,34 @@ type reply struct {
 	version int
 }
 
-// cache makes a crowd that asks the same thing cost one look-up in each lifetime.
-type cache struct {
-	replies *otter.Cache[string, *reply]
+// replyCache makes a crowd that asks the same thing cost one look-up in each lifetime.
+type replyCache struct {
+	replies *cache.Cache[string, *reply]
 	// epoch grows when a name is erased or hidden, after which no earlier reply may be given.
 	epoch func() uint64
 }
 
-func newCache(size int, lifetime time.Duration, epoch func() uint64) *cache {
-	return &cache{epoch: epoch, replies: otter.Must(&otter.Options[string, *reply]{
-		MaximumSize: size, Logger: &otter.NoopLogger{},
-		RefreshCalculator: otter.RefreshWriting[string, *reply](lifetime),
-		ExpiryCalculator:  otter.ExpiryWriting[string, *reply](lifetime + grace),
+func newCache(size uint32, lifetime time.Duration, epoch func() uint64) *replyCache {
+	return &replyCache{epoch: epoch, replies: cache.New[string, *reply](cache.Options{
+		Size:         size,
+		RefreshAfter: lifetime,
+		Lifetime:     lifetime + grace,
 	})}
 }
 
 type fetcher func(context.Context) (body []byte, version int, err error)
 
 // get gives the reply under a key. One from before minVersion is fetched again.
-func (c *cache) get(ctx context.Context, key string, minVersion int, fetch fetcher) (*reply, error) {
+func (c *replyCache) get(ctx context.Context, key string, minVersion int, fetch fetcher) (*reply, error) {
 	key = fmt.Sprint(c.epoch(), " ", key)
-	load := otter.LoaderFunc[string, *reply](func(ctx context.Context, _ string) (_ *reply, err error) {
+	load := func(ctx context.Context, _ string) (_ *reply, err error) {
 		defer decider.Contain(&err)
 		// The fetch is shared, so it outlives the request that began it.
 		body, version, err := fetch(context.WithoutCancel(ctx))
 		sum := sha256.Sum256(body)
 		return &reply{body, `"` + hex.EncodeToString(sum[:12]) + `"`, version}, err
-	})
-	if kept, found := c.replies.GetEntry(key); found && kept.RefreshableAfter() <= 0 {
-		select {
-		case <-c.replies.Refresh(ctx, key, load):
-		case <-time.After(patience):
-		}
 	}
+	c.replies.RefreshIfDue(ctx, key, load, patience)
 	shared, err := c.replies.Get(ctx, key, load)
 	if err != nil || shared.version >= minVersion {
 		return shared, err

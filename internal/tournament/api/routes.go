@@ -25,7 +25,7 @@ type api struct {
 	conn *bus.Conn
 	// The limits are by address, as guests are free. heavy is for large uploads and exports.
 	creations, bots, heavy *gateway.Limiter
-	pages, files           *cache
+	pages, files           *replyCache
 	uploads                chan struct{}
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/standings"
@@ -56,7 +57,7 @@ func (s *Service) picture(ctx context.Context, src source) (drawn picture, err e
 }
 
 func (s *Service) finishedGame(ctx context.Context, id string) (drawn picture, err error) {
-	table, err := s.conn.Table(ctx, id)
+	table, err := frames.View(ctx, s.conn, id)
 	if err != nil {
 		return drawn, err
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/maypok86/otter/v2"
+	"hellapagos/internal/pipeline/cache"
 
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/pipeline/bus"
@@ -27,15 +27,15 @@ type Service struct {
 	players     *account.Directory
 	settings    bus.Bucket
 	now         func() time.Time
-	timelines   *otter.Cache[source, *timeline]
+	timelines   *cache.Cache[source, *timeline]
 }
 
 // New makes the service of the partition that tournaments serves. Delays are measured against now.
 func New(conn *bus.Conn, tournaments *service.Service, players *account.Directory, now func() time.Time) *Service {
 	return &Service{
 		conn: conn, tournaments: tournaments, players: players, settings: conn.Bucket("caster"), now: now,
-		timelines: otter.Must(&otter.Options[source, *timeline]{
-			MaximumSize: timelinesPerPartition, ExpiryCalculator: otter.ExpiryAccessing[source, *timeline](idleTime),
+		timelines: cache.New[source, *timeline](cache.Options{
+			Size: timelinesPerPartition, IdleTime: idleTime,
 		}),
 	}
 }
@@ -54,7 +54,7 @@ func (s *Service) withTimeline(ctx context.Context, id string, delayed bool, use
 	if err != nil {
 		return err
 	}
-	t, _ := s.timelines.ComputeIfAbsent(source{Tournament: id, Delayed: delayed}, func() (*timeline, bool) { return newTimeline(id, delayed), false })
+	t := s.timelines.GetOrMake(source{Tournament: id, Delayed: delayed}, func() *timeline { return newTimeline(id, delayed) })
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if err := t.catchUp(ctx, s.conn, live, s.now()); err != nil {

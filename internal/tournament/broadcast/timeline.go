@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/maypok86/otter/v2"
+	"hellapagos/internal/pipeline/cache"
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
@@ -43,7 +43,7 @@ type timeline struct {
 	board *standings.Board
 	// followed is an index into the state's tables.
 	followed int
-	games    *otter.Cache[string, *game]
+	games    *cache.Cache[string, *game]
 }
 
 // pastFold is a fold that stops at the last record whose delay has passed.
@@ -60,7 +60,7 @@ func newPastFold(id string) *pastFold {
 }
 
 func newTimeline(id string, delayed bool) *timeline {
-	t := &timeline{followed: noTable, games: otter.Must(&otter.Options[string, *game]{MaximumSize: gamesPerTimeline})}
+	t := &timeline{followed: noTable, games: cache.New[string, *game](cache.Options{Size: gamesPerTimeline})}
 	if delayed {
 		t.past = newPastFold(id)
 	}
@@ -155,6 +155,6 @@ func (t *timeline) follow(pin rules.Place) (index int, pinned bool) {
 }
 
 func (t *timeline) game(id string) *game {
-	g, _ := t.games.ComputeIfAbsent(id, func() (*game, bool) { return newGame(id), false })
+	g := t.games.GetOrMake(id, func() *game { return newGame(id) })
 	return g
 }

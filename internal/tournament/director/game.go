@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 )
@@ -170,7 +171,7 @@ func (g *game) reseat(state *rules.State) work {
 		order, former := orderOf(protocol.Reseat), slices.Clone(e.Former)
 		order.Player = e.Player
 		return func(ctx context.Context, r *run) error {
-			view, err := r.partition.Bus.Table(ctx, g.id)
+			view, err := frames.View(ctx, r.partition.Bus, g.id)
 			if err != nil {
 				return err
 			}

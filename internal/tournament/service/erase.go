@@ -15,7 +15,7 @@ import (
 // forget drops what is in memory of an erased player.
 func (s *Service) forget(player string) {
 	s.texts.InvalidateAll()
-	for t := range s.tournaments.Values() {
+	for _, t := range s.tournaments.All() {
 		t.View(func(state *rules.State) {
 			if number := state.NumberOf(player); number != 0 {
 				t.register.Set(number, standings.Label{Team: t.register.Label(number).Team})

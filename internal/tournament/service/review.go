@@ -7,6 +7,7 @@ import (
 	"hellapagos/internal/domain/view"
 	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 )
@@ -64,7 +65,7 @@ func (s *Service) review(ctx context.Context, q Question) (review protocol.Table
 	if review.Rounds, err = view.Review(game, log); err != nil {
 		return review, err
 	}
-	last, err := s.conn.Table(ctx, game)
+	last, err := frames.View(ctx, s.conn, game)
 	if err != nil {
 		return review, err
 	}
@@ -73,6 +74,6 @@ func (s *Service) review(ctx context.Context, q Question) (review protocol.Table
 		return review, err
 	}
 	reports, err := s.findReports(ctx, moderation.Scope{Tournament: q.Tournament, Game: game}, "", reviewReports)
-	review.View, review.Chat, review.Reports = last.View, talk.Messages, reports.Reports
+	review.View, review.Chat, review.Reports = last, talk.Messages, reports.Reports
 	return review, err
 }

@@ -6,7 +6,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/maypok86/otter/v2"
+	"hellapagos/internal/pipeline/cache"
 
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/chat"
@@ -41,10 +41,10 @@ type Service struct {
 	index, publicIndex bus.Bucket
 
 	public      publicList
-	tournaments *otter.Cache[string, *Tournament]
-	listings    *otter.Cache[string, listing]
+	tournaments *cache.Cache[string, *Tournament]
+	listings    *cache.Cache[string, listing]
 	// texts holds what was read from words, by its key.
-	texts *otter.Cache[string, string]
+	texts *cache.Cache[string, string]
 }
 
 // New makes the service of a partition that has caught up.
@@ -54,11 +54,11 @@ func New(partition *projector.Partition, players *account.Directory, talk *chat.
 		partition: partition, conn: conn, players: players, chat: talk, moderation: reports,
 		rosters: rosterStore{conn.Bucket("roster")}, words: conn.Bucket("tournament-words"), keys: conn.Bucket("tournament-key"),
 		index: indexOf(conn), publicIndex: conn.Bucket("tournament-public"),
-		tournaments: otter.Must(&otter.Options[string, *Tournament]{
-			MaximumSize: maxTournaments, ExpiryCalculator: otter.ExpiryAccessing[string, *Tournament](idleTime),
+		tournaments: cache.New[string, *Tournament](cache.Options{
+			Size: maxTournaments, IdleTime: idleTime,
 		}),
-		listings: otter.Must(&otter.Options[string, listing]{MaximumSize: maxListings}),
-		texts:    otter.Must(&otter.Options[string, string]{MaximumSize: maxTexts}),
+		listings: cache.New[string, listing](cache.Options{Size: maxListings}),
+		texts:    cache.New[string, string](cache.Options{Size: maxTexts}),
 	}
 }
 
@@ -83,10 +83,10 @@ func (s *Service) Open(ctx context.Context, id string) (*Tournament, error) {
 		return nil, errNoTournament
 	}
 	// An ID that names no tournament is not kept, so it pushes none out.
-	t, err := s.tournaments.Get(ctx, id, otter.LoaderFunc[string, *Tournament](func(ctx context.Context, id string) (*Tournament, error) {
+	t, err := s.tournaments.Get(ctx, id, func(ctx context.Context, id string) (*Tournament, error) {
 		t := &Tournament{id: id, service: s, edition: ids.New(), uploads: map[string]upload{}}
 		return t, t.readFold(ctx)
-	}))
+	})
 	if err != nil {
 		return nil, err
 	}

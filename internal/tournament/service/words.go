@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/maypok86/otter/v2"
-
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/pipeline/bus"
@@ -60,7 +58,7 @@ func (t *Tournament) Text(ctx context.Context, number int) (string, error) {
 		return "", nil
 	}
 	s := t.service
-	return s.texts.Get(ctx, t.id+"."+line.Text, otter.LoaderFunc[string, string](func(ctx context.Context, key string) (string, error) {
+	return s.texts.Get(ctx, t.id+"."+line.Text, func(ctx context.Context, key string) (string, error) {
 		data, _, err := s.words.Get(ctx, key)
 		text := string(data)
 		if err == nil && !isName(line.Action) {
@@ -70,5 +68,5 @@ func (t *Tournament) Text(ctx context.Context, number int) (string, error) {
 			return "", nil
 		}
 		return text, err
-	}))
+	})
 }

@@ -1,13 +1,15 @@
-package bus
+// Package frames carries a table's views and chat from its projector to its viewers in every gateway.
+package frames
 
 import (
+	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"sync"
 	"time"
 
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ids"
-	"hellapagos/internal/protocol"
 )
 
 // Frame is one version of a table for all of its viewers, each part encoded once.
@@ -16,7 +18,7 @@ type Frame struct {
 	// Public is the spectator's view.
 	Public json.RawMessage `json:"public"`
 	// Seats holds the "you" of each seated person.
-	Seats []FrameSeat `json:"seats"`
+	Seats []Seat `json:"seats"`
 	// OpenChat says that spectators may read the table's chat.
 	OpenChat bool `json:"open_chat"`
 	// Final says that the game is over.
@@ -26,28 +28,28 @@ type Frame struct {
 	Trace string    `json:"-"`
 }
 
-// FrameSeat is the private part of one player's view.
-type FrameSeat struct {
+// Seat is the private part of one player's view.
+type Seat struct {
 	Player string          `json:"player"`
 	You    json.RawMessage `json:"you"`
 }
 
-// FrameQuestion asks for a table's frame as it is in the log now.
-type FrameQuestion struct {
+// Question asks for a table's frame as it is in the log now.
+type Question struct {
 	Game string `json:"game"`
 	// Watch asks for the later frames to be published.
 	Watch bool `json:"watch,omitempty"`
 }
 
-// FrameQuery is answered by the projector that owns the game's partition.
-var FrameQuery = Read[FrameQuestion, *Frame]{Name: "frame"}
+// Current is answered by the projector that owns the game's partition.
+var Current = bus.Read[Question, *Frame]{Name: "frame"}
 
-// WatchQuery is a gateway's periodic list of the tables that it follows in one partition, with
+// Watch is a gateway's periodic list of the tables that it follows in one partition, with
 // the versions that it has. The projector goes on publishing their frames, sends again any that
 // was lost, and answers with the tables that are no longer live.
-var WatchQuery = Read[map[string]int, []string]{Name: "watch"}
+var Watch = bus.Read[map[string]int, []string]{Name: "watch"}
 
-// WatchInterval is how often a gateway sends a WatchQuery.
+// WatchInterval is how often a gateway sends a Watch.
 const WatchInterval = time.Second
 
 // You is a player's private part, or nil if they have no seat.
@@ -60,14 +62,21 @@ func (f *Frame) You(player string) []byte {
 	return nil
 }
 
-// AppendView appends the view of a player, or of a spectator, to a buffer.
-func (f *Frame) AppendView(buffer []byte, player string) []byte {
+var youField, closingBrace = []byte(`,"you":`), []byte("}")
+
+// ViewParts, joined, are the view of a player or of a spectator.
+func (f *Frame) ViewParts(player string) [4][]byte {
 	you := f.You(player)
 	if you == nil {
-		return append(buffer, f.Public...)
+		return [4][]byte{f.Public}
 	}
-	buffer = append(append(buffer, f.Public[:len(f.Public)-1]...), `,"you":`...)
-	return append(append(buffer, you...), '}')
+	return [4][]byte{f.Public[:len(f.Public)-1], youField, you, closingBrace}
+}
+
+// View is the view of a player, or of a spectator.
+func (f *Frame) View(player string) []byte {
+	parts := f.ViewParts(player)
+	return bytes.Join(parts[:], nil)
 }
 
 // A table's subject carries frames and chat, told apart by their first byte.
@@ -81,12 +90,12 @@ const (
 	usualSeats = 6
 )
 
-func tableSubject(game string) string { return "view.table." + game }
+var topic = bus.RawTopic{Name: "table"}
 
 var frameBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
-// PublishFrame sends a frame to the gateways that follow the table.
-func (c *Conn) PublishFrame(game string, frame *Frame) error {
+// Publish sends a frame to the gateways that follow the table.
+func Publish(conn *bus.Conn, game string, frame *Frame) error {
 	var flags byte
 	if frame.OpenChat {
 		flags |= flagOpenChat
@@ -107,24 +116,15 @@ func (c *Conn) PublishFrame(game string, frame *Frame) error {
 		data = appendField(appendField(data, seat.Player), seat.You)
 	}
 	*buffer = data
-	return c.nc.Publish(tableSubject(game), data)
+	return topic.Publish(conn, game, data)
 }
 
-// PublishChat sends a stored message to the gateways that follow the table.
-func (c *Conn) PublishChat(game string, message protocol.Message) error {
-	data, err := json.Marshal(message)
-	if err != nil {
-		return err
-	}
-	return c.nc.Publish(tableSubject(game), append([]byte{tagChat}, data...))
-}
-
-// SubscribeTable hears a table's frames, and its chat as JSON, in order.
-func (c *Conn) SubscribeTable(game string, onFrame func(*Frame), onChat func([]byte)) (stop func(), err error) {
+// subscribe hears a table's frames, and its chat as JSON, in order.
+func subscribe(conn *bus.Conn, game string, onFrame func(*Frame), onChat func([]byte)) (stop func(), err error) {
 	if !ids.Valid(game) {
-		return nil, protocol.Refuse(protocol.NotFound, "no such game")
+		return nil, errNoGame
 	}
-	return c.subscribe(tableSubject(game), func(data []byte) {
+	return topic.Subscribe(conn, game, func(data []byte) {
 		switch {
 		case len(data) < 2:
 		case data[0] == tagChat:
@@ -148,8 +148,8 @@ func decodeFrame(flags byte, data []byte) (*Frame, bool) {
 		frame.At = time.Unix(0, at)
 	}
 	frame.Trace, frame.Public = string(r.field()), r.field()
-	for frame.Seats = make([]FrameSeat, 0, usualSeats); len(r.data) > 0; {
-		frame.Seats = append(frame.Seats, FrameSeat{string(r.field()), r.field()})
+	for frame.Seats = make([]Seat, 0, usualSeats); len(r.data) > 0; {
+		frame.Seats = append(frame.Seats, Seat{string(r.field()), r.field()})
 	}
 	return frame, !r.damaged && len(frame.Public) > 0
 }

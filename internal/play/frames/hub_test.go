@@ -1,4 +1,4 @@
-package gateway
+package frames
 
 import (
 	"testing"
@@ -6,23 +6,24 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/testkit/bustest"
 )
 
 func TestAReaderThatLagsGetsOnlyTheLatestViewAndIsDroppedForUnreadChat(t *testing.T) {
-	h := newHub(bustest.New(t), nil)
+	h := NewHub(bustest.New(t), nil)
 	slow, err := h.add("game", "", func() {})
 	require.NoError(t, err)
 	var versions []int
 	deliver := func() error {
-		return slow.deliver(func(frame *bus.Frame) error {
+		frame, _, err := slow.News()
+		if frame != nil {
 			versions = append(versions, frame.Version)
-			return nil
-		}, func([]byte) error { return nil })
+		}
+		return err
 	}
 	for _, version := range []int{1, 2, 1000, 999} {
-		slow.table.offer(&bus.Frame{Version: version, OpenChat: true}, false)
+		slow.table.offer(&Frame{Version: version, OpenChat: true}, false)
 	}
 	require.NoError(t, deliver())
 	require.NoError(t, deliver())
@@ -32,7 +33,7 @@ func TestAReaderThatLagsGetsOnlyTheLatestViewAndIsDroppedForUnreadChat(t *testin
 		slow.table.say([]byte("{}"))
 	}
 	assert.Len(t, slow.chat, chatBacklog+1)
-	require.ErrorIs(t, deliver(), errTooSlow)
-	h.remove(slow)
+	require.ErrorIs(t, deliver(), gateway.ErrTooSlow)
+	slow.Close()
 	assert.Empty(t, h.tables)
 }

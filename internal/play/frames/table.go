@@ -1,4 +1,4 @@
-package gateway
+package frames
 
 import (
 	"bytes"
@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/gateway"
 )
 
 // chatBacklog is how many messages may wait for one reader before it is dropped.
@@ -18,26 +18,27 @@ type table struct {
 	unsubscribe func()
 
 	mu      sync.Mutex
-	frame   *bus.Frame
-	viewers map[*viewer]struct{}
+	frame   *Frame
+	viewers map[*Viewer]struct{}
 	// stale asks for the frame again at the next beat.
 	stale bool
 	// One goroutine at a time sweeps over the spectators, and does so again if there was news meanwhile.
 	sweeping, unswept bool
 }
 
-// viewer is one reader of a table. Frames never queue for it: it takes the latest when it can.
-type viewer struct {
+// Viewer is one reader of a table. Frames never queue for it: it takes the latest when it can.
+type Viewer struct {
+	hub    *Hub
 	table  *table
 	player string
 	// notify says that there may be something to deliver. It must not wait.
 	notify func()
-	sent   *bus.Frame
+	sent   *Frame
 	chat   [][]byte
 }
 
 // offer takes a newer frame. One that was asked for also replaces its own version, as it may lack a name.
-func (t *table) offer(frame *bus.Frame, asked bool) bool {
+func (t *table) offer(frame *Frame, asked bool) bool {
 	t.mu.Lock()
 	taken := t.frame == nil || frame.Version > t.frame.Version ||
 		asked && frame.Version == t.frame.Version && !bytes.Equal(frame.Public, t.frame.Public)
@@ -64,14 +65,15 @@ func (t *table) say(message []byte) {
 
 // announce serves the players here and now. Spectators, who may be thousands, never hold them up.
 func (t *table) announce() {
-	players := make([]*viewer, 0, 16)
+	players := make([]*Viewer, 0, 16)
 	t.mu.Lock()
 	for v := range t.viewers {
 		if t.frame != nil && t.frame.You(v.player) != nil {
 			players = append(players, v)
 		}
 	}
-	if t.unswept = len(players) < len(t.viewers); t.unswept && !t.sweeping {
+	t.unswept = len(players) < len(t.viewers)
+	if t.unswept && !t.sweeping {
 		t.sweeping = true
 		go t.sweep()
 	}
@@ -86,7 +88,7 @@ func (t *table) sweep() {
 	defer t.mu.Unlock()
 	for t.unswept {
 		t.unswept = false
-		viewers := slices.AppendSeq(make([]*viewer, 0, len(t.viewers)), maps.Keys(t.viewers))
+		viewers := slices.AppendSeq(make([]*Viewer, 0, len(t.viewers)), maps.Keys(t.viewers))
 		t.mu.Unlock()
 		for _, v := range viewers {
 			v.notify()
@@ -96,25 +98,26 @@ func (t *table) sweep() {
 	t.sweeping = false
 }
 
-// deliver hands over the frame, if it is new to the viewer, and then the chat that has waited.
-func (v *viewer) deliver(sendView func(*bus.Frame) error, sendChat func([]byte) error) error {
+// News gives the frame if it is new to the viewer, and the chat that has waited. One goroutine at a time may call it.
+func (v *Viewer) News() (*Frame, [][]byte, error) {
 	v.table.mu.Lock()
 	frame, chat := v.table.frame, v.chat
 	v.chat = nil
 	v.table.mu.Unlock()
 	if len(chat) > chatBacklog {
-		return errTooSlow
+		return nil, nil, gateway.ErrTooSlow
 	}
-	if frame != v.sent {
-		v.sent = frame
-		if err := sendView(frame); err != nil {
-			return err
-		}
+	if frame == v.sent {
+		return nil, chat, nil
 	}
-	for _, message := range chat {
-		if err := sendChat(message); err != nil {
-			return err
-		}
+	v.sent = frame
+	return frame, chat, nil
+}
+
+// Delivered is the version of the last frame that News gave.
+func (v *Viewer) Delivered() int {
+	if v.sent == nil {
+		return 0
 	}
-	return nil
+	return v.sent.Version
 }

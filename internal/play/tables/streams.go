@@ -1,0 +1,57 @@
+package tables
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"strconv"
+
+	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/play/frames"
+	"hellapagos/internal/protocol"
+)
+
+// socketFields are where a table's own socket puts each event's data.
+var socketFields = map[string]string{"view": "view", "chat": "message"}
+
+// tableFeed gives one reader a table's views and chat, and takes their commands.
+type tableFeed struct {
+	routes *Routes
+	caller gateway.Caller
+	game   string
+	*frames.Viewer
+}
+
+func (r *Routes) openTable(ctx context.Context, caller gateway.Caller, game string, notify func()) (gateway.Feed, error) {
+	viewer, err := r.hub.Watch(ctx, game, caller.ID, notify)
+	return &tableFeed{r, caller, game, viewer}, err
+}
+
+func (f *tableFeed) Deliver(events gateway.Events) error {
+	frame, chat, err := f.News()
+	if err == nil && frame != nil {
+		view := frame.ViewParts(f.caller.ID)
+		err = events.Send("view", strconv.Itoa(frame.Version), view[:]...)
+	}
+	for i := 0; err == nil && i < len(chat); i++ {
+		err = events.Send("chat", "", chat[i])
+	}
+	return err
+}
+
+func (f *tableFeed) Command(ctx context.Context, body []byte) (id string, version int, err error) {
+	var command protocol.Command
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&command); err != nil {
+		return "", 0, protocol.Refuse(protocol.Malformed, "not a command: %v", protocol.PlainJSONError(err))
+	}
+	if len(bytes.TrimSpace(body[decoder.InputOffset():])) > 0 {
+		return "", 0, protocol.Refuse(protocol.Malformed, "a frame holds one command")
+	}
+	if f.caller.ID == "" {
+		return "", 0, gateway.ErrNoToken
+	}
+	version, err = f.routes.command(ctx, f.caller, f.game, command)
+	return command.ID, version, err
+}

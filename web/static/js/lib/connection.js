@@ -1,0 +1,190 @@
+// The page's one connection, over which it hears of all that it follows: a WebSocket, else an event stream.
+// While it has neither, each subscriber asks for itself.
+import { ApiError } from './api.js';
+import { session } from './session.js';
+import { openSocket } from './socket.js';
+import { readEvents } from './sse.js';
+import { backoffMs, createAlarm, sleep } from './wait.js';
+import { onWake } from './wake.js';
+
+const FIRST_FRAME_MS = 8000;
+/** A command with no answer after this long is on a socket that has died unnoticed. The server's own limit is 5 s. */
+const ANSWER_MS = 6000;
+/** While no connection can be made, it is tried again this often at most. */
+const LONGEST_PAUSE_MS = 30_000;
+
+/**
+ * @typedef {object} Subscriber
+ * @property {(event: string, data: any) => void} onEvent
+ * @property {(refusal?: ApiError) => void} [onLost] No events come until further notice. After a refusal that is not
+ *   `passing`, none ever will.
+ */
+
+/** @type {Set<Subscriber & {topic: string}>} */
+const subscribers = new Set();
+/** The commands that await their answers, by ID. @type {Map<string, (answer: any) => void>} */
+const unanswered = new Map();
+const alarm = createAlarm();
+
+let attempt = new AbortController();
+let started = false;
+/** @type {'socket' | 'stream' | undefined} */
+let kind;
+/** @type {(frame: object) => void} */
+let send = () => {};
+let usingStream = false;
+/** The event stream is being opened again for other topics, so no socket needs trying. */
+let changingTopics = false;
+/** Over how long the server wants its crowd to come back after a restart. */
+let spreadMs = 0;
+
+/** What the page is connected by, if anything. */
+export const connection = () => kind;
+
+const topics = () => [...new Set([...subscribers].map(({ topic }) => topic))];
+
+/**
+ * Follows a topic until the signal aborts. Each new connection begins with the topic's current state.
+ * @param {string} topic
+ * @param {Subscriber} listeners
+ * @param {AbortSignal} signal
+ */
+export function subscribe(topic, listeners, signal) {
+  if (signal.aborted) return;
+  const subscriber = { ...listeners, topic };
+  subscribers.add(subscriber);
+  signal.addEventListener('abort', () => {
+    subscribers.delete(subscriber);
+    if (!topics().includes(topic)) change('unsubscribe', topic);
+  });
+  if (started) change('subscribe', topic);
+  else start();
+}
+
+/** Gives up a connection that seems dead, and makes another at once. */
+export function reconnect() {
+  attempt.abort();
+  alarm.ring();
+}
+
+/**
+ * Sends a table's command over the socket. It gives undefined if there is none, or the outcome is unknown.
+ * @param {string} topic
+ * @param {{id: string}} command
+ * @returns {Promise<{version: number} | undefined>}
+ */
+export async function sendCommand(topic, command) {
+  if (kind !== 'socket') return undefined;
+  const timer = setTimeout(reconnect, ANSWER_MS);
+  const answer = await new Promise((resolve) => {
+    unanswered.set(command.id, resolve);
+    send({ type: 'command', topic, command });
+  });
+  clearTimeout(timer);
+  unanswered.delete(command.id);
+  if (answer?.type !== 'error') return answer;
+  const refusal = new ApiError(answer, answer.retry_after);
+  if (refusal.passing) return undefined;
+  throw refusal;
+}
+
+/** @type {(type: 'subscribe' | 'unsubscribe', topic: string) => void} */
+function change(type, topic) {
+  if (kind === 'socket') return send({ type, topic });
+  // A stream's topics are fixed when it opens. A socket that is still opening takes them up at its first frame.
+  if (usingStream) {
+    changingTopics = true;
+    reconnect();
+  }
+}
+
+function start() {
+  started = true;
+  session.addEventListener('change', reconnect);
+  onWake(reconnect);
+  // A browser has six HTTP connections for a host, so a hidden tab gives up its stream.
+  document.addEventListener('visibilitychange', () => kind === 'stream' && reconnect());
+  keepConnected();
+}
+
+async function keepConnected() {
+  for (let failures = 0; ;) {
+    // What a page subscribes to in one go shares one attempt.
+    await sleep(0);
+    const { signal } = (attempt = new AbortController());
+    const trySocket = !changingTopics;
+    changingTopics = false;
+    const worked = (trySocket && (await useSocket(signal))) || (await useStream(signal));
+    failures = worked || signal.aborted ? 0 : failures + 1;
+    const pauseMs = failures ? Math.min(500 * 2 ** failures, LONGEST_PAUSE_MS) : backoffMs(0);
+    await alarm.wait(pauseMs + comeBackMs());
+  }
+}
+
+/** How much longer to wait before each request while the connection is lost, so that a crowd comes back spread out. */
+export function comeBackMs() {
+  if (kind) return 0;
+  const atTable = topics().some((topic) => topic.startsWith('table/'));
+  // Those at a table come back first.
+  return spreadMs * (atTable ? Math.random() / 2 : 0.5 + Math.random());
+}
+
+/** Follows a socket to its end, and says whether it worked. @param {AbortSignal} signal */
+async function useSocket(signal) {
+  /** @param {any} frame */
+  const onFrame = (frame) => {
+    if (!kind) topics().forEach((topic) => send({ type: 'subscribe', topic }));
+    kind = 'socket';
+    hear(frame);
+  };
+  const socket = openSocket(onFrame, signal, FIRST_FRAME_MS);
+  send = socket.send;
+  await socket.closed;
+  return disconnected();
+}
+
+/** Follows an event stream to its end, and says whether it worked. @param {AbortSignal} signal */
+async function useStream(signal) {
+  if (signal.aborted) return false;
+  /** @type {(event: string, frame: any) => void} */
+  const onEvent = (_, frame) => {
+    kind = 'stream';
+    hear(frame);
+  };
+  usingStream = true;
+  if (!document.hidden) {
+    const request = { method: 'POST', body: JSON.stringify({ topics: topics() }) };
+    // Why it failed doesn't matter: the subscribers ask for themselves, and get the server's reason.
+    await readEvents('/v1/stream', onEvent, signal, FIRST_FRAME_MS, {}, request).catch(() => {});
+  }
+  usingStream = false;
+  return disconnected();
+}
+
+function disconnected() {
+  const worked = Boolean(kind);
+  kind = undefined;
+  unanswered.forEach((resolve) => resolve(undefined));
+  subscribers.forEach((subscriber) => subscriber.onLost?.());
+  return worked;
+}
+
+/** @param {any} frame */
+function hear(frame) {
+  if (frame.type === 'ping') spreadMs = frame.spread_ms;
+  else if (frame.type === 'ack' || frame.type === 'error') unanswered.get(frame.id)?.(frame);
+  else if (frame.type === 'refused') refused(frame.topic, new ApiError(frame.data, frame.data.retry_after));
+  else listenersOf(frame.topic).forEach((subscriber) => subscriber.onEvent(frame.type, frame.data));
+}
+
+/** @param {string} topic */
+const listenersOf = (topic) => [...subscribers].filter((subscriber) => subscriber.topic === topic);
+
+/** @type {(topic: string, refusal: ApiError) => Promise<void>} */
+async function refused(topic, refusal) {
+  listenersOf(topic).forEach((subscriber) => subscriber.onLost?.(refusal));
+  if (!refusal.passing) return;
+  const { signal } = attempt;
+  await sleep(refusal.retryAfterSeconds * 1000 + backoffMs(2), signal);
+  if (!signal.aborted && topics().includes(topic)) change('subscribe', topic);
+}
