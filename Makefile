@@ -45,10 +45,10 @@ chaos:
 bench-cluster:
 	CGO_ENABLED=0 go test -trimpath -tags system -v -timeout 2h ./test/cluster -run '^$$' -bench . -benchtime 1x $(ARGS)
 
-# Linux only. SCENARIOS picks some, and PEERS names the peers' folder: see docs/performance.md.
+# Linux only. SCENARIOS picks some, and BASELINE and PEERS name what to compare with: see docs/performance.md.
 bench: build
 	$(BUILD) -o bin/ ./test/bench github.com/nats-io/nats-server/v2
-	bin/bench -peers '$(PEERS)' -profiles '$(PROFILES)' $(SCENARIOS)
+	bin/bench -baseline '$(BASELINE)' -peers '$(PEERS)' -profiles '$(PROFILES)' $(SCENARIOS)
 
 lint:
 	$(GOLANGCI_LINT) run $(PACKAGES)

@@ -19,6 +19,7 @@ import (
 	"hellapagos/internal/play/tables"
 	"hellapagos/internal/tournament/api"
 	"hellapagos/internal/tournament/broadcast"
+	"hellapagos/internal/tournament/live"
 	"hellapagos/web"
 )
 
@@ -62,7 +63,7 @@ func (p *Process) ServePlayers(listener net.Listener, flags HTTPFlags) error {
 	}
 	role := gateway.New(p.Bus, config, p.Telemetry)
 	role.Page = web.Handler()
-	hub := frames.NewHub(p.Bus, p.Telemetry)
+	hub := frames.NewHub(role)
 	gate, err := account.NewGate(p.Bus, ring, func(player string) {
 		role.Disconnect(player)
 		hub.Redraw(player)
@@ -76,6 +77,7 @@ func (p *Process) ServePlayers(listener net.Listener, flags HTTPFlags) error {
 	tables.MountPresets(role, p.Bus.Format)
 	archive.Mount(role)
 	api.Mount(role)
+	live.Mount(role)
 	broadcast.Mount(role)
 	invite.Mount(role)
 	quickmatch.Mount(role)

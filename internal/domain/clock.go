@@ -12,6 +12,9 @@ const (
 	idleLimit = 24 * time.Hour
 	// grace is the time that players get to come back after an outage or a pause.
 	grace = 10 * time.Second
+	// arrivalTime is added to a tournament game's first phase, in which its players are still being told
+	// of their table. It at most doubles the phase.
+	arrivalTime = 8 * time.Second
 )
 
 // Paused says whether the clock stands still. Moves are taken all the same.
@@ -55,7 +58,11 @@ func (s *State) timeOut(request *Request) ([]events.Event, error) {
 }
 
 func (d *draft) open(phase protocol.Phase) {
-	d.emit(&events.PhaseOpened{Phase: phase, Deadline: deadline(d.now, d.timer(phase))})
+	allowed := d.timer(phase)
+	if d.Step == 0 && d.Origin != nil && d.Origin.Kind == protocol.OriginTournament {
+		allowed += min(allowed, arrivalTime)
+	}
+	d.emit(&events.PhaseOpened{Phase: phase, Deadline: deadline(d.now, allowed)})
 }
 
 func (s *State) timer(phase protocol.Phase) time.Duration {

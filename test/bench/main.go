@@ -27,12 +27,14 @@ const (
 // bench is one run: its settings, and the figures that its scenarios share.
 type bench struct {
 	bin      string
+	baseline string
 	peersDir string
 	profiles string
 	measure  time.Duration
 	// connections is how many players or spectators the large scenarios connect.
-	connections int
-	peers       map[string]peerFigures
+	connections   int
+	peers         map[string]peerFigures
+	smallEventCPU time.Duration
 	// scenario is the one that runs, and scratch holds its data.
 	scenario, scratch string
 }
@@ -46,6 +48,10 @@ var scenarios = []scenario{
 	{"cpu", (*bench).cpuPerMove},
 	{"durable", (*bench).durableRate},
 	{"latency", (*bench).latency},
+	{"paced", (*bench).pacedBesideBaseline},
+	{"event", (*bench).smallEvent},
+	{"crowd", (*bench).largeEvent},
+	{"overload", (*bench).overload},
 	{"players", (*bench).manyPlayers},
 	{"replicas", (*bench).threeReplicas},
 	{"scale", (*bench).tenTimes},
@@ -57,6 +63,7 @@ var scenarios = []scenario{
 func main() {
 	b := &bench{peers: map[string]peerFigures{}}
 	flag.StringVar(&b.bin, "bin", "bin", "the folder of the built programs and nats-server")
+	flag.StringVar(&b.baseline, "baseline", "", "the folder of the programs of format 1, to compare with")
 	flag.StringVar(&b.peersDir, "peers", "", "the folder of the peers' run.js, with its packages installed")
 	flag.StringVar(&b.profiles, "profiles", "", "write the server's CPU and heap profiles to this folder")
 	flag.DurationVar(&b.measure, "measure", 6*time.Second, "how long a saturated server is measured")

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,13 +31,13 @@ type service struct {
 }
 
 // serve starts the all-in-one server on an empty data folder.
-func (b *bench) serve(ctx context.Context, sync string) (*service, error) {
+func (b *bench) serve(ctx context.Context, sync string, flags ...string) (*service, error) {
 	data, err := os.MkdirTemp(b.scratch, "data")
 	if err != nil {
 		return nil, err
 	}
 	s := &service{data: data, profiles: b.profilesOf(sync)}
-	up, err := s.start(b.command(ctx, "hellapagos", append([]string{"serve", "--data", data, "--sync", sync}, gatewayFlags...)...))
+	up, err := s.start(b.command(ctx, "hellapagos", slices.Concat([]string{"serve", "--data", data, "--sync", sync}, gatewayFlags, flags)...))
 	if err != nil {
 		s.stop()
 		return nil, err

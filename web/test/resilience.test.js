@@ -41,8 +41,8 @@ test('hidden tabs leave connections for the one in use, and say when a move is d
   t.after(relay.stop);
   const table = await deal(site.server, NAMES);
   const tabs = [await site.open(table.path, { player: table.players[0], origin: relay.url, allow })];
-  // With no WebSocket each tab wants two streams, and four tabs would take more than the browser's six.
-  while (tabs.length < 4) {
+  // With no WebSocket each tab wants a stream, and seven tabs would take more than the browser's six.
+  while (tabs.length < 7) {
     await linkIs(tabs.at(-1), 'stream');
     await setHidden(tabs.at(-1), true);
     tabs.push(await tabs[0].context().newPage());

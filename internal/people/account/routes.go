@@ -11,7 +11,7 @@ import (
 // Sign-ups are limited by address, with room for a hall of players who all sign up at once.
 const (
 	signUpsPerSecond   = 5
-	signUpBurst        = 2000
+	signUpBurst        = 12_000
 	transfersPerSecond = 0.1
 	transferBurst      = 20
 	// Each erasure rewrites a block of the store on disk.

@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"encoding/json"
 	"net/http"
 
 	"hellapagos/internal/pipeline/bus"
@@ -43,4 +44,13 @@ func (r *Routes) Say(ctx context.Context, caller gateway.Caller, game string, co
 		return 0, err
 	}
 	return Say(ctx, r.conn, game, caller.ID, command)
+}
+
+// FirstPage is a table's oldest messages as a reader sees them, in JSON.
+func (r *Routes) FirstPage(ctx context.Context, game, reader string) ([]byte, error) {
+	page, err := readQuery.Ask(ctx, r.conn, reading{Game: game, Reader: reader, Limit: maxPage})
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(page)
 }

@@ -50,14 +50,17 @@ func (f wokenFeed) Deliver(events Events) error { return f.send(events) }
 
 func (f wokenFeed) Close() { close(f.closed) }
 
-// serveEvents takes the connection from the HTTP server, and so returns at once.
+// serveEvents takes the connection from the HTTP server, and returns at once. A connection that other
+// requests share cannot be taken, and then it returns when the stream has ended.
 func (l *line) serveEvents(w http.ResponseWriter, r *http.Request, s speaker) {
 	w.Header().Set("Content-Type", EventStream)
 	w.Header().Set("Cache-Control", "no-store, no-transform")
 	// nginx buffers a reply unless it is told not to.
 	w.Header().Set("X-Accel-Buffering", "no")
-	// The reply lasts as long as its connection, so it needs no chunks.
-	w.Header().Set("Transfer-Encoding", "identity")
+	if r.ProtoMajor == 1 {
+		// The reply lasts as long as its connection, so it needs no chunks.
+		w.Header().Set("Transfer-Encoding", "identity")
+	}
 	w.WriteHeader(http.StatusOK)
 	control := http.NewResponseController(w)
 	if r.Method == http.MethodHead || control.Flush() != nil {
@@ -65,12 +68,15 @@ func (l *line) serveEvents(w http.ResponseWriter, r *http.Request, s speaker) {
 		return
 	}
 	conn, _, err := control.Hijack()
-	if err != nil {
-		l.end(err)
-		return
+	shared := err != nil
+	if shared {
+		conn = newReplyConn(w, r)
 	}
 	l.attach(conn)
 	l.start("sse", s)
+	if shared {
+		_, _ = conn.Read(nil)
+	}
 }
 
 type eventSpeaker struct{ *line }

@@ -5,7 +5,8 @@ import "context"
 // Feed is one reader's source of news, such as a table's views. News never queues for a reader:
 // the feed says when there is some, and is asked for the latest once the connection has room.
 type Feed interface {
-	// Deliver sends whatever the reader has yet to be sent. It must not wait. An error ends the feed.
+	// Deliver sends whatever the reader has yet to be sent. It must not wait. A *protocol.Refusal ends
+	// the feed, and any other error the connection.
 	Deliver(Events) error
 	Close()
 }

@@ -62,6 +62,8 @@ type Gateway struct {
 	forwarded realclientip.Strategy
 	// routes goes by the mux's patterns.
 	routes map[string]Route
+	topics map[string]OpenFeed
+	load   load
 	// guarded is the mux, behind the checks that hold for every route.
 	guarded   http.Handler
 	nameEpoch atomic.Uint64
@@ -69,7 +71,7 @@ type Gateway struct {
 
 // New makes a gateway with no routes but its OpenAPI document.
 func New(conn *bus.Conn, config Config, tel *telemetry.Telemetry) *Gateway {
-	g := &Gateway{Bus: conn, Telemetry: tel, config: config, mux: http.NewServeMux(), routes: map[string]Route{}, forwarded: forwardedBy(config.TrustedProxies)}
+	g := &Gateway{Bus: conn, Telemetry: tel, config: config, mux: http.NewServeMux(), routes: map[string]Route{}, topics: map[string]OpenFeed{}, forwarded: forwardedBy(config.TrustedProxies)}
 	tel.Join("gateway")
 	g.api = newAPI(g.mux)
 	g.players = g.NewLimiter(playerRequestsPerSecond, playerBurst)
@@ -79,6 +81,7 @@ func New(conn *bus.Conn, config Config, tel *telemetry.Telemetry) *Gateway {
 	if len(config.AllowedOrigins) > 0 {
 		g.guarded = g.newCORS().Handler(g.guarded)
 	}
+	g.mountTopics()
 	g.mux.HandleFunc("/v1/", func(w http.ResponseWriter, r *http.Request) {
 		WriteError(w, protocol.Refuse(protocol.NotFound, "there is no such %s route", r.Method))
 	})
@@ -172,6 +175,12 @@ func (g *Gateway) admit(r *http.Request, route Route) (Caller, error) {
 		return Caller{}, protocol.Refuse(protocol.Unavailable, "the service is starting")
 	}
 	token, offered := tokenOf(r)
+	// A caller with no token has no seat.
+	if !offered || route.Newcomer {
+		if err := g.AdmitNewcomer(); err != nil {
+			return Caller{}, err
+		}
+	}
 	if !offered {
 		return Caller{Address: address}, g.strangers.Allow(address)
 	}

@@ -14,10 +14,10 @@ import (
 const (
 	playerRequestsPerSecond  = 30
 	playerBurst              = 200
-	addressRequestsPerSecond = 500
-	addressBurst             = 5000
+	addressRequestsPerSecond = 1000
+	addressBurst             = 50_000
 	streamsPerPlayer         = 32
-	streamsPerAddress        = 2000
+	streamsPerAddress        = 10_000
 	// limiterKeys bounds a limiter's memory. A key that is rarely used starts afresh.
 	limiterKeys = 100_000
 )

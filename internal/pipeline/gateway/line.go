@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"context"
+	"errors"
 	"net"
 	"slices"
 	"sync"
@@ -159,7 +160,11 @@ func (l *line) push() {
 			if s.feed == nil || !s.hasNews.Swap(false) {
 				continue
 			}
-			if err := s.feed.Deliver(Events{l.speaker, s.topic}); err != nil {
+			err := s.feed.Deliver(Events{l.speaker, s.topic})
+			if _, refused := errors.AsType[*protocol.Refusal](err); refused && s.topic != "" {
+				err = l.refuse(s, err)
+			}
+			if err != nil {
 				return true, err
 			}
 		}

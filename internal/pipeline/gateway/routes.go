@@ -86,6 +86,8 @@ type Route struct {
 	SignedIn bool
 	// EvenIfBanned admits a banned player.
 	EvenIfBanned bool
+	// Newcomer says that the route brings more load, and so is refused during an overload.
+	Newcomer bool
 	// MaxBodyBytes defaults to the package's.
 	MaxBodyBytes int64
 }

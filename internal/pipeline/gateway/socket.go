@@ -178,7 +178,7 @@ var errLargeFrame = protocol.Refuse(protocol.TooLarge, "a frame holds at most %d
 // command passes a command to the topic's feed, and answers it.
 func (s *socket) command(topic string, body []byte) {
 	answer, commander := socketAnswer{Type: "ack", Topic: topic}, s.commander(topic)
-	err := s.gateway.players.Allow(s.holder())
+	err := s.allow()
 	switch {
 	case err != nil:
 	case len(body) > MaxBodyBytes:
@@ -191,9 +191,14 @@ func (s *socket) command(topic string, body []byte) {
 	if err != nil {
 		answer = refusalOf(topic, body, err)
 	}
+	s.answer(answer, commander)
+}
+
+// answer holds an ack back for a moment, to share a write with the view that shows its command.
+func (s *socket) answer(answer socketAnswer, commander Commander) {
 	encoded, _ := json.Marshal(answer)
 	s.write(func() (bool, error) {
-		shown := err != nil || answer.Version <= commander.Delivered()
+		shown := answer.Code != "" || answer.Version <= commander.Delivered()
 		if !shown {
 			s.awaitView()
 		}

@@ -46,15 +46,16 @@ func newStreams(config Config) *streams {
 
 func (all *streams) open(caller Caller) (*stream, error) {
 	s := &stream{caller: caller}
-	limit := streamsPerAddress
+	// The last tenth of the room is kept for those with a token, who may have a seat.
+	limit, room := streamsPerAddress, all.config.MaxConnections-all.config.MaxConnections/10
 	if caller.ID != "" {
-		limit = streamsPerPlayer
+		limit, room = streamsPerPlayer, all.config.MaxConnections
 	}
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	held := all.byHolder[s.holder()]
 	switch {
-	case all.draining || all.count >= all.config.MaxConnections:
+	case all.draining || all.count >= room:
 		return nil, protocol.Refuse(protocol.Unavailable, "this gateway takes no more streams; try again")
 	case all.config.RateLimit && len(held) >= limit:
 		return nil, protocol.Refuse(protocol.RateLimited, "you have %d streams open; close one first", limit)
@@ -108,6 +109,12 @@ func (all *streams) sendAway() {
 			s.end(errDraining)
 		}
 	}
+}
+
+func (all *streams) total() int {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	return all.count
 }
 
 func (all *streams) isDraining() bool {

@@ -21,16 +21,16 @@ const (
 
 // Hub subscribes once to each table that has viewers here, and fans its frames out.
 type Hub struct {
-	conn      *bus.Conn
-	telemetry *telemetry.Telemetry
+	conn    *bus.Conn
+	gateway *gateway.Gateway
 
 	mu     sync.Mutex
 	tables map[string]*table
 }
 
 // NewHub makes a gateway's hub, which must be Run.
-func NewHub(conn *bus.Conn, tel *telemetry.Telemetry) *Hub {
-	return &Hub{conn: conn, telemetry: tel, tables: map[string]*table{}}
+func NewHub(gw *gateway.Gateway) *Hub {
+	return &Hub{conn: gw.Bus, gateway: gw, tables: map[string]*table{}}
 }
 
 // Watch subscribes before it asks for the current frame, so that nothing falls in between.
@@ -40,6 +40,22 @@ func (h *Hub) Watch(ctx context.Context, game, player string, notify func()) (*V
 		return nil, err
 	}
 	if err := h.refresh(ctx, v.table); err != nil {
+		v.Close()
+		return nil, err
+	}
+	return v, nil
+}
+
+// Join is a Watch that shares its first frame with those who have just come, as a table's players do at
+// a round's start. So that frame may be a moment old, and the newer one then follows.
+func (h *Hub) Join(ctx context.Context, game, player string, notify func()) (*Viewer, error) {
+	v, err := h.add(game, player, notify)
+	if err != nil {
+		return nil, err
+	}
+	t := v.table
+	_, err = t.share(&t.firstFrame, func() ([]byte, error) { return nil, h.refresh(context.WithoutCancel(ctx), t) })
+	if err != nil {
 		v.Close()
 		return nil, err
 	}
@@ -79,11 +95,11 @@ func (h *Hub) add(game, player string, notify func()) (*Viewer, error) {
 	defer h.mu.Unlock()
 	t := h.tables[game]
 	if t == nil {
-		t = &table{game: game, viewers: map[*Viewer]struct{}{}}
+		t = &table{game: game, overloaded: h.gateway.Overloaded, viewers: map[*Viewer]struct{}{}}
 		var err error
 		t.unsubscribe, err = subscribe(h.conn, game, func(frame *Frame) {
 			if t.offer(frame, false) && !frame.At.IsZero() {
-				h.telemetry.Stage(telemetry.StageDeliver, frame.Trace, frame.At, time.Now())
+				h.gateway.Telemetry.Stage(telemetry.StageDeliver, frame.Trace, frame.At, time.Now())
 			}
 		}, t.say)
 		if err != nil {
@@ -135,7 +151,10 @@ func (h *Hub) each(visit func(*table)) {
 
 // Redraw has the tables where a player sits drawn again, as their name may be gone.
 func (h *Hub) Redraw(player string) {
-	h.each(func(t *table) { t.stale = t.stale || t.frame.You(player) != nil })
+	h.each(func(t *table) {
+		t.stale = t.stale || t.frame.You(player) != nil
+		t.earlierChat = shared{}
+	})
 }
 
 // Run tells the projectors what this gateway has, which exposes a lost last update.

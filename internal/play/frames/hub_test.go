@@ -11,7 +11,7 @@ import (
 )
 
 func TestAReaderThatLagsGetsOnlyTheLatestViewAndIsDroppedForUnreadChat(t *testing.T) {
-	h := NewHub(bustest.New(t), nil)
+	h := NewHub(&gateway.Gateway{Bus: bustest.New(t)})
 	slow, err := h.add("game", "", func() {})
 	require.NoError(t, err)
 	var versions []int

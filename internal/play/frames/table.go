@@ -5,17 +5,25 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"time"
 
 	"hellapagos/internal/pipeline/gateway"
 )
 
-// chatBacklog is how many messages may wait for one reader before it is dropped.
-const chatBacklog = 256
+const (
+	// chatBacklog is how many messages may wait for one reader before it is dropped.
+	chatBacklog = 256
+	// sharedFor is how long one read serves those who come to a table.
+	sharedFor = time.Second
+	// overloadPause is how often spectators are served during an overload.
+	overloadPause = 2 * time.Second
+)
 
 // table is the latest frame of one game, and its viewers.
 type table struct {
 	game        string
 	unsubscribe func()
+	overloaded  func() bool
 
 	mu      sync.Mutex
 	frame   *Frame
@@ -23,7 +31,41 @@ type table struct {
 	// stale asks for the frame again at the next beat.
 	stale bool
 	// One goroutine at a time sweeps over the spectators, and does so again if there was news meanwhile.
-	sweeping, unswept bool
+	sweeping, unswept       bool
+	firstFrame, earlierChat shared
+}
+
+// shared is a read that is under way or has just been made.
+type shared struct {
+	began  time.Time
+	result func() ([]byte, error)
+}
+
+func (t *table) share(recent *shared, read func() ([]byte, error)) ([]byte, error) {
+	t.mu.Lock()
+	if time.Since(recent.began) > sharedFor {
+		*recent = shared{time.Now(), sync.OnceValues(read)}
+	}
+	result := recent.result
+	t.mu.Unlock()
+	return result()
+}
+
+// EarlierChat gives what read does, or has just given another viewer if nothing was said since. It gives
+// nil to a viewer who may not read the chat.
+func (v *Viewer) EarlierChat(read func() ([]byte, error)) ([]byte, error) {
+	t := v.table
+	t.mu.Lock()
+	allowed := t.showsChatTo(v)
+	t.mu.Unlock()
+	if !allowed {
+		return nil, nil
+	}
+	return t.share(&t.earlierChat, read)
+}
+
+func (t *table) showsChatTo(v *Viewer) bool {
+	return t.frame != nil && (t.frame.OpenChat || t.frame.You(v.player) != nil)
 }
 
 // Viewer is one reader of a table. Frames never queue for it: it takes the latest when it can.
@@ -54,8 +96,9 @@ func (t *table) offer(frame *Frame, asked bool) bool {
 
 func (t *table) say(message []byte) {
 	t.mu.Lock()
+	t.earlierChat = shared{}
 	for v := range t.viewers {
-		if t.frame != nil && (t.frame.OpenChat || t.frame.You(v.player) != nil) && len(v.chat) <= chatBacklog {
+		if t.showsChatTo(v) && len(v.chat) <= chatBacklog {
 			v.chat = append(v.chat, message)
 		}
 	}
@@ -92,6 +135,9 @@ func (t *table) sweep() {
 		t.mu.Unlock()
 		for _, v := range viewers {
 			v.notify()
+		}
+		if t.overloaded() {
+			time.Sleep(overloadPause)
 		}
 		t.mu.Lock()
 	}

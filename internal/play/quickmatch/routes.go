@@ -11,7 +11,7 @@ import (
 // Mount adds the routes of the queue.
 func Mount(gw *gateway.Gateway) {
 	gateway.Handle(gw, gateway.Route{
-		Name: "seek-quick-match", Method: http.MethodPut, Path: "/v1/quick-match", SignedIn: true,
+		Name: "seek-quick-match", Method: http.MethodPut, Path: "/v1/quick-match", SignedIn: true, Newcomer: true,
 		Summary: "Join the queue for a table of strangers, or stay in it; send it again every 3 seconds",
 	}, func(ctx context.Context, caller gateway.Caller, _ *struct{}) (*gateway.Reply[Status], error) {
 		if err := gw.Bus.RequireRoom(); err != nil {

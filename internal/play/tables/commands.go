@@ -2,6 +2,7 @@ package tables
 
 import (
 	"context"
+	"time"
 
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/pipeline/bus"
@@ -40,7 +41,10 @@ func (r *Routes) command(ctx context.Context, caller gateway.Caller, game string
 func (r *Routes) send(ctx context.Context, caller gateway.Caller, game string, order protocol.Order) (int, error) {
 	// What a person writes stays off the command streams, which no erasure reaches.
 	order.Text = ""
-	return r.Gateway.Bus.Send(ctx, bus.GameCommand(game, caller.ID, order))
+	began := time.Now()
+	version, err := r.Gateway.Bus.Send(ctx, bus.GameCommand(game, caller.ID, order))
+	r.Gateway.NoteMove(time.Since(began))
+	return version, err
 }
 
 // join compares names here, as the log holds none, and leaves the verdict to the rules.

@@ -37,7 +37,7 @@ func (r *Routes) mountCreate() {
 		Body *newGame
 	}
 	gateway.Handle(r.Gateway, gateway.Route{
-		Name: "create-game", Method: http.MethodPost, Path: "/v1/games", Status: http.StatusCreated, SignedIn: true,
+		Name: "create-game", Method: http.MethodPost, Path: "/v1/games", Status: http.StatusCreated, SignedIn: true, Newcomer: true,
 		Summary: "Create a table, as its host",
 	}, func(ctx context.Context, caller gateway.Caller, in *createInput) (*gateway.Reply[created], error) {
 		id := caller.NewID("game", in.Key)
@@ -52,7 +52,7 @@ func (r *Routes) mountCreate() {
 		}
 	}
 	gateway.Handle(r.Gateway, gateway.Route{
-		Name: "rematch", Method: http.MethodPost, Path: "/v1/games/{id}/rematch", SignedIn: true,
+		Name: "rematch", Method: http.MethodPost, Path: "/v1/games/{id}/rematch", SignedIn: true, Newcomer: true,
 		Summary: "Join a finished game's rematch, which the first to ask creates and hosts",
 	}, func(ctx context.Context, caller gateway.Caller, in *rematchInput) (*gateway.Reply[created], error) {
 		entropy := ""

@@ -38,6 +38,9 @@ type listener struct {
 }
 
 func (r *Routes) openCalls(ctx context.Context, caller gateway.Caller, _ string, notify func()) (gateway.Feed, error) {
+	if caller.ID == "" {
+		return nil, gateway.ErrNoToken
+	}
 	all := &r.listeners
 	l := &listener{all: all, player: caller.ID, notify: notify}
 	all.mu.Lock()
@@ -132,6 +135,7 @@ type callList struct {
 }
 
 func (r *Routes) mountMe() {
+	r.Gateway.AddTopic("me", r.openCalls)
 	r.listeners.byPlayer = map[string][]*listener{}
 	gateway.Handle(r.Gateway, gateway.Route{
 		Name: "list-my-tables", Method: http.MethodGet, Path: "/v1/me/tables", SignedIn: true,

@@ -35,6 +35,7 @@ func Mount(gw *gateway.Gateway, hub *frames.Hub, talk *chat.Routes) *Routes {
 	r.mountList()
 	r.mountHistory()
 	r.mountMe()
+	gw.AddTopic("table", r.openTableWithChat)
 
 	type commandInput struct {
 		ID   string `path:"id"`

@@ -20,11 +20,24 @@ type tableFeed struct {
 	caller gateway.Caller
 	game   string
 	*frames.Viewer
+	// earlierChat is sent once, after the first view.
+	earlierChat []byte
 }
 
 func (r *Routes) openTable(ctx context.Context, caller gateway.Caller, game string, notify func()) (gateway.Feed, error) {
 	viewer, err := r.hub.Watch(ctx, game, caller.ID, notify)
-	return &tableFeed{r, caller, game, viewer}, err
+	return &tableFeed{routes: r, caller: caller, game: game, Viewer: viewer}, err
+}
+
+// openTableWithChat gives all that a page needs to open a table, in one round trip.
+func (r *Routes) openTableWithChat(ctx context.Context, caller gateway.Caller, game string, notify func()) (gateway.Feed, error) {
+	viewer, err := r.hub.Join(ctx, game, caller.ID, notify)
+	if err != nil {
+		return nil, err
+	}
+	// The game goes on without its chat, which the page then asks for.
+	earlier, _ := viewer.EarlierChat(func() ([]byte, error) { return r.chat.FirstPage(context.WithoutCancel(ctx), game, caller.ID) })
+	return &tableFeed{r, caller, game, viewer, earlier}, nil
 }
 
 func (f *tableFeed) Deliver(events gateway.Events) error {
@@ -32,6 +45,10 @@ func (f *tableFeed) Deliver(events gateway.Events) error {
 	if err == nil && frame != nil {
 		view := frame.ViewParts(f.caller.ID)
 		err = events.Send("view", strconv.Itoa(frame.Version), view[:]...)
+	}
+	if err == nil && f.earlierChat != nil {
+		err = events.Send("earlier_chat", "", f.earlierChat)
+		f.earlierChat = nil
 	}
 	for i := 0; err == nil && i < len(chat); i++ {
 		err = events.Send("chat", "", chat[i])

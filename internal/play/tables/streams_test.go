@@ -44,7 +44,7 @@ func serveOneTable(t *testing.T) (ctx context.Context, g *gateway.Gateway, url s
 	require.NoError(t, err)
 	t.Cleanup(stop)
 	g = gateway.New(conn, gateway.Config{MaxConnections: 10}, tel)
-	tables.Mount(g, frames.NewHub(conn, tel), chat.Mount(g))
+	tables.Mount(g, frames.NewHub(g), chat.Mount(g))
 	server := httptest.NewServer(g)
 	t.Cleanup(server.Close)
 	return ctx, g, server.URL

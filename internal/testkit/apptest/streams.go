@@ -82,6 +82,9 @@ type Frame struct {
 	Code    protocol.Code
 	View    protocol.View
 	Message protocol.Message
+	// Topic and Data are for /v1/socket.
+	Topic string
+	Data  json.RawMessage
 }
 
 // Socket is an open WebSocket.
@@ -91,14 +94,25 @@ type Socket struct {
 }
 
 // Socket connects to a table as a browser does.
-func (c *Client) Socket(game string) *Socket {
+func (c *Client) Socket(game string) *Socket { return c.dial("/v1/games/" + game + "/socket") }
+
+// Follow opens a page's one socket, and subscribes to the topics.
+func (c *Client) Follow(topics ...string) *Socket {
+	socket := c.dial("/v1/socket")
+	for _, topic := range topics {
+		socket.Send(Object{"type": "subscribe", "topic": topic})
+	}
+	return socket
+}
+
+func (c *Client) dial(path string) *Socket {
 	t := c.site.T
 	t.Helper()
 	offers := []string{"hellapagos.v1"}
 	if c.Token != "" {
 		offers = append(offers, "bearer."+c.Token)
 	}
-	conn, _, err := websocket.Dial(t.Context(), c.site.URL+"/v1/games/"+game+"/socket", &websocket.DialOptions{Subprotocols: offers}) //nolint:bodyclose // Dial closes it
+	conn, _, err := websocket.Dial(t.Context(), c.site.URL+path, &websocket.DialOptions{Subprotocols: offers}) //nolint:bodyclose // Dial closes it
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = conn.CloseNow() })
 	return &Socket{t, conn}
@@ -134,6 +148,18 @@ func (s *Socket) Next(types ...string) Frame {
 		require.NoError(s.t, err, "waiting for a frame of %v", types)
 		if slices.Contains(types, frame.Type) {
 			return frame
+		}
+	}
+}
+
+// NextData skips to the next frame of a type whose data passes.
+func NextData[Data any](s *Socket, kind string, passes func(Data) bool) Data {
+	s.t.Helper()
+	for {
+		var data Data
+		require.NoError(s.t, json.Unmarshal(s.Next(kind).Data, &data))
+		if passes(data) {
+			return data
 		}
 	}
 }

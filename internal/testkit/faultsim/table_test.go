@@ -115,7 +115,7 @@ func (t *table) fill() {
 // see audits every frame, and acts only on one that is new.
 func (t *table) see(frame *frames.Frame, open phase) {
 	viewer := t.players[t.random.IntN(len(t.players))].id
-	t.evidence.Sightings = append(t.evidence.Sightings, promises.Sighting{Player: viewer, Version: frame.Version, View: promises.Sum(frame.AppendView(nil, viewer))})
+	t.evidence.Sightings = append(t.evidence.Sightings, promises.Sighting{Player: viewer, Version: frame.Version, View: promises.Sum(frame.View(viewer))})
 	if frame.Version <= t.version {
 		return
 	}

@@ -40,7 +40,7 @@ func Mount(gw *gateway.Gateway) {
 		return gateway.Route{Name: name, Method: http.MethodPost, Path: path, Summary: summary, SignedIn: true}
 	}
 	create := post("create-tournament", root, "Create a tournament")
-	create.Status = http.StatusCreated
+	create.Status, create.Newcomer = http.StatusCreated, true
 	gateway.Handle(gw, create, a.create)
 	gateway.Handle(gw, post("send-tournament-command", one+"/commands", "Send a command to a tournament"), a.command)
 	gateway.Handle(gw, post("claim-personal-link", one+"/claim", "Become the entrant that a personal link is for"), forward(a, service.Claim))

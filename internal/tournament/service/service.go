@@ -72,6 +72,7 @@ func (s *Service) Run(ctx context.Context, others bus.Service) error {
 		SendRows.By(s.receiveRows), Import.By(s.importRoster), blankEntrant.By(s.blankEntrant),
 		Overview.By(s.overview), summary.By(s.summary), List.By(s.list),
 		Standings.By(s.standings), Entrants.By(s.entrants), Tables.By(s.tables),
+		Progress.By(s.progress), Yous.By(s.yous),
 		Audit.By(s.audit), Reports.By(s.reports), Review.By(s.review),
 	}, others...).RunOwner(ctx, s.conn, s.partition.Number)
 }

@@ -5,8 +5,7 @@ import { h, redraw } from '../lib/dom.js';
 import { rich, t } from '../lib/i18n.js';
 import { recall, remember } from '../lib/storage.js';
 import { iconButton } from '../lib/ui.js';
-import { createAlarm } from '../lib/wait.js';
-import { CROWD, hasEnded, pauseMs } from '../tournament/live.js';
+import { hasEnded, hearOrAsk } from '../tournament/live.js';
 import { entrantName } from '../tournament/parts.js';
 
 /**
@@ -17,7 +16,7 @@ import { entrantName } from '../tournament/parts.js';
 export function createBulletin(id, game, signal) {
   const [news, next] = [0, 1].map(() => h('div'));
   const element = h('div', { class: 'bulletin', 'aria-live': 'polite' }, news, next);
-  const alarm = createAlarm();
+  let following = new AbortController();
   /** @type {Wire.Tournament | undefined} */
   let now;
   let ended = false;
@@ -33,28 +32,31 @@ export function createBulletin(id, game, signal) {
     redraw(next, [event?.status, event?.you?.standing, event?.champion], () => event && outlook(event));
   }
 
-  async function poll() {
-    while (!signal.aborted) {
-      if (!document.hidden) now = await get(`/v1/tournaments/${id}`, { signal, attempts: 1 }).catch(() => now);
-      draw();
-      await alarm.wait(ended && now ? pauseMs(now) : pauseInPlayMs(now));
-    }
+  /** @param {Wire.Tournament | undefined} latest */
+  function hear(latest) {
+    now = latest;
+    draw();
   }
-  signal.addEventListener('abort', alarm.ring);
-  poll();
+
+  /** During the game only an organiser's word matters. After it, so does the player's rank. */
+  function follow() {
+    following.abort();
+    following = new AbortController();
+    const ask = async () => hear(await get(`/v1/tournaments/${id}`, { signal, attempts: 1 }).catch(() => now));
+    hearOrAsk(`${ended ? 'tournament' : 'bulletin'}/${id}`, { hear, ask, now: () => now }, following.signal);
+  }
+  signal.addEventListener('abort', () => following.abort());
+  if (!signal.aborted) follow();
 
   /** @param {boolean} over Whether the table has shown its ending. */
   function show(over) {
     if (over === ended) return;
     ended = over;
     draw();
-    alarm.ring();
+    follow();
   }
   return { element, show };
 }
-
-/** Every player at every table asks, so a crowd asks seldom. @param {Wire.Tournament} [now] */
-const pauseInPlayMs = (now) => (now && now.entrants > CROWD ? 30_000 + Math.random() * 30_000 : 5000);
 
 /** @type {(text: string, dismiss: () => void) => HTMLElement} */
 const announcement = (text, dismiss) =>

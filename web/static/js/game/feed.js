@@ -1,18 +1,12 @@
-// Keeps a table's view and chat up to date: by WebSocket, else by SSE, and by polling whenever neither is open.
-import { ApiError, get } from '../lib/api.js';
+// Keeps a table's view and chat up to date: over the page's connection, and by polling whenever that gives no views.
+import { ApiError, command, get, randomId } from '../lib/api.js';
 import { serverNow } from '../lib/clock.js';
-import { session } from '../lib/session.js';
-import { readEvents } from '../lib/sse.js';
-import { backoffMs, createAlarm, sleep } from '../lib/wait.js';
-import { onWake } from '../lib/wake.js';
-import { readSocket } from './socket.js';
+import { comeBackMs, connection, reconnect, sendCommand, subscribe } from '../lib/connection.js';
+import { createAlarm, sleep } from '../lib/wait.js';
 
 const POLL_MS = 1500;
-const FIRST_VIEW_MS = 8000;
 /** A stream that says nothing for this long after a deadline has probably died unnoticed. */
 const OVERDUE_MS = 3000;
-/** While polling works and streams don't, they are tried again this often at most. */
-const LONGEST_PAUSE_MS = 30_000;
 const CHAT_PAGE = 100;
 
 /** @typedef {'socket' | 'stream' | 'polling' | 'offline'} Link */
@@ -32,9 +26,8 @@ export class Feed {
   view;
   /** @type {Link} */
   #link = 'polling';
-  #stream = new AbortController();
   #pollAlarm = createAlarm();
-  #streamAlarm = createAlarm();
+  #topic;
   #wanted = 0;
   #heard = new Set();
   /** Every message up to this ID has been fetched. It is undefined before the first fetch. @type {number | undefined} */
@@ -50,27 +43,29 @@ export class Feed {
     this.path = `/v1/games/${game}`;
     this.listeners = listeners;
     this.signal = signal;
-    signal.addEventListener('abort', () => this.reconnect());
-    session.addEventListener('change', () => this.reconnect(), { signal });
-    onWake(() => this.reconnect(), signal);
-    // A browser has six HTTP connections for a host, so a hidden tab gives up its SSE stream.
-    document.addEventListener('visibilitychange', () => this.#link === 'stream' && this.reconnect(), { signal });
+    this.#topic = `table/${game}`;
+    signal.addEventListener('abort', this.#pollAlarm.ring);
+    subscribe(
+      this.#topic,
+      { onEvent: (event, data) => this.#onEvent(event, data), onLost: () => this.#onLost() },
+      signal,
+    );
     this.#keepPolling();
   }
 
   /**
-   * Makes sure that the view gets as far as a command that was acknowledged.
-   * @param {number} version
+   * Sends a command, over the socket if there is one, and makes sure that the view gets as far as its answer.
+   * @param {{type: string, id?: string}} body
+   * @param {import('../lib/api.js').Options} [options] For HTTP, which takes over when the socket gives no answer.
+   * @returns {Promise<number>} The version that holds it.
    */
-  expect(version) {
-    this.#wanted = Math.max(this.#wanted, version || 0);
+  async send(body, options) {
+    const named = { id: randomId(), ...body };
+    const answer = this.#link === 'socket' ? await sendCommand(this.#topic, named) : undefined;
+    const version = (answer ?? (await command(`${this.path}/commands`, named, options)))?.version ?? 0;
+    this.#wanted = Math.max(this.#wanted, version);
     if (!this.#streaming) this.#pollAlarm.ring();
-  }
-
-  reconnect() {
-    this.#stream.abort();
-    this.#streamAlarm.ring();
-    this.#pollAlarm.ring();
+    return version;
   }
 
   get #streaming() {
@@ -80,7 +75,7 @@ export class Feed {
   /** @param {Link} link */
   #setLink(link) {
     if (this.signal.aborted) return;
-    if (this.#link === 'offline' && link === 'polling') this.#streamAlarm.ring();
+    if (this.#link === 'offline' && link === 'polling' && !connection()) reconnect();
     this.#link = link;
     this.listeners.onLink?.(link);
   }
@@ -91,7 +86,6 @@ export class Feed {
     const previous = this.view;
     this.view = view;
     this.listeners.onView(view);
-    if (!previous) this.#keepStreaming();
     if (previous && readsChat(view) !== readsChat(previous)) this.#catchUpOnChat();
   }
 
@@ -106,42 +100,25 @@ export class Feed {
     this.#pollAlarm.ring();
   }
 
-  async #keepStreaming() {
-    for (let failures = 0; !this.signal.aborted;) {
-      const { signal } = (this.#stream = new AbortController());
-      const worked = (await this.#read('socket', signal)) || (!document.hidden && (await this.#read('stream', signal)));
-      failures = worked || signal.aborted ? 0 : failures + 1;
-      await this.#streamAlarm.wait(failures ? Math.min(1000 * 2 ** failures, LONGEST_PAUSE_MS) : backoffMs(0));
+  /** @type {(event: string, data: any) => void} */
+  #onEvent(event, data) {
+    if (event === 'chat') this.#hear([data], false);
+    if (event === 'earlier_chat') this.#chatStale = this.#takeChat(data, this.#chatRead === undefined);
+    if (event === 'view') {
+      this.#setLink(connection() ?? 'polling');
+      this.#take(data);
     }
   }
 
-  /**
-   * Follows one stream to its end, and says whether it ever gave a view.
-   * @param {'socket' | 'stream'} kind
-   * @param {AbortSignal} signal
-   */
-  async #read(kind, signal) {
-    let worked = false;
-    /** @type {(event: string, data: any) => void} */
-    const onEvent = (event, data) => {
-      if (event === 'chat') this.#hear([data], false);
-      if (event !== 'view') return;
-      if (!worked) this.#catchUpOnChat();
-      worked = true;
-      this.#setLink(kind);
-      this.#take(data);
-    };
-    const read = kind === 'socket' ? readSocket : readEvents;
-    // Why a stream failed doesn't matter: polling takes over, and it gets the server's reason.
-    if (!signal.aborted) await read(`${this.path}/${kind}`, onEvent, signal, FIRST_VIEW_MS).catch(() => {});
-    if (worked) {
-      this.#setLink('polling');
-      this.#pollAlarm.ring();
-    }
-    return worked;
+  /** Polling takes over, and it gets the server's reason. */
+  #onLost() {
+    if (this.#streaming) this.#setLink('polling');
+    this.#catchUpOnChat();
   }
 
   async #keepPolling() {
+    // The connection has this long to bring the first view.
+    await this.#pollAlarm.wait(POLL_MS);
     while (!this.signal.aborted) {
       try {
         await this.#poll();
@@ -154,6 +131,7 @@ export class Feed {
         await sleep(error.retryAfterSeconds * 1000, this.signal);
       }
       await this.#pollAlarm.wait(POLL_MS);
+      await sleep(comeBackMs(), this.signal);
     }
   }
 
@@ -167,10 +145,21 @@ export class Feed {
         attempts: 1,
       });
       if (!this.#streaming) this.#setLink('polling');
-      else if (overdue && view.version > (this.view?.version ?? 0)) this.reconnect();
+      else if (overdue && view.version > (this.view?.version ?? 0)) reconnect();
       this.#take(view);
     }
     if (this.#chatStale || !this.#streaming) await this.#fetchChat();
+  }
+
+  /**
+   * Says whether there is another page.
+   * @param {{messages?: Wire.Message[], next?: string}} page
+   * @param {boolean} old
+   */
+  #takeChat(page, old) {
+    this.#hear(page.messages ?? [], old);
+    this.#chatRead = Number(page.next) || (page.messages?.at(-1)?.id ?? this.#chatRead ?? 0);
+    return Boolean(page.next);
   }
 
   async #fetchChat() {
@@ -181,9 +170,7 @@ export class Feed {
       for (let more = true; more;) {
         const after = this.#chatRead ? `&after=${this.#chatRead}` : '';
         const page = await get(`${this.path}/chat?limit=${CHAT_PAGE}${after}`, { signal: this.signal, attempts: 1 });
-        this.#hear(page.messages ?? [], old);
-        this.#chatRead = Number(page.next) || (page.messages?.at(-1)?.id ?? this.#chatRead ?? 0);
-        more = Boolean(page.next);
+        more = this.#takeChat(page, old);
       }
     } catch (error) {
       // The game goes on without its chat.

@@ -1,6 +1,6 @@
 // The player's move, from the tap until a view shows it. It is stored until the server has it, so it outlives a
 // reload, and it is always sent again under the same ID.
-import { command, randomId } from '../lib/api.js';
+import { randomId } from '../lib/api.js';
 import { me } from '../lib/session.js';
 import { recall, remember } from '../lib/storage.js';
 import { showError } from '../lib/ui.js';
@@ -35,12 +35,7 @@ export function createOutbox(feed, onChange) {
   /** @param {{order: Order, version?: number}} entry */
   async function deliver(entry) {
     try {
-      const { version } = await command(`${feed.path}/commands`, entry.order, {
-        attempts: Infinity,
-        signal: feed.signal,
-      });
-      entry.version = version;
-      feed.expect(version);
+      entry.version = await feed.send(entry.order, { attempts: Infinity, signal: feed.signal });
     } catch (error) {
       if (feed.signal.aborted) return;
       if (newest === entry) newest = undefined;

@@ -4,7 +4,7 @@ import { fill, h, redraw } from '../lib/dom.js';
 import { num, rich, t } from '../lib/i18n.js';
 import { me } from '../lib/session.js';
 import { button, iconButton, toast } from '../lib/ui.js';
-import { departures } from '../shell/follow.js';
+import { departures, noteResult } from '../shell/follow.js';
 import { nameTag } from '../table/names.js';
 import { cardText } from '../table/ruleset.js';
 import { createTable } from '../table/table.js';
@@ -78,7 +78,9 @@ export function createPlay(sitting, chat) {
     dock.show(view, mine, playing);
     coach.show(view, playing || Boolean(mine.move));
     if (!playing) history.show(view);
-    bulletin?.show(view.phase === 'over' && !playing);
+    const ended = view.phase === 'over' && !playing;
+    noteResult(ended);
+    bulletin?.show(ended);
     const character = view.step === 1 && mySeat(view)?.character;
     redraw(role, character, () => character && introduction(character, view));
   }

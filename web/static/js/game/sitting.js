@@ -1,5 +1,3 @@
-import { command } from '../lib/api.js';
-
 /** @typedef {ReturnType<typeof createSitting>} Sitting */
 
 /**
@@ -14,7 +12,7 @@ export function createSitting(feed) {
     view: () => /** @type {Wire.View} */ (feed.view),
     /** @param {{type: string} & Record<string, unknown>} body */
     async send(body) {
-      feed.expect((await command(`${feed.path}/commands`, body))?.version);
+      await feed.send(body);
     },
   };
 }

@@ -80,9 +80,24 @@ export function pagedList({ path, field, draw, empty, signal, query, depends, li
     return refresh();
   }
 
+  /** Takes a first page that was not asked for, if that is the one shown. @param {any} page */
+  function offerFirst(page) {
+    if (cursors.length > 1 || page.version < version) return;
+    shown = asked + 1;
+    version = page.version;
+    show(page[field] ?? [], page.next, page.total);
+  }
+
   pager.hidden = true;
   const restart = (after = '') => turn(after ? ['', after] : ['']);
-  return { node: h('div', { class: 'stack tight' }, problem, body, pager), refresh, restart, version: () => version };
+  return {
+    node: h('div', { class: 'stack tight' }, problem, body, pager),
+    refresh,
+    restart,
+    offerFirst,
+    isFirst: () => cursors.length === 1,
+    version: () => version,
+  };
 }
 
 /**

@@ -11,11 +11,13 @@ export const SILENCE_MS = 40_000;
  * @param {AbortSignal} signal
  * @param {number} [firstMs] How long to wait for the first bytes.
  * @param {Record<string, string>} [headers]
+ * @param {{method?: string, body?: string}} [request]
  */
-export async function readEvents(path, onEvent, signal, firstMs = SILENCE_MS, headers = {}) {
+export async function readEvents(path, onEvent, signal, firstMs = SILENCE_MS, headers = {}, request = {}) {
   const limit = watchdog(firstMs, signal);
   try {
     const reply = await fetchAsPlayer(path, {
+      ...request,
       signal: limit.signal,
       headers: { Accept: 'text/event-stream', ...headers },
     });

@@ -1,21 +1,30 @@
 // Takes the player to the tables that the server seats them at, and passes on invitations to a rematch.
 import { get, post } from '../lib/api.js';
+import { comeBackMs, connection, subscribe } from '../lib/connection.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { navigate } from '../lib/router.js';
 import { me, session } from '../lib/session.js';
-import { readEvents } from '../lib/sse.js';
 import { button, iconButton } from '../lib/ui.js';
-import { backoffMs, sleep } from '../lib/wait.js';
-import { onWake } from '../lib/wake.js';
+import { sleep } from '../lib/wait.js';
 import { noteVisit, recentTables } from './recent.js';
 
+/** How often to ask while the page has no connection. */
+const POLL_MS = 4000;
 const HIDDEN_POLL_MS = 10_000;
 /** Time to see how the last game ended before the next one takes the screen. */
 const LINGER_MS = 4000;
 
 /** Fires `soon` when the player is about to be taken from the table that they are at. */
 export const departures = new EventTarget();
+
+/** When the page began to show its game's result, or 0. */
+let resultShownAt = 0;
+
+/** @param {boolean} shown Whether the table's ending has played out. */
+export function noteResult(shown) {
+  resultShownAt = shown ? resultShownAt || performance.now() : 0;
+}
 
 /** @type {Set<string>} */
 const handled = new Set();
@@ -30,22 +39,17 @@ export function startFollowing() {
     follow(following.signal);
   };
   session.addEventListener('change', restart);
-  onWake(restart);
-  document.addEventListener('visibilitychange', () => document.hidden && restart());
   restart();
 }
 
 /** @param {AbortSignal} signal */
 async function follow(signal) {
-  for (let failures = 0; me() && !signal.aborted && !isBare(); failures++) {
-    // A browser has six HTTP connections for a host, so only a tab that is shown holds one open.
-    if (!document.hidden) {
-      const opened = performance.now();
-      await readEvents('/v1/me/stream', (event, table) => event === 'table' && onTable(table), signal).catch(() => {});
-      if (performance.now() - opened > HIDDEN_POLL_MS) failures = 0;
-    }
-    await sleep(document.hidden ? HIDDEN_POLL_MS : backoffMs(failures + 1), signal);
-    const reply = me() && !signal.aborted && (await get('/v1/me/tables', { signal, attempts: 1 }).catch(() => null));
+  if (!me() || isBare()) return;
+  subscribe('me', { onEvent: (_, table) => onTable(table) }, signal);
+  while (!signal.aborted) {
+    await sleep((document.hidden ? HIDDEN_POLL_MS : POLL_MS) + comeBackMs(), signal);
+    if (signal.aborted || connection()) continue;
+    const reply = await get('/v1/me/tables', { signal, attempts: 1 }).catch(() => null);
     (reply?.tables ?? []).forEach(onTable);
   }
 }
@@ -61,7 +65,7 @@ async function onTable({ game, origin }) {
   const here = () => recentTables().find((visit) => location.pathname === `/g/${visit.game}`);
   if (here()) {
     if (origin?.kind === 'tournament') departures.dispatchEvent(new Event('soon'));
-    await sleep(LINGER_MS);
+    await sleep(LINGER_MS - (resultShownAt ? performance.now() - resultShownAt : 0));
   }
   if (visited(game)) return;
   // Nobody is pulled out of a game that they are still playing, except to their own tournament's next table.

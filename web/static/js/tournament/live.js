@@ -1,15 +1,15 @@
 // Keeps one tournament up to date for a page.
 import { command, get } from '../lib/api.js';
+import { comeBackMs, subscribe } from '../lib/connection.js';
 import { h, redraw } from '../lib/dom.js';
 import { setTitle } from '../lib/router.js';
-import { session } from '../lib/session.js';
 import { isAbort } from '../lib/ui.js';
 import { sleep } from '../lib/wait.js';
 
-/** With more entrants than this, players' pages ask less often. */
-export const CROWD = 1000;
+/** With more entrants than this, pages that have no connection ask less often. */
+const CROWD = 1000;
 
-/** What all the views of one tournament share. It fires `update` after each look at the server, and `write` after each command. */
+/** What all the views of one tournament share. It fires `update` with each news, and `write` after each command. */
 class Feed extends EventTarget {
   /** The last look failed. */
   stale = false;
@@ -20,6 +20,13 @@ class Feed extends EventTarget {
   constructor(now) {
     super();
     this.now = now;
+  }
+
+  /** @param {Wire.Tournament} next */
+  take(next) {
+    if (next.version >= this.now.version) this.now = next;
+    this.stale = false;
+    this.dispatchEvent(new Event('update'));
   }
 }
 
@@ -60,7 +67,7 @@ export class Live {
     return new Live(this.#feed, part.signal);
   }
 
-  /** Calls back now, and after each look at the server. @param {() => unknown} listener */
+  /** Calls back now, and with each news. @param {() => unknown} listener */
   watch(listener) {
     this.#feed.addEventListener('update', listener, { signal: this.signal });
     listener();
@@ -96,14 +103,12 @@ export class Live {
     }
     try {
       const query = feed.written ? `?min_version=${feed.written}` : '';
-      const next = await get(this.path + query, { signal: this.signal, attempts: 2 });
-      if (next.version >= feed.now.version) feed.now = next;
-      feed.stale = false;
+      feed.take(await get(this.path + query, { signal: this.signal, attempts: 2 }));
     } catch (error) {
       if (isAbort(error)) return;
       feed.stale = true;
+      feed.dispatchEvent(new Event('update'));
     }
-    feed.dispatchEvent(new Event('update'));
   }
 }
 
@@ -112,27 +117,42 @@ export class Live {
  * @param {AbortSignal} signal
  */
 export async function followTournament(id, signal) {
-  const live = new Live(new Feed(await get(`/v1/tournaments/${id}`, { signal })), signal);
+  const feed = new Feed(await get(`/v1/tournaments/${id}`, { signal }));
+  const live = new Live(feed, signal);
   live.watch(() => setTitle(live.now.name));
-  session.addEventListener('change', () => live.catchUp(), { signal });
-  document.addEventListener('visibilitychange', () => document.hidden || live.catchUp(), { signal });
-  poll(live);
+  hearOrAsk(
+    `tournament/${id}`,
+    { hear: (next) => feed.take(next), ask: () => live.catchUp(), now: () => live.now },
+    signal,
+  );
   return live;
 }
 
-/** @param {Live} live */
-async function poll(live) {
+/**
+ * Hears a topic of a tournament, and asks instead whenever the page's connection doesn't bring it.
+ * @param {string} topic
+ * @param {{hear: (now: Wire.Tournament) => void, ask: () => Promise<void>, now: () => Wire.Tournament | undefined}} reader
+ * @param {AbortSignal} signal
+ */
+export async function hearOrAsk(topic, { hear, ask, now }, signal) {
+  let heard = false;
+  /** @type {(event: string, data: Wire.Tournament) => void} */
+  const onEvent = (_, data) => {
+    heard = true;
+    hear(data);
+  };
+  subscribe(topic, { onEvent, onLost: () => (heard = false) }, signal);
   for (;;) {
-    await sleep(pauseMs(live.now), live.signal);
-    if (live.signal.aborted) return;
-    if (!document.hidden) await live.catchUp();
+    await sleep(pauseMs(now()) + comeBackMs(), signal);
+    if (signal.aborted) return;
+    if (!heard && !document.hidden) await ask();
   }
 }
 
-/** @param {Wire.Tournament} now */
-export function pauseMs(now) {
-  if (hasEnded(now)) return 10_000;
-  return now.entrants > CROWD && !now.you?.organiser ? 5000 + Math.random() * 5000 : 1500;
+/** @param {Wire.Tournament} [now] */
+function pauseMs(now) {
+  if (now && hasEnded(now)) return 10_000;
+  return now && now.entrants > CROWD && !now.you?.organiser ? 5000 + Math.random() * 5000 : 1500;
 }
 
 /** @param {{status: string}} now */

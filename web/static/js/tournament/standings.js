@@ -1,3 +1,4 @@
+import { subscribe } from '../lib/connection.js';
 import { h } from '../lib/dom.js';
 import { num, t } from '../lib/i18n.js';
 import { dataTable, pagedList, searchBox } from '../lib/paged.js';
@@ -5,6 +6,7 @@ import { button } from '../lib/ui.js';
 import { formatsBegun, hasEnded } from './live.js';
 import { badge, entrantName } from './parts.js';
 
+/** As many as the server pushes. */
 const PAGE = 25;
 const TIE_BREAK = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
 
@@ -24,11 +26,22 @@ export function standingsTab(live) {
     empty: () => t(search.text() ? 'tour.no_match' : 'tour.standings.empty'),
     draw: (/** @type {Wire.Standing[]} */ rows) => table(live.now, rows),
   });
+  /** The first page, while the server pushes it. @type {unknown} */
+  let pushed;
   let drawnFor = '';
-  live.watch(() => {
-    if (list.version() < live.now.version || drawnFor !== depends()) list.refresh();
+  function update() {
+    const stale = list.version() < live.now.version || drawnFor !== depends();
     drawnFor = depends();
-  });
+    if (pushed && list.isFirst() && !search.text() && list.version() >= live.written) list.offerFirst(pushed);
+    else if (stale) list.refresh();
+  }
+  /** @type {(event: string, page: unknown) => void} */
+  const onEvent = (_, page) => {
+    pushed = page;
+    if (!search.text()) list.offerFirst(page);
+  };
+  subscribe(`standings/${live.now.id}`, { onEvent, onLost: () => (pushed = undefined) }, live.signal);
+  live.watch(update);
 
   function findMe() {
     const rank = live.now.you?.standing?.rank ?? 1;

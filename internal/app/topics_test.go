@@ -1,0 +1,99 @@
+package app_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"hellapagos/internal/app/standalone"
+	"hellapagos/internal/people/chat"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/apptest"
+)
+
+func anything[Data any](Data) bool { return true }
+
+func TestOneSubscriptionOpensATableWithItsChatAndTakesItsMoves(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	game, players := server.Game(3, object{"timers": object{"choose": 600}})
+	players[1].Send(game, object{"type": "say", "text": "Before you came"}).OK()
+	socket, stranger := players[0].Follow("table/"+game), server.SignUp("Stranger").Follow("table/"+game)
+
+	assert.Equal(t, players[0].View(game), apptest.NextData(socket, "view", anything[protocol.View]))
+	assert.Equal(t, "Before you came", apptest.NextData(socket, "earlier_chat", anything[chat.Page]).Messages[0].Text)
+	assert.Nil(t, apptest.NextData(stranger, "view", anything[protocol.View]).You)
+
+	players[1].Send(game, object{"type": "say", "text": "Private"}).OK()
+	move := choose(1, "build")
+	move["id"] = "first"
+	socket.Send(object{"type": "command", "topic": "table/" + game, "command": move})
+	ack := socket.Next("ack", "error")
+	assert.Equal(t, []any{"ack", "first"}, []any{ack.Type, ack.ID})
+	assert.NotNil(t, players[0].View(game).You.Move)
+	assert.Equal(t, "view", stranger.Next("view", "chat", "earlier_chat").Type, "a private table's chat is for those seated there")
+}
+
+func TestABadSubscriptionOrFrameIsRefusedAndTheSocketGoesOn(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	game, _ := server.Lobby(1, nil)
+	socket := server.Spectator().Follow()
+	for topic, want := range map[string]protocol.Code{
+		"me": protocol.Unauthenticated, "table/none": protocol.NotFound, "table/>": protocol.NotFound, "table": protocol.NotFound,
+		"tournament/none": protocol.NotFound, "standings/a.*": protocol.NotFound, `we"ather`: protocol.NotFound,
+	} {
+		socket.Send(object{"type": "subscribe", "topic": topic})
+		refused := socket.Next("refused")
+		assert.Equal(t, topic, refused.Topic)
+		assert.Contains(t, string(refused.Data), fmt.Sprintf(`"code":%q`, want), topic)
+	}
+	socket.Send("not JSON")
+	assert.Equal(t, protocol.Malformed, socket.Next("error").Code)
+	socket.Send(object{"type": "command", "topic": "table/" + game, "command": object{"type": "start"}})
+	assert.Equal(t, protocol.Conflict, socket.Next("error").Code)
+	socket.Send(object{"type": "subscribe", "topic": "table/" + game})
+	assert.Equal(t, "table/"+game, socket.Next("view").Topic)
+}
+
+func TestATournamentIsPushedWithEachReadersOwnPart(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	plan := apptest.Swiss(1, 3)
+	plan["timers"] = object{"choose": 60}
+	event, sara := server.SignUp("Organiser").Host(plan), server.SignUp("Sara")
+	page, watcher := sara.Follow("me", "tournament/"+event.ID), server.Spectator().Follow("standings/"+event.ID)
+	bulletin := server.Spectator().Follow("bulletin/" + event.ID)
+	assert.Nil(t, apptest.NextData(bulletin, "tournament", anything[protocol.Tournament]).You)
+
+	event.As(sara).Send("join").OK()
+	pushed := apptest.NextData(page, "tournament", func(seen protocol.Tournament) bool { return seen.Entrants == 1 })
+	assert.Equal(t, event.As(sara).Overview(), pushed)
+	apptest.NextData(watcher, "standings", func(page protocol.StandingsPage) bool { return page.Total == 1 })
+
+	event.Send("announce", "text", "Welcome").OK()
+	assert.Len(t, apptest.NextData(bulletin, "tournament", anything[protocol.Tournament]).Announcements, 1, "a bulletin leaves the entry out")
+
+	event.Send("add_bots", "count", 2).OK()
+	event.Send("start").OK()
+	var call struct{ Game string }
+	require.NoError(t, json.Unmarshal(page.Next("table").Data, &call))
+	view := sara.View(call.Game)
+	assert.Greater(t, view.Deadline.Sub(*event.Overview().RoundBegan), 67*time.Second, "there is time to arrive")
+}
+
+func TestSpectatorsLeaveRoomForPlayers(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t, func(flags *standalone.Serve) { flags.MaxConnections = 10 })
+	game, players := server.Lobby(1, nil)
+	for range 9 {
+		server.Spectator().Socket(game)
+	}
+	server.Spectator().Get("/v1/games/"+game+"/stream").Refused(http.StatusServiceUnavailable, protocol.Unavailable)
+	players[0].Socket(game).Next("view")
+}

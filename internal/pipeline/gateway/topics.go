@@ -1,0 +1,214 @@
+package gateway
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+	fastjson "github.com/go-json-experiment/json/v1"
+
+	"hellapagos/internal/protocol"
+)
+
+const (
+	// maxTopics is how many topics one connection follows at a time.
+	maxTopics     = 32
+	maxTopicBytes = 200
+	// spreadPerStream sets how long a crowd takes to come back after a restart.
+	spreadPerStream = 500 * time.Microsecond
+	maxSpread       = 20 * time.Second
+)
+
+// AddTopic lets a page follow "KIND/KEY", or just "KIND", over its one connection. It is called before Serve.
+func (g *Gateway) AddTopic(kind string, open OpenFeed) { g.topics[kind] = open }
+
+func (g *Gateway) mountTopics() {
+	g.HandleRaw(Raw{Route: Route{
+		Name: "open-topics-socket", Method: http.MethodGet, Path: "/v1/socket", Status: http.StatusSwitchingProtocols,
+		Summary: "A WebSocket that follows any topics, and takes commands for their tables",
+	}, Produces: "application/json"}, g.serveTopicsSocket)
+	g.HandleRaw(Raw{Route: Route{
+		Name: "stream-topics", Method: http.MethodPost, Path: "/v1/stream",
+		Summary: `The frames of /v1/socket as server-sent events, for the topics of the body {"topics": […]}`,
+	}, Accepts: "application/json", Produces: EventStream}, g.serveTopicsStream)
+}
+
+func (g *Gateway) serveTopicsSocket(w http.ResponseWriter, r *http.Request, caller Caller) error {
+	if err := g.checkUpgrade(r); err != nil {
+		return err
+	}
+	l, err := g.openLine(caller)
+	if err != nil {
+		return err
+	}
+	s := &socket{line: l}
+	s.accept(w, r, topicsSocket{s})
+	return nil
+}
+
+func (g *Gateway) serveTopicsStream(w http.ResponseWriter, r *http.Request, caller Caller) error {
+	var asked struct {
+		Topics []string `json:"topics"`
+	}
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(body, &asked); err != nil {
+		return protocol.Refuse(protocol.Malformed, "not a list of topics: %v", protocol.PlainJSONError(err))
+	}
+	if len(asked.Topics) > maxTopics {
+		return errTooManyTopics
+	}
+	l, err := g.openLine(caller)
+	if err == nil {
+		l.serveEvents(w, r, topicsStream{eventSpeaker{l}, asked.Topics})
+	}
+	return err
+}
+
+var errTooManyTopics = protocol.Refuse(protocol.TooLarge, "a connection follows at most %d topics", maxTopics)
+
+// subscribe starts a topic's feed afresh. It does not wait, so that a slow topic holds up no move.
+func (l *line) subscribe(topic string) {
+	s := &subscription{topic: topic}
+	kind, key, _ := strings.Cut(topic, "/")
+	open, err := l.gateway.topics[kind], l.allow()
+	l.mu.Lock()
+	l.dropTopic(topic)
+	switch {
+	case err != nil:
+	case open == nil || len(topic) > maxTopicBytes:
+		err = protocol.Refuse(protocol.NotFound, "there is no such topic")
+	case len(l.subscriptions) >= maxTopics:
+		err = errTooManyTopics
+	default:
+		l.subscriptions = append(l.subscriptions, s)
+	}
+	l.mu.Unlock()
+	if err != nil {
+		l.write(func() (bool, error) { return true, l.sendRefusal(topic, err) })
+		return
+	}
+	go func() {
+		if err := l.openFeed(l.ctx, s, open, key); err != nil {
+			l.write(func() (bool, error) { return true, l.refuse(s, err) })
+		}
+	}()
+}
+
+// allow counts a frame from the reader as a request.
+func (l *line) allow() error {
+	if l.caller.ID == "" {
+		return l.gateway.strangers.Allow(l.caller.Address)
+	}
+	return l.gateway.players.Allow(l.caller.ID)
+}
+
+// dropTopic needs the line's lock. It leaves the old list whole, for whoever is ranging over it.
+func (l *line) dropTopic(topic string) {
+	at := slices.IndexFunc(l.subscriptions, func(s *subscription) bool { return s.topic == topic })
+	if at < 0 {
+		return
+	}
+	if feed := l.subscriptions[at].feed; feed != nil {
+		feed.Close()
+	}
+	l.subscriptions = slices.Concat(l.subscriptions[:at], l.subscriptions[at+1:])
+}
+
+// refuse ends one subscription, and tells the reader why. It needs the line's lock.
+func (l *line) refuse(s *subscription, cause error) error {
+	if !slices.Contains(l.subscriptions, s) {
+		return nil
+	}
+	l.dropTopic(s.topic)
+	return l.sendRefusal(s.topic, cause)
+}
+
+func (l *line) sendRefusal(topic string, cause error) error {
+	problem := problemOf(cause)
+	data, _ := json.Marshal(struct {
+		*Problem
+		RetryAfter int `json:"retry_after,omitempty"`
+	}{problem, int(problem.wait.Round(time.Second) / time.Second)})
+	return Events{l.speaker, topic}.Send("refused", "", data)
+}
+
+// appendFrameHead begins {"type": EVENT, "topic": TOPIC, "data": DATA}.
+func appendFrameHead(buffer []byte, topic, event string) []byte {
+	buffer = append(append(append(buffer, `{"type":"`...), event...), `","topic":`...)
+	buffer, _ = jsontext.AppendQuote(buffer, topic)
+	return append(buffer, `,"data":`...)
+}
+
+func (l *line) pingFrame() []byte {
+	spread := min(time.Duration(l.gateway.streams.total())*spreadPerStream, maxSpread)
+	return fmt.Appendf(nil, `{"type":"ping","spread_ms":%d}`, spread.Milliseconds())
+}
+
+// topicsSocket is a socket whose reader chooses what it carries.
+type topicsSocket struct{ *socket }
+
+func (topicsSocket) appendHead(buffer []byte, topic, event, _ string) []byte {
+	return appendFrameHead(buffer, topic, event)
+}
+
+func (s topicsSocket) sendPing() error { return s.send(s.pingFrame()) }
+
+func (s topicsSocket) listen() error {
+	s.write(func() (bool, error) { return true, s.sendPing() })
+	return s.eachFrame(func(data []byte) {
+		var frame struct {
+			Type    string          `json:"type"`
+			Topic   string          `json:"topic"`
+			Command json.RawMessage `json:"command"`
+		}
+		err := fastjson.Unmarshal(data, &frame)
+		switch {
+		case len(data) > MaxBodyBytes:
+			s.answer(refusalOf("", nil, errLargeFrame), nil)
+		case err == nil && frame.Type == "command":
+			s.command(frame.Topic, frame.Command)
+		case err == nil && frame.Type == "subscribe":
+			s.subscribe(frame.Topic)
+		case err == nil && frame.Type == "unsubscribe":
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.dropTopic(frame.Topic)
+		default:
+			s.answer(refusalOf("", nil, protocol.Refuse(protocol.Malformed, "a frame is JSON of the type subscribe, unsubscribe or command")), nil)
+		}
+	})
+}
+
+// topicsStream gives a topicsSocket's frames as events, where WebSockets are blocked.
+type topicsStream struct {
+	eventSpeaker
+	topics []string
+}
+
+const frameEvent = "event: frame\ndata: "
+
+func (topicsStream) appendHead(buffer []byte, topic, event, _ string) []byte {
+	return appendFrameHead(append(buffer, frameEvent...), topic, event)
+}
+
+func (topicsStream) appendTail(buffer []byte) []byte { return append(buffer, "}\n\n"...) }
+
+func (s topicsStream) sendPing() error {
+	return s.send(fmt.Appendf(nil, "%s%s\n\n", frameEvent, s.pingFrame()))
+}
+
+func (s topicsStream) listen() error {
+	s.write(func() (bool, error) { return true, s.sendPing() })
+	for _, topic := range s.topics {
+		s.subscribe(topic)
+	}
+	return s.eventSpeaker.listen()
+}

@@ -1,0 +1,76 @@
+package service
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/rules"
+	"hellapagos/internal/tournament/standings"
+)
+
+// What a gateway asks on behalf of all of its pages that follow a tournament.
+var (
+	// Progress costs next to nothing, and says whether there is any news.
+	Progress = bus.Read[Question, Mark]{Name: "tournament-progress"}
+	// Yous gives the You of each of the players, in their order.
+	Yous = bus.Read[Readers, []You]{Name: "tournament-yous"}
+)
+
+// Mark is how far a tournament has come.
+type Mark struct {
+	Version int `json:"version"`
+	// Headline changes with what everyone should hear at once, and not with each entry or result.
+	Headline string `json:"headline"`
+	Entrants int    `json:"entrants"`
+}
+
+// You is a protocol.TournamentYou that a gateway need not decode. It is empty for a reader with no token.
+type You struct {
+	Encoded   json.RawMessage `json:"you,omitempty"`
+	Organiser bool            `json:"organiser,omitempty"`
+}
+
+// Readers asks about some players of a tournament.
+type Readers struct {
+	Question
+	Players []string `json:"players"`
+}
+
+func (s *Service) progress(ctx context.Context, q Question) (mark Mark, _ error) {
+	if !ids.Valid(q.Tournament) {
+		return mark, errNoTournament
+	}
+	err := s.partition.Peek(ctx, decider.Key{Kind: rules.Kind.Name, ID: q.Tournament}, func(fold *decider.Fold) error {
+		state, _ := fold.State.(*rules.State)
+		headline := fmt.Sprint(state.Status, len(state.Rounds), state.Playing, state.Waiting, state.Finished(), state.Until.Unix(), len(state.Audit))
+		mark = Mark{fold.Version, headline, state.Census.Listed}
+		return nil
+	})
+	return mark, err
+}
+
+func (s *Service) yous(ctx context.Context, q Readers) ([]You, error) {
+	t, err := s.Open(ctx, q.Tournament)
+	if err != nil {
+		return nil, err
+	}
+	yous := make([]*protocol.TournamentYou, len(q.Players))
+	t.ViewRanked(q.MinVersion, func(_ *rules.State, board *standings.Board) {
+		for i, player := range q.Players {
+			yous[i] = t.you(player, board)
+		}
+	})
+	answer := make([]You, len(yous))
+	for i, you := range yous {
+		if you != nil {
+			answer[i].Encoded, _ = json.Marshal(you)
+			answer[i].Organiser = you.Organiser
+		}
+	}
+	return answer, nil
+}

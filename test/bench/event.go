@@ -1,0 +1,224 @@
+//go:build linux
+
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"regexp"
+	"strconv"
+	"sync"
+	"time"
+
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/protocol"
+)
+
+// eventPlan is a tournament of connected people.
+type eventPlan struct {
+	entrants, spectators int
+	// released has them use the pages of format 1, which poll.
+	released bool
+	// A person moves after a pause of up to longestPause. A phase lasts as long as its slowest seat.
+	longestPause time.Duration
+	breakSeconds int
+}
+
+const (
+	eventRounds, eventGameRounds, eventTableSize = 2, 2, 5
+	// One entrant in so many drops in each game, says something with a move, or goes to the standings after a game.
+	dropOneIn, chatOneIn, standingsOneIn = 10, 10, 3
+)
+
+// event is one run of an eventPlan, and what its people have seen.
+type event struct {
+	eventPlan
+	*site
+	ctx  context.Context
+	fail context.CancelCauseFunc
+	id   string
+
+	mu sync.Mutex
+	// traffic counts the requests and socket frames sent, by their shapes.
+	traffic map[string]int
+	games   map[string]*gameTimes
+	// arrivals are when each entrant first saw each round's table.
+	arrivals           map[int][]time.Time
+	roundBegan         map[int]time.Time
+	missed, turnedAway int
+	firstMiss          error
+}
+
+// gameTimes has when each version's move was sent, and the stretches in which each seat was connected.
+type gameTimes struct {
+	sent     map[int]time.Time
+	sittings []*sitting
+}
+
+// sitting is one unbroken connection of a seat. seenAt[i] is when version from+i, or a later one, arrived.
+type sitting struct {
+	from   int
+	seenAt []time.Time
+}
+
+var anID = regexp.MustCompile(`\b[a-z2-7]{16}\b|=\w+`)
+
+// count notes what was sent, without its IDs and values. web/test/traffic.test.js does the same for the real pages.
+func (e *event) count(sent string) {
+	shape := anID.ReplaceAllString(sent, "*")
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.traffic[shape]++
+}
+
+// open makes a request as a page does: it tries again when it is told to, or gets no answer.
+func (e *event) open(ctx context.Context, method, path, token string, body any) (*http.Response, error) {
+	var data []byte
+	if body != nil {
+		data, _ = json.Marshal(body)
+	}
+	for {
+		e.count(method + " " + path)
+		request, err := http.NewRequestWithContext(ctx, method, e.url+path, bytes.NewReader(data))
+		if err != nil {
+			return nil, err
+		}
+		if token != "" {
+			request.Header.Set("Authorization", "Bearer "+token)
+		}
+		reply, err := e.client.Do(request)
+		if err != nil || reply.StatusCode < http.StatusMultipleChoices {
+			return reply, err
+		}
+		problem, _ := io.ReadAll(reply.Body)
+		_ = reply.Body.Close()
+		wait, err := strconv.Atoi(reply.Header.Get("Retry-After"))
+		if err != nil {
+			return nil, fmt.Errorf("%s %s: %s", method, path, problem)
+		}
+		e.mu.Lock()
+		e.turnedAway++
+		e.mu.Unlock()
+		if !bus.Pause(ctx, time.Duration(wait)*time.Second) {
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (e *event) ask(ctx context.Context, method, path, token string, body any) ([]byte, error) {
+	reply, err := e.open(ctx, method, path, token, body)
+	if err != nil {
+		return nil, err
+	}
+	defer reply.Body.Close()
+	return io.ReadAll(reply.Body)
+}
+
+// get ends the run if the request fails, unless its page has moved on.
+func (e *event) get(ctx context.Context, path, token string) []byte {
+	data, err := e.ask(ctx, http.MethodGet, path, token, nil)
+	e.check(ctx, err)
+	return data
+}
+
+func (e *event) check(ctx context.Context, err error) {
+	if err != nil && ctx.Err() == nil {
+		e.fail(err)
+	}
+}
+
+// stream hands on the data of each server-sent event, until ctx ends.
+func (e *event) stream(ctx context.Context, path, token string, hear func(data []byte)) {
+	reply, err := e.open(ctx, http.MethodGet, path, token, nil)
+	if err != nil {
+		e.check(ctx, err)
+		return
+	}
+	defer reply.Body.Close()
+	lines := bufio.NewScanner(reply.Body)
+	for lines.Scan() {
+		if data, ok := bytes.CutPrefix(lines.Bytes(), []byte("data: ")); ok {
+			hear(data)
+		}
+	}
+	e.check(ctx, errors.Join(lines.Err(), fmt.Errorf("the stream %s ended", path)))
+}
+
+// gatherEvent creates the tournament, and returns its organiser's token once everyone waits on its page.
+func (s *site) gatherEvent(ctx context.Context, plan eventPlan) (e *event, organiser string, err error) {
+	e = &event{
+		eventPlan: plan, site: s, traffic: map[string]int{}, games: map[string]*gameTimes{},
+		arrivals: map[int][]time.Time{}, roundBegan: map[int]time.Time{},
+	}
+	e.ctx, e.fail = context.WithCancelCause(ctx)
+	var owner, created struct{ ID, Token string }
+	err = s.call(ctx, http.MethodPost, "/v1/players", "", map[string]string{"name": "Organiser"}, &owner)
+	if err == nil {
+		options := settings.Options
+		options.MaxRounds = new(eventGameRounds)
+		err = s.call(ctx, http.MethodPost, "/v1/tournaments", owner.Token, map[string]any{
+			"name": "Open", "table_size": eventTableSize, "break_seconds": plan.breakSeconds, "preset": settings.Preset, "options": options,
+			"stages": []protocol.Stage{{Format: "swiss", Rounds: eventRounds}},
+		}, &created)
+	}
+	e.id = created.ID
+	if err == nil {
+		err = inParallel(plan.entrants, func(i int) error { return e.enter(i) })
+	}
+	for range plan.spectators {
+		go func() {
+			bus.Pause(e.ctx, rand.N(plan.longestPause))
+			e.stream(e.ctx, e.path()+"/stream", "", func([]byte) {})
+		}()
+	}
+	return e, owner.Token, err
+}
+
+func (e *event) path() string { return "/v1/tournaments/" + e.id }
+
+// play starts the tournament, and calls eachSecond until it is over.
+func (e *event) play(organiser string, eachSecond func()) error {
+	err := e.call(e.ctx, http.MethodPost, e.path()+"/commands", organiser, map[string]string{"type": "start"}, nil)
+	for err == nil && bus.Pause(e.ctx, min(time.Second, e.longestPause)) {
+		eachSecond()
+		var now protocol.Tournament
+		if err = e.call(e.ctx, http.MethodGet, e.path(), organiser, nil, &now); now.RoundBegan != nil {
+			e.roundBegan[now.Round] = *now.RoundBegan
+		}
+		if now.Status == protocol.TournamentOver {
+			return nil
+		}
+	}
+	return errors.Join(err, context.Cause(e.ctx))
+}
+
+// timings gives how long each move took to be seen by all who were connected at its table, and how long each
+// entrant took from a round's start to the first view of their table.
+func (e *event) timings() (moves, arrivals latencies) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, game := range e.games {
+		for version, sent := range game.sent {
+			var slowest time.Duration
+			for _, s := range game.sittings {
+				if at := version - s.from; at > 0 && at < len(s.seenAt) {
+					slowest = max(slowest, s.seenAt[at].Sub(sent))
+				}
+			}
+			moves = append(moves, slowest)
+		}
+	}
+	for round, began := range e.roundBegan {
+		for _, at := range e.arrivals[round] {
+			arrivals = append(arrivals, at.Sub(began))
+		}
+	}
+	return moves, arrivals
+}

@@ -1,0 +1,40 @@
+//go:build linux
+
+package main
+
+import (
+	"encoding/json"
+	"maps"
+	"os"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"hellapagos/internal/testkit/apptest"
+)
+
+func TestTheEntrantsSendWhatThePagesSendAndAreAllTimed(t *testing.T) {
+	t.Parallel()
+	const entrants = 20
+	server := apptest.Start(t)
+	e, organiser, err := newSite(server.URL).gatherEvent(t.Context(), eventPlan{entrants: entrants, longestPause: 60 * time.Millisecond})
+	defer e.fail(nil)
+	require.NoError(t, err)
+	require.NoError(t, e.play(organiser, func() {}))
+
+	moves, arrivals := e.timings()
+	assert.GreaterOrEqual(t, len(moves), entrants*eventRounds*eventGameRounds)
+	assert.Positive(t, moves.quantileMs(0.5))
+	assert.Len(t, arrivals, entrants*len(e.roundBegan))
+	listed, err := os.ReadFile("traffic.json")
+	require.NoError(t, err)
+	var shapes []string
+	require.NoError(t, json.Unmarshal(listed, &shapes))
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	assert.NoError(t, e.firstMiss)
+	assert.Equal(t, shapes, slices.Sorted(maps.Keys(e.traffic)))
+}
