@@ -23,6 +23,8 @@ func (s *State) Paused() bool { return !s.PausedAt.IsZero() }
 // Alarm implements decider.State.
 func (s *State) Alarm() time.Time {
 	switch {
+	case s.HostClaim != nil:
+		return s.HostClaim.Due
 	case s.Phase == protocol.PhaseLobby:
 		return s.ActiveAt.Add(idleLimit)
 	case !s.Playing() || s.PausedBySystem:
@@ -46,6 +48,8 @@ func (s *State) timeOut(request *Request) ([]events.Event, error) {
 	switch {
 	case request.Step == nil || *request.Step != s.Step || alarm.IsZero() || !alarm.Equal(request.Deadline):
 		return nil, protocol.Refuse(protocol.StaleStep, "the time-out is void: its step or deadline has changed")
+	case s.HostClaim != nil:
+		return only(&events.HostPassed{Player: s.HostClaim.Player})
 	case s.Phase == protocol.PhaseLobby:
 		return only(&events.Ended{Ending: protocol.Abandoned})
 	case s.Paused():

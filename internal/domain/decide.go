@@ -37,14 +37,17 @@ var playerCommands = map[protocol.CommandType]handler{
 	protocol.Board:     (*State).move,
 	protocol.Pause:     (*State).pause,
 	protocol.Resume:    (*State).resume,
+	protocol.ClaimHost: (*State).claimHost,
 }
 
 var systemCommands = map[protocol.CommandType]handler{
-	protocol.TimeOut: (*State).timeOut,
-	protocol.Extend:  (*State).extend,
-	protocol.Prolong: (*State).prolong,
-	protocol.Reseat:  (*State).reseat,
-	protocol.Abort:   (*State).abort,
+	protocol.TimeOut:  (*State).timeOut,
+	protocol.Extend:   (*State).extend,
+	protocol.Prolong:  (*State).prolong,
+	protocol.Reseat:   (*State).reseat,
+	protocol.Abort:    (*State).abort,
+	protocol.KeepHost: (*State).keepHost,
+	protocol.PassHost: (*State).passHost,
 }
 
 // Decide implements decider.State.
@@ -70,7 +73,11 @@ func (s *State) Judge(request *Request) ([]events.Event, error) {
 	case s.Phase == "" && request.Type != protocol.Create:
 		return nil, protocol.Refuse(protocol.NotFound, "there is no such table")
 	}
-	return handle(s, request)
+	decided, err := handle(s, request)
+	if err == nil && s.HostClaim != nil && request.By == s.HostPlayer {
+		decided = slices.Insert(decided, 0, events.Event(&events.HostKept{}))
+	}
+	return decided, err
 }
 
 // Submit judges a request and applies its events, for those who play a game in memory.

@@ -36,7 +36,8 @@ func (s *State) apply(event events.Event, at time.Time) error {
 	if created, first := event.(*events.Created); first {
 		return s.applyCreated(created, at)
 	}
-	if s.applyRound(event) || s.applyLosses(event) || s.applyClock(event, at) || s.applyPresence(event) || s.applyLobby(event) {
+	if s.applyRound(event) || s.applyLosses(event) || s.applyClock(event, at) || s.applyPresence(event) || s.applyLobby(event) || s.applyHost(event) {
+		s.dropLapsedClaim()
 		return nil
 	}
 	return fmt.Errorf("a game has no %s event", event.EventType())

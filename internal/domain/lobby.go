@@ -51,11 +51,12 @@ func (s *State) leave(request *Request) ([]events.Event, error) {
 	if s.Playing() {
 		return s.goAway(seat, request.Now), nil
 	}
-	// The host is always the person who joined earliest.
-	for _, other := range s.Seats {
-		if other.Bot == "" && other.Player != request.By {
-			return only(&events.Departed{Player: request.By, Host: other.Player})
-		}
+	if request.By != s.HostPlayer {
+		return only(&events.Departed{Player: request.By, Host: s.HostPlayer})
+	}
+	// Seats are in the order of joining, so the role goes to the person who joined earliest.
+	if people := s.peopleOtherThan(request.By); len(people) > 0 {
+		return only(&events.Departed{Player: request.By, Host: people[0].Player})
 	}
 	return []events.Event{&events.Departed{Player: request.By}, &events.Ended{Ending: protocol.Abandoned}}, nil
 }
@@ -85,8 +86,7 @@ func (s *State) configure(request *Request) ([]events.Event, error) {
 		return nil, err
 	}
 	settings := withDefaults(*request.Settings)
-	guests := slices.ContainsFunc(s.Seats, func(seat Seat) bool { return seat.Bot == "" && seat.Player != request.By })
-	if guests && s.Sealed() && settings.Record != protocol.RecordSealed {
+	if len(s.peopleOtherThan(request.By)) > 0 && s.Sealed() && settings.Record != protocol.RecordSealed {
 		return nil, protocol.Refuse(protocol.Conflict, "others sat down at a sealed table, so its record must stay sealed")
 	}
 	configured := &events.Configured{Settings: settings}

@@ -31,6 +31,8 @@ type State struct {
 	HostPlayer   string            `json:"host,omitempty"`
 	Invited      []string          `json:"invited,omitempty"`
 	Removed      []string          `json:"removed,omitempty"`
+	// HostClaim is a claim on the host's role that is waiting.
+	HostClaim *protocol.HostClaim `json:"host_claim,omitempty"`
 	// Seats are in the order of joining until the game starts.
 	Seats []Seat `json:"seats,omitempty"`
 	// Entropy is each player's, in the order of joining.

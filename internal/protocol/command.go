@@ -19,6 +19,7 @@ const (
 	Pause     CommandType = "pause"
 	Resume    CommandType = "resume"
 	Say       CommandType = "say"
+	ClaimHost CommandType = "claim_host"
 )
 
 // Create makes a table. A gateway sends it for a host, and the service sends it for a seated table.
@@ -31,6 +32,9 @@ const (
 	Prolong CommandType = "prolong"
 	Reseat  CommandType = "reseat"
 	Abort   CommandType = "abort"
+	// KeepHost and PassHost name the host as Player: one who has shown up, and one who is erased or banned.
+	KeepHost CommandType = "keep_host"
+	PassHost CommandType = "pass_host"
 )
 
 // Command is what a client sends to a table.

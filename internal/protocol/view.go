@@ -23,7 +23,8 @@ type View struct {
 	Ending   *Ending    `json:"ending"`
 	Winners  []int      `json:"winners"`
 
-	RulesVersion int `json:"rules_version,omitempty" doc:"The ruleset: 1 for the presets rulebook and long, 2 for contest"`
+	HostClaim    *HostClaim `json:"host_claim,omitempty"`
+	RulesVersion int        `json:"rules_version,omitempty" doc:"The ruleset: 1 for the presets rulebook and long, 2 for contest"`
 
 	Commitment string    `json:"commitment,omitempty" doc:"The hash of the seed; in a lobby and when over"`
 	Seed       string    `json:"seed,omitempty" doc:"When over"`
@@ -32,6 +33,12 @@ type View struct {
 	Hash       string    `json:"hash,omitempty" doc:"The last hash of the game's record, when over"`
 
 	You *You `json:"you,omitempty"`
+}
+
+// HostClaim is a claim on the host's role that is waiting.
+type HostClaim struct {
+	Player string    `json:"player"`
+	Due    time.Time `json:"due" doc:"When the role passes, unless the host shows up"`
 }
 
 // Seat is what everyone knows of one player.

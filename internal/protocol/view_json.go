@@ -36,6 +36,9 @@ func (v *View) AppendJSON(data []byte) []byte {
 		e.text("ending", string(*v.Ending))
 	}
 	list(e, "winners", v.Winners, asNumber)
+	if v.HostClaim != nil {
+		e.reflected("host_claim", v.HostClaim)
+	}
 	e.someNumber("rules_version", v.RulesVersion)
 	e.someText("commitment", v.Commitment)
 	e.someText("seed", v.Seed)

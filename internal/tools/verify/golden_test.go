@@ -13,7 +13,7 @@ import (
 	"hellapagos/internal/tools/verify"
 )
 
-// testdata/version-N holds records as a server of that ruleset's first release gave them. Never rewrite them.
+// testdata/version-N holds records as the first release of that ruleset wrote them. Never rewrite them.
 func TestGoldenRecordsFreezeEachRuleset(t *testing.T) {
 	folders, err := filepath.Glob("testdata/version-*")
 	require.NoError(t, err)
