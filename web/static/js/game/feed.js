@@ -125,7 +125,7 @@ export class Feed {
       } catch (error) {
         if (this.signal.aborted) return;
         if (!(error instanceof ApiError)) throw error;
-        // After a 401 the token is forgotten, and the next poll is a spectator's.
+        // After a 401 the token is set aside, and the next poll is a spectator's.
         if (!error.passing && error.code !== 'unauthenticated') return this.listeners.onRefused(error);
         if (!this.#streaming) this.#setLink('offline');
         await sleep(error.retryAfterSeconds * 1000, this.signal);

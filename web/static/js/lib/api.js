@@ -1,8 +1,9 @@
-import { me, setPlayer } from './session.js';
+import { me, setAside } from './session.js';
 import { backoffMs, sleep, watchdog } from './wait.js';
 
 const TIMEOUT_MS = 20_000;
 const ATTEMPTS = 6;
+const STORAGE_FULL = /storage is (nearly )?full/;
 const LONGEST_RETRY_AFTER_S = 5;
 
 /** A refusal by the server, or with the code `offline` the lack of any answer. */
@@ -12,6 +13,8 @@ export class ApiError extends Error {
     super(problem.detail ?? problem.code);
     this.status = problem.status ?? 0;
     this.code = problem.code ?? 'unavailable';
+    // Trying again soon won't help then, and the page has words of its own for it.
+    if (problem.status === 503 && STORAGE_FULL.test(problem.detail ?? '')) this.code = 'storage_full';
     this.detail = problem.detail ?? '';
     /** The whole body, for routes that say more. @type {Record<string, any>} */
     this.problem = problem;
@@ -96,7 +99,7 @@ export async function getAll(path, field, signal) {
 }
 
 /**
- * Fetches with the player's token, and throws the server's refusal. A token that is refused is forgotten.
+ * Fetches with the player's token, and throws the server's refusal. A token that is refused is set aside.
  * @param {string} path
  * @param {RequestInit & {headers?: Record<string, string>}} init
  */
@@ -106,7 +109,7 @@ export async function fetchAsPlayer(path, init) {
   const reply = await fetch(path, { cache: 'no-store', ...init, headers });
   if (reply.ok) return reply;
   const problem = await reply.json().catch(() => ({}));
-  if (problem.code === 'unauthenticated' && token && token === me()?.token) setPlayer(null);
+  if (problem.code === 'unauthenticated' && token && token === me()?.token) setAside(token);
   throw new ApiError({ ...problem, status: reply.status }, Number(reply.headers.get('Retry-After')) || 0);
 }
 

@@ -1,8 +1,8 @@
 // Getting a name, and keeping its token fresh.
-import { post } from './api.js';
+import { get, post } from './api.js';
 import { h } from './dom.js';
 import { t } from './i18n.js';
-import { me, setPlayer } from './session.js';
+import { me, refusedTokens, setPlayer, takeBack } from './session.js';
 import { field, form, openDialog } from './ui.js';
 
 const RENEW_AFTER_MS = 24 * 3600 * 1000;
@@ -44,4 +44,13 @@ export async function renewToken() {
   if (!player || Math.abs(Date.now() - player.renewed) < RENEW_AFTER_MS) return;
   const reply = await post('/v1/me/token').catch(() => null);
   if (reply && me()?.token === player.token) setPlayer({ ...player, token: reply.token });
+}
+
+/** While nobody is signed in, tries the tokens that were refused: the server may have its data back. */
+export async function retryRefusedTokens() {
+  for (const token of refusedTokens()) {
+    if (me()) return;
+    const player = await get('/v1/me', { headers: { Authorization: `Bearer ${token}` } }).catch(() => null);
+    if (player && !me()) takeBack({ ...player, token });
+  }
 }

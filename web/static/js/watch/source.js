@@ -40,7 +40,7 @@ export async function followChannel(id, { hear, onTrouble }, signal) {
     try {
       await readEvents(path, onEvent, attempt.signal, SILENCE_MS, headers);
     } catch (error) {
-      // After a 401 the token is forgotten, and the next try is a stranger's.
+      // After a 401 the token is set aside, and the next try is a stranger's.
       if (error instanceof ApiError && !error.passing && error.code !== 'unauthenticated') throw error;
     }
     if (failures > 0) onTrouble(true);

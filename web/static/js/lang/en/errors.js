@@ -23,6 +23,7 @@ export default {
   'error.conflict': 'That can’t be done right now.',
   'error.too_large': 'That is too long.',
   'error.rate_limited': 'Too fast. Wait a moment and try again.',
+  'error.storage_full': 'The server is out of storage space. Try again once its operator has made room.',
   'error.unavailable': 'The server is busy. Try again in a moment.',
   'error.parked': 'This table is stopped until the server’s operator repairs it.',
 };
