@@ -6,8 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"net/http"
+	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -137,6 +139,9 @@ func (h *hall) seat(ctx context.Context, people []*player, number int) (game str
 // witness reads an event stream as it grows, from whichever replica serves it.
 func (h *hall) witness(ctx context.Context, partition int) {
 	_ = h.conn.Partition(partition).FollowRecords(ctx, 0, func(stored decider.Stored) error {
+		if stored.Key.Kind != decider.Game {
+			return nil
+		}
 		h.note(stored.Key.ID, func(g *promises.Game) {
 			g.Witnessed = append(g.Witnessed, promises.Witnessed{Seq: stored.Seq, Record: promises.Sum(stored.Data)})
 		})
@@ -213,4 +218,10 @@ func (h *hall) gameCount() int {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return len(h.games)
+}
+
+func (h *hall) gameIDs() []string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return slices.Collect(maps.Keys(h.games))
 }

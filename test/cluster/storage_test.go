@@ -4,7 +4,6 @@ package cluster_test
 
 import (
 	"bytes"
-	"crypto/rand"
 	"flag"
 	"fmt"
 	"os"
@@ -24,9 +23,8 @@ import (
 )
 
 var (
-	fillBots = flag.Int("bots", 0, "how many bots fill the cluster's storage; with 0, most of it is filled beforehand")
-	// The command streams reserve 256 MiB, so no account is much smaller.
-	nodeBytes = flag.Int64("limit", 280_000_000, "the bytes that each node may hold")
+	fillBots  = flag.Int("bots", 100, "how many bots the tournament has that fills the cluster's storage")
+	nodeBytes = flag.Int64("limit", 3_000_000, "the bytes that each node may hold")
 )
 
 // operate runs a command of hellapagos against the cluster.
@@ -45,12 +43,7 @@ func TestAClusterHealsDamageAndOutlivesFullStorage(t *testing.T) {
 	site := &apptest.Site{T: t, URL: cluster.URLs()[0]}
 	checkDamagedReplicaHeals(t, cluster, conn, site)
 
-	bots := *fillBots
-	if bots == 0 {
-		bots = 200
-		occupy(t, conn, *nodeBytes*89/100)
-	}
-	site.FillAndPrune(bots, func() {
+	site.FillAndPrune(*fillBots, func() {
 		usage, err := conn.AccountUsage(t.Context())
 		require.NoError(t, err)
 		t.Logf("full at %+v", usage)
@@ -58,15 +51,8 @@ func TestAClusterHealsDamageAndOutlivesFullStorage(t *testing.T) {
 		cluster.Of(rig.NATS)[0].Terminate()
 		require.NoError(t, cluster.Revive(t.Context()))
 		t.Log(operate(t, cluster, "prune", "--before", time.Now().Format(time.RFC3339Nano)))
-		require.NoError(t, conn.SaveSnapshot(t.Context(), "filler", nil))
 	})
 	assert.Contains(t, operate(t, cluster, "check"), "Nothing is damaged")
-}
-
-func occupy(t *testing.T, conn *bus.Conn, size int64) {
-	filler := make([]byte, size)
-	_, _ = rand.Read(filler)
-	require.NoError(t, conn.SaveSnapshot(t.Context(), "filler", filler))
 }
 
 // checkDamagedReplicaHeals flips a bit on one node, and looks for each record in that node's own files.

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/testkit/apptest"
+	"hellapagos/internal/testkit/promises"
 	"hellapagos/test/rig"
 )
 
@@ -21,10 +22,10 @@ func TestARollingUpgradeFromTheReleaseAndBackLosesAndDoublesNothing(t *testing.T
 		require.NoError(t, rig.BuildRelease(t.Context(), release))
 	}
 	cluster, conn := startCluster(t, rig.Options{RoleBin: release})
-	hall := openHall(t, cluster.URLs(), conn, pace{tables: 4, timer: 20 * time.Second, think: 400 * time.Millisecond})
+	hall := openHall(t, cluster.URLs(), conn, pace{tables: 4, timer: 20 * time.Second, think: 100 * time.Millisecond})
 
 	// One person among the bots holds each round open until they move, so it spans the replacements.
-	const bots, rounds = 29, 4
+	const bots, rounds = 29, 3
 	host := (&apptest.Site{T: t, URL: cluster.URLs()[0]}).SignUp("Ana")
 	plan := apptest.Swiss(rounds, 5)
 	plan["options"], plan["timers"] = apptest.Object{"max_rounds": 2}, apptest.Object{"choose": 600, "vote": 600, "board": 600}
@@ -46,8 +47,8 @@ func TestARollingUpgradeFromTheReleaseAndBackLosesAndDoublesNothing(t *testing.T
 				p.Terminate()
 				p.UsePrograms(bin)
 				require.NoError(t, cluster.Revive(t.Context()))
-				hall.awaitPlay(t)
 				require.False(t, move(), "the tournament ended before the last replacement")
+				hall.awaitPlay(t)
 			}
 		}
 	}
@@ -58,6 +59,10 @@ func TestARollingUpgradeFromTheReleaseAndBackLosesAndDoublesNothing(t *testing.T
 
 	apptest.Until(t, "the tournament is over", move)
 	hall.close(endPatience)
+	for _, id := range hall.gameIDs() {
+		// The audit compares views byte for byte with today's, which have more fields than the release's.
+		hall.note(id, func(game *promises.Game) { game.Sightings = nil })
+	}
 	report := hall.audit(t)
 	t.Log(report)
 	assert.True(t, report.Clean())

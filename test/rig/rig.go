@@ -85,6 +85,9 @@ func build(ctx context.Context, source, bin string, packages ...string) error {
 func Start(ctx context.Context, options Options) (*Cluster, error) {
 	c := &Cluster{Options: options, network: newNetwork(options.Proxied)}
 	err := c.plan(ctx)
+	if err == nil && c.StorageBytes > 0 && c.StorageBytes < commandStreamsBytes {
+		err = c.shrinkCommandStreams(ctx)
+	}
 	if err == nil {
 		err = c.Revive(ctx)
 	}
@@ -98,17 +101,19 @@ func Start(ctx context.Context, options Options) (*Cluster, error) {
 // Revive starts whatever does not run, and waits for the cluster's health. NATS comes first, as a
 // role that cannot reach it at its start gives up.
 func (c *Cluster) Revive(ctx context.Context) error {
-	for _, processes := range [][]*Process{c.Processes[:natsNodes], c.Processes[natsNodes:]} {
-		for _, p := range processes {
-			if err := p.Start(); err != nil {
-				return err
-			}
-		}
-		if err := awaitHealth(ctx, processes); err != nil {
+	if err := revive(ctx, c.Of(NATS)); err != nil {
+		return err
+	}
+	return revive(ctx, c.Processes[natsNodes:])
+}
+
+func revive(ctx context.Context, processes []*Process) error {
+	for _, p := range processes {
+		if err := p.Start(); err != nil {
 			return err
 		}
 	}
-	return nil
+	return awaitHealth(ctx, processes)
 }
 
 func (c *Cluster) plan(ctx context.Context) (err error) {
