@@ -121,7 +121,7 @@ func timeCommands(server *apptest.Server, host *apptest.Client, done <-chan stru
 		// A player may send only so many commands to one table.
 		for number := range 200 {
 			began := time.Now()
-			host.Send(game, apptest.Object{"type": "configure", "timers": apptest.Object{"choose": 60 + number}}).OK()
+			host.Send(game, apptest.Object{"type": "configure", "settings": apptest.Object{"timers": apptest.Object{"choose": 60 + number}}}).OK()
 			took = append(took, time.Since(began))
 			select {
 			case <-done:
