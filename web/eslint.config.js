@@ -15,5 +15,5 @@ export default [
     rules: { 'no-restricted-properties': ['error', ...markupSinks], 'no-eval': 'error', 'no-implied-eval': 'error' },
   },
   // Tests also hold functions that run in the page.
-  { files: ['test/**/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ['test/**/*.js', 'types/*.js'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

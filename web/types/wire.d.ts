@@ -1,150 +1,45 @@
-/** What the server sends and takes: the shapes of internal/protocol. */
+/** The client's names for the shapes of the OpenAPI document. `npm run types` generates api.d.ts from that. */
 declare namespace Wire {
-  type Phase = 'lobby' | 'choose' | 'vote' | 'board' | 'over';
-  type Card = 'water' | 'food' | 'boat' | 'storm';
-  type Action = 'water' | 'food' | 'build' | 'sabotage';
-  type Status = 'alive' | 'expelled' | 'dead' | 'left' | 'boarded';
-  type Ending = 'sailed' | 'perished' | 'stranded' | 'abandoned' | 'aborted';
+  type Schemas = import('./api.d.ts').components['schemas'];
 
-  interface View {
-    game: string;
-    version: number;
-    phase: Phase;
-    step: number;
-    round: number;
-    deadline: string | null;
-    paused?: boolean;
-    settings: Settings;
-    rules: Rules;
-    origin?: Origin;
-    island: Card[];
-    wood: number;
-    seats: Seat[];
-    order?: number[];
-    standing?: number[];
-    story?: Round[];
-    ending: Ending | null;
-    winners: number[];
-    rules_version?: number;
-    commitment?: string;
-    seed?: string;
-    hidden?: string;
-    hash?: string;
-    you?: You;
-  }
-  interface Seat {
-    player: string;
-    name: string;
-    character?: string;
-    spent?: boolean;
-    status: Status;
-    life: number;
-    water: number;
-    food: number;
-    built: number;
-    moved: boolean;
-    away: boolean;
-    bot: boolean;
-    strength?: string;
-    host?: boolean;
-    reclaimed?: number;
-  }
-  interface You {
-    seat: number;
-    move?: Move;
-    legal?: Legal;
-    next_island?: Card[];
-    next_lot?: number[];
-    hidden?: string;
-  }
-  interface Legal {
-    actions?: Action[];
-    max_actions?: number;
-    swap?: boolean;
-    fatal?: Action[];
-    risky?: Action[];
-    targets?: number[];
-    leave?: number;
-  }
-  interface Move {
-    actions?: Action[];
-    swap?: boolean;
-    expel?: number | null;
-    leave?: number[];
-  }
-  interface SeatMove {
-    seat: number;
-    phase: Phase;
-    move: Move;
-    replaced?: boolean;
-  }
-  interface Round {
-    round: number;
-    island: Card[];
-    happenings: Happening[];
-    moves?: SeatMove[];
-  }
-  interface Happening {
-    kind: 'lot' | 'swap' | 'act' | 'vote' | 'needs' | 'storm' | 'death' | 'boarding' | 'end';
-    seat?: number;
-    character?: string;
-    action?: Action;
-    amount?: number;
-    card?: boolean;
-    missed?: boolean;
-    ability?: string;
-    yes?: number;
-    no?: number;
-    named?: number[];
-    tied?: number[];
-    lacked?: string[];
-    salvaged?: number;
-    life?: number;
-    lost?: string;
-    seats?: number[];
-    ending?: Ending;
-  }
-  interface Settings {
-    preset?: string;
-    options?: Partial<Rules>;
-    record?: string;
-    public?: boolean;
-    timers?: { choose?: number; vote?: number; board?: number };
-  }
-  interface Rules {
-    life: number;
-    water: number;
-    food: number;
-    boat_wood: number;
-    boat_seats: number;
-    max_rounds: number;
-    deck: Record<Card, number>;
-  }
-  interface Origin {
-    kind: 'rematch' | 'quick_match' | 'tournament';
-    game?: string;
-    tournament?: string;
-    round?: number;
-    table?: number;
-    commitment?: string;
-    caster_delay?: number;
-  }
-  interface Message {
-    id: number;
-    player: string;
-    name: string;
-    text?: string;
-    phrase?: string;
-    about?: string;
-    at: string;
-  }
-  interface Table {
-    game: string;
-    origin?: Origin;
-  }
-  interface Player {
-    id: string;
-    name: string;
-    token: string;
-  }
+  type View = Schemas['View'];
+  type Phase = View['phase'];
+  type Card = View['island'][number];
+  type Seat = Schemas['Seat'];
+  type Legal = Schemas['Legal'];
+  type Move = Schemas['Move'];
+  type Action = NonNullable<Move['actions']>[number];
+  type SeatMove = Schemas['SeatMove'];
+  type Round = Schemas['Round'];
+  type Happening = Schemas['Happening'];
+  type Settings = Schemas['Settings'];
+  type Origin = Schemas['Origin'];
+  type Message = Schemas['Message'];
+  type Table = Schemas['TablesCall'];
+
+  type Player = Schemas['PlayerIdentity'];
+  type Person = Schemas['Person'];
+  type Ranked = Schemas['RatedPlayer'];
+  type RatedGame = Schemas['RatedGame'];
+  type Profile = Schemas['PlayerPage'];
+
+  /** The server fills in what a plan leaves out. */
+  type Tournament = Schemas['Tournament'] & Required<Pick<Schemas['Tournament'], 'stages' | 'entry'>>;
+  type TournamentSummary = Schemas['TournamentSummary'];
+  type Stage = Schemas['Stage'];
+  type TableRules = Pick<Stage, 'table_size' | 'preset' | 'options' | 'record' | 'timers'>;
+  type Standing = Schemas['Standing'];
+  /** What names an entrant, wherever they are listed. */
+  type Entrant = Pick<Standing, 'entrant' | 'name'> & Partial<Standing>;
+  type EntrantDetail = Schemas['EntrantDetail'];
+  type RosterReply = Schemas['RosterReply'];
+  type TournamentTable = Schemas['TournamentTable'];
+  type Report = Schemas['TournamentReport'];
+  type Review = Schemas['TableReview'];
+  type AuditLine = Schemas['AuditLine'];
+
+  type Moment = Schemas['ReplayMoment'];
+  type Moves = Schemas['CastMoves'];
+  type Channel = Schemas['CastChannel'];
+  type Desk = Schemas['CastDesk'];
 }

@@ -93,6 +93,7 @@ function actionCard(action, view, legal, onclick) {
   const count = view.island.filter((kind) => kind === CARD_OF[action]).length;
   const danger = (legal.fatal?.includes(action) && 'fatal') || (legal.risky?.includes(action) && 'risky');
   const cards = count ? t('choose.cards', { count }) : t('choose.no_cards');
+  /** @type {Record<Wire.Action, string>} */
   const effect = {
     water: cards,
     food: cards,
