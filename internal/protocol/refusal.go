@@ -33,6 +33,7 @@ const (
 	RateLimited     Code = "rate_limited"
 	Unavailable     Code = "unavailable"
 	Parked          Code = "parked"
+	ConditionUnmet  Code = "condition_unmet"
 )
 
 // Recheck never reaches a client. It tells a gateway that someone sat down after it compared names.
@@ -42,6 +43,8 @@ const Recheck Code = "recheck"
 type Refusal struct {
 	Code   Code   `json:"code"`
 	Detail string `json:"detail,omitempty"`
+	// Condition is the key of the entry condition that ConditionUnmet is about.
+	Condition string `json:"condition,omitempty"`
 }
 
 // Refuse builds a refusal with a formatted detail.
@@ -65,4 +68,9 @@ func CodeOf(err error) Code {
 		return ""
 	}
 	return AsRefusal(err).Code
+}
+
+// RefuseEntry builds the refusal for an entry condition that is not met.
+func RefuseEntry(condition, format string, args ...any) error {
+	return &Refusal{Code: ConditionUnmet, Condition: condition, Detail: fmt.Sprintf(format, args...)}
 }

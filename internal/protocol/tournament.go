@@ -56,6 +56,19 @@ type TournamentPlan struct {
 	MaxEntrants  int        `json:"max_entrants,omitempty" minimum:"1" doc:"3 to 250000 (default)"`
 	Public       bool       `json:"public,omitempty" doc:"It stands in the public list"`
 	CasterDelay  int        `json:"caster_delay,omitempty" doc:"0 for no caster's feed, or its delay: 60 to 86400 seconds"`
+	Conditions   Conditions `json:"conditions,omitzero" required:"false"`
+	Question     string     `json:"question,omitempty" doc:"Asked of each entrant, such as how to reach them; up to 500 characters"`
+}
+
+// Conditions are what a player must meet to join. A personal link meets all but NoBots.
+type Conditions struct {
+	Password      string `json:"password,omitempty" doc:"Up to 100 characters. Only organisers are sent it"`
+	HasPassword   bool   `json:"has_password,omitempty" doc:"In replies: join needs a password"`
+	SignedIn      bool   `json:"signed_in,omitempty" doc:"Only accounts that have a way to sign in"`
+	MinAgeDays    int    `json:"min_age_days,omitempty" doc:"The account's age, up to 3650"`
+	MinGames      int    `json:"min_games,omitempty" doc:"Games played to their end, up to 10000"`
+	MaxPerNetwork int    `json:"max_per_network,omitempty" doc:"Entries from one IPv4 address or IPv6 /64"`
+	NoBots        bool   `json:"no_bots,omitempty" doc:"Keeps out players who signed up as bots"`
 }
 
 // NewTournament is the request to create a tournament.
@@ -92,13 +105,14 @@ type Tournament struct {
 	Owner      Person   `json:"owner"`
 	Organisers []Person `json:"organisers" doc:"The co-organisers"`
 
-	Stage        int        `json:"stage" doc:"The stage being played or waited for, from 1; 0 before the start"`
-	Round        int        `json:"round" doc:"Counts from 1 through all stages; an arena is one round"`
-	StageRound   int        `json:"stage_round" doc:"The round within its stage; 0 before the stage's first"`
-	WaitingForGo bool       `json:"waiting_for_go"`
-	RoundBegan   *time.Time `json:"round_began,omitempty"`
-	NextRoundAt  *time.Time `json:"next_round_at,omitempty" doc:"During a break"`
-	ArenaEndsAt  *time.Time `json:"arena_ends_at,omitempty"`
+	Stage                int        `json:"stage" doc:"The stage being played or waited for, from 1; 0 before the start"`
+	Round                int        `json:"round" doc:"Counts from 1 through all stages; an arena is one round"`
+	StageRound           int        `json:"stage_round" doc:"The round within its stage; 0 before the stage's first"`
+	WaitingForGo         bool       `json:"waiting_for_go"`
+	RoundBegan           *time.Time `json:"round_began,omitempty"`
+	NextRoundAt          *time.Time `json:"next_round_at,omitempty" doc:"During a break"`
+	ArenaEndsAt          *time.Time `json:"arena_ends_at,omitempty"`
+	WaitsForPlayersUntil *time.Time `json:"waits_for_players_until,omitempty" doc:"While too few are ready to fill a table"`
 
 	Entrants   int `json:"entrants" doc:"All but the pending and the rejected"`
 	Ready      int `json:"ready" doc:"Those who would be seated now"`
@@ -107,7 +121,8 @@ type Tournament struct {
 	TablesOpen int `json:"tables_open"`
 
 	Announcements []Announcement `json:"announcements" doc:"The latest 20, newest first"`
-	Champion      *Standing      `json:"champion,omitempty" doc:"When over"`
+	Champion      *Standing      `json:"champion,omitempty" doc:"When over, if anyone has earned it"`
+	Ruleset       int            `json:"ruleset" doc:"The version of its scoring and seating"`
 	Commitment    string         `json:"commitment" doc:"The hash of the seed"`
 	Seed          string         `json:"seed,omitempty" doc:"When it and all of its games have ended"`
 
@@ -120,7 +135,7 @@ type Person struct {
 	Name   string `json:"name"`
 }
 
-// Announcement is an organiser's word to everyone.
+// Announcement is an organiser's word to everyone, or to one entrant.
 type Announcement struct {
 	Number int       `json:"number" doc:"Its number in the audit log"`
 	Text   string    `json:"text"`
@@ -129,10 +144,25 @@ type Announcement struct {
 
 // TournamentYou is the caller's part in a tournament.
 type TournamentYou struct {
-	Owner     bool      `json:"owner"`
-	Organiser bool      `json:"organiser" doc:"True for the owner too"`
-	Standing  *Standing `json:"standing,omitempty" doc:"Present for an entrant"`
-	Game      string    `json:"game,omitempty" doc:"The game that they are seated at now"`
+	Owner     bool            `json:"owner"`
+	Organiser bool            `json:"organiser" doc:"True for the owner too"`
+	Standing  *Standing       `json:"standing,omitempty" doc:"Present for an entrant"`
+	Game      string          `json:"game,omitempty" doc:"The game that they are seated at now"`
+	Messages  []Announcement  `json:"messages,omitempty" doc:"The organisers' latest 20 to this entrant, newest first"`
+	Muted     bool            `json:"muted,omitempty"`
+	Called    bool            `json:"called,omitempty" doc:"Their call for an organiser is open"`
+	Calls     []OrganiserCall `json:"calls,omitempty" doc:"For organisers: the oldest 50 open calls"`
+	Flags     int             `json:"flags,omitempty" doc:"For organisers: how many flags there are"`
+}
+
+// OrganiserCall is an entrant's call for an organiser to come to their table.
+type OrganiserCall struct {
+	Entrant int       `json:"entrant"`
+	Name    string    `json:"name"`
+	Round   int       `json:"round"`
+	Table   int       `json:"table"`
+	Game    string    `json:"game"`
+	At      time.Time `json:"at"`
 }
 
 // TournamentSummary is a line in a list of tournaments.
@@ -150,4 +180,14 @@ type TournamentSummary struct {
 type TournamentList struct {
 	Tournaments []TournamentSummary `json:"tournaments"`
 	Next        string              `json:"next,omitempty"`
+}
+
+// TournamentResult is what the results stream keeps of a finished tournament. It holds no standings, since
+// a ruling may change them afterwards: read those from the tournament.
+type TournamentResult struct {
+	Tournament string           `json:"tournament"`
+	Status     TournamentStatus `json:"status"`
+	Entrants   int              `json:"entrants"`
+	Rounds     int              `json:"rounds"`
+	EndedAt    time.Time        `json:"ended_at"`
 }

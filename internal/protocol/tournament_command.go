@@ -7,9 +7,10 @@ type TournamentAction string
 
 // What any player may send to a tournament.
 const (
-	DoJoin     TournamentAction = "join"
-	DoCheckIn  TournamentAction = "check_in"
-	DoWithdraw TournamentAction = "withdraw"
+	DoJoin          TournamentAction = "join"
+	DoCheckIn       TournamentAction = "check_in"
+	DoWithdraw      TournamentAction = "withdraw"
+	DoCallOrganiser TournamentAction = "call_organiser"
 )
 
 // What an organiser may send.
@@ -32,6 +33,13 @@ const (
 	DoReissueLink TournamentAction = "reissue_link"
 	DoRename      TournamentAction = "rename"
 	DoRedact      TournamentAction = "redact"
+	DoFinish      TournamentAction = "finish"
+	DoMessage     TournamentAction = "message"
+	DoMute        TournamentAction = "mute"
+	DoUnmute      TournamentAction = "unmute"
+	DoHideName    TournamentAction = "hide_name"
+	DoShowName    TournamentAction = "show_name"
+	DoCloseCall   TournamentAction = "close_call"
 )
 
 // What only the owner may send.
@@ -53,11 +61,14 @@ const (
 // TournamentCommand is what a client sends to a tournament.
 type TournamentCommand struct {
 	ID       string           `json:"id,omitempty" doc:"The client's own key for this command, which makes a retry safe; up to 128 bytes"`
-	Type     TournamentAction `json:"type" enum:"join,check_in,withdraw,add_bots,approve,reject,schedule,start,go,pause,resume,extend,announce,remove,disqualify,reinstate,void,correct,reissue_link,rename,redact,add_organiser,remove_organiser,reset_recovery,cancel"`
+	Type     TournamentAction `json:"type" enum:"join,check_in,withdraw,add_bots,approve,reject,schedule,start,go,pause,resume,extend,announce,remove,disqualify,reinstate,void,correct,reissue_link,rename,redact,add_organiser,remove_organiser,reset_recovery,cancel,call_organiser,close_call,finish,message,mute,unmute,hide_name,show_name"`
 	Entropy  string           `json:"entropy,omitempty" doc:"join, check_in: up to 64 characters that are mixed into your deals"`
 	Count    *int             `json:"count,omitempty" doc:"add_bots: how many, by default 1"`
 	Strength Strength         `json:"strength,omitempty" doc:"add_bots: easy, normal (default), hard or expert"`
-	Entrant  int              `json:"entrant,omitempty" doc:"approve, reject, remove, disqualify, reinstate, reissue_link: the entrant's number"`
+	Entrant  int              `json:"entrant,omitempty" doc:"The number of the entrant whom an organiser's command is about"`
+	Entrants []int            `json:"entrants,omitempty" doc:"remove, disqualify, reinstate: up to 5000 numbers, in place of entrant"`
+	Password string           `json:"password,omitempty" doc:"join: the tournament's password"`
+	Answer   string           `json:"answer,omitempty" doc:"join: the answer to the tournament's question, which only organisers see; up to 500 characters"`
 	All      bool             `json:"all,omitempty" doc:"approve: everyone who is pending"`
 	Round    int              `json:"round,omitempty" doc:"void, correct, and extend for one table"`
 	Table    int              `json:"table,omitempty" doc:"void, correct, and extend for one table"`
@@ -66,7 +77,7 @@ type TournamentCommand struct {
 	StartsAt *time.Time       `json:"starts_at,omitempty" doc:"schedule: the new start; leave it out for none"`
 	Player   string           `json:"player,omitempty" doc:"add_organiser, remove_organiser"`
 	Number   int              `json:"number,omitempty" doc:"redact: the line of the audit log whose text is erased"`
-	Text     string           `json:"text,omitempty" doc:"announce: up to 2000 characters; rename: the new name"`
+	Text     string           `json:"text,omitempty" doc:"announce, message: up to 2000 characters; rename: the new name"`
 	Reason   string           `json:"reason,omitempty" doc:"Why, for the audit log; up to 2000 characters. Required by disqualify, void and correct"`
 }
 
@@ -78,6 +89,7 @@ type AuditLine struct {
 	Action   TournamentAction `json:"action"`
 	Text     string           `json:"text,omitempty" doc:"The reason, the announcement or the name"`
 	Entrant  int              `json:"entrant,omitempty"`
+	Entrants []int            `json:"entrants,omitempty"`
 	Name     string           `json:"name,omitempty" doc:"The name of the entrant or player concerned"`
 	Player   string           `json:"player,omitempty"`
 	Round    int              `json:"round,omitempty"`

@@ -26,6 +26,7 @@ var statuses = map[protocol.Code]int{
 	protocol.NotHost:         http.StatusForbidden,
 	protocol.Forbidden:       http.StatusForbidden,
 	protocol.Banned:          http.StatusForbidden,
+	protocol.ConditionUnmet:  http.StatusForbidden,
 	protocol.NotFound:        http.StatusNotFound,
 	protocol.TooLarge:        http.StatusRequestEntityTooLarge,
 	protocol.Parked:          http.StatusLocked,
@@ -35,11 +36,12 @@ var statuses = map[protocol.Code]int{
 
 // Problem is the body of every error.
 type Problem struct {
-	Title  string        `json:"title"`
-	Status int           `json:"status"`
-	Code   protocol.Code `json:"code" doc:"Stable, for a client to translate"`
-	Detail string        `json:"detail,omitempty" doc:"The cause, in English"`
-	wait   time.Duration
+	Title     string        `json:"title"`
+	Status    int           `json:"status"`
+	Code      protocol.Code `json:"code" doc:"Stable, for a client to translate"`
+	Detail    string        `json:"detail,omitempty" doc:"The cause, in English"`
+	Condition string        `json:"condition,omitempty" doc:"condition_unmet: the key of the entry condition"`
+	wait      time.Duration
 }
 
 func problemOf(err error) *Problem {
@@ -50,7 +52,7 @@ func problemOf(err error) *Problem {
 		status = http.StatusConflict
 	}
 	limited, _ := errors.AsType[limitedError](err)
-	return &Problem{http.StatusText(status), status, refusal.Code, refusal.Detail, limited.wait}
+	return &Problem{http.StatusText(status), status, refusal.Code, refusal.Detail, refusal.Condition, limited.wait}
 }
 
 func (p *Problem) Error() string { return string(p.Code) + ": " + p.Detail }

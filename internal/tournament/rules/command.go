@@ -32,6 +32,8 @@ type Command struct {
 	By   Role
 	// OwnRoute keeps it off the commands route: the service has to check a code or a file first.
 	OwnRoute bool
+	// Relabels says that it changes how its entrant is shown at a table.
+	Relabels bool
 	// fields are the JSON names that it takes, parted by spaces. Any command takes id, entropy and reason.
 	fields string
 	// needsText refuses it without its text or reason.
@@ -48,7 +50,7 @@ type topic struct {
 	events   facts
 }
 
-var commands, catalog = index(entry, rosters, control, rulings, organisers, topic{events: facts{
+var commands, catalog = index(entry, rosters, control, rulings, organisers, conduct, shortage, flags, topic{events: facts{
 	&Created{}, &StageReached{}, &CutMade{}, &RoundBegan{}, &TablesSeated{}, &SeatingClosed{}, &RoundEnded{}, &GameEnded{},
 }})
 
@@ -72,6 +74,9 @@ func CommandOf(sent protocol.TournamentCommand) (Command, error) {
 	}
 	if sent.All && sent.Entrant != 0 {
 		return command, protocol.Refuse(protocol.Malformed, `%s takes "entrant" or "all", not both`, sent.Type)
+	}
+	if sent.Entrant != 0 && len(sent.Entrants) > 0 {
+		return command, protocol.Refuse(protocol.Malformed, `%s takes "entrant" or "entrants", not both`, sent.Type)
 	}
 	var fields map[string]json.RawMessage
 	_ = json.Unmarshal(Order{TournamentCommand: sent}.Encode(), &fields)

@@ -42,14 +42,15 @@ func (s *State) start(request) (facts, error) {
 		return nil, errStarted
 	}
 	if s.Census.Active < minTable {
-		return nil, protocol.Refuse(protocol.TooFewPlayers,
-			"%d of %d entrants are ready, and %d are needed; an entrant is ready once they have opened their link and checked in, where either is asked",
-			s.Census.Active, s.Census.Listed, minTable)
+		return nil, s.tooFew()
 	}
 	return s.begin(), nil
 }
 
 func (s *State) giveGo(request) (facts, error) {
+	if s.Short {
+		return nil, s.tooFew()
+	}
 	if !s.Waiting && (s.Playing || s.Until.IsZero()) {
 		return nil, conflict("nothing is waiting for a go")
 	}
@@ -114,21 +115,21 @@ func (e *Scheduled) apply(s *State, _ time.Time) { s.Plan.StartsAt = e.StartsAt 
 // StatusChanged starts, pauses, resumes, finishes or cancels the tournament.
 type StatusChanged struct {
 	Status protocol.TournamentStatus `json:"status"`
-	// FinalCutShort says that too few finalists stayed to finish the series.
-	FinalCutShort bool `json:"final_cut_short,omitempty"`
+	// CutShort says that too few stayed to finish it.
+	CutShort bool `json:"final_cut_short,omitempty"`
 }
 
 func (*StatusChanged) EventType() string { return "status_changed" }
 
 func (e *StatusChanged) apply(s *State, at time.Time) {
-	s.Status, s.PausedAt, s.FinalCutShort = e.Status, time.Time{}, e.FinalCutShort
+	s.Status, s.PausedAt, s.CutShort = e.Status, time.Time{}, e.CutShort
 	if e.Status == protocol.TournamentPaused {
 		s.PausedAt = at
 		s.Pauses++
 	}
 	if s.Ended() {
-		s.Waiting, s.Playing, s.Seating, s.Until, s.Staged = false, false, false, time.Time{}, nil
-		s.Census.Free = 0
+		s.Waiting, s.Playing, s.Seating, s.Short, s.Until = false, false, false, false, time.Time{}
+		s.Staged, s.Calls, s.Census.Free, s.EndedAt = nil, nil, 0, at
 	}
 	if e.Status == protocol.TournamentCancelled {
 		for index := range s.Tables {

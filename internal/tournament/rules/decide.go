@@ -24,7 +24,7 @@ const (
 )
 
 // Order is a command as the decider gets it, with what the service knows added.
-// Its Text and Reason are empty: TextKey stands for them.
+// It holds nobody's words: TextKey stands for its Text or Reason, and a key for its plan's password and question.
 type Order struct {
 	protocol.TournamentCommand
 	TextKey string                   `json:"text_key,omitempty"`
@@ -33,6 +33,8 @@ type Order struct {
 	Generation int         `json:"generation,omitempty"`
 	Upload     *Upload     `json:"upload,omitempty"`
 	Results    []GameScore `json:"results,omitempty"`
+	// Network is the tag of the network that a join or a claim came from.
+	Network string `json:"network,omitempty"`
 	// Deadline is the alarm that an Advance answers. From and Until bound an Outage.
 	Deadline time.Time `json:"deadline,omitzero"`
 	From     time.Time `json:"from,omitzero"`
@@ -55,6 +57,8 @@ type request struct {
 	Order
 	by  string
 	now time.Time
+	// format is the stored format.
+	format int
 	// line is what the audit log will say of it. A decision fills in the particulars.
 	line *Audited
 }
@@ -63,7 +67,7 @@ type facts = []events.Event
 
 // Decide gives the events that a command causes.
 func (s *State) Decide(command decider.Command) ([]events.Event, error) {
-	r := request{by: command.By, now: command.Now.UTC()}
+	r := request{by: command.By, now: command.Now.UTC(), format: command.Format}
 	if json.Unmarshal(command.Body, &r.Order) != nil {
 		return nil, protocol.Refuse(protocol.Malformed, "this is not a tournament's command")
 	}
@@ -92,8 +96,12 @@ func (s *State) create(r request, mint func() [32]byte) (facts, error) {
 		return nil, err
 	}
 	seed := mint()
+	created := &Created{Owner: r.by, Plan: plan, Seed: hex.EncodeToString(seed[:])}
+	if r.format >= 2 {
+		created.Ruleset = newestRuleset
+	}
 	return append(facts{
-		&Created{Owner: r.by, Plan: plan, Seed: hex.EncodeToString(seed[:])},
+		created,
 		&Audited{By: r.by, Action: protocol.DoCreate, Text: r.TextKey},
 	}, openCheckInIfDue(plan.CheckIn, plan.StartsAt, r.now)...), nil
 }
@@ -113,7 +121,7 @@ func (s *State) decideSystem(r request) (facts, error) {
 	return nil, protocol.Refuse(protocol.Malformed, "the service has no command %.40q", r.Type)
 }
 
-// makeUp gives an arena or a break back the part of an outage that fell within it.
+// makeUp gives an arena, a break or a wait for players back the part of an outage that fell within it.
 func (s *State) makeUp(from, until time.Time) facts {
 	if s.Until.IsZero() || s.Status != protocol.TournamentRunning {
 		if until.Sub(from) > seconds(secondsPerDay) && !s.Ended() {
@@ -122,8 +130,11 @@ func (s *State) makeUp(from, until time.Time) facts {
 		}
 		return nil
 	}
-	round := s.Rounds[len(s.Rounds)-1]
-	from = later(later(from, s.MadeUp), later(round.Began, round.Ended))
+	from = later(from, s.MadeUp)
+	if len(s.Rounds) > 0 {
+		round := s.Rounds[len(s.Rounds)-1]
+		from = later(from, later(round.Began, round.Ended))
+	}
 	if !until.After(from) || from.After(s.Until) {
 		return nil
 	}
@@ -159,4 +170,16 @@ func (*Created) EventType() string { return "created" }
 func (e *Created) apply(s *State, at time.Time) {
 	s.Owner, s.Plan, s.Seed, s.Created = e.Owner, e.Plan, e.Seed, at
 	s.Status, s.Ruleset = protocol.TournamentOpen, max(e.Ruleset, 1)
+}
+
+// NeedsFormat implements events.Newer.
+func (e *Created) NeedsFormat() int {
+	return format2If(e.Ruleset > 1 || e.Plan.Question != "" || e.Plan.Conditions != protocol.Conditions{})
+}
+
+func format2If(needed bool) int {
+	if needed {
+		return 2
+	}
+	return 1
 }

@@ -18,6 +18,17 @@ type Entrant struct {
 	Team   int      `json:"t,omitempty"`
 	Rating *float64 `json:"g,omitempty"`
 
+	// Kept says that the place stays in play while its new link is unclaimed.
+	Kept bool `json:"h,omitempty"`
+
+	// Network counts from 1 in State.Networks. Partners are those whom they are flagged with for their ballots.
+	Network    int   `json:"w,omitempty"`
+	Partners   []int `json:"v,omitempty"`
+	Muted      bool  `json:"m,omitempty"`
+	NameHidden bool  `json:"d,omitempty"`
+	// Messages are numbers of lines in State.Audit.
+	Messages []int `json:"z,omitempty"`
+
 	// Unlisted has never been let in. Out is why the entrant is not playing, if it was someone's doing.
 	Unlisted  bool                   `json:"u,omitempty"`
 	Out       protocol.EntrantStatus `json:"o,omitempty"`
@@ -59,7 +70,7 @@ func (s *State) StatusOf(e *Entrant) protocol.EntrantStatus {
 	switch {
 	case e.Out != "":
 		return e.Out
-	case e.Player == "":
+	case e.Player == "" && !e.Kept:
 		return protocol.EntrantInvited
 	case e.Cuts < s.Cuts:
 		return protocol.EntrantEliminated
@@ -120,6 +131,9 @@ func (s *State) count(e *Entrant, by int) {
 	if !e.Unlisted {
 		s.Census.Listed += by
 	}
+	if e.Network != 0 && e.Out != protocol.EntrantWithdrawn && !e.GivenUp() {
+		s.Networks[e.Network-1].Entries += by
+	}
 	if takesRoom(e.Out) {
 		s.Census.Placed += by
 	}
@@ -137,6 +151,9 @@ func (s *State) count(e *Entrant, by int) {
 // takeCensus counts afresh, after a change that touches everyone.
 func (s *State) takeCensus() {
 	s.Census = Census{}
+	for i := range s.Networks {
+		s.Networks[i].Entries = 0
+	}
 	for i := range s.Entrants {
 		s.count(&s.Entrants[i], +1)
 	}

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"cmp"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -11,7 +13,7 @@ const maxEntropy = 64
 
 var entry = topic{
 	commands: []Command{
-		{Type: protocol.DoJoin, By: Player, decide: (*State).join},
+		{Type: protocol.DoJoin, By: Player, fields: "password answer", decide: (*State).join},
 		{Type: protocol.DoCheckIn, By: Player, decide: (*State).checkIn},
 		{Type: protocol.DoWithdraw, By: Player, decide: (*State).withdraw},
 	},
@@ -28,11 +30,12 @@ func (s *State) join(r request) (facts, error) {
 	if s.Plan.Entry == protocol.EntryRoster {
 		return nil, protocol.Refuse(protocol.Forbidden, "entry is by personal link only")
 	}
-	if err := s.CheckRoom(1); err != nil {
+	if err := cmp.Or(s.CheckRoom(1), s.checkProgram(r.by), s.checkNetwork(s.byNetwork[r.Network])); err != nil {
 		return nil, err
 	}
 	joined := &Joined{Player: r.by, Entropy: r.Entropy, Pending: s.Plan.Entry == protocol.EntryApproval}
-	return append(facts{joined}, s.arriveLate(len(s.Entrants)+1)...), nil
+	number := len(s.Entrants) + 1
+	return slices.Concat(facts{joined}, s.noteNetwork(number, r), s.arriveLate(number)), nil
 }
 
 func (s *State) comeBack(number int, r request) (facts, error) {
@@ -44,10 +47,15 @@ func (s *State) comeBack(number int, r request) (facts, error) {
 		return nil, conflict("the cut has been made without you")
 	case e.Out == "" || e.Out == protocol.EntrantPending:
 		return s.arriveLate(s.awaitedAs(r.by)), nil
-	case e.Unlisted:
-		return facts{&EntrantMoved{Entrant: number, Out: protocol.EntrantPending}}, s.checkReturn(e)
 	}
-	return append(facts{&EntrantMoved{Entrant: number}}, s.arriveLate(number)...), s.checkReturn(e)
+	var err error
+	if e.Out == protocol.EntrantWithdrawn {
+		err = cmp.Or(s.checkReturn(1), s.checkNetwork(e.Network))
+	}
+	if e.Unlisted {
+		return facts{&EntrantMoved{Entrant: number, Out: protocol.EntrantPending}}, err
+	}
+	return append(facts{&EntrantMoved{Entrant: number}}, s.arriveLate(number)...), err
 }
 
 // awaitedAs gives a player's number if they have yet to check in, and else 0.
@@ -101,6 +109,13 @@ func (s *State) withdraw(r request) (facts, error) {
 	return facts{&EntrantMoved{Entrant: number, Out: protocol.EntrantWithdrawn}}, nil
 }
 
+func (s *State) checkProgram(player string) error {
+	if s.Plan.Conditions.NoBots && protocol.IsProgram(player) {
+		return protocol.RefuseEntry("no_bots", "this tournament is for people only, and this player signed up as a bot")
+	}
+	return nil
+}
+
 func (s *State) checkEntering(r request) error {
 	if s.Ended() {
 		return protocol.Refuse(protocol.AlreadyStarted, "the tournament has ended")
@@ -120,15 +135,15 @@ func (s *State) CheckRoom(count int) error {
 		return protocol.Refuse(protocol.AlreadyStarted, "the tournament has started, and takes no newcomers")
 	}
 	if room := min(s.Plan.MaxEntrants-s.Census.Placed, MaxEntrants-len(s.Entrants)); count > room {
-		return protocol.Refuse(protocol.TableFull, "there is room for %d more of %d entrants", room, s.Plan.MaxEntrants)
+		return protocol.Refuse(protocol.TableFull, "the tournament has room for %d more of %d entrants", room, s.Plan.MaxEntrants)
 	}
 	return nil
 }
 
-// checkReturn refuses to let an entrant back in if someone else has taken their room.
-func (s *State) checkReturn(e *Entrant) error {
-	if !takesRoom(e.Out) && !s.Ended() && s.Census.Placed >= s.Plan.MaxEntrants {
-		return protocol.Refuse(protocol.TableFull, "all %d places are taken", s.Plan.MaxEntrants)
+// checkReturn refuses to let so many entrants back in if others have taken their room.
+func (s *State) checkReturn(count int) error {
+	if room := max(0, s.Plan.MaxEntrants-s.Census.Placed); count > room && !s.Ended() {
+		return protocol.Refuse(protocol.TableFull, "the tournament has room for %d more of %d entrants", room, s.Plan.MaxEntrants)
 	}
 	return nil
 }

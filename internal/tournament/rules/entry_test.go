@@ -68,8 +68,11 @@ func TestANoShowWinsNothingAndIsDroppedUntilTheyComeBack(t *testing.T) {
 	assert.Len(t, e.Tables[2].Entrants, 4)
 }
 
-func TestItIsOverWhenTooFewAreLeft(t *testing.T) {
-	e := started(t, swiss(3, 5), 3)
+func TestRuleset1IsOverWhenTooFewAreLeft(t *testing.T) {
+	e := newEventAt(t, 1, swiss(3, 5), 1)
+	e.join(3)
+	e.do(start)
+	e.format = 2
 	require.Empty(t, e.try("p1", withdraw))
 	e.play(winners(2))
 	assert.True(t, e.Finished())

@@ -85,6 +85,7 @@ type Audited struct {
 	// Text is the key that the organiser's words are stored under.
 	Text     string     `json:"text,omitempty"`
 	Entrant  int        `json:"entrant,omitempty"`
+	Entrants []int      `json:"entrants,omitempty"`
 	Player   string     `json:"player,omitempty"`
 	Place    Place      `json:"place,omitzero"`
 	Winners  []int      `json:"winners,omitempty"`
@@ -108,6 +109,9 @@ func (e *Audited) apply(s *State, at time.Time) {
 		s.Named = number
 	case protocol.DoAnnounce:
 		s.Announced = append(s.Announced, number)
+	case protocol.DoMessage:
+		entrant := s.Entrant(e.Entrant)
+		entrant.Messages = append(entrant.Messages, number)
 	case protocol.DoProlong:
 		s.Prolonged = append(s.Prolonged, number)
 	case protocol.DoRedact:
@@ -127,3 +131,6 @@ func (*OrganisersChanged) EventType() string { return "organisers_changed" }
 func (e *OrganisersChanged) apply(s *State, _ time.Time) {
 	s.Owner, s.Organisers, s.Recovery = e.Owner, e.Organisers, e.Recovery
 }
+
+// NeedsFormat implements events.Newer. A release of format 1 would not deliver a message.
+func (e *Audited) NeedsFormat() int { return format2If(e.Action == protocol.DoMessage) }

@@ -54,6 +54,9 @@ func checkWhole(plan protocol.TournamentPlan) error {
 		within("the number of stages", len(plan.Stages), 1, maxStages),
 		within("break_seconds", plan.BreakSeconds, 0, secondsPerDay),
 		within("max_entrants", plan.MaxEntrants, minTable, MaxEntrants),
+		within("conditions.min_age_days", plan.Conditions.MinAgeDays, 0, 3650),
+		within("conditions.min_games", plan.Conditions.MinGames, 0, 10_000),
+		within("conditions.max_per_network", plan.Conditions.MaxPerNetwork, 0, MaxEntrants),
 		domain.CheckSettings(settingsOf(plan.TableRules, protocol.TableRules{})),
 	)
 }

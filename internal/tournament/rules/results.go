@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/ballots"
 )
 
 // GameScore is what a tournament needs of a finished game.
@@ -13,6 +14,9 @@ type GameScore struct {
 	// Won boarded the boat. Absent made no move.
 	Won    []string `json:"won,omitempty"`
 	Absent []string `json:"absent,omitempty"`
+	// Ballots is by the positions in Seated.
+	Seated  []string      `json:"seated,omitempty"`
+	Ballots ballots.Table `json:"ballots,omitempty"`
 }
 
 // ScoreOf reads the result of a tournament's game. Whoever made no move wins nothing.
@@ -22,6 +26,7 @@ func ScoreOf(result protocol.Result) GameScore {
 		return score
 	}
 	for _, seat := range result.Seats {
+		score.Seated = append(score.Seated, seat.Player)
 		if seat.Moves == 0 && !seat.Bot {
 			score.Absent = append(score.Absent, seat.Player)
 		} else if seat.Status == protocol.Boarded {
@@ -45,6 +50,7 @@ func (s *State) countResults(scores []GameScore) facts {
 		caused = append(caused, ended)
 		if table.Status == protocol.TableOpen {
 			caused = append(caused, s.dropNoShows(table, score.Absent)...)
+			caused = append(caused, s.weighBallots(index, score)...)
 		}
 	}
 	return caused

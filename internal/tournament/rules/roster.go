@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"hellapagos/internal/protocol"
@@ -81,7 +83,8 @@ func (s *State) reissueLink(r request) (facts, error) {
 	if e.Import == 0 {
 		return nil, conflict("entrant %d is not from a roster, and has no link", r.Entrant)
 	}
-	return facts{&LinkReissued{Entrant: r.Entrant}}, nil
+	keeps := r.format >= 2 && s.Status != protocol.TournamentOpen && e.LastPlayer() != ""
+	return facts{&LinkReissued{Entrant: r.Entrant, Keeps: keeps}}, nil
 }
 
 func (s *State) claim(r request) (facts, error) {
@@ -96,7 +99,7 @@ func (s *State) claim(r request) (facts, error) {
 	case held != 0 && !s.Entrant(held).mayBeGivenUp():
 		return nil, conflict("you are in this tournament already, as entrant %d", held)
 	}
-	if err := s.checkEntering(r); err != nil {
+	if err := cmp.Or(s.checkEntering(r), s.checkProgram(r.by)); err != nil {
 		return nil, err
 	}
 	caused := facts{&LinkClaimed{Entrant: r.Entrant, Player: r.by, Entropy: r.Entropy, Leaves: held}}
@@ -104,7 +107,7 @@ func (s *State) claim(r request) (facts, error) {
 		// The absent player was the lost device.
 		caused = append(caused, &EntrantMoved{Entrant: r.Entrant})
 	}
-	return append(caused, s.arriveLate(r.Entrant)...), nil
+	return slices.Concat(caused, s.noteNetwork(r.Entrant, r), s.arriveLate(r.Entrant)), nil
 }
 
 // mayBeGivenUp is for someone who joined by themselves and then found their personal link.
@@ -168,16 +171,18 @@ func (e *LinkClaimed) apply(s *State, _ time.Time) {
 		s.GivenUp = append(s.GivenUp, e.Leaves)
 		s.change(e.Leaves, func(left *Entrant) { left.Player, left.Unlisted, left.Out = "", true, protocol.EntrantRemoved })
 	}
-	s.change(e.Entrant, func(entrant *Entrant) { entrant.Player, entrant.Entropy = e.Player, e.Entropy })
+	s.change(e.Entrant, func(entrant *Entrant) { entrant.Player, entrant.Entropy, entrant.Kept = e.Player, e.Entropy, false })
 	s.byPlayer[e.Player] = e.Entrant
 	if s.Entrant(e.Entrant).Former != nil {
 		s.Handovers++
 	}
 }
 
-// LinkReissued voids an entrant's link, and frees their place.
+// LinkReissued voids an entrant's link, and frees their place for another device.
 type LinkReissued struct {
-	Entrant int `json:"entrant"`
+	// Keeps says that they are still seated, and pass cuts, until the new link is claimed.
+	Keeps   bool `json:"keeps,omitempty"`
+	Entrant int  `json:"entrant"`
 }
 
 func (*LinkReissued) EventType() string { return "link_reissued" }
@@ -185,9 +190,13 @@ func (*LinkReissued) EventType() string { return "link_reissued" }
 func (e *LinkReissued) apply(s *State, _ time.Time) {
 	s.change(e.Entrant, func(entrant *Entrant) {
 		entrant.Link++
+		entrant.Kept = e.Keeps
 		if entrant.Player != "" {
 			delete(s.byPlayer, entrant.Player)
 			entrant.Former, entrant.Player = append(entrant.Former, entrant.Player), ""
 		}
 	})
 }
+
+// NeedsFormat implements events.Newer.
+func (e *LinkReissued) NeedsFormat() int { return format2If(e.Keeps) }

@@ -15,7 +15,7 @@ type StageReached struct {
 func (*StageReached) EventType() string { return "stage_reached" }
 
 func (e *StageReached) apply(s *State, _ time.Time) {
-	s.Stage, s.StageRound, s.Waiting = e.Stage, 0, e.Wait
+	s.Stage, s.StageRound, s.Waiting, s.Short = e.Stage, 0, e.Wait, false
 	if e.Wait {
 		s.Until = time.Time{}
 	}
@@ -48,7 +48,7 @@ func (*RoundBegan) EventType() string { return "round_began" }
 func (e *RoundBegan) apply(s *State, at time.Time) {
 	s.Rounds = append(s.Rounds, Round{Stage: s.Stage, First: len(s.Tables), Began: at})
 	s.StageRound++
-	s.Playing, s.Seating, s.Until = true, true, e.Until
+	s.Playing, s.Seating, s.Short, s.Until = true, true, false, e.Until
 	for i := range s.Entrants {
 		s.Entrants[i].RoundGames = 0
 	}
@@ -83,7 +83,7 @@ type SeatingClosed struct{}
 func (*SeatingClosed) EventType() string { return "seating_closed" }
 
 func (*SeatingClosed) apply(s *State, _ time.Time) {
-	s.Seating, s.Until, s.Census.Free = false, time.Time{}, 0
+	s.Seating, s.Short, s.Until, s.Census.Free = false, false, time.Time{}, 0
 }
 
 // RoundEnded says that no table of the round is open. Until ends the break after it.

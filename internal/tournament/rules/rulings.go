@@ -13,9 +13,9 @@ var rulings = topic{
 		{Type: protocol.DoAddBots, By: Organiser, fields: "count strength", decide: (*State).addBots},
 		{Type: protocol.DoApprove, By: Organiser, fields: "entrant all", decide: (*State).approve},
 		{Type: protocol.DoReject, By: Organiser, fields: "entrant", decide: (*State).reject},
-		{Type: protocol.DoRemove, By: Organiser, fields: "entrant", decide: (*State).remove},
-		{Type: protocol.DoDisqualify, By: Organiser, fields: "entrant", needsText: true, afterEnd: true, decide: (*State).disqualify},
-		{Type: protocol.DoReinstate, By: Organiser, fields: "entrant", afterEnd: true, decide: (*State).reinstate},
+		{Type: protocol.DoRemove, By: Organiser, fields: "entrant entrants", decide: (*State).remove},
+		{Type: protocol.DoDisqualify, By: Organiser, fields: "entrant entrants", needsText: true, afterEnd: true, decide: (*State).disqualify},
+		{Type: protocol.DoReinstate, By: Organiser, fields: "entrant entrants", afterEnd: true, decide: (*State).reinstate},
 		{Type: protocol.DoVoid, By: Organiser, fields: "round table", needsText: true, afterEnd: true, decide: (*State).void},
 		{Type: protocol.DoCorrect, By: Organiser, fields: "round table winners", needsText: true, afterEnd: true, decide: (*State).correct},
 	},
@@ -58,25 +58,50 @@ func (s *State) reinstate(r request) (facts, error) {
 	return s.move(r, "", protocol.EntrantWithdrawn, protocol.EntrantNoShow, protocol.EntrantRemoved, protocol.EntrantDisqualified)
 }
 
-// move changes why an entrant is out, if it is now one of from. The empty status means that they are in.
-func (s *State) move(r request, to protocol.EntrantStatus, from ...protocol.EntrantStatus) (facts, error) {
-	e, err := s.entrantOf(r)
-	if err != nil {
-		return nil, err
+// move changes why entrants are out, if it is now one of from. The empty status means that they are in.
+// In a list, those whom it doesn't fit are passed over.
+func (s *State) move(r request, to protocol.EntrantStatus, from ...protocol.EntrantStatus) (caused facts, _ error) {
+	numbers := slices.Compact(slices.Sorted(slices.Values(r.Entrants)))
+	if len(numbers) > MaxListed {
+		return nil, protocol.Refuse(protocol.TooLarge, "entrants holds at most %d numbers", MaxListed)
 	}
-	if e.GivenUp() || !slices.Contains(from, e.Out) {
-		return nil, conflict("can't %s entrant %d, whose status is %s", r.Type, r.Entrant, s.StatusOf(e))
+	if len(numbers) == 0 {
+		numbers, r.line.Entrant = []int{r.Entrant}, r.Entrant
 	}
-	if takesRoom(to) {
-		err = s.checkReturn(e)
+	returning := 0
+	for _, number := range numbers {
+		e := s.Entrant(number)
+		if e == nil {
+			return nil, noSuchEntrant(number)
+		}
+		if e.GivenUp() || !slices.Contains(from, e.Out) {
+			continue
+		}
+		caused = append(caused, &EntrantMoved{Entrant: number, Out: to})
+		if r.line.Entrant == 0 {
+			r.line.Entrants = append(r.line.Entrants, number)
+		}
+		if takesRoom(to) && !takesRoom(e.Out) {
+			returning++
+		}
 	}
-	return facts{&EntrantMoved{Entrant: r.Entrant, Out: to}}, err
+	if len(caused) == 0 {
+		return nil, conflict("can't %s entrant %d, whose status is %s", r.Type, numbers[0], s.StatusOf(s.Entrant(numbers[0])))
+	}
+	return caused, s.checkReturn(returning)
+}
+
+// MaxListed is the most entrants that one command may name.
+const MaxListed = 5000
+
+func noSuchEntrant(number int) error {
+	return protocol.Refuse(protocol.NotFound, "there is no entrant %d", number)
 }
 
 func (s *State) entrantOf(r request) (*Entrant, error) {
 	e := s.Entrant(r.Entrant)
 	if e == nil {
-		return nil, protocol.Refuse(protocol.NotFound, "there is no entrant %d", r.Entrant)
+		return nil, noSuchEntrant(r.Entrant)
 	}
 	r.line.Entrant = r.Entrant
 	return e, nil

@@ -22,7 +22,7 @@ type search struct {
 	metMover, metRest []int32
 }
 
-// separate swaps entrants between tables for as long as that parts team-mates or repeat opponents at a lower cost.
+// separate swaps entrants between tables for as long as that parts tied entrants or repeat opponents at a lower cost.
 func (s *State) separate(tables [][]int) {
 	players := len(tables) * len(tables[0])
 	search := search{
@@ -33,7 +33,7 @@ func (s *State) separate(tables [][]int) {
 		swapped = false
 		for at, table := range tables {
 			for position := range table {
-				if s.clashes(table, position) && search.swapAway(at, position) {
+				if search.clashes(table, position) && search.swapAway(at, position) {
 					swapped = true
 				}
 			}
@@ -41,10 +41,10 @@ func (s *State) separate(tables [][]int) {
 	}
 }
 
-func (s *State) clashes(table []int, position int) bool {
+func (s *search) clashes(table []int, position int) bool {
 	e := &s.Entrants[table[position]-1]
 	for i, number := range table {
-		if other := &s.Entrants[number-1]; i != position && (areTeamMates(e, other) || meetings(e.Tables, other.Tables) > 0) {
+		if other := &s.Entrants[number-1]; i != position && (s.weights.ties(e, other, number) > 0 || meetings(e.Tables, other.Tables) > 0) {
 			return true
 		}
 	}
@@ -128,14 +128,22 @@ func (s *search) costsAt(at int) []int64 {
 func (s *search) mismatch(first, second int) int64 {
 	a, b := &s.Entrants[first-1], &s.Entrants[second-1]
 	gap := int64(a.Points - b.Points)
-	cost := s.weights.gap * gap * gap
-	if areTeamMates(a, b) {
-		cost += s.weights.teamMates
+	return s.weights.gap*gap*gap + s.weights.ties(a, b, second)
+}
+
+// ties is the cost of whatever may make two entrants act together.
+func (c *seatingCosts) ties(a, b *Entrant, numberOfB int) (cost int64) {
+	if a.Team != 0 && a.Team == b.Team {
+		cost += c.teamMates
+	}
+	if a.Network != 0 && a.Network == b.Network {
+		cost += c.oneNetwork
+	}
+	if slices.Contains(a.Partners, numberOfB) {
+		cost += c.flaggedPair
 	}
 	return cost
 }
-
-func areTeamMates(a, b *Entrant) bool { return a.Team != 0 && a.Team == b.Team }
 
 // meetings counts the tables that two rising lists share.
 func meetings(a, b []int32) (count int64) {

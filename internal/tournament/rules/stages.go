@@ -33,11 +33,13 @@ func (s *State) nextStep() time.Time {
 		return s.openingAlarm()
 	case s.Status != protocol.TournamentRunning || s.Waiting:
 		return time.Time{}
+	case s.WaitsForPlayers():
+		return s.Until
 	case s.Seating && s.stage().Format == protocol.FormatArena:
 		return s.arenaAlarm()
 	case s.Playing && !s.Seating && s.Open > 0:
 		return time.Time{}
-	case !s.Playing && !s.Until.IsZero() && s.roundFollows():
+	case !s.Playing && !s.Short && !s.Until.IsZero() && s.roundFollows():
 		return s.Until
 	}
 	return s.atOnce()
@@ -88,6 +90,10 @@ func (s *State) advance(now time.Time) facts {
 		return facts{&CheckInOpened{}}
 	case s.Status == protocol.TournamentOpen:
 		return s.begin()
+	case s.WaitsForPlayers() && (s.Short || s.Stage == len(s.Plan.Stages)):
+		return s.stopWaiting()
+	case s.lacksPlayers():
+		return facts{&FellShort{Until: now.Add(shortageWait)}}
 	case s.Seating:
 		return s.seatMore(now)
 	case s.Playing:
@@ -98,11 +104,11 @@ func (s *State) advance(now time.Time) facts {
 		return facts{ended}
 	case s.roundFollows():
 		return s.beginRound(now)
-	case s.Stage < len(s.Plan.Stages) && s.Census.Active >= minTable:
+	case s.Stage < len(s.Plan.Stages) && s.mayGoOn():
 		return facts{s.reach(s.Stage + 1)}
 	}
 	cutShort := s.stage().Format == protocol.FormatFinal && s.StageRound > 0 && s.finalGoesOn(s.stage())
-	return facts{&StatusChanged{Status: protocol.TournamentOver, FinalCutShort: cutShort}}
+	return facts{&StatusChanged{Status: protocol.TournamentOver, CutShort: cutShort}}
 }
 
 func (s *State) begin() facts {
@@ -118,11 +124,14 @@ func (s *State) reach(number int) *StageReached {
 	return &StageReached{Stage: number, Wait: stage.Wait}
 }
 
-// roundFollows says whether the stage has another round to play, and players for it.
+// mayGoOn says that there are players enough for a round, or that it will wait for them.
+func (s *State) mayGoOn() bool { return s.Census.Active >= minTable || s.ruleset().waitsForPlayers }
+
+// roundFollows says whether the stage has another round to play.
 func (s *State) roundFollows() bool {
 	stage := s.stage()
 	switch {
-	case s.Census.Active < minTable:
+	case !s.mayGoOn():
 		return false
 	case stage.Format == protocol.FormatSwiss:
 		return s.StageRound < stage.Rounds

@@ -64,6 +64,7 @@ func TestTheLeaderCannotEndTheFinalByLeaving(t *testing.T) {
 		e.play(winners(1, 2))
 		require.Empty(t, e.try("p1", withdraw))
 		e.play(winners(1))
+		e.wait(15 * time.Minute)
 		require.True(t, e.Finished())
 		for rank, line := range e.standings() {
 			assert.Equal(t, ranks[rank], line.Entrant, "a final of %d games", games)

@@ -23,7 +23,8 @@ type Line struct {
 	Margin    int32
 	Lot       uint32
 	Qualifies bool
-	// Forfeits marks a finalist who is gone from a final that was cut short. Otherwise its leader could win by leaving.
+	// Forfeits marks someone who is gone from a tournament that was cut short, whose leader could otherwise
+	// win by leaving, and a finalist who never came to the final.
 	Forfeits bool
 }
 
@@ -33,7 +34,7 @@ func (s *State) Count() []Line {
 	for i := range s.Entrants {
 		e := &s.Entrants[i]
 		lines[i] = Line{Entrant: i + 1, Status: s.StatusOf(e), Cuts: int32(e.Cuts), Lot: e.Lot}
-		lines[i].Forfeits = s.FinalCutShort && e.Cuts == s.Cuts && e.Out != ""
+		lines[i].Forfeits = s.CutShort && e.Cuts == s.Cuts && e.Out != ""
 	}
 	for i := range s.Tables {
 		if table := &s.Tables[i]; table.Counts() {
@@ -45,7 +46,43 @@ func (s *State) Count() []Line {
 			addTieBreaks(lines, table)
 		}
 	}
+	if s.ruleset().titleNeedsPlay && len(s.Tables) > 0 && s.isFinal(&s.Tables[len(s.Tables)-1]) {
+		for i := range lines {
+			if lines[i].Cuts == int32(s.Cuts) && s.missedEvery(i+1, s.isFinal) {
+				lines[i].Forfeits = true
+			}
+		}
+	}
 	return slices.DeleteFunc(lines, func(line Line) bool { return s.Entrant(line.Entrant).Unlisted })
+}
+
+// missedEvery says that an entrant had such tables that count, and neither moved nor was given a win at any.
+func (s *State) missedEvery(number int, such func(*Table) bool) (missed bool) {
+	for _, index := range s.Entrant(number).Tables {
+		table := &s.Tables[index]
+		if !table.Counts() || !such(table) {
+			continue
+		}
+		position := slices.Index(table.Entrants, number)
+		if !table.Absent.Has(position) || table.Won.Has(position) {
+			return false
+		}
+		missed = true
+	}
+	return missed
+}
+
+// Champion is the number of the entrant who has won, given the ranked lines, or 0 if nobody has.
+func (s *State) Champion(lines []Line) int {
+	if s.Status != protocol.TournamentOver || len(lines) == 0 {
+		return 0
+	}
+	first := lines[0]
+	unearned := first.Forfeits || first.Games == 0 || s.missedEvery(first.Entrant, func(*Table) bool { return true })
+	if first.Status == protocol.EntrantDisqualified || unearned && s.ruleset().titleNeedsPlay {
+		return 0
+	}
+	return first.Entrant
 }
 
 func (s *State) addPoints(lines []Line, table *Table) {

@@ -35,6 +35,7 @@ type State struct {
 	// Status is empty before the tournament is created.
 	Status   protocol.TournamentStatus `json:"status"`
 	PausedAt time.Time                 `json:"paused_at,omitzero"`
+	EndedAt  time.Time                 `json:"ended_at,omitzero"`
 	Pauses   int                       `json:"pauses"`
 	// Events counts the events applied, and Touched is the time of the last.
 	Events  int       `json:"events"`
@@ -58,7 +59,11 @@ type State struct {
 	// GivenUp lists the places that their players left for a place on the roster.
 	GivenUp []int `json:"given_up"`
 	// Handovers counts the places that have gone from one player to another.
-	Handovers int `json:"handovers"`
+	Handovers int       `json:"handovers"`
+	Networks  []Network `json:"networks"`
+	// Pairs were flagged for their ballots, and Calls are open. Both are oldest first.
+	Pairs [][2]int `json:"pairs"`
+	Calls []Call   `json:"calls"`
 
 	Progress
 	Rounds []Round `json:"rounds"`
@@ -68,7 +73,7 @@ type State struct {
 	Open int `json:"open"`
 	Live int `json:"live"`
 
-	byPlayer map[string]int
+	byPlayer, byNetwork map[string]int
 }
 
 // Progress is how far through its stages a tournament is.
@@ -82,14 +87,16 @@ type Progress struct {
 	// Playing lasts for a whole round, and Seating while the round still gets new tables.
 	Playing bool `json:"playing"`
 	Seating bool `json:"seating"`
-	// Until ends the arena that is being played, or else the break.
+	// Short says that a round is due, and waits for a third player.
+	Short bool `json:"short,omitempty"`
+	// Until ends that wait, or the arena that is being played, or else the break.
 	Until time.Time `json:"until,omitzero"`
 	// FreeSince is when enough of an arena's players were free to fill a table.
 	FreeSince time.Time `json:"free_since,omitzero"`
 	// MadeUp is the end of the last outage whose time was given back.
 	MadeUp time.Time `json:"made_up,omitzero"`
-	// FinalCutShort says that too few finalists stayed to finish the series.
-	FinalCutShort bool `json:"final_cut_short,omitempty"`
+	// CutShort says that too few stayed to finish it.
+	CutShort bool `json:"cut_short,omitempty"`
 }
 
 // Round is one round. An arena is a single long one.
@@ -114,13 +121,19 @@ type Staged struct {
 }
 
 // New gives the state before any event.
-func New(id string) *State { return &State{ID: id, byPlayer: map[string]int{}} }
+func New(id string) *State {
+	return &State{ID: id, byPlayer: map[string]int{}, byNetwork: map[string]int{}}
+}
 
-// UnmarshalJSON reads a snapshot, and remakes the index that it leaves out.
+// UnmarshalJSON reads a snapshot, and remakes the indexes that it leaves out.
 func (s *State) UnmarshalJSON(data []byte) error {
 	type fields State
 	if err := json.Unmarshal(data, (*fields)(s)); err != nil {
 		return err
+	}
+	s.byNetwork = make(map[string]int, len(s.Networks))
+	for i, network := range s.Networks {
+		s.byNetwork[network.Tag] = i + 1
 	}
 	s.byPlayer = make(map[string]int, len(s.Entrants))
 	for i := range s.Entrants {
@@ -139,8 +152,13 @@ func (s *State) Ended() bool {
 // Finished says that the tournament has ended, and so has each of its games.
 func (s *State) Finished() bool { return s.Ended() && s.Live == 0 }
 
-// Result is nil: the results stream is for games.
-func (s *State) Result() []byte { return nil }
+// Result is a protocol.TournamentResult.
+func (s *State) Result() []byte {
+	data, _ := json.Marshal(protocol.TournamentResult{
+		Tournament: s.ID, Status: s.Status, Entrants: s.Census.Listed, Rounds: len(s.Rounds), EndedAt: s.EndedAt,
+	})
+	return data
+}
 
 // IsOrganiser says whether a player is the owner or a co-organiser.
 func (s *State) IsOrganiser(player string) bool {

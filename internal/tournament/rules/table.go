@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/ballots"
 )
 
 // Place names a table. Both numbers count from 1.
@@ -28,6 +29,8 @@ type Table struct {
 	Ending protocol.Ending `json:"g,omitempty"`
 	Won    Seats           `json:"w,omitempty"`
 	Absent Seats           `json:"a,omitempty"`
+	// Ballots tallies how each pair of its entrants voted.
+	Ballots ballots.Table `json:"b,omitempty"`
 	// SeatedAt and CountedAt are Unix milliseconds.
 	SeatedAt  int64 `json:"t"`
 	CountedAt int64 `json:"c,omitempty"`
