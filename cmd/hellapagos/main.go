@@ -15,10 +15,11 @@ type commands struct {
 	Verify   verifyCommand    `cmd:"" help:"Check a game's record, offline."`
 	Simulate simulateCommand  `cmd:"" help:"Play bots against each other, and print their win rates."`
 
-	Erase   operator.Erase   `cmd:"" help:"Erase a player's name and chat, and revoke their tokens."`
-	Ban     operator.Ban     `cmd:"" help:"Shut a player out."`
-	Unban   operator.Unban   `cmd:"" help:"Lift a player's ban."`
-	Reports operator.Reports `cmd:"" help:"Print players' reports of each other, newest first."`
+	Erase     operator.Erase     `cmd:"" help:"Erase a player's name and chat, and revoke their tokens."`
+	Ban       operator.Ban       `cmd:"" help:"Shut a player out."`
+	Unban     operator.Unban     `cmd:"" help:"Lift a player's ban."`
+	Moderator operator.Moderator `cmd:"" help:"Say who may use the moderators' page."`
+	Reports   operator.Reports   `cmd:"" help:"Print players' reports of each other, newest first."`
 
 	Log      operator.Log      `cmd:"" group:"Storage" help:"Print a game's history."`
 	Check    operator.Check    `cmd:"" group:"Storage" help:"Read everything stored, and name what is damaged or missing."`

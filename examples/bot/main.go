@@ -90,7 +90,7 @@ func run(server, game, name string, out io.Writer) error {
 
 func (c *client) sitDown(name string) error {
 	var player, table struct{ ID, Token string }
-	if err := c.call("/v1/players", object{"name": name}, &player); err != nil {
+	if err := c.call("/v1/players", object{"name": name, "bot": true}, &player); err != nil {
 		return err
 	}
 	c.token = player.Token

@@ -21,6 +21,7 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/telemetry"
 	"hellapagos/internal/play/frames"
+	"hellapagos/internal/play/tables"
 )
 
 const flushTimeout = 3 * time.Second
@@ -191,6 +192,6 @@ func (p *Process) UseStorage(ctx context.Context, replicas int) error {
 	}
 	p.OnStop(players.Close)
 	p.Players, p.Chat = players, chat.New(p.Bus, players, frames.Tables{Bus: p.Bus})
-	p.Reports = moderation.New(p.Bus, players, frames.Tables{Bus: p.Bus}, p.Chat)
+	p.Reports = moderation.New(p.Bus, players, frames.Tables{Bus: p.Bus}, p.Chat, tables.Withdraw)
 	return nil
 }

@@ -36,11 +36,13 @@ func (c *Projector) Start(ctx context.Context, logs io.Writer) (*Process, error)
 
 // Project adds the role of projector, with the services that run beside it. Channels tell the time by now.
 func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
+	seats := service.NewSeats(p.Bus)
+	p.OnStop(p.Players.OnForget(seats.Forget))
 	stop, err := slices.Concat(
 		p.Chat.Endpoints(),
 		p.Reports.Endpoints(),
 		invite.New(p.Bus).Endpoints(),
-		archive.Archive{Bus: p.Bus, Name: p.Players.Name}.Endpoints(),
+		archive.Archive{Bus: p.Bus, Name: p.Players.Name, Labels: seats.Labels}.Endpoints(),
 	).Start(p.Bus)
 	if err != nil {
 		return nil, err
@@ -58,13 +60,13 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 		Bus: p.Bus, Telemetry: p.Telemetry, Kinds: Kinds(),
 		Subscribers: []func(*projector.Partition) projector.Subscriber{
 			func(partition *projector.Partition) projector.Subscriber {
-				return tables.NewModel(partition, p.Players)
+				return tables.NewModel(partition, p.Players, seats)
 			},
 		},
 		Workers: []projector.Worker{
 			func(ctx context.Context, partition *projector.Partition) error {
 				tournaments := service.New(partition, p.Players, p.Chat, p.Reports)
-				return tournaments.Run(ctx, broadcast.New(p.Bus, tournaments, p.Players, now).Endpoints())
+				return tournaments.Run(ctx, broadcast.New(p.Bus, tournaments, p.Players, seats, now).Endpoints())
 			},
 		},
 		Singletons: []bus.Singleton{

@@ -84,16 +84,18 @@ func (s *State) comeBack(seat int, now time.Time) []events.Event {
 	return d.events
 }
 
-// reseat gives an away seat to its player's new identity.
+// reseat gives a seat to its player's new identity. A host may hand over only a seat that is away. At a
+// tournament's table an organiser has vouched for the new device, so the old one loses the seat at once.
 func (s *State) reseat(request *Request) ([]events.Event, error) {
 	seat, seated := s.SeatOf(request.Replaces)
 	_, twice := s.SeatOf(request.Player)
+	vouched := s.Origin != nil && s.Origin.Kind == protocol.OriginTournament
 	switch {
 	case request.Player == "":
 		return nil, protocol.Refuse(protocol.Malformed, "reseat needs a player")
 	case twice:
 		return nil, protocol.Refuse(protocol.Conflict, "you have a seat at this table already")
-	case !s.Playing() || !seated || s.Seats[seat].Bot != "" || !s.Seats[seat].Away:
+	case !s.Playing() || !seated || s.Seats[seat].Bot != "" || !s.Seats[seat].Away && !vouched:
 		return nil, protocol.Refuse(protocol.Conflict, "only the seat of a person who is away can be handed over")
 	}
 	for _, namesake := range request.Namesakes {

@@ -4,14 +4,15 @@ import "time"
 
 // RatedPlayer is a line of the leaderboard.
 type RatedPlayer struct {
-	ID     string  `json:"id"`
-	Name   string  `json:"name" doc:"Empty for a player who erased themselves"`
-	Rank   int     `json:"rank" doc:"From 1; 0 with no rated game"`
-	Rating float64 `json:"rating" doc:"mu - 3 sigma"`
-	Mu     float64 `json:"mu"`
-	Sigma  float64 `json:"sigma"`
-	Games  int     `json:"games" doc:"Rated games"`
-	Wins   int     `json:"wins"`
+	ID      string  `json:"id"`
+	Name    string  `json:"name" doc:"Empty for a player who erased themselves, or whose name is hidden"`
+	Program bool    `json:"program,omitempty" doc:"They signed up as a bot"`
+	Rank    int     `json:"rank" doc:"From 1; 0 with no rated game"`
+	Rating  float64 `json:"rating" doc:"mu - 3 sigma"`
+	Mu      float64 `json:"mu"`
+	Sigma   float64 `json:"sigma"`
+	Games   int     `json:"games" doc:"Rated games"`
+	Wins    int     `json:"wins"`
 }
 
 // Leaderboard is a page of rated players, best first.

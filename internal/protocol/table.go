@@ -17,3 +17,26 @@ func (v *View) Playing() bool { return v.Phase != PhaseLobby && v.Phase != Phase
 func (v *View) OpenChat() bool {
 	return v.Settings.Public || v.Origin != nil && v.Origin.Kind == OriginTournament
 }
+
+// SeatLabels are what a tournament says of those at one of its tables, by player.
+type SeatLabels map[string]SeatLabel
+
+// SeatLabel is the part of a seat that is the tournament's to say.
+type SeatLabel struct {
+	Entrant  int  `json:"entrant"`
+	Namesake bool `json:"namesake,omitempty"`
+	Hidden   bool `json:"hidden,omitempty"`
+	Muted    bool `json:"muted,omitempty"`
+}
+
+// Label adds them to the view's seats.
+func (v *View) Label(labels SeatLabels) {
+	for i := range v.Seats {
+		seat := &v.Seats[i]
+		label := labels[seat.Player]
+		seat.Entrant, seat.Namesake, seat.Muted = label.Entrant, label.Namesake, label.Muted
+		if label.Hidden {
+			seat.Name = ""
+		}
+	}
+}

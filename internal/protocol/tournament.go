@@ -152,7 +152,6 @@ type TournamentYou struct {
 	Muted     bool            `json:"muted,omitempty"`
 	Called    bool            `json:"called,omitempty" doc:"Their call for an organiser is open"`
 	Calls     []OrganiserCall `json:"calls,omitempty" doc:"For organisers: the oldest 50 open calls"`
-	Flags     int             `json:"flags,omitempty" doc:"For organisers: how many flags there are"`
 }
 
 // OrganiserCall is an entrant's call for an organiser to come to their table.

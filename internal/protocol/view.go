@@ -44,7 +44,7 @@ type HostClaim struct {
 // Seat is what everyone knows of one player.
 type Seat struct {
 	Player    string    `json:"player"`
-	Name      string    `json:"name" doc:"Empty for a player who erased themselves"`
+	Name      string    `json:"name" doc:"Empty for a player who erased themselves, or whose name is hidden"`
 	Character Character `json:"character,omitempty"`
 	Spent     bool      `json:"spent,omitempty" doc:"A once-a-game ability has been used"`
 	Status    Status    `json:"status"`
@@ -58,6 +58,10 @@ type Seat struct {
 	Strength  Strength  `json:"strength,omitempty"`
 	Host      bool      `json:"host,omitempty"`
 	Reclaimed int       `json:"reclaimed,omitempty" doc:"How often the host's link has handed this seat over"`
+	Program   bool      `json:"program,omitempty" doc:"The player signed up as a bot"`
+	Entrant   int       `json:"entrant,omitempty" doc:"At a tournament's table: the entrant's number"`
+	Namesake  bool      `json:"namesake,omitempty" doc:"Another entrant's name looks like this one: show the number beside it"`
+	Muted     bool      `json:"muted,omitempty" doc:"An organiser has taken them out of the chat"`
 }
 
 // You is what only the viewer may see.

@@ -146,6 +146,10 @@ func (s *Seat) encode(e *encoder) {
 	e.someText("strength", string(s.Strength))
 	e.someFlag("host", s.Host)
 	e.someNumber("reclaimed", s.Reclaimed)
+	e.someFlag("program", s.Program)
+	e.someNumber("entrant", s.Entrant)
+	e.someFlag("namesake", s.Namesake)
+	e.someFlag("muted", s.Muted)
 	e.close('}')
 }
 

@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
+	"time"
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/moderation"
-	"hellapagos/internal/play/tables"
 	"hellapagos/internal/protocol"
 )
 
@@ -46,19 +47,32 @@ func (c *Erase) Run(ctx context.Context) error {
 }
 
 // Ban is the command that shuts a player out.
-type Ban struct{ OnPlayer }
+type Ban struct {
+	OnPlayer
+	Reason string `help:"Why. The player is told it, and it stands in the moderation log."`
+	For    string `placeholder:"TIME" help:"How long, such as 90m, 24h or 7d. Without it, for good."`
+}
 
 // Run also takes the player from their tables.
 func (c *Ban) Run(ctx context.Context) error {
-	return c.run(ctx, "banned", func(p *app.Process) error {
-		if err := p.Players.SetBanned(ctx, c.Player, true); err != nil {
-			return err
+	action := moderation.Action{Type: moderation.Ban, Reason: c.Reason}
+	if c.For != "" {
+		length, err := time.ParseDuration(c.For)
+		if days, inDays := strings.CutSuffix(c.For, "d"); inDays {
+			length, err = time.ParseDuration(days + "h")
+			length = 24 * min(length, 100*365*time.Hour)
 		}
-		if err := tables.Withdraw(ctx, p.Bus, c.Player); err != nil {
-			return fmt.Errorf("the player is banned, but may still hold a seat; run this again: %w", err)
+		if err != nil || length < time.Second {
+			return fmt.Errorf("--for takes a second or more, such as 90m, 24h or 7d, not %q", c.For)
 		}
-		return nil
-	})
+		action.Seconds = int64(length / time.Second)
+	}
+	return c.act(ctx, "banned", action)
+}
+
+func (c OnPlayer) act(ctx context.Context, done string, action moderation.Action) error {
+	action.Player = c.Player
+	return c.run(ctx, done, func(p *app.Process) error { return p.Reports.Act(ctx, "", action) })
 }
 
 // Unban is the command that lifts a ban.
@@ -66,7 +80,7 @@ type Unban struct{ OnPlayer }
 
 // Run makes the player's tokens work again.
 func (c *Unban) Run(ctx context.Context) error {
-	return c.run(ctx, "unbanned", func(p *app.Process) error { return p.Players.SetBanned(ctx, c.Player, false) })
+	return c.act(ctx, "unbanned", moderation.Action{Type: moderation.Unban})
 }
 
 // Reports is the command that prints players' reports.

@@ -67,7 +67,7 @@ func seats(state *domain.State, name func(player string) string) []protocol.Seat
 	for i := range state.Seats {
 		seat := &state.Seats[i]
 		shown[i] = protocol.Seat{
-			Player: seat.Player, Character: seat.Character, Spent: seat.Spent, Status: seat.Status,
+			Player: seat.Player, Program: protocol.IsProgram(seat.Player), Character: seat.Character, Spent: seat.Spent, Status: seat.Status,
 			Life: seat.Life, Water: seat.Water, Food: seat.Food, Built: seat.Built,
 			Moved: seat.Move != nil, Away: seat.Away, Bot: seat.Bot != "", Strength: seat.Bot,
 			Host: seat.Player == state.Host(), Reclaimed: seat.Reclaimed,

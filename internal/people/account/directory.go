@@ -7,12 +7,14 @@ import (
 	"crypto/rand"
 	"log/slog"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/protocol"
 )
 
 // readsAtOnce bounds the look-ups of one call to Names.
@@ -23,7 +25,28 @@ const readsAtOnce = 32
 type person struct {
 	Name string `json:"name"`
 	// Key seals whatever else the player wrote.
-	Key []byte `json:"key"`
+	Key     []byte    `json:"key"`
+	Created time.Time `json:"created,omitzero"`
+	// standing is stored apart, and read with it.
+	standing Standing
+}
+
+// Profile is a player's name, and whether the public may see it.
+type Profile struct {
+	Name   string
+	Hidden bool
+}
+
+func (p person) profile() Profile {
+	return Profile{p.Name, p.standing.NameHidden || p.standing.IsBanned()}
+}
+
+// Public is "" for a name that is hidden, or erased.
+func (p Profile) Public() string {
+	if p.Hidden {
+		return ""
+	}
+	return p.Name
 }
 
 // Directory knows every player. It is safe for concurrent use.
@@ -48,27 +71,34 @@ func NewDirectory(conn *bus.Conn, log *slog.Logger) (*Directory, error) {
 	}
 	var err error
 	d.stop, err = changes.Subscribe(conn, bus.EveryKey, func(news change) {
-		if news.Erased {
-			d.forget(news.Player)
-		}
+		d.forget(news.Player)
 	})
 	return d, err
 }
 
-// Close stops listening for erasures.
+// Close stops listening for changes.
 func (d *Directory) Close() { d.stop() }
 
 // Register makes a player, or refuses the name.
 func (d *Directory) Register(ctx context.Context, rawName string) (Account, error) {
+	return d.register(ctx, "", rawName)
+}
+
+// registerProgram makes a player who is marked as a bot for good.
+func (d *Directory) registerProgram(ctx context.Context, rawName string) (Account, error) {
+	return d.register(ctx, protocol.ProgramPrefix, rawName)
+}
+
+func (d *Directory) register(ctx context.Context, idPrefix, rawName string) (Account, error) {
 	name, err := names.Clean(rawName)
 	if err != nil {
 		return Account{}, err
 	}
-	id := ids.Derive("player", bus.RequestID(ctx))
+	id := idPrefix + ids.Derive("player", bus.RequestID(ctx))
 	made, err := d.cache.load(ctx, id, func(ctx context.Context) (person, error) {
 		return bus.Update(ctx, d.people, id, 0, func(stored *person) error {
 			if stored.Name == "" {
-				*stored = person{Name: name, Key: make([]byte, keyBytes)}
+				*stored = person{Name: name, Key: make([]byte, keyBytes), Created: time.Now().UTC().Truncate(time.Hour)}
 				_, _ = rand.Read(stored.Key)
 			}
 			return nil
@@ -77,30 +107,41 @@ func (d *Directory) Register(ctx context.Context, rawName string) (Account, erro
 	return made.account(id), err
 }
 
-// Name is "" for a player who was erased or never existed.
+// Name is what anyone may see: "" for a player who is banned, hidden or erased, or never existed.
 func (d *Directory) Name(ctx context.Context, id string) (string, error) {
 	found, err := d.person(ctx, id)
-	return found.Name, err
+	return found.profile().Public(), err
 }
 
 // CachedName is a Name that never waits. It says false if the name has to be read.
 func (d *Directory) CachedName(id string) (string, bool) {
 	if found, ok := d.cache.get(id); ok {
-		return found.Name, true
+		return found.profile().Public(), true
 	}
 	return "", false
 }
 
 // Names is Name for many players, by ID.
 func (d *Directory) Names(ctx context.Context, players []string) (map[string]string, error) {
-	found := make([]string, len(players))
+	profiles, err := d.Profiles(ctx, players)
+	names := make(map[string]string, len(profiles))
+	for id, profile := range profiles {
+		names[id] = profile.Public()
+	}
+	return names, err
+}
+
+// Profiles gives hidden names too, by ID. A name is empty for a player who was erased or never existed.
+func (d *Directory) Profiles(ctx context.Context, players []string) (map[string]Profile, error) {
+	found := make([]person, len(players))
 	reads, ctx := errgroup.WithContext(ctx)
 	reads.SetLimit(readsAtOnce)
 	for i, id := range players {
-		var ok bool
-		if found[i], ok = d.CachedName(id); !ok {
+		var cached bool
+		found[i], cached = d.cache.get(id)
+		if !cached {
 			reads.Go(func() (err error) {
-				found[i], err = d.Name(ctx, id)
+				found[i], err = d.person(ctx, id)
 				return err
 			})
 		}
@@ -108,11 +149,17 @@ func (d *Directory) Names(ctx context.Context, players []string) (map[string]str
 	if err := reads.Wait(); err != nil {
 		return nil, err
 	}
-	byID := make(map[string]string, len(players))
+	byID := make(map[string]Profile, len(players))
 	for i, id := range players {
-		byID[id] = found[i]
+		byID[id] = found[i].profile()
 	}
 	return byID, nil
+}
+
+// Announce has every process read again what it keeps of a player's name, and redraw their tables.
+func (d *Directory) Announce(id string) error {
+	d.forget(id)
+	return changes.Publish(d.conn, id, change{Player: id})
 }
 
 func (d *Directory) person(ctx context.Context, id string) (person, error) {
@@ -123,5 +170,11 @@ func (d *Directory) person(ctx context.Context, id string) (person, error) {
 }
 
 func (d *Directory) readPerson(ctx context.Context, id string) (person, error) {
-	return d.cache.load(ctx, id, func(ctx context.Context) (person, error) { return bus.Load[person](ctx, d.people, id) })
+	return d.cache.load(ctx, id, func(ctx context.Context) (person, error) {
+		found, err := bus.Load[person](ctx, d.people, id)
+		if err == nil && found.Name != "" {
+			found.standing, err = bus.Load[Standing](ctx, d.accounts, id)
+		}
+		return found, err
+	})
 }

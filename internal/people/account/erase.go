@@ -18,7 +18,8 @@ const sweepInterval = 5 * time.Second
 type ErasureStep func(ctx context.Context, player string) error
 
 // OnForget is for a feature that keeps names in memory. The listener is called in every process,
-// once or more, when Name has begun to give "". In the erasing process, the erasure waits for it.
+// once or more, when a name may have changed.
+// It must not wait for the network. In the erasing process, the erasure waits for it.
 func (d *Directory) OnForget(listener func(player string)) (stop func()) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -33,7 +34,7 @@ func (d *Directory) OnForget(listener func(player string)) (stop func()) {
 // erase removes a player's name and whatever they wrote, and ends their tokens. Once it has
 // stored its intent, the erasure is finished by Serve even if this call fails.
 func (d *Directory) erase(ctx context.Context, id string, steps []ErasureStep) error {
-	if _, err := d.existing(ctx, id); err != nil {
+	if _, err := d.Existing(ctx, id); err != nil {
 		if _, _, missing := d.erasures.Get(ctx, id); missing != nil {
 			return err
 		}
@@ -68,8 +69,8 @@ func (d *Directory) forget(id string) {
 	}
 }
 
-// sweep finishes the erasures that a failure cut short, until ctx ends. Each step can be repeated,
-// so it does no harm to meet one that is still under way.
+// sweep finishes the erasures that a failure cut short, and ends bans, until ctx ends. Each step can be
+// repeated, so it does no harm to meet one that is still under way.
 func (d *Directory) sweep(ctx context.Context, steps []ErasureStep) {
 	for {
 		err := d.erasures.Each(ctx, ">", 0, func(id string, _ []byte, _ uint64) error {
@@ -78,8 +79,8 @@ func (d *Directory) sweep(ctx context.Context, steps []ErasureStep) {
 			}
 			return nil
 		})
-		if err != nil {
-			d.log.Debug("cannot list the open erasures", "error", err)
+		if err := errors.Join(err, d.announceEndedBans(ctx)); err != nil {
+			d.log.Debug("cannot list the open erasures and bans", "error", err)
 		}
 		if !bus.Pause(ctx, sweepInterval) {
 			return

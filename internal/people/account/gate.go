@@ -80,8 +80,8 @@ func (g *Gate) Recheck(ctx context.Context, admitted Account) error {
 }
 
 func unlessBanned(account Account, err error) (Account, error) {
-	if err == nil && account.Banned {
-		return account, protocol.Refuse(protocol.Banned, "the operator has banned this player")
+	if err == nil && account.IsBanned() {
+		return account, account.banRefusal()
 	}
 	return account, err
 }
@@ -92,11 +92,23 @@ func (g *Gate) ask(ctx context.Context, id string) (Account, error) {
 
 // SignUp makes a guest.
 func (g *Gate) SignUp(ctx context.Context, rawName string) (Identity, error) {
+	return g.signUp(ctx, registerQuery, rawName)
+}
+
+// SignUpProgram makes a guest who is marked as a bot. A release of format 1 would rate their games.
+func (g *Gate) SignUpProgram(ctx context.Context, rawName string) (Identity, error) {
+	if err := g.conn.RequireFormat(2); err != nil {
+		return Identity{}, err
+	}
+	return g.signUp(ctx, programQuery, rawName)
+}
+
+func (g *Gate) signUp(ctx context.Context, register bus.Write[string, Account], rawName string) (Identity, error) {
 	name, err := names.Clean(rawName)
 	if err != nil {
 		return Identity{}, err
 	}
-	account, err := registerQuery.Ask(ctx, g.conn, name)
+	account, err := register.Ask(ctx, g.conn, name)
 	if err != nil {
 		return Identity{}, err
 	}

@@ -104,13 +104,13 @@ func TestSignOutOthersReachesEveryGateway(t *testing.T) {
 
 func TestBanAndUnban(t *testing.T) {
 	c := newCluster(t)
-	require.NoError(t, c.directory.SetBanned(t.Context(), c.sara.ID, true))
+	require.NoError(t, c.directory.Ban(t.Context(), c.sara.ID, time.Time{}, ""))
 	awaitAdmission(t, c.far, c.sara.Token, protocol.Banned)
 	assert.Equal(t, protocol.Banned, protocol.CodeOf(c.far.Recheck(t.Context(), c.account)))
-	require.NoError(t, c.directory.SetBanned(t.Context(), c.sara.ID, false))
+	require.NoError(t, c.directory.Unban(t.Context(), c.sara.ID))
 	awaitAdmission(t, c.far, c.sara.Token, "")
 	require.NoError(t, c.far.Recheck(t.Context(), c.account))
-	assert.Equal(t, protocol.NotFound, protocol.CodeOf(c.directory.SetBanned(t.Context(), "no body", true)))
+	assert.Equal(t, protocol.NotFound, protocol.CodeOf(c.directory.Ban(t.Context(), "no body", time.Time{}, "")))
 }
 
 func TestAnOutageIsNotABadToken(t *testing.T) {

@@ -32,6 +32,7 @@ var (
 	changes = bus.Topic[change]{Name: "player"}
 
 	registerQuery = bus.Write[string, Account]{Name: "player-register"}
+	programQuery  = bus.Write[string, Account]{Name: "player-register-program"}
 	accountQuery  = bus.Read[string, Account]{Name: "player-account"}
 	revokeQuery   = bus.Write[token.Claims, Account]{Name: "player-revoke"}
 	transferQuery = bus.Write[token.Claims, onetime.Ticket]{Name: "player-transfer"}
@@ -42,7 +43,7 @@ var (
 // Serve answers the gateways, and finishes erasures that were cut short, until ctx ends.
 func (d *Directory) Serve(ctx context.Context, erasure ...ErasureStep) error {
 	stop, err := bus.Service{
-		registerQuery.By(d.Register), accountQuery.By(d.Account), revokeQuery.By(d.revoke),
+		registerQuery.By(d.Register), programQuery.By(d.registerProgram), accountQuery.By(d.Account), revokeQuery.By(d.revoke),
 		transferQuery.By(d.offerTransfer), claimQuery.By(d.claimTransfer),
 		eraseQuery.By(func(ctx context.Context, id string) (struct{}, error) { return struct{}{}, d.erase(ctx, id, erasure) }),
 	}.Start(d.conn)

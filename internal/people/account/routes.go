@@ -6,6 +6,7 @@ import (
 
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/protocol"
 )
 
 // Sign-ups are limited by address, with room for a hall of players who all sign up at once.
@@ -21,8 +22,10 @@ const (
 
 // Me is who a token stands for.
 type Me struct {
-	ID   string `json:"id"`
-	Name string `json:"name"`
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Program   bool   `json:"program,omitempty" doc:"They signed up as a bot"`
+	Moderator bool   `json:"moderator,omitempty"`
 }
 
 // Claim is the request of a route that uses a code up.
@@ -35,6 +38,7 @@ type Claim struct {
 type signUp struct {
 	Body struct {
 		Name string `json:"name" required:"false" doc:"Any script, up to 100 characters"`
+		Bot  bool   `json:"bot,omitempty" doc:"The player is a program. It is marked as one for good, and its games are unrated"`
 	}
 }
 
@@ -69,13 +73,17 @@ func (g *Gate) mountGuests(gw *gateway.Gateway) {
 		if err := signUps.Allow(caller.Address); err != nil {
 			return nil, err
 		}
+		if in.Body.Bot {
+			return gateway.Answer(g.SignUpProgram(ctx, in.Body.Name))
+		}
 		return gateway.Answer(g.SignUp(ctx, in.Body.Name))
 	})
 	gateway.Handle(gw, gateway.Route{
 		Name: "get-me", Method: http.MethodGet, Path: "/v1/me", SignedIn: true,
 		Summary: "See who the token stands for",
-	}, func(_ context.Context, caller gateway.Caller, _ *struct{}) (*gateway.Reply[Me], error) {
-		return gateway.Answer(Me{ID: caller.ID, Name: caller.Name}, nil)
+	}, func(ctx context.Context, caller gateway.Caller, _ *struct{}) (*gateway.Reply[Me], error) {
+		account, err := g.holder(ctx, accountOf(caller).claims())
+		return gateway.Answer(Me{ID: caller.ID, Name: caller.Name, Program: protocol.IsProgram(caller.ID), Moderator: account.Moderator}, err)
 	})
 	erasures := gw.NewLimiter(erasuresPerSecond, erasureBurst)
 	gateway.Handle(gw, gateway.Route{

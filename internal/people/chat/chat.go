@@ -115,7 +115,7 @@ func (s *Service) sayOnce(ctx context.Context, r *room, p post) (int, error) {
 	}
 	// The message is stored, so a reader who misses it here finds it among the earlier ones.
 	if message, err := s.open(ctx, l); err == nil {
-		_ = s.tables.Announce(p.Game, message)
+		_ = s.tables.Announce(p.Game, asShownAt(&table, message))
 	}
 	return table.Version, nil
 }
@@ -137,6 +137,8 @@ func speakerAt(table protocol.View, speaker string) (protocol.Seat, error) {
 	switch {
 	case !seated:
 		return seat, protocol.Refuse(protocol.NotSeated, "only those seated at a table may post there")
+	case seat.Muted:
+		return seat, protocol.Refuse(protocol.Forbidden, "an organiser has muted you in this tournament")
 	case table.Playing() && seat.Status != protocol.Alive:
 		return seat, protocol.Refuse(protocol.IllegalMove, "while the game runs, only the living may post")
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"hellapagos/internal/people/account"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/protocol"
 )
@@ -60,12 +59,17 @@ func (s *Service) open(ctx context.Context, l line) (protocol.Message, error) {
 		return protocol.Message{}, fmt.Errorf("the words of chat message %d are damaged", l.ID)
 	}
 	name, err := s.players.Name(ctx, l.Player)
-	if err == nil && name == "" {
-		err = account.ErrErased
-	}
 	return l.message(name, said), err
 }
 
 func (l line) message(name string, said words) protocol.Message {
 	return protocol.Message{ID: l.ID, Player: l.Player, Name: name, Text: said.Text, Phrase: said.Phrase, About: said.About, At: l.At}
+}
+
+// asShownAt leaves out the name of a speaker whose seat shows none, as when an organiser has hidden it.
+func asShownAt(table *protocol.View, message protocol.Message) protocol.Message {
+	if seat, seated := table.Seat(message.Player); seated && seat.Name == "" {
+		message.Name = ""
+	}
+	return message
 }

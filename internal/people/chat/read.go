@@ -37,7 +37,11 @@ func (s *Service) read(ctx context.Context, asked reading) (Page, error) {
 	if _, seated := table.Seat(asked.Reader); !seated && !table.OpenChat() {
 		return Page{}, protocol.Refuse(protocol.NotSeated, "a private table's chat is for those seated there")
 	}
-	return s.Page(ctx, asked.Game, asked.After, asked.Limit)
+	page, err := s.Page(ctx, asked.Game, asked.After, asked.Limit)
+	for i, message := range page.Messages {
+		page.Messages[i] = asShownAt(&table, message)
+	}
+	return page, err
 }
 
 // Page gives up to 200 messages after a message ID. It is for the caller to check who asks.

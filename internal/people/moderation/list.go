@@ -26,7 +26,8 @@ type Scope struct {
 	About      string
 }
 
-// Report is one player's complaint of another, at one table.
+// Report is one player's complaint of another. One that has no Game came from a page, and is about
+// the Tournament if it has no About.
 type Report struct {
 	Game       string          `json:"game"`
 	Tournament string          `json:"tournament,omitempty"`
@@ -88,19 +89,25 @@ func (s *Service) open(ctx context.Context, e bus.Entry) (Report, error) {
 	}
 	parts := strings.Split(e.Key, ".")
 	tournament, game, by, about := parts[0], parts[1], parts[2], parts[3]
-	called, err := s.players.Names(ctx, []string{by, about})
+	called, err := s.players.Profiles(ctx, []string{by, about})
 	if err != nil {
 		return Report{}, err
 	}
-	if called[about] == "" {
+	if called[about].Name == "" && !stored.OfTournament {
 		return Report{}, account.ErrErased
 	}
 	report := Report{
 		Game: game, Round: stored.Round, Table: stored.Table, At: stored.At,
-		By: protocol.Person{Player: by, Name: called[by]}, About: protocol.Person{Player: about, Name: called[about]},
+		By: protocol.Person{Player: by, Name: called[by].Name}, About: protocol.Person{Player: about, Name: called[about].Name},
 	}
-	if tournament != noTournament {
+	if tournament != none {
 		report.Tournament = tournament
+	}
+	if game == none {
+		report.Game = ""
+	}
+	if stored.OfTournament {
+		report.Tournament, report.About = about, protocol.Person{}
 	}
 	report.Reason, err = s.players.Unseal(ctx, by, stored.Reason)
 	return report, err

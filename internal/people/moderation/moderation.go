@@ -1,4 +1,4 @@
-// Package moderation keeps players' reports of each other, for organisers and operators to act on.
+// Package moderation keeps players' reports, and carries out and logs what moderators and the operator do about them.
 package moderation
 
 import (
@@ -13,13 +13,15 @@ import (
 	"hellapagos/internal/people/chat"
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 )
 
 const (
 	retention = 90 * 24 * time.Hour
-	// noTournament stands in the key of a report from an ordinary table.
-	noTournament = "_"
+	// none stands in a report's key for a tournament or a game that it is not from.
+	none = "_"
 )
 
 // Service runs beside the storage. Any number of them may run at once.
@@ -29,56 +31,113 @@ type Service struct {
 	chat    *chat.Service
 	// reports has the keys TOURNAMENT.GAME.BY.ABOUT, so a second report replaces the first.
 	reports bus.Bucket
+	// log has the keys SUBJECT.REQUEST, and unlisted one for each tournament that is kept off the public list.
+	log, unlisted bus.Bucket
+	conn          *bus.Conn
+	withdraw      Withdraw
 }
 
+// Withdraw takes a player from every live table.
+type Withdraw func(ctx context.Context, conn *bus.Conn, player string) error
+
 // New makes a service. It answers gateways once its Endpoints are served.
-func New(conn *bus.Conn, players *account.Directory, tables chat.Tables, talk *chat.Service) *Service {
-	return &Service{tables, players, talk, conn.Bucket("report")}
+func New(conn *bus.Conn, players *account.Directory, tables chat.Tables, talk *chat.Service, withdraw Withdraw) *Service {
+	return &Service{
+		tables: tables, players: players, chat: talk, conn: conn, withdraw: withdraw,
+		reports: conn.Bucket("report"), log: conn.Bucket("moderation-log"), unlisted: conn.Bucket("unlisted"),
+	}
 }
 
 type filing struct {
-	Game   string `json:"game"`
-	By     string `json:"by"`
-	About  string `json:"about"`
-	Reason string `json:"reason"`
+	Game         string `json:"game"`
+	By           string `json:"by"`
+	About        string `json:"about"`
+	OfTournament bool   `json:"of_tournament,omitempty"`
+	Reason       string `json:"reason"`
 }
 
 type storedReport struct {
 	Round int       `json:"round,omitempty"`
 	Table int       `json:"table,omitempty"`
 	At    time.Time `json:"at"`
+	// OfTournament says that the key's ABOUT is a tournament, whose organisers must not read this.
+	OfTournament bool `json:"of_tournament,omitempty"`
 	// Reason is sealed with the reporter's key.
 	Reason []byte `json:"reason"`
 }
 
-var fileQuery = bus.Write[filing, struct{}]{Name: "report"}
+var (
+	fileQuery         = bus.Write[filing, struct{}]{Name: "report"}
+	fileFromPageQuery = bus.Write[filing, struct{}]{Name: "report-from-page"}
+)
 
 // Endpoints are the requests that the service answers.
 func (s *Service) Endpoints() bus.Service {
-	return bus.Service{fileQuery.By(func(ctx context.Context, f filing) (struct{}, error) { return struct{}{}, s.file(ctx, f) })}
+	return bus.Service{
+		fileQuery.By(s.fileAtTable), fileFromPageQuery.By(s.fileFromPage),
+		casesQuery.By(s.cases), logQuery.By(s.readLog), actQuery.By(s.actAsModerator),
+	}
 }
 
-func (s *Service) file(ctx context.Context, f filing) error {
+func (s *Service) fileAtTable(ctx context.Context, f filing) (done struct{}, _ error) {
 	table, err := s.tables.View(ctx, f.Game)
+	if err != nil {
+		return done, err
+	}
+	if err := s.checkParties(ctx, table, f); err != nil {
+		return done, err
+	}
+	return done, s.store(ctx, f, cmp.Or(table.Origin, &protocol.Origin{}))
+}
+
+// fileFromPage takes a report of a player or a tournament from anyone who has seen its page.
+func (s *Service) fileFromPage(ctx context.Context, f filing) (done struct{}, err error) {
+	switch {
+	case strings.TrimSpace(f.Reason) == "":
+		err = protocol.Refuse(protocol.Malformed, "a report with no game to look at needs a reason")
+	case f.OfTournament:
+		err = s.checkTournament(ctx, f.About)
+	case f.About == f.By:
+		err = protocol.Refuse(protocol.Malformed, "a report is about another person")
+	default:
+		_, err = s.players.Existing(ctx, f.About)
+	}
+	if err != nil {
+		return done, err
+	}
+	return done, s.store(ctx, f, &protocol.Origin{})
+}
+
+func (s *Service) checkTournament(ctx context.Context, id string) (err error) {
+	var last uint64
+	if ids.Valid(id) {
+		last, err = s.conn.LastSeq(ctx, decider.Key{Kind: decider.Tournament, ID: id})
+	}
+	if err == nil && last == 0 {
+		return protocol.Refuse(protocol.NotFound, "there is no such tournament")
+	}
+	return err
+}
+
+func (s *Service) store(ctx context.Context, f filing, origin *protocol.Origin) error {
+	reason, err := cleanReason(f.Reason)
 	if err != nil {
 		return err
 	}
-	if err := s.checkParties(ctx, table, f); err != nil {
-		return err
-	}
-	var reason string
-	if strings.TrimSpace(f.Reason) != "" {
-		if reason, err = names.CleanText(f.Reason); err != nil {
-			return err
-		}
-	}
-	origin := cmp.Or(table.Origin, &protocol.Origin{})
-	report := storedReport{Round: origin.Round, Table: origin.Table, At: time.Now().UTC()}
+	report := storedReport{Round: origin.Round, Table: origin.Table, At: time.Now().UTC(), OfTournament: f.OfTournament}
 	if report.Reason, err = s.players.Seal(ctx, f.By, reason); err != nil {
 		return err
 	}
 	data, _ := json.Marshal(report)
-	return s.reports.Put(ctx, keyOf(cmp.Or(origin.Tournament, noTournament), f.Game, f.By, f.About), data, retention)
+	return s.reports.Put(ctx, keyOf(cmp.Or(origin.Tournament, none), cmp.Or(f.Game, none), f.By, f.About), data, retention)
+}
+
+// cleanReason lets a reason be empty.
+func cleanReason(raw string) (string, error) {
+	if strings.TrimSpace(raw) == "" {
+		return "", nil
+	}
+	return names.CleanText(raw)
 }
 
 func keyOf(tournament, game, by, about string) string {
@@ -111,10 +170,11 @@ func (s *Service) checkParties(ctx context.Context, table protocol.View, f filin
 	return cmp.Or(err, protocol.Refuse(protocol.NotFound, "that player neither sits nor spoke at this table"))
 }
 
-// Erase is a step of a player's erasure. Reports about them go too, as a reason may name them.
+// Erase is a step of a player's erasure. Reports and log lines about them go too, as a reason may name them.
 func (s *Service) Erase(ctx context.Context, id string) error {
 	remove := func(key string, _ []byte, _ uint64) error { return s.reports.Shred(ctx, key) }
 	return errors.Join(
+		s.log.Each(ctx, id+".*", 0, func(key string, _ []byte, _ uint64) error { return s.log.Shred(ctx, key) }),
 		s.reports.Each(ctx, keyOf("*", "*", id, "*"), 0, remove),
 		s.reports.Each(ctx, keyOf("*", "*", "*", id), 0, remove),
 	)

@@ -1,6 +1,7 @@
 package moderation
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -49,6 +50,9 @@ func (s *Service) Print(ctx context.Context, w io.Writer, scope Scope, asJSON bo
 
 func (s *Service) dossierOf(ctx context.Context, report Report) (dossier, error) {
 	d := dossier{report, []protocol.Message{}}
+	if report.Game == "" {
+		return d, nil
+	}
 	err := s.chat.Each(ctx, report.Game, 0, func(message protocol.Message) error {
 		if message.Player == report.About.Player {
 			d.Said = append(d.Said, message)
@@ -62,7 +66,7 @@ func (s *Service) dossierOf(ctx context.Context, report Report) (dossier, error)
 func (d dossier) print(w io.Writer) error {
 	oneLine := strings.NewReplacer("\n", " ", "\u2028", " ", "\u2029", " ").Replace
 	text := fmt.Appendf(nil, "%s  game %s\n  about   %s  %s\n  by      %s  %s\n  reason  %s\n",
-		d.At.Format(time.RFC3339), d.Game, d.About.Player, d.About.Name, d.By.Player, d.By.Name, oneLine(d.Reason))
+		d.At.Format(time.RFC3339), cmp.Or(d.Game, "none"), cmp.Or(d.About.Player, "tournament "+d.Tournament), d.About.Name, d.By.Player, d.By.Name, oneLine(d.Reason))
 	for _, message := range d.Said {
 		words := oneLine(message.Text)
 		if message.Phrase != "" {

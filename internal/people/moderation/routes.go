@@ -20,7 +20,7 @@ type reportRequest struct {
 	}
 }
 
-// Mount adds the route that files a report.
+// Mount adds the routes that file a report, and the moderators' own.
 func Mount(gw *gateway.Gateway) {
 	reports := gw.NewLimiter(reportsPerSecond, reportBurst)
 	gateway.Handle(gw, gateway.Route{
@@ -30,7 +30,58 @@ func Mount(gw *gateway.Gateway) {
 		if err := reports.Allow(caller.ID); err != nil {
 			return nil, err
 		}
-		_, err := fileQuery.Ask(ctx, gw.Bus, filing{in.Game, caller.ID, in.Body.Player, in.Body.Reason})
+		_, err := fileQuery.Ask(ctx, gw.Bus, filing{Game: in.Game, By: caller.ID, About: in.Body.Player, Reason: in.Body.Reason})
+		return nil, err
+	})
+	fromPage := func(ofTournament bool) func(context.Context, gateway.Caller, *pageReport) (*struct{}, error) {
+		return func(ctx context.Context, caller gateway.Caller, in *pageReport) (*struct{}, error) {
+			if err := reports.Allow(caller.ID); err != nil {
+				return nil, err
+			}
+			_, err := fileFromPageQuery.Ask(ctx, gw.Bus, filing{By: caller.ID, About: in.ID, Reason: in.Body.Reason, OfTournament: ofTournament})
+			return nil, err
+		}
+	}
+	gateway.Handle(gw, gateway.Route{
+		Name: "report-player-page", Method: http.MethodPost, Path: "/v1/players/{id}/reports", SignedIn: true,
+		Summary: "Report a player to the site's moderators",
+	}, fromPage(false))
+	gateway.Handle(gw, gateway.Route{
+		Name: "report-tournament", Method: http.MethodPost, Path: "/v1/tournaments/{id}/reports", SignedIn: true,
+		Summary: "Report a tournament to the site's moderators",
+	}, fromPage(true))
+	mountModerators(gw)
+}
+
+type pageReport struct {
+	ID   string `path:"id"`
+	Body struct {
+		Reason string `json:"reason" doc:"Up to 500 characters"`
+	}
+}
+
+type pageRequest struct {
+	After uint64 `query:"after" doc:"The next of the page before"`
+}
+
+func mountModerators(gw *gateway.Gateway) {
+	gateway.Handle(gw, gateway.Route{
+		Name: "list-reports", Method: http.MethodGet, Path: "/v1/moderation/reports", SignedIn: true,
+		Summary: "For moderators: every report, with its context",
+	}, func(ctx context.Context, caller gateway.Caller, in *pageRequest) (*gateway.Reply[CasesPage], error) {
+		return gateway.Answer(casesQuery.Ask(ctx, gw.Bus, request{By: caller.ID, After: in.After}))
+	})
+	gateway.Handle(gw, gateway.Route{
+		Name: "get-moderation-log", Method: http.MethodGet, Path: "/v1/moderation/log", SignedIn: true,
+		Summary: "For moderators: what moderators and the operator did, and why",
+	}, func(ctx context.Context, caller gateway.Caller, in *pageRequest) (*gateway.Reply[LogPage], error) {
+		return gateway.Answer(logQuery.Ask(ctx, gw.Bus, request{By: caller.ID, After: in.After}))
+	})
+	gateway.Handle(gw, gateway.Route{
+		Name: "moderate", Method: http.MethodPost, Path: "/v1/moderation/actions", SignedIn: true,
+		Summary: "For moderators: ban a player, hide a name or unlist a tournament, or undo that",
+	}, func(ctx context.Context, caller gateway.Caller, in *struct{ Body Action }) (*struct{}, error) {
+		_, err := actQuery.Ask(ctx, gw.Bus, request{By: caller.ID, Action: in.Body})
 		return nil, err
 	})
 }

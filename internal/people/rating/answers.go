@@ -2,6 +2,7 @@ package rating
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"time"
@@ -21,26 +22,50 @@ type window struct{ After, Limit int }
 
 var (
 	playerQuery      = bus.Read[string, protocol.PlayerPage]{Name: "rating-player"}
+	playedQuery      = bus.Read[string, int]{Name: "rating-played"}
 	leaderboardQuery = bus.Read[window, protocol.Leaderboard]{Name: "rating-leaderboard"}
 )
 
-func (r *Ratings) inOrder() []tally {
+// Played is how many games a player has played to their end, rated or not.
+func Played(ctx context.Context, conn *bus.Conn, player string) (int, error) {
+	return playedQuery.AskOwner(ctx, conn, bus.SingletonPartition, player)
+}
+
+func (r *Ratings) played(_ context.Context, player string) (int, error) {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.book.Played[player], nil
+}
+
+// inOrder leaves out the banned.
+func (r *Ratings) inOrder(ctx context.Context) ([]tally, error) {
 	r.sorting.Lock()
 	defer r.sorting.Unlock()
+	changed, err := r.bans.recheck(ctx, r.people)
+	if changed {
+		r.ranked, r.ranking = -1, nil
+	}
+	if err != nil {
+		return nil, err
+	}
 	r.mu.RLock()
 	if r.ranked == r.book.Rated || len(r.ranking) > largeBoard && time.Since(r.rankedAt) < resortPause {
 		r.mu.RUnlock()
-		return r.ranking
+		return r.ranking, nil
 	}
 	r.ranking, r.ranked = r.book.tallies(), r.book.Rated
 	r.mu.RUnlock()
+	r.ranking = slices.DeleteFunc(r.ranking, func(t tally) bool { return r.bans.banned[t.Player] })
 	slices.SortFunc(r.ranking, byRank)
 	r.rankedAt = time.Now()
-	return r.ranking
+	return r.ranking, nil
 }
 
 func (r *Ratings) leaderboard(ctx context.Context, asked window) (protocol.Leaderboard, error) {
-	ranking := r.inOrder()
+	ranking, err := r.inOrder(ctx)
+	if err != nil {
+		return protocol.Leaderboard{}, err
+	}
 	from := min(max(asked.After, 0), len(ranking))
 	shown := ranking[from:min(from+asked.Limit, len(ranking))]
 	players := make([]string, len(shown))
@@ -62,15 +87,17 @@ func (r *Ratings) leaderboard(ctx context.Context, asked window) (protocol.Leade
 }
 
 func (r *Ratings) playerPage(ctx context.Context, id string) (protocol.PlayerPage, error) {
-	name, err := r.people.Name(ctx, id)
-	if err != nil {
+	found, unread := r.people.Account(ctx, id)
+	ranking, unranked := r.inOrder(ctx)
+	name, unnamed := r.people.Name(ctx, id)
+	if err := errors.Join(unread, unranked, unnamed); err != nil {
 		return protocol.PlayerPage{}, err
 	}
 	own, rank := r.careerOf(id), 0
-	if own.Tally.Games > 0 {
-		above, _ := slices.BinarySearchFunc(r.inOrder(), own.Tally, byRank)
+	if own.Tally.Games > 0 && !found.IsBanned() {
+		above, _ := slices.BinarySearchFunc(ranking, own.Tally, byRank)
 		rank = above + 1
-	} else if name == "" {
+	} else if found.ID == "" {
 		return protocol.PlayerPage{}, errNoPlayer
 	}
 	page := protocol.PlayerPage{RatedPlayer: own.Tally.line(rank, name), Recent: []protocol.RatedGame{}}

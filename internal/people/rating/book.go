@@ -16,6 +16,8 @@ type book struct {
 	Seq     uint64
 	Game    string
 	Players map[string]*career
+	// Played counts the games, rated or not, that each person moved in and that ran to their end.
+	Played map[string]int
 	// Rated counts the games that were.
 	Rated int
 }
@@ -39,7 +41,7 @@ type step struct {
 	Change float64
 }
 
-func newBook() *book { return &book{Players: map[string]*career{}} }
+func newBook() *book { return &book{Players: map[string]*career{}, Played: map[string]int{}} }
 
 // isRated is true of a game that the service seated, that people played, and that ran to its end.
 func isRated(result protocol.Result) bool {
@@ -47,11 +49,18 @@ func isRated(result protocol.Result) bool {
 		return false
 	}
 	seated := result.Origin.Kind == protocol.OriginTournament || result.Origin.Kind == protocol.OriginQuickMatch
-	return seated && !slices.ContainsFunc(result.Seats, func(seat protocol.SeatResult) bool { return seat.Bot })
+	return seated && !slices.ContainsFunc(result.Seats, func(seat protocol.SeatResult) bool {
+		return seat.Bot || protocol.IsProgram(seat.Player)
+	})
 }
 
 func (b *book) add(seq uint64, result protocol.Result) {
 	b.Seq, b.Game = seq, result.Game
+	for _, seat := range result.Seats {
+		if !seat.Bot && seat.Moves > 0 && result.Ending != protocol.Aborted && result.Ending != protocol.Abandoned {
+			b.Played[seat.Player]++
+		}
+	}
 	if !isRated(result) {
 		return
 	}
@@ -98,7 +107,7 @@ func byRank(a, b tally) int {
 
 func (t tally) line(rank int, name string) protocol.RatedPlayer {
 	return protocol.RatedPlayer{
-		ID: t.Player, Name: name, Rank: rank, Games: t.Games, Wins: t.Wins,
+		ID: t.Player, Name: name, Program: protocol.IsProgram(t.Player), Rank: rank, Games: t.Games, Wins: t.Wins,
 		Rating: t.Skill.Rating(), Mu: t.Skill.Mu, Sigma: t.Skill.Sigma,
 	}
 }

@@ -16,7 +16,7 @@ import (
 
 const (
 	// snapshotName changes with the book's layout or the arithmetic, so that old snapshots go unread.
-	snapshotName = "ratings-1"
+	snapshotName = "ratings-2"
 	// A snapshot is due after this many results, or one for each player if that is more. So a start-up
 	// scans no more than it loads, and snapshots cost a constant for each result.
 	minUnsavedResults = 1000
@@ -35,6 +35,7 @@ type Ratings struct {
 	ranking  []tally // replaced, never changed
 	rankedAt time.Time
 	ranked   int // the book's Rated at that time
+	bans     bans
 }
 
 // New makes ratings that are empty until Run has caught up.
@@ -48,6 +49,10 @@ func (r *Ratings) Run(ctx context.Context) error {
 	if r.book, err = r.load(ctx); err != nil {
 		return err
 	}
+	defer r.people.OnForget(r.bans.doubt)()
+	if err := r.bans.load(ctx, r.people); err != nil {
+		return err
+	}
 	stop := func() {}
 	defer func() { stop() }()
 	unsaved := 0
@@ -56,13 +61,13 @@ func (r *Ratings) Run(ctx context.Context) error {
 		r.book.add(seq, result)
 		r.mu.Unlock()
 		unsaved++
-		if unsaved >= max(minUnsavedResults, len(r.book.Players)) {
+		if unsaved >= max(minUnsavedResults, len(r.book.Played)) {
 			unsaved = 0
 			r.save(ctx)
 		}
 		return nil
 	}, func() error {
-		stopService, err := bus.Service{playerQuery.By(r.playerPage), leaderboardQuery.By(r.leaderboard)}.StartOwner(r.conn, bus.SingletonPartition)
+		stopService, err := bus.Service{playerQuery.By(r.playerPage), leaderboardQuery.By(r.leaderboard), playedQuery.By(r.played)}.StartOwner(r.conn, bus.SingletonPartition)
 		if err == nil {
 			stop = stopService
 		}

@@ -54,6 +54,8 @@ type Archive struct {
 	Bus *bus.Conn
 	// Name gives a player's name, or "" if they are erased.
 	Name func(ctx context.Context, player string) (string, error)
+	// Labels gives what a tournament says of the seats at its table.
+	Labels func(ctx context.Context, origin *protocol.Origin) (protocol.SeatLabels, error)
 }
 
 // Endpoints answer the gateways. An archive keeps no state, so any projector may serve any game.
@@ -101,6 +103,13 @@ func (a Archive) replay(ctx context.Context, game string, log []decider.Stored, 
 	if asked.Limit > 0 && asked.Limit < len(page.Moments) {
 		page.Moments = page.Moments[:asked.Limit]
 		page.Next = strconv.Itoa(page.Moments[asked.Limit-1].View.Step)
+	}
+	for i := range page.Moments {
+		labels, err := a.Labels(ctx, page.Moments[i].View.Origin)
+		if err != nil {
+			return nil, err
+		}
+		page.Moments[i].View.Label(labels)
 	}
 	return json.Marshal(page)
 }

@@ -9,6 +9,7 @@ import (
 	"hellapagos/internal/domain/view"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/play/frames"
+	"hellapagos/internal/protocol"
 )
 
 const (
@@ -43,14 +44,15 @@ func (w *watches) has(game string) bool {
 
 // Draw gives the frame that a projector publishes for a state.
 func Draw(state *domain.State, version int, name func(player string) string) *frames.Frame {
-	frame, _ := drawInto(nil, state, version, name)
+	frame, _ := drawInto(nil, state, version, name, nil)
 	return frame
 }
 
 // drawInto encodes a game's views: the public one once, and each person's private part. The
 // frame's parts lie in the buffer that it gives back.
-func drawInto(buffer []byte, state *domain.State, version int, name func(player string) string) (*frames.Frame, []byte) {
+func drawInto(buffer []byte, state *domain.State, version int, name func(player string) string, labels protocol.SeatLabels) (*frames.Frame, []byte) {
 	public := view.Public(state, version, name)
+	public.Label(labels)
 	buffer = public.AppendJSON(buffer[:0])
 	frame := &frames.Frame{
 		Version: version, Final: state.Finished(), Public: buffer, Seats: make([]frames.Seat, 0, len(state.Seats)),
@@ -65,21 +67,48 @@ func drawInto(buffer []byte, state *domain.State, version int, name func(player 
 	return frame, buffer
 }
 
-// draw gives a frame that is good until the next is drawn on the same canvas. It runs under the
-// partition's lock, so it reads no name from the store: it gives the players whose names it lacks instead.
-func (m *Model) draw(fold *decider.Fold, canvas *[]byte, read map[string]string) (frame *frames.Frame, unnamed []string) {
+// lookUp is what a frame needs from outside the partition: what is missing, and then what was read.
+type lookUp struct {
+	players  []string
+	origin   *protocol.Origin
+	names    map[string]string
+	labels   protocol.SeatLabels
+	labelled bool
+}
+
+func (m *Model) read(ctx context.Context, l *lookUp) error {
+	names, err := m.names.Names(ctx, l.players)
+	maps.Copy(l.names, names)
+	if err == nil {
+		l.labels, err = m.entrants.Labels(ctx, l.origin)
+		l.labelled = true
+	}
+	return err
+}
+
+// draw gives a frame that is good until the next is drawn on the same canvas. It runs under the partition's
+// lock, so it reads nothing from the store: if something is not cached, it notes that in l and gives nil.
+func (m *Model) draw(fold *decider.Fold, canvas *[]byte, l *lookUp) (frame *frames.Frame) {
 	state, _ := fold.State.(*domain.State)
+	labels, labelled := m.entrants.CachedLabels(state.Origin)
+	if !labelled {
+		labels, labelled = l.labels, l.labelled
+	}
+	l.players, l.origin = nil, state.Origin
 	frame, *canvas = drawInto(*canvas, state, fold.Version, func(player string) string {
 		name, known := m.names.CachedName(player)
 		if !known {
-			name, known = read[player]
+			name, known = l.names[player]
 		}
 		if !known {
-			unnamed = append(unnamed, player)
+			l.players = append(l.players, player)
 		}
 		return name
-	})
-	return frame, unnamed
+	}, labels)
+	if l.players != nil || !labelled {
+		return nil
+	}
+	return frame
 }
 
 // publish may fail or be lost: the gateway's next beat then shows that it is behind.
@@ -88,8 +117,8 @@ func (m *Model) publish(fold *decider.Fold, trace string) {
 	if m.naming[game] {
 		return
 	}
-	frame, unnamed := m.draw(fold, &m.canvas, nil)
-	if unnamed == nil {
+	var missing lookUp
+	if frame := m.draw(fold, &m.canvas, &missing); frame != nil {
 		frame.At, frame.Trace = time.Now(), trace
 		_ = frames.Publish(m.partition.Bus, game, frame)
 		return
@@ -98,7 +127,7 @@ func (m *Model) publish(fold *decider.Fold, trace string) {
 	go func() {
 		ctx, cancel := context.WithTimeout(context.Background(), nameTimeout)
 		defer cancel()
-		_, err := m.names.Names(ctx, unnamed)
+		err := m.read(ctx, &lookUp{players: missing.players, origin: missing.origin, names: map[string]string{}})
 		m.partition.Locked(func() {
 			delete(m.naming, game)
 			if err == nil {
@@ -109,24 +138,21 @@ func (m *Model) publish(fold *decider.Fold, trace string) {
 }
 
 func (m *Model) frame(ctx context.Context, question frames.Question) (frame *frames.Frame, err error) {
-	read := map[string]string{}
+	l := &lookUp{names: map[string]string{}}
 	for {
-		var unnamed []string
 		err := m.partition.Read(ctx, gameKey(question.Game), func(fold *decider.Fold) error {
 			if question.Watch && !fold.State.Finished() {
 				m.watches.renew(question.Game, time.Now())
 			}
-			frame, unnamed = m.draw(fold, new([]byte), read)
+			frame = m.draw(fold, new([]byte), l)
 			return nil
 		})
-		if err != nil || unnamed == nil {
+		if err != nil || frame != nil {
 			return frame, err
 		}
-		more, err := m.names.Names(ctx, unnamed)
-		if err != nil {
+		if err := m.read(ctx, l); err != nil {
 			return nil, err
 		}
-		maps.Copy(read, more)
 	}
 }
 

@@ -54,7 +54,7 @@ func TestASlowNameHoldsUpOnlyItsOwnTable(t *testing.T) {
 	}
 	names := slowNames{make(chan struct{}, 16), make(chan struct{})}
 	role := &projector.Projector{Bus: conn, Telemetry: tel, Kinds: decider.Kinds{decider.Game: domain.Kind}}
-	role.Subscribers = append(role.Subscribers, func(p *projector.Partition) projector.Subscriber { return tables.NewModel(p, names) })
+	role.Subscribers = append(role.Subscribers, func(p *projector.Partition) projector.Subscriber { return tables.NewModel(p, names, noTournaments{}) })
 	var running sync.WaitGroup
 	t.Cleanup(running.Wait)
 	running.Go(func() { assert.NoError(t, role.Run(t.Context())) })
@@ -72,4 +72,13 @@ func TestASlowNameHoldsUpOnlyItsOwnTable(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "quick", view.Seats[0].Name)
 	assert.Equal(t, "At last", (<-slowView).Seats[0].Name)
+}
+
+// noTournaments is a tables.Entrants for tables that have no labels.
+type noTournaments struct{}
+
+func (noTournaments) CachedLabels(*protocol.Origin) (protocol.SeatLabels, bool) { return nil, true }
+
+func (noTournaments) Labels(context.Context, *protocol.Origin) (protocol.SeatLabels, error) {
+	return nil, nil
 }

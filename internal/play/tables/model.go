@@ -10,6 +10,7 @@ import (
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/play/frames"
+	"hellapagos/internal/protocol"
 )
 
 // Names is the part of account.Directory that views need.
@@ -19,10 +20,17 @@ type Names interface {
 	Names(ctx context.Context, players []string) (map[string]string, error)
 }
 
+// Entrants says who is who at tournaments' tables. Any other table has no labels.
+type Entrants interface {
+	CachedLabels(origin *protocol.Origin) (protocol.SeatLabels, bool)
+	Labels(ctx context.Context, origin *protocol.Origin) (protocol.SeatLabels, error)
+}
+
 // Model makes one partition's frames, public list and summonses.
 type Model struct {
 	partition *projector.Partition
 	names     Names
+	entrants  Entrants
 	watches   watches
 	public    map[string]*domain.State
 	summonses summonses
@@ -33,9 +41,9 @@ type Model struct {
 }
 
 // NewModel starts empty, and is filled by Observe.
-func NewModel(partition *projector.Partition, names Names) *Model {
+func NewModel(partition *projector.Partition, names Names, entrants Entrants) *Model {
 	return &Model{
-		partition: partition, names: names, naming: map[string]bool{}, watches: newWatches(),
+		partition: partition, names: names, entrants: entrants, naming: map[string]bool{}, watches: newWatches(),
 		public: map[string]*domain.State{}, summonses: newSummonses(),
 	}
 }

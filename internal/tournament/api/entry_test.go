@@ -151,11 +151,12 @@ func TestALinkIssuedAgainMovesAnEntrantToAnotherDevice(t *testing.T) {
 	event.Send("start").OK()
 	game := seatedGame(event, lost)
 
+	event.Send("pause").OK()
 	event.Send("reissue_link", "entrant", 1).OK()
 	event.As(found).Post("/claim", first).Refused(http.StatusForbidden, protocol.Forbidden)
 	event.As(found).Post("/claim", codeOf(event, 1)).OK()
-	lost.Send(game, object{"type": "leave"}).OK()
-	found.Await(game, func(view protocol.View) bool { return view.You != nil })
+	found.Await(game, func(view protocol.View) bool { return view.You != nil && view.Paused })
+	assert.Nil(t, lost.View(game).You)
 	assert.Equal(t, "Sara", event.As(found).Overview().You.Standing.Name)
 	assert.Nil(t, event.As(lost).Overview().You.Standing)
 }

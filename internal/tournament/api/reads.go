@@ -34,24 +34,25 @@ func (p Paging) of(q service.Question) service.Question {
 	return q
 }
 
-type auditInput struct {
+type pageInput struct {
 	Target
 	Paging
 }
 
-func (in auditInput) question() service.Question { return in.of(in.Target.question()) }
+func (in pageInput) question() service.Question { return in.of(in.Target.question()) }
 
 type tablesInput struct {
 	Target
 	Paging
 	Round   int  `query:"round"`
+	Table   int  `query:"table" doc:"With round: only this table"`
 	Entrant int  `query:"entrant"`
 	Open    bool `query:"open" doc:"Only the tables that hold up the round"`
 }
 
 func (in tablesInput) question() service.Question {
 	q := in.of(in.Target.question())
-	q.Round, q.Entrant, q.Open = in.Round, in.Entrant, in.Open
+	q.Round, q.Table, q.Entrant, q.Open = in.Round, in.Table, in.Entrant, in.Open
 	return q
 }
 
@@ -84,10 +85,6 @@ type reviewInput struct {
 	Table int `path:"table"`
 }
 
-func (in reviewInput) question() service.Question {
-	return service.Question{Tournament: in.ID, Round: in.Round, Table: in.Table}
-}
-
 func get(name, path, summary string) gateway.Route {
 	return gateway.Route{Name: name, Method: http.MethodGet, Path: path, Summary: summary}
 }
@@ -103,9 +100,10 @@ func (a *api) mountReads(gw *gateway.Gateway) {
 	relay[Target](gw, service.Overview, get("get-tournament", one, "Read a tournament"))
 	relay[tablesInput](gw, service.Tables, get("list-tournament-tables", one+"/tables", "List a tournament's tables"))
 	relay[entrantsInput](gw, service.Entrants, signedIn(get("list-entrants", one+"/entrants", "List the entrants, with their personal links")))
-	relay[auditInput](gw, service.Audit, signedIn(get("get-audit-log", one+"/audit", "Read what the organisers did, and why")))
+	relay[pageInput](gw, service.Audit, signedIn(get("get-audit-log", one+"/audit", "Read what the organisers did, and why")))
 	relay[reportsInput](gw, service.Reports, signedIn(get("list-tournament-reports", one+"/reports", "Read the players' reports")))
-	relay[reviewInput](gw, service.Review, signedIn(get("review-table", one+"/tables/{round}/{table}/review", "Read a finished game with its secret moves, chat and reports")))
+	relay[pageInput](gw, service.Flags, signedIn(get("list-flags", one+"/flags", "List the entrants who may be acting together, with the evidence")))
+	gateway.Handle(gw, signedIn(get("review-table", one+"/tables/{round}/{table}/review", "Read a finished game with its secret moves, chat and reports")), a.review)
 }
 
 // relay adds a route that answers with what the service says to its question.
@@ -115,6 +113,19 @@ func relay[In interface{ question() service.Question }, Answer any](gw *gateway.
 		question.By = caller.ID
 		return gateway.Answer(service.Ask(ctx, gw.Bus, query, question))
 	})
+}
+
+// review gathers the chat page by page, since all of it may not fit a message on the bus.
+func (a *api) review(ctx context.Context, caller gateway.Caller, in *reviewInput) (*gateway.Reply[protocol.TableReview], error) {
+	question := service.Question{Tournament: in.ID, By: caller.ID, Round: in.Round, Table: in.Table}
+	part, err := service.Ask(ctx, a.conn, service.Review, question)
+	review := part.TableReview
+	for err == nil && part.ChatNext != 0 {
+		question.After = part.ChatNext
+		part, err = service.Ask(ctx, a.conn, service.Review, question)
+		review.Chat = append(review.Chat, part.Chat...)
+	}
+	return gateway.Answer(review, err)
 }
 
 type listInput struct {

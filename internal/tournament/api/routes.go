@@ -19,21 +19,25 @@ import (
 const (
 	root = "/v1/tournaments"
 	one  = root + "/{id}"
+	// A hall on one network has room to type a password at once, and a guesser is then slow.
+	guessesPerSecond = 2
+	guessBurst       = 2000
 )
 
 type api struct {
 	conn *bus.Conn
 	// The limits are by address, as guests are free. heavy is for large uploads and exports.
-	creations, bots, heavy *gateway.Limiter
-	pages, files           *replyCache
-	uploads                chan struct{}
+	creations, bots, heavy, guesses *gateway.Limiter
+	pages, files                    *replyCache
+	uploads                         chan struct{}
 }
 
 // Mount adds the routes.
 func Mount(gw *gateway.Gateway) {
 	a := &api{
 		conn: gw.Bus, creations: gw.NewLimiter(0.1, 30), bots: gw.NewLimiter(100, rules.MaxEntrants), heavy: gw.NewLimiter(1, 30),
-		pages: newCache(maxPages, time.Second, gw.NameEpoch), files: newCache(maxFiles, time.Minute, gw.NameEpoch),
+		guesses: gw.NewLimiter(guessesPerSecond, guessBurst),
+		pages:   newCache(maxPages, time.Second, gw.NameEpoch), files: newCache(maxFiles, time.Minute, gw.NameEpoch),
 		uploads: make(chan struct{}, uploadsAtOnce),
 	}
 	post := func(name, path, summary string) gateway.Route {
@@ -83,6 +87,11 @@ func (a *api) command(ctx context.Context, caller gateway.Caller, in *change[pro
 			return nil, err
 		}
 	}
+	if in.Body.Password != "" {
+		if err := a.guesses.Allow(caller.Address); err != nil {
+			return nil, err
+		}
+	}
 	// A projector of format 1 knows a request that is sent again only by this ID.
 	in.Body.ID = cmp.Or(in.Body.ID, ids.New())
 	return forward(a, service.Command)(ctx, caller, in)
@@ -91,7 +100,7 @@ func (a *api) command(ctx context.Context, caller gateway.Caller, in *change[pro
 // forward makes a handler that passes its body to the service.
 func forward[Body any](a *api, query bus.Request[service.Request[Body], int]) func(context.Context, gateway.Caller, *change[Body]) (*gateway.Reply[Stored], error) {
 	return func(ctx context.Context, caller gateway.Caller, in *change[Body]) (*gateway.Reply[Stored], error) {
-		version, err := service.Ask(ctx, a.conn, query, service.Request[Body]{Tournament: in.ID, By: caller.ID, Body: in.Body})
+		version, err := service.Ask(ctx, a.conn, query, service.Request[Body]{Tournament: in.ID, By: caller.ID, Address: caller.Address, Body: in.Body})
 		return gateway.Answer(Stored{version}, err)
 	}
 }

@@ -76,7 +76,7 @@ func (s *Service) drawTable(ctx context.Context, g *game, isDue due, secrets boo
 	if err != nil {
 		return err
 	}
-	return g.drawView(ctx, s.players, into)
+	return g.drawView(ctx, s.players, s.seats, into)
 }
 
 func (t *timeline) following(fixed, pin rules.Place) *Following {
@@ -104,14 +104,14 @@ func (t *timeline) progress() Channel {
 	if round > 0 {
 		channel.Format = s.Plan.Stages[s.Rounds[round-1].Stage-1].Format
 	}
-	if s.Status == protocol.TournamentRunning && !s.Playing && !s.Until.IsZero() {
+	if s.Status == protocol.TournamentRunning && !s.Playing && !s.Short && !s.Until.IsZero() {
 		channel.NextRoundAt = new(s.Until)
 	}
 	lines := t.board.Lines
 	for _, line := range lines[:min(len(lines), standingsShown)] {
 		channel.Standings = append(channel.Standings, t.standing(line.Entrant))
 	}
-	if s.Status == protocol.TournamentOver && len(lines) > 0 && lines[0].Status != protocol.EntrantDisqualified {
+	if s.Champion(lines) != 0 {
 		channel.Champion = &channel.Standings[0]
 	}
 	return channel

@@ -13,6 +13,7 @@ import (
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ledger"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/service"
 )
 
 // game is one game, as far as its log is due.
@@ -45,7 +46,7 @@ func (g *game) catchUp(ctx context.Context, conn *bus.Conn, isDue due) error {
 }
 
 // drawView adds a spectator's view, unless the game has no record yet.
-func (g *game) drawView(ctx context.Context, players *account.Directory, into *picture) error {
+func (g *game) drawView(ctx context.Context, players *account.Directory, seats *service.Seats, into *picture) error {
 	if len(g.log) == 0 {
 		return nil
 	}
@@ -60,8 +61,14 @@ func (g *game) drawView(ctx context.Context, players *account.Directory, into *p
 	if err != nil {
 		return err
 	}
+	labels, err := seats.Labels(ctx, state.Origin)
+	if err != nil {
+		return err
+	}
+	public := view.Public(state, g.fold.Version, func(id string) string { return names[id] })
+	public.Label(labels)
 	into.Game = g.key.ID
-	into.View, err = json.Marshal(view.Public(state, g.fold.Version, func(id string) string { return names[id] }))
+	into.View, err = json.Marshal(public)
 	return err
 }
 

@@ -25,15 +25,16 @@ type Service struct {
 	conn        *bus.Conn
 	tournaments *service.Service
 	players     *account.Directory
+	seats       *service.Seats
 	settings    bus.Bucket
 	now         func() time.Time
 	timelines   *cache.Cache[source, *timeline]
 }
 
 // New makes the service of the partition that tournaments serves. Delays are measured against now.
-func New(conn *bus.Conn, tournaments *service.Service, players *account.Directory, now func() time.Time) *Service {
+func New(conn *bus.Conn, tournaments *service.Service, players *account.Directory, seats *service.Seats, now func() time.Time) *Service {
 	return &Service{
-		conn: conn, tournaments: tournaments, players: players, settings: conn.Bucket("caster"), now: now,
+		conn: conn, tournaments: tournaments, players: players, seats: seats, settings: conn.Bucket("caster"), now: now,
 		timelines: cache.New[source, *timeline](cache.Options{
 			Size: timelinesPerPartition, IdleTime: idleTime,
 		}),

@@ -19,7 +19,9 @@ type game struct {
 	place rules.Place
 	// A game with no person is held back until it is admitted.
 	botsOnly, held, admitted bool
-	queued, over             bool
+	// weighed says that its ballots are looked at: it has two people or more.
+	weighed      bool
+	queued, over bool
 
 	// inherited may have been made, and may have ended, before this run began.
 	inherited       bool
@@ -43,7 +45,13 @@ type (
 func newGame(state *rules.State, index int, inherited bool) *game {
 	g := &game{index: index, place: state.PlaceOf(index), inherited: inherited}
 	g.id = rules.GameID(state.ID, g.place)
-	g.botsOnly = !slices.ContainsFunc(state.Tables[index].Entrants, func(number int) bool { return state.Entrant(number).Bot == "" })
+	people := 0
+	for _, number := range state.Tables[index].Entrants {
+		if state.Entrant(number).Bot == "" {
+			people++
+		}
+	}
+	g.botsOnly, g.weighed = people == 0, people >= 2 && state.RaisesFlags()
 	if !inherited || state.Pauses == 0 {
 		g.paused = new(false)
 	}
@@ -159,6 +167,7 @@ func (g *game) prolong(state *rules.State) work {
 	return nil
 }
 
+// errNotAway comes from a coordinator of format 1, which hands over only a seat that is away.
 var errNotAway = errors.New("the seat's old player is not away yet")
 
 // reseat gives a seat to the player who has claimed its entrant's new link.
@@ -178,11 +187,13 @@ func (g *game) reseat(state *rules.State) work {
 			at := slices.IndexFunc(view.Seats, func(seat protocol.Seat) bool {
 				return seat.Player != order.Player && slices.Contains(former, seat.Player)
 			})
-			if at >= 0 && view.Seats[at].Status == protocol.Alive {
-				if order.Replaces = view.Seats[at].Player; !view.Seats[at].Away {
+			if at >= 0 && view.Playing() {
+				order.Replaces = view.Seats[at].Player
+				var refused protocol.Code
+				refused, err = g.send(ctx, r, order)
+				if refused == protocol.Conflict {
 					return errNotAway
 				}
-				_, err = g.send(ctx, r, order)
 			}
 			if err == nil {
 				g.seated = append(g.seated, order.Player)

@@ -212,10 +212,13 @@ func (r *run) runTasks(ctx context.Context, tasks []task) {
 func (r *run) sendResults(ctx context.Context) error {
 	order := rules.NewOrder(rules.Results)
 	r.mu.Lock()
-	order.Results = r.heard[:min(len(r.heard), resultsPerCommand)]
+	order.Results = slices.Clone(r.heard[:min(len(r.heard), resultsPerCommand)])
 	r.mu.Unlock()
 	if len(order.Results) == 0 {
 		return nil
+	}
+	if err := r.weighBallots(ctx, order.Results); err != nil {
+		return err
 	}
 	if _, err := r.partition.Bus.Send(ctx, bus.Command{Key: r.key, System: true, Type: string(order.Type), Body: order.Encode()}); err != nil {
 		return err

@@ -171,15 +171,3 @@ func (e *Created) apply(s *State, at time.Time) {
 	s.Owner, s.Plan, s.Seed, s.Created = e.Owner, e.Plan, e.Seed, at
 	s.Status, s.Ruleset = protocol.TournamentOpen, max(e.Ruleset, 1)
 }
-
-// NeedsFormat implements events.Newer.
-func (e *Created) NeedsFormat() int {
-	return format2If(e.Ruleset > 1 || e.Plan.Question != "" || e.Plan.Conditions != protocol.Conditions{})
-}
-
-func format2If(needed bool) int {
-	if needed {
-		return 2
-	}
-	return 1
-}

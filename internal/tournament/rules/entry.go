@@ -30,7 +30,7 @@ func (s *State) join(r request) (facts, error) {
 	if s.Plan.Entry == protocol.EntryRoster {
 		return nil, protocol.Refuse(protocol.Forbidden, "entry is by personal link only")
 	}
-	if err := cmp.Or(s.CheckRoom(1), s.checkProgram(r.by), s.checkNetwork(s.byNetwork[r.Network])); err != nil {
+	if err := cmp.Or(s.CheckRoom(1), s.checkProgram(r.by), s.checkNoOtherSeat(r.by, 0), s.checkNetwork(s.byNetwork[r.Network])); err != nil {
 		return nil, err
 	}
 	joined := &Joined{Player: r.by, Entropy: r.Entropy, Pending: s.Plan.Entry == protocol.EntryApproval}

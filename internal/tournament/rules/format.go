@@ -1,6 +1,9 @@
 package rules
 
-import "hellapagos/internal/events"
+import (
+	"hellapagos/internal/events"
+	"hellapagos/internal/protocol"
+)
 
 // tablesFormat is the oldest stored format that can hold the tables of a plan.
 func (e *Created) tablesFormat() int {
@@ -12,7 +15,16 @@ func (e *Created) tablesFormat() int {
 }
 
 // NeedsFormat implements events.Newer.
-func (e *Created) NeedsFormat() int { return e.tablesFormat() }
+func (e *Created) NeedsFormat() int {
+	return max(e.tablesFormat(), format2If(e.Ruleset > 1 || e.Plan.Question != "" || e.Plan.Conditions != protocol.Conditions{}))
+}
 
 // NeedsFormat implements events.Newer.
 func (e *BotsAdded) NeedsFormat() int { return events.FormatFor("", e.Strength) }
+
+func format2If(needed bool) int {
+	if needed {
+		return 2
+	}
+	return 1
+}

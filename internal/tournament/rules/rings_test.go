@@ -157,7 +157,7 @@ func flagRates(t testing.TB, tables, size int, strength protocol.Strength, ring 
 }
 
 func TestAPoolingPairIsFlaggedAndHonestPairsAreNot(t *testing.T) {
-	pooling, honest := flagRates(t, 30, 5, "", 2, plots["pool"])
+	pooling, honest := flagRates(t, 30, 5, protocol.Normal, 2, plots["pool"])
 	assert.Greater(t, pooling, 0.8)
 	assert.Less(t, honest, 0.02)
 }

@@ -99,7 +99,7 @@ func (s *State) claim(r request) (facts, error) {
 	case held != 0 && !s.Entrant(held).mayBeGivenUp():
 		return nil, conflict("you are in this tournament already, as entrant %d", held)
 	}
-	if err := cmp.Or(s.checkEntering(r), s.checkProgram(r.by)); err != nil {
+	if err := cmp.Or(s.checkEntering(r), s.checkProgram(r.by), s.checkNoOtherSeat(r.by, r.Entrant)); err != nil {
 		return nil, err
 	}
 	caused := facts{&LinkClaimed{Entrant: r.Entrant, Player: r.by, Entropy: r.Entropy, Leaves: held}}
@@ -108,6 +108,16 @@ func (s *State) claim(r request) (facts, error) {
 		caused = append(caused, &EntrantMoved{Entrant: r.Entrant})
 	}
 	return slices.Concat(caused, s.noteNetwork(r.Entrant, r), s.arriveLate(r.Entrant)), nil
+}
+
+// checkNoOtherSeat refuses a second place to a device that still holds the seat of a reissued link.
+func (s *State) checkNoOtherSeat(player string, wanted int) error {
+	for _, number := range s.Kept {
+		if number != wanted && s.Entrant(number).LastPlayer() == player {
+			return conflict("this device plays for entrant %d until their new link is opened", number)
+		}
+	}
+	return nil
 }
 
 // mayBeGivenUp is for someone who joined by themselves and then found their personal link.
@@ -173,6 +183,7 @@ func (e *LinkClaimed) apply(s *State, _ time.Time) {
 	}
 	s.change(e.Entrant, func(entrant *Entrant) { entrant.Player, entrant.Entropy, entrant.Kept = e.Player, e.Entropy, false })
 	s.byPlayer[e.Player] = e.Entrant
+	s.Kept = slices.DeleteFunc(s.Kept, func(number int) bool { return number == e.Entrant })
 	if s.Entrant(e.Entrant).Former != nil {
 		s.Handovers++
 	}
@@ -188,6 +199,9 @@ type LinkReissued struct {
 func (*LinkReissued) EventType() string { return "link_reissued" }
 
 func (e *LinkReissued) apply(s *State, _ time.Time) {
+	if e.Keeps && !s.Entrant(e.Entrant).Kept {
+		s.Kept = append(s.Kept, e.Entrant)
+	}
 	s.change(e.Entrant, func(entrant *Entrant) {
 		entrant.Link++
 		entrant.Kept = e.Keeps

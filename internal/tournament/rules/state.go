@@ -58,6 +58,8 @@ type State struct {
 	Staged      *Staged   `json:"staged,omitempty"`
 	// GivenUp lists the places that their players left for a place on the roster.
 	GivenUp []int `json:"given_up"`
+	// Kept lists the entrants whose place is in play while their new link is unclaimed.
+	Kept []int `json:"kept"`
 	// Handovers counts the places that have gone from one player to another.
 	Handovers int       `json:"handovers"`
 	Networks  []Network `json:"networks"`

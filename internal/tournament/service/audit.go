@@ -25,6 +25,7 @@ func (s *Service) audit(ctx context.Context, q Question) (protocol.AuditPage, er
 			return page, err
 		}
 		pager.spend(line.Text, line.Name, line.By.Name)
+		pager.spendNumbers(line.Entrants)
 		page.Lines = append(page.Lines, line)
 	}
 	page.Next = pager.next
@@ -36,7 +37,7 @@ func (t *Tournament) auditLine(ctx context.Context, number int) (line protocol.A
 		stored := state.Audit[number-1]
 		line = protocol.AuditLine{
 			Number: number, At: stored.At, By: protocol.Person{Player: stored.By}, Action: stored.Action,
-			Entrant: stored.Entrant, Player: stored.Player,
+			Entrant: stored.Entrant, Entrants: stored.Entrants, Player: stored.Player,
 			Round: stored.Place.Round, Table: stored.Place.Table, Winners: stored.Winners,
 			Count: stored.Count, Seconds: stored.Seconds, StartsAt: stored.StartsAt, Redacts: stored.Redacts,
 		}

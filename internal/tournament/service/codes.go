@@ -72,7 +72,15 @@ func (s *Service) claim(ctx context.Context, r Request[Code]) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	return s.sendNoted(ctx, r.Tournament, r.By, order)
+	t, err := s.Open(ctx, r.Tournament)
+	if err != nil {
+		return 0, err
+	}
+	version, err := t.enter(ctx, order, r.By, r.Address, r.Body.Answer)
+	if err == nil {
+		err = s.announceHandover(ctx, t.id, order.Entrant)
+	}
+	return version, err
 }
 
 func (s *Service) recoverOwnership(ctx context.Context, r Request[Code]) (int, error) {

@@ -78,13 +78,18 @@ func (s *Service) createNew(ctx context.Context, r Request[protocol.NewTournamen
 	id, order := r.Tournament, rules.NewOrder(protocol.DoCreate)
 	order.ID, order.TextKey, order.Plan = ownID(id, "create"), "name", &r.Body.TournamentPlan
 	name, badName := cleanWords(protocol.DoCreate, r.Body.Name)
-	_, badPlan := rules.CompletePlan(r.Body.TournamentPlan)
-	if err := cmp.Or(badName, badPlan, checkStart(r.Body.StartsAt)); err != nil {
+	texts, badTexts := takePlanTexts(order.Plan)
+	_, badPlan := rules.CompletePlan(*order.Plan)
+	if err := cmp.Or(badName, badTexts, badPlan, checkStart(r.Body.StartsAt)); err != nil {
 		return err
 	}
 	key := make([]byte, 32)
 	_, _ = rand.Read(key)
-	err := errors.Join(createOnce(ctx, s.keys, id, key), s.storeWords(ctx, id, rules.Audited{Action: order.Type, Text: order.TextKey}, name))
+	err := createOnce(ctx, s.keys, id, key)
+	texts[order.TextKey] = name
+	for key, text := range texts {
+		err = errors.Join(err, s.storeWords(ctx, id, rules.Audited{Action: order.Type, Text: key}, text))
+	}
 	if err == nil && r.Body.Public {
 		err = createOnce(ctx, s.publicIndex, id, nil)
 	}
@@ -126,11 +131,14 @@ func (s *Service) command(ctx context.Context, r Request[protocol.TournamentComm
 	switch {
 	case accepted:
 	case r.Body.Type == protocol.DoJoin:
-		version, err = s.sendNoted(ctx, t.id, r.By, orderOf(r.Body))
+		version, err = t.join(ctx, r)
 	case declared.By == rules.Player:
 		version, err = s.send(ctx, t.id, r.By, orderOf(r.Body))
 	default:
 		version, err = s.organise(ctx, t, r)
+	}
+	if err == nil && declared.Relabels {
+		err = s.announceEntrant(ctx, t.id, r.Body.Entrant)
 	}
 	if err == nil && r.Body.Type == protocol.DoRedact {
 		err = s.shredRedacted(ctx, t.id, r.Body.Number)
@@ -140,7 +148,7 @@ func (s *Service) command(ctx context.Context, r Request[protocol.TournamentComm
 
 // orderOf leaves out people's words, which no erasure could reach on the command stream.
 func orderOf(command protocol.TournamentCommand) rules.Order {
-	command.Text, command.Reason = "", ""
+	command.Text, command.Reason, command.Password, command.Answer = "", "", "", ""
 	return rules.Order{TournamentCommand: command}
 }
 
@@ -176,8 +184,9 @@ func (s *Service) noteOrganiser(ctx context.Context, t *Tournament, r Request[pr
 	if r.By != owner {
 		return nil // The log refuses it.
 	}
-	if name, err := s.players.Name(ctx, r.Body.Player); err != nil || name == "" {
-		return cmp.Or(err, protocol.Refuse(protocol.NotFound, "there is no player with that ID"))
+	if found, err := s.players.Account(ctx, r.Body.Player); err != nil || found.ID == "" {
+		return cmp.Or(err, protocol.Refuse(protocol.NotFound,
+			"no player has that ID, and a name won't do, since names are shared; ask them to open /t/%s/console, which shows the link with their ID", t.id))
 	}
 	return s.note(ctx, r.Body.Player, t.id)
 }

@@ -12,20 +12,22 @@ import (
 	"hellapagos/internal/tournament/standings"
 )
 
-// forget drops what is in memory of an erased player.
+// forget has what is in memory of a player read again, as their name may be erased, hidden or back.
 func (s *Service) forget(player string) {
 	s.texts.InvalidateAll()
 	for _, t := range s.tournaments.All() {
 		t.View(func(state *rules.State) {
-			if number := state.NumberOf(player); number != 0 {
-				t.register.Set(number, standings.Label{Team: t.register.Label(number).Team})
-				t.edition = ids.New()
+			for _, number := range append([]int{state.NumberOf(player)}, state.Kept...) {
+				if number != 0 && state.Entrant(number).LastPlayer() == player {
+					t.stale[number], t.edition = true, ids.New()
+				}
 			}
 		})
 	}
 }
 
-// Erase withdraws a player from their tournaments, and blanks their name in each roster.
+// Erase withdraws a player from their tournaments, and removes their name from each roster, their
+// answers, the messages to them and their networks' tags.
 func Erase(ctx context.Context, conn *bus.Conn, player string) error {
 	entered, err := listOf(ctx, indexOf(conn), player+".*", nil)
 	for _, entry := range entered {
@@ -46,16 +48,29 @@ func (s *Service) blankEntrant(ctx context.Context, q Question) (none struct{}, 
 	if err != nil {
 		return none, err
 	}
-	s.forget(q.By)
 	var number int
 	var imports []rules.Import
+	var messages []string
 	t.View(func(state *rules.State) {
 		number, imports = state.NumberOf(q.By), state.Imports
-		if number != 0 && !state.Ended() {
+		if number == 0 {
+			return
+		}
+		t.register.Set(number, standings.Label{Team: t.register.Label(number).Team})
+		t.edition = ids.New()
+		for _, line := range state.Entrant(number).Messages {
+			messages = append(messages, t.id+"."+state.Audit[line-1].Text)
+		}
+		if !state.Ended() {
 			// An erasure waits for no coordinator. If this is lost, they are dropped as a no-show.
 			_ = s.conn.Post(commandOf(t.id, q.By, rules.NewOrder(protocol.DoWithdraw)))
 		}
 	})
+	err = errors.Join(s.answers.Shred(ctx, t.id+"."+q.By), t.shredNetwork(ctx, number))
+	for _, key := range messages {
+		err = errors.Join(err, s.words.Shred(ctx, key))
+		s.texts.Invalidate(key)
+	}
 	for _, imported := range imports {
 		if row := slices.Index(imported.Entrants, number); row >= 0 {
 			err = errors.Join(err, s.rosters.blank(ctx, t.id, imported.Batch, row))

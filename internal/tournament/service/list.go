@@ -114,6 +114,11 @@ type listing struct {
 // summary is nil for a tournament that doesn't belong on the list: By's, or else the public one.
 // It is kept until the log moves on, or a list would hold finished tournaments in memory for good.
 func (s *Service) summary(ctx context.Context, q Question) (*protocol.TournamentSummary, error) {
+	if q.By == "" {
+		if unlisted, err := s.moderation.IsUnlisted(ctx, q.Tournament); err != nil || unlisted {
+			return nil, err
+		}
+	}
 	key := q.Tournament + "." + q.By
 	if kept, found := s.listings.GetIfPresent(key); found {
 		if last, err := s.conn.LastSeq(ctx, keyOf(q.Tournament)); err != nil || last == kept.seq {

@@ -11,7 +11,10 @@ import (
 	"hellapagos/internal/tournament/standings"
 )
 
-const maxAnnouncements = 20
+const (
+	maxAnnouncements = 20
+	maxCalls         = 50
+)
 
 func (s *Service) overview(ctx context.Context, q Question) (shown protocol.Tournament, _ error) {
 	t, err := s.Open(ctx, q.Tournament)
@@ -22,7 +25,7 @@ func (s *Service) overview(ctx context.Context, q Question) (shown protocol.Tour
 	// The caller's own status is always the newest, so MinVersion need not cost a count of a large field.
 	t.ViewRanked(0, func(state *rules.State, board *standings.Board) {
 		shown = protocol.Tournament{
-			ID: t.id, Version: t.fold.Version, Status: state.Status, TournamentPlan: state.Plan, Commitment: state.Commitment(),
+			ID: t.id, Version: t.fold.Version, Status: state.Status, TournamentPlan: state.Plan, Commitment: state.Commitment(), Ruleset: state.Ruleset,
 			Entrants: state.Census.Listed, Ready: state.Census.Active, Pending: state.Census.Pending, You: t.you(q.By, board),
 			Owner: protocol.Person{Player: state.Owner}, Organisers: []protocol.Person{}, Announcements: latest(state, state.Announced),
 		}
@@ -35,12 +38,15 @@ func (s *Service) overview(ctx context.Context, q Question) (shown protocol.Tour
 			// Not before: the seed would tell the deal of a game that is still being aborted.
 			shown.Seed = state.Seed
 		}
-		if state.Status == protocol.TournamentOver && board.Lines[0].Status != protocol.EntrantDisqualified {
-			shown.Champion = new(board.Standing(state, &t.register, board.Lines[0].Entrant))
+		if champion := state.Champion(board.Lines); champion != 0 {
+			shown.Champion = new(board.Standing(state, &t.register, champion))
 		}
 	})
 	shown.Name, err = t.Text(ctx, named)
-	err = errors.Join(err, t.readAnnouncements(ctx, &shown.Announcements), s.name(ctx, &shown.Owner))
+	err = errors.Join(err, t.readAnnouncements(ctx, &shown.Announcements), s.name(ctx, &shown.Owner), t.readPlanTexts(ctx, &shown))
+	if shown.You != nil {
+		err = errors.Join(err, t.readAnnouncements(ctx, &shown.You.Messages))
+	}
 	for i := range shown.Organisers {
 		err = errors.Join(err, s.name(ctx, &shown.Organisers[i]))
 	}
@@ -67,9 +73,14 @@ func showProgress(state *rules.State, shown *protocol.Tournament) {
 		// The clock stands still, so this is when it would run out if it went on now.
 		until = until.Add(time.Since(state.PausedAt))
 	}
-	if state.Playing {
+	if state.WaitsForPlayers() {
+		shown.WaitsForPlayersUntil = &until
+	}
+	switch {
+	case state.Short:
+	case state.Playing:
 		shown.ArenaEndsAt = &until
-	} else {
+	default:
 		shown.NextRoundAt = &until
 	}
 }
@@ -101,8 +112,17 @@ func (t *Tournament) you(player string, board *standings.Board) *protocol.Tourna
 	if number := state.NumberOf(player); number != 0 {
 		e, standing := state.Entrant(number), board.Standing(state, &t.register, number)
 		standing.Status, you.Standing = state.StatusOf(e), &standing
+		you.Messages, you.Muted, you.Called = latest(state, e.Messages), e.Muted, state.HasCalled(number)
 		if e.Busy {
 			you.Game = rules.GameID(t.id, state.PlaceOf(int(e.Tables[len(e.Tables)-1])))
+		}
+	}
+	if you.Organiser {
+		for _, call := range state.Calls[:min(len(state.Calls), maxCalls)] {
+			you.Calls = append(you.Calls, protocol.OrganiserCall{
+				Entrant: call.Entrant, Name: t.register.Label(call.Entrant).Name, At: call.At,
+				Round: call.Place.Round, Table: call.Place.Table, Game: rules.GameID(t.id, call.Place),
+			})
 		}
 	}
 	return you

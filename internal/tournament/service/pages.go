@@ -15,8 +15,8 @@ import (
 const (
 	defaultLimit = 50
 	// pageBytes keeps an answer within one bus message. JSON takes up to 6 bytes for a byte of text.
-	pageBytes   = 900 << 10
-	itemBytes   = 320
+	pageBytes   = 800 << 10
+	itemBytes   = 420
 	escapeBytes = 6
 )
 
@@ -44,6 +44,9 @@ func (p *pager) takes(position int) bool {
 	return false
 }
 
+// spendNumbers counts a list of entrants against the page's size.
+func (p *pager) spendNumbers(numbers []int) { p.bytes -= len("250000,") * len(numbers) }
+
 // spend counts an item with these words against the page's size.
 func (p *pager) spend(words ...string) {
 	p.bytes -= itemBytes
@@ -54,7 +57,7 @@ func (p *pager) spend(words ...string) {
 
 func (s *Service) standings(ctx context.Context, q Question) (StandingsAnswer, error) {
 	// A crowd is answered from memory, with no round trip.
-	if t, open := s.tournaments.GetIfPresent(q.Tournament); open && !q.Pin && q.Pinned == 0 {
+	if t, open := s.tournaments.GetIfPresent(q.Tournament); open && !q.Pin && q.Pinned == 0 && t.isLabelled() {
 		if board := t.recentBoard(q.MinVersion); board != nil {
 			return t.standings(board, q), nil
 		}
@@ -82,9 +85,16 @@ func (t *Tournament) standings(board *standings.Board, q Question) (answer Stand
 		t.mu.Lock()
 		ranks = board.Find(t.register.Finder(q.Search, false))
 		t.mu.Unlock()
-		page.Total = len(ranks)
 	}
 	t.View(func(state *rules.State) {
+		if q.Search != "" {
+			// A search must not tell whose name is hidden.
+			ranks = slices.DeleteFunc(ranks, func(rank int) bool {
+				entrant := board.Lines[rank-1].Entrant
+				return t.register.IsHidden(state, entrant) && entrant != standings.NumberIn(q.Search)
+			})
+			page.Total = len(ranks)
+		}
 		for _, rank := range ranks {
 			if rank > q.After && pager.takes(rank) {
 				standing := board.Standing(state, &t.register, board.Lines[rank-1].Entrant)
@@ -120,13 +130,23 @@ func (s *Service) entrants(ctx context.Context, q Question) (protocol.EntrantsPa
 		}
 	})
 	page.Next = pager.next
-	return page, nil
+	err = t.addAnswers(ctx, &page)
+	return page, err
+}
+
+// unmasked is a standing as organisers see it: with the newest status, and with a name that is hidden.
+func (t *Tournament) unmasked(board *standings.Board, number int) protocol.Standing {
+	standing := board.Standing(t.state, &t.register, number)
+	standing.Status, standing.Name = t.state.StatusOf(t.state.Entrant(number)), t.register.Label(number).Name
+	return standing
 }
 
 func (t *Tournament) detail(board *standings.Board, number int) protocol.EntrantDetail {
 	e := t.state.Entrant(number)
-	detail := protocol.EntrantDetail{Standing: board.Standing(t.state, &t.register, number), Rating: e.Rating, Ref: t.register.Label(number).Ref}
-	detail.Status = t.state.StatusOf(e)
+	detail := protocol.EntrantDetail{
+		Standing: t.unmasked(board, number), Rating: e.Rating, Ref: t.register.Label(number).Ref,
+		Unclaimed: e.Kept, Muted: e.Muted, Network: t.networkOf(number),
+	}
 	if e.Import != 0 {
 		detail.Code = linkCode(t.key, number, e.Link)
 	}
@@ -157,6 +177,10 @@ func (t *Tournament) findTables(q Question) (indexes []int) {
 	if q.Round != 0 {
 		from, to = t.state.RoundTables(q.Round)
 	}
+	if q.Round != 0 && q.Table > 0 {
+		from += min(q.Table-1, to-from)
+		to = min(from+1, to)
+	}
 	for index := from; index < to; index++ {
 		table := &t.state.Tables[index]
 		if (!q.Open || table.Status == protocol.TableOpen) && (q.Entrant == 0 || slices.Contains(table.Entrants, q.Entrant)) {
@@ -177,9 +201,10 @@ func (t *Tournament) table(index int) protocol.TournamentTable {
 		shown.Status, shown.Ending, shown.CountedAt = table.Status, table.Ending, new(time.UnixMilli(table.CountedAt).UTC())
 	}
 	for position, number := range table.Entrants {
-		e := t.state.Entrant(number)
+		e, named := t.state.Entrant(number), protocol.Standing{Entrant: number}
+		t.register.Fill(t.state, &named)
 		shown.Seats = append(shown.Seats, protocol.TableSeat{
-			Entrant: number, Player: e.LastPlayer(), Name: t.register.Label(number).Name, Namesake: t.register.HasNamesake(number),
+			Entrant: number, Player: e.LastPlayer(), Name: named.Name, Namesake: named.Namesake, Program: named.Program,
 			Bot: e.Bot != "", Won: closed && table.Won.Has(position), NoShow: closed && table.Absent.Has(position),
 		})
 	}

@@ -20,11 +20,12 @@ var (
 	// List is a page of the public tournaments, or of By's. It names no tournament.
 	List = bus.Read[Question, protocol.TournamentList]{Name: "tournament-list"}
 
-	// Entrants, Audit, Reports and Review refuse unless By is an organiser, and RecoveryCode unless the owner.
+	// Entrants, Audit, Reports, Flags and Review refuse unless By is an organiser, and RecoveryCode unless the owner.
 	Entrants     = bus.Read[Question, protocol.EntrantsPage]{Name: "tournament-entrants"}
 	Audit        = bus.Read[Question, protocol.AuditPage]{Name: "tournament-audit"}
 	Reports      = bus.Read[Question, protocol.ReportsPage]{Name: "tournament-reports"}
-	Review       = bus.Read[Question, protocol.TableReview]{Name: "tournament-review"}
+	Review       = bus.Read[Question, ReviewPart]{Name: "tournament-review"}
+	Flags        = bus.Read[Question, protocol.FlagsPage]{Name: "tournament-flags"}
 	RecoveryCode = bus.Read[Question, string]{Name: "tournament-recovery-code"}
 
 	// Create makes a tournament. Command, Claim and Recover answer with the version that they were stored at.
@@ -79,11 +80,19 @@ type StandingsAnswer struct {
 	Stamp string                 `json:"stamp"`
 }
 
+// ReviewPart is a review with one page of its chat. ChatNext is the After that gives the next page, alone.
+type ReviewPart struct {
+	protocol.TableReview
+	ChatNext int `json:"chat_next,omitempty"`
+}
+
 // Request changes a tournament in a player's name.
 type Request[Body any] struct {
 	Tournament string `json:"tournament"`
 	By         string `json:"by"`
-	Body       Body   `json:"body"`
+	// Address is where a join or a claim came from. It is turned into a tag, and never stored.
+	Address string `json:"address,omitempty"`
+	Body    Body   `json:"body"`
 }
 
 func (r Request[Body]) about() string { return r.Tournament }
@@ -92,6 +101,7 @@ func (r Request[Body]) about() string { return r.Tournament }
 type Code struct {
 	Code    string `json:"code"`
 	Entropy string `json:"entropy,omitempty" doc:"claim: up to 64 characters that are mixed into your deals"`
+	Answer  string `json:"answer,omitempty" doc:"claim: the answer to the tournament's question"`
 }
 
 // Piece is a part of an upload. Offset counts the rows that were sent before it.

@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"strconv"
 
 	"hellapagos/internal/domain/view"
 	"hellapagos/internal/people/moderation"
@@ -43,7 +44,7 @@ func (s *Service) findReports(ctx context.Context, scope moderation.Scope, after
 	})
 }
 
-func (s *Service) review(ctx context.Context, q Question) (review protocol.TableReview, err error) {
+func (s *Service) review(ctx context.Context, q Question) (review ReviewPart, err error) {
 	review.Table, err = read(ctx, s, q.Tournament, func(t *Tournament) (none protocol.TournamentTable, _ error) {
 		index, found := t.state.IndexOf(rules.Place{Round: q.Round, Table: q.Table})
 		if err := t.checkOrganiser(q.By); err != nil || !found {
@@ -55,6 +56,12 @@ func (s *Service) review(ctx context.Context, q Question) (review protocol.Table
 		return review, err
 	}
 	game := review.Table.Game
+	talk, err := s.chat.Page(ctx, game, uint64(max(q.After, 0)), reviewMessages)
+	review.Chat = talk.Messages
+	review.ChatNext, _ = strconv.Atoi(talk.Next)
+	if err != nil || q.After > 0 {
+		return review, err
+	}
 	log, err := s.conn.Log(ctx, decider.Key{Kind: decider.Game, ID: game})
 	if err != nil {
 		return review, err
@@ -69,11 +76,7 @@ func (s *Service) review(ctx context.Context, q Question) (review protocol.Table
 	if err != nil {
 		return review, err
 	}
-	talk, err := s.chat.Page(ctx, game, 0, reviewMessages)
-	if err != nil {
-		return review, err
-	}
 	reports, err := s.findReports(ctx, moderation.Scope{Tournament: q.Tournament, Game: game}, "", reviewReports)
-	review.View, review.Chat, review.Reports = last, talk.Messages, reports.Reports
+	review.View, review.Reports = last, reports.Reports
 	return review, err
 }

@@ -37,6 +37,8 @@ type Service struct {
 
 	rosters     rosterStore
 	words, keys bus.Bucket
+	// answers has "TOURNAMENT.PLAYER", and networks "TOURNAMENT.HASH" for each network's tag.
+	answers, networks bus.Bucket
 	// index has "PLAYER.TOURNAMENT" for each that a player tried to enter or may run, and publicIndex the public ones.
 	index, publicIndex bus.Bucket
 
@@ -53,6 +55,7 @@ func New(partition *projector.Partition, players *account.Directory, talk *chat.
 	return &Service{
 		partition: partition, conn: conn, players: players, chat: talk, moderation: reports,
 		rosters: rosterStore{conn.Bucket("roster")}, words: conn.Bucket("tournament-words"), keys: conn.Bucket("tournament-key"),
+		answers: conn.Bucket("tournament-answer"), networks: conn.Bucket("tournament-network"),
 		index: indexOf(conn), publicIndex: conn.Bucket("tournament-public"),
 		tournaments: cache.New[string, *Tournament](cache.Options{
 			Size: maxTournaments, IdleTime: idleTime,
@@ -73,7 +76,7 @@ func (s *Service) Run(ctx context.Context, others bus.Service) error {
 		Overview.By(s.overview), summary.By(s.summary), List.By(s.list),
 		Standings.By(s.standings), Entrants.By(s.entrants), Tables.By(s.tables),
 		Progress.By(s.progress), Yous.By(s.yous),
-		Audit.By(s.audit), Reports.By(s.reports), Review.By(s.review),
+		Audit.By(s.audit), Reports.By(s.reports), Review.By(s.review), Flags.By(s.flags), seatsQuery.By(s.seatLabels),
 	}, others...).RunOwner(ctx, s.conn, s.partition.Number)
 }
 
@@ -85,7 +88,7 @@ func (s *Service) Open(ctx context.Context, id string) (*Tournament, error) {
 	}
 	// An ID that names no tournament is not kept, so it pushes none out.
 	t, err := s.tournaments.Get(ctx, id, func(ctx context.Context, id string) (*Tournament, error) {
-		t := &Tournament{id: id, service: s, edition: ids.New(), uploads: map[string]upload{}}
+		t := &Tournament{id: id, service: s, edition: ids.New(), uploads: map[string]upload{}, stale: map[int]bool{}}
 		return t, t.readFold(ctx)
 	})
 	if err != nil {

@@ -3,10 +3,12 @@ package service
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
 
+	"hellapagos/internal/people/account"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
@@ -37,12 +39,14 @@ type Tournament struct {
 	register standings.Register
 	// The register covers the first imports uploads, and the first labelled entrants.
 	imports, labelled int
+	// stale holds the entrants whose player has changed in some way since they were labelled.
+	stale map[int]bool
 	// givenUp counts the places that have lost their label.
 	givenUp int
-	// edition changes when a name does.
-	edition string
-	boards  boards
-	uploads map[string]upload
+	// edition changes when a name does, and labelledEdition follows it once the name has been read again.
+	edition, labelledEdition string
+	boards                   boards
+	uploads                  map[string]upload
 }
 
 func keyOf(id string) decider.Key { return decider.Key{Kind: decider.Tournament, ID: id} }
@@ -65,7 +69,8 @@ func (t *Tournament) catchUp(ctx context.Context, asked time.Time) error {
 	began := time.Now()
 	last, err := t.service.conn.LastSeq(ctx, keyOf(t.id))
 	var behind bool
-	t.View(func(*rules.State) { behind = t.fold.LastSeq < last })
+	var edition string
+	t.View(func(*rules.State) { behind, edition = t.fold.LastSeq < last, t.edition })
 	if err == nil && behind {
 		err = t.readFold(ctx)
 	}
@@ -74,6 +79,7 @@ func (t *Tournament) catchUp(ctx context.Context, asked time.Time) error {
 	}
 	if err == nil {
 		t.checked = began
+		t.View(func(*rules.State) { t.labelledEdition = edition })
 	}
 	return err
 }
@@ -125,37 +131,48 @@ func (t *Tournament) readRosters(ctx context.Context) error {
 	return nil
 }
 
-// readNames labels the new entrants who are from no roster.
+// readNames labels the entrants who are new or stale.
 func (t *Tournament) readNames(ctx context.Context) error {
-	for {
-		var batch []rules.Entrant
-		t.View(func(state *rules.State) {
-			batch = slices.Clone(state.Entrants[t.labelled:min(t.labelled+namesAtOnce, len(state.Entrants))])
-		})
+	for more := true; more; {
+		var numbers []int
 		var players []string
-		for i := range batch {
-			if e := &batch[i]; e.Import == 0 && e.Bot == "" && e.Player != "" {
-				players = append(players, e.Player)
+		t.View(func(state *rules.State) {
+			for ; t.labelled < len(state.Entrants) && len(t.stale) < namesAtOnce; t.labelled++ {
+				t.stale[t.labelled+1] = true
 			}
-		}
-		names, err := t.service.players.Names(ctx, players)
+			numbers, more = slices.Collect(maps.Keys(t.stale)), t.labelled < len(state.Entrants)
+			for _, number := range numbers {
+				if e := state.Entrant(number); e.Bot == "" && e.LastPlayer() != "" {
+					players = append(players, e.LastPlayer())
+				}
+			}
+			clear(t.stale)
+		})
+		profiles, err := t.service.players.Profiles(ctx, players)
+		t.View(func(state *rules.State) {
+			for _, number := range numbers {
+				if err != nil {
+					t.stale[number] = true
+				} else {
+					t.label(number, profiles[state.Entrant(number).LastPlayer()])
+				}
+			}
+		})
 		if err != nil {
 			return err
 		}
-		t.mu.Lock()
-		for i := range batch {
-			t.labelled++
-			if e := &batch[i]; e.Bot != "" {
-				t.register.SetBot(t.labelled)
-			} else if e.Import == 0 {
-				t.register.Set(t.labelled, standings.Label{Name: names[e.Player]})
-			}
-		}
-		t.mu.Unlock()
-		if len(batch) < namesAtOnce {
-			return nil
-		}
 	}
+	return nil
+}
+
+func (t *Tournament) label(number int, profile account.Profile) {
+	switch e := t.state.Entrant(number); {
+	case e.Bot != "":
+		t.register.SetBot(number)
+	case e.Import == 0:
+		t.register.Set(number, standings.Label{Name: profile.Name})
+	}
+	t.register.SetHidden(number, profile.Hidden)
 }
 
 func (t *Tournament) checkOrganiser(player string) error {
@@ -163,4 +180,11 @@ func (t *Tournament) checkOrganiser(player string) error {
 		return rules.ErrNotOrganiser
 	}
 	return nil
+}
+
+// isLabelled says that no name in memory is known to be out of date.
+func (t *Tournament) isLabelled() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.edition == t.labelledEdition
 }

@@ -57,6 +57,10 @@ func (t *Tournament) Text(ctx context.Context, number int) (string, error) {
 	if line.Text == "" || line.Redacted {
 		return "", nil
 	}
+	return t.loadText(ctx, line)
+}
+
+func (t *Tournament) loadText(ctx context.Context, line rules.Audited) (string, error) {
 	s := t.service
 	return s.texts.Get(ctx, t.id+"."+line.Text, func(ctx context.Context, key string) (string, error) {
 		data, _, err := s.words.Get(ctx, key)

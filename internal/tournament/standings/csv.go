@@ -17,8 +17,11 @@ var Columns = []string{"rank", "name", "points", "games", "opponents", "margin",
 // Cells is a standing under Columns.
 func Cells(s protocol.Standing) []string {
 	name := s.Name
-	if s.Namesake {
-		name += " #" + strconv.Itoa(s.Entrant)
+	if s.Namesake || s.NameHidden {
+		name = strings.TrimSpace(name + " #" + strconv.Itoa(s.Entrant))
+	}
+	if s.Program {
+		name += " (bot)"
 	}
 	return []string{
 		strconv.Itoa(s.Rank), Text(name), strconv.Itoa(s.Points), strconv.Itoa(s.Games),

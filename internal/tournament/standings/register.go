@@ -30,6 +30,8 @@ type Register struct {
 
 type entry struct {
 	Label
+	// hidden says that the player is banned, or that a moderator has hidden their name.
+	hidden   bool
 	skeleton string
 	// words is the name and the team as a search compares them.
 	words string
@@ -41,10 +43,22 @@ var nobody entry
 // Set gives an entrant their label.
 func (r *Register) Set(entrant int, label Label) {
 	e := r.clear(entrant)
-	*e = entry{Label: label, skeleton: names.Skeleton(label.Name), words: fold(label.Name + "\n" + label.Team)}
+	*e = entry{Label: label, hidden: e.hidden, skeleton: names.Skeleton(label.Name), words: fold(label.Name + "\n" + label.Team)}
 	if e.skeleton != "" {
 		r.bearers[e.skeleton]++
 	}
+}
+
+// SetHidden says whether the site hides the name of an entrant's player.
+func (r *Register) SetHidden(entrant int, hidden bool) {
+	if entrant <= len(r.entries) {
+		r.entries[entrant-1].hidden = hidden
+	}
+}
+
+// IsHidden says whether the site or an organiser hides an entrant's name.
+func (r *Register) IsHidden(state *rules.State, entrant int) bool {
+	return r.entry(entrant).hidden || state.Entrant(entrant).NameHidden
 }
 
 // SetBot names a bot, whose number is in its name and so is nobody's namesake.
@@ -79,8 +93,11 @@ func (r *Register) Label(entrant int) Label { return r.entry(entrant).Label }
 
 // Fill puts into a standing what everyone may read of its entrant.
 func (r *Register) Fill(state *rules.State, standing *protocol.Standing) {
-	label := r.Label(standing.Entrant)
-	standing.Name, standing.Team, standing.Namesake = label.Name, label.Team, r.HasNamesake(standing.Entrant)
+	e, label := state.Entrant(standing.Entrant), r.Label(standing.Entrant)
+	standing.Team, standing.Program, standing.NameHidden = label.Team, protocol.IsProgram(e.LastPlayer()), r.IsHidden(state, standing.Entrant)
+	if !standing.NameHidden {
+		standing.Name, standing.Namesake = label.Name, r.HasNamesake(standing.Entrant)
+	}
 }
 
 // HasNamesake says whether another entrant's name looks like this one's.
@@ -90,14 +107,20 @@ func (r *Register) HasNamesake(entrant int) bool { return r.bearers[r.entry(entr
 // is part of a name or a team. With byRef, a whole ref is found too.
 func (r *Register) Finder(search string, byRef bool) func(entrant int) bool {
 	search = strings.TrimSpace(search)
-	words, wanted := fold(search), 0
-	if at := strings.LastIndexByte(words, '#'); at >= 0 {
-		wanted, _ = strconv.Atoi(words[at+1:])
-	}
+	words, wanted := fold(search), NumberIn(search)
 	return func(entrant int) bool {
 		e := r.entry(entrant)
 		return entrant == wanted || strings.Contains(e.words, words) || (byRef && e.Ref == search)
 	}
+}
+
+// NumberIn is the entrant's number that a search ends with, or 0.
+func NumberIn(search string) (number int) {
+	words := fold(strings.TrimSpace(search))
+	if at := strings.LastIndexByte(words, '#'); at >= 0 {
+		number, _ = strconv.Atoi(words[at+1:])
+	}
+	return number
 }
 
 // fold drops what differs between two people's typing of one name: case, accents, and the

@@ -1,0 +1,197 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"crypto/hmac"
+	"errors"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
+
+	"hellapagos/internal/people/account"
+	"hellapagos/internal/people/names"
+	"hellapagos/internal/people/rating"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/rules"
+)
+
+const (
+	maxPasswordRunes = 100
+	maxQuestionRunes = 500
+	maxAnswerRunes   = 500
+	// In the log's plan, these keys stand for the words.
+	passwordKey   = "password"
+	questionKey   = "question"
+	answersAtOnce = 32
+)
+
+func tidy(field, raw string, most int) (string, error) {
+	text := strings.TrimSpace(names.Tidy(raw))
+	if utf8.RuneCountInString(text) > most {
+		return "", protocol.Refuse(protocol.TooLarge, "%s holds at most %d characters", field, most)
+	}
+	return text, nil
+}
+
+// takePlanTexts takes the words out of a plan, and leaves their keys.
+func takePlanTexts(plan *protocol.TournamentPlan) (map[string]string, error) {
+	password, badPassword := tidy("conditions.password", plan.Conditions.Password, maxPasswordRunes)
+	question, badQuestion := tidy("question", plan.Question, maxQuestionRunes)
+	if password == "" && (plan.Conditions.Password != "" || plan.Conditions.HasPassword) {
+		badPassword = cmp.Or(badPassword, protocol.Refuse(protocol.BadOption, "conditions.password is blank"))
+	}
+	texts := map[string]string{}
+	plan.Conditions.Password, plan.Conditions.HasPassword, plan.Question = "", password != "", ""
+	if password != "" {
+		texts[passwordKey] = password
+	}
+	if question != "" {
+		texts[questionKey], plan.Question = question, questionKey
+	}
+	return texts, cmp.Or(badPassword, badQuestion)
+}
+
+func (t *Tournament) planText(ctx context.Context, key string) (string, error) {
+	return t.loadText(ctx, rules.Audited{Action: protocol.DoCreate, Text: key})
+}
+
+func (t *Tournament) readPlanTexts(ctx context.Context, shown *protocol.Tournament) (err error) {
+	if shown.Question != "" {
+		shown.Question, err = t.planText(ctx, questionKey)
+	}
+	if err == nil && shown.Conditions.HasPassword && shown.You != nil && shown.You.Organiser {
+		shown.Conditions.Password, err = t.planText(ctx, passwordKey)
+	}
+	return err
+}
+
+func (t *Tournament) join(ctx context.Context, r Request[protocol.TournamentCommand]) (int, error) {
+	var conditions protocol.Conditions
+	t.View(func(state *rules.State) {
+		// Someone who comes back has met them already.
+		if state.NumberOf(r.By) == 0 && !state.Ended() {
+			conditions = state.Plan.Conditions
+		}
+	})
+	if err := t.checkPassword(ctx, conditions, r.Body.Password); err != nil {
+		return 0, err
+	}
+	if err := t.service.checkAccount(ctx, conditions, r.By); err != nil {
+		return 0, err
+	}
+	return t.enter(ctx, orderOf(r.Body), r.By, r.Address, r.Body.Answer)
+}
+
+func (t *Tournament) checkPassword(ctx context.Context, conditions protocol.Conditions, raw string) error {
+	if !conditions.HasPassword {
+		return nil
+	}
+	password, err := t.planText(ctx, passwordKey)
+	typed, _ := tidy("password", raw, maxPasswordRunes)
+	switch {
+	case err != nil:
+		return err
+	case raw == "":
+		return protocol.RefuseEntry("password", "this tournament needs a password; ask an organiser for it")
+	case typed == "" || !hmac.Equal([]byte(typed), []byte(password)):
+		return protocol.RefuseEntry("password", "that is not the tournament's password; ask an organiser for it")
+	}
+	return nil
+}
+
+func (s *Service) checkAccount(ctx context.Context, conditions protocol.Conditions, player string) error {
+	if !conditions.SignedIn && conditions.MinAgeDays == 0 && conditions.MinGames == 0 {
+		return nil
+	}
+	found, err := s.players.Existing(ctx, player)
+	oldEnough := found.Created.AddDate(0, 0, conditions.MinAgeDays)
+	switch {
+	case err != nil:
+		return err
+	case conditions.SignedIn && !found.SignedIn():
+		return protocol.RefuseEntry("signed_in", "this tournament is for signed-in players; add a way to sign in to your account, and join again")
+	case oldEnough.After(time.Now()):
+		return protocol.RefuseEntry("min_age_days", "this tournament takes accounts that are %d days old; yours will be on %s, or ask an organiser for a personal link",
+			conditions.MinAgeDays, oldEnough.Format(time.DateOnly))
+	case conditions.MinGames == 0:
+		return nil
+	}
+	played, err := rating.Played(ctx, s.conn, player)
+	if err == nil && played < conditions.MinGames {
+		return protocol.RefuseEntry("min_games", "this tournament takes players who have finished %d games; you have finished %d, so play %d more",
+			conditions.MinGames, played, conditions.MinGames-played)
+	}
+	return err
+}
+
+// enter sends a join or a claim, with the answer and the network's tag stored first. It stores nothing of
+// someone whom the rules would refuse anyway.
+func (t *Tournament) enter(ctx context.Context, order rules.Order, player, address, rawAnswer string) (int, error) {
+	s := t.service
+	answer, err := tidy("answer", rawAnswer, maxAnswerRunes)
+	if err != nil {
+		return 0, err
+	}
+	var asks, tags bool
+	t.View(func(state *rules.State) {
+		_, err = state.Decide(decider.Command{By: player, Body: order.Encode(), Now: time.Now(), Format: s.conn.Format()})
+		asks, tags = state.Plan.Question != "", state.RaisesFlags() && address != "" && (state.NumberOf(player) == 0 || order.Type == protocol.DoClaim)
+	})
+	if err == nil {
+		err = s.note(ctx, player, t.id)
+	}
+	if err == nil && tags {
+		order.Network, err = t.networkTag(ctx, address)
+	}
+	if err == nil && asks && answer != "" {
+		var sealed []byte
+		if sealed, err = s.players.Seal(ctx, player, answer); err == nil {
+			err = s.answers.Put(ctx, t.id+"."+player, sealed, 0)
+		}
+	}
+	if err != nil {
+		return 0, err
+	}
+	return s.send(ctx, t.id, player, order)
+}
+
+// addAnswers reads the answers of a page's entrants, and shortens the page if they would not fit.
+func (t *Tournament) addAnswers(ctx context.Context, page *protocol.EntrantsPage) error {
+	reads, ctx := errgroup.WithContext(ctx)
+	reads.SetLimit(answersAtOnce)
+	var holders []string
+	t.View(func(state *rules.State) {
+		for i := 0; i < len(page.Entrants) && state.Plan.Question != ""; i++ {
+			holders = append(holders, state.Entrant(page.Entrants[i].Entrant).LastPlayer())
+		}
+	})
+	for i, player := range holders {
+		reads.Go(func() error {
+			sealed, _, err := t.service.answers.Get(ctx, t.id+"."+player)
+			if err == nil {
+				page.Entrants[i].Answer, err = t.service.players.Unseal(ctx, player, sealed)
+			}
+			if errors.Is(err, bus.ErrNotFound) || errors.Is(err, account.ErrErased) {
+				return nil
+			}
+			return err
+		})
+	}
+	err := reads.Wait()
+	used := 0
+	for i := range holders {
+		entrant := page.Entrants[i]
+		used += itemBytes + escapeBytes*len(entrant.Name+entrant.Team+entrant.Ref+entrant.Code+entrant.Answer)
+		if used > pageBytes {
+			page.Entrants, page.Next = page.Entrants[:i], strconv.Itoa(page.Entrants[i-1].Entrant)
+			break
+		}
+	}
+	return err
+}

@@ -1,0 +1,142 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"hellapagos/internal/pipeline/cache"
+
+	"hellapagos/internal/people/names"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/rules"
+)
+
+const (
+	cachedTables = 50_000
+	// labelsLifetime bounds the harm of an announcement that was lost on the way.
+	labelsLifetime = 5 * time.Minute
+)
+
+var seatsQuery = bus.Read[Question, protocol.SeatLabels]{Name: "tournament-seats"}
+
+// Seats tells whoever draws a tournament's table, in any projector, which entrant sits where.
+type Seats struct {
+	conn   *bus.Conn
+	labels *cache.Cache[Question, protocol.SeatLabels]
+	// changes counts the calls of Forget.
+	changes atomic.Uint64
+}
+
+// NewSeats makes an empty cache. Have the directory call Forget.
+func NewSeats(conn *bus.Conn) *Seats {
+	return &Seats{conn: conn, labels: cache.New[Question, protocol.SeatLabels](cache.Options{Size: cachedTables, Lifetime: labelsLifetime})}
+}
+
+// CachedLabels is a Labels that never waits. It says false if they have to be read.
+func (s *Seats) CachedLabels(origin *protocol.Origin) (protocol.SeatLabels, bool) {
+	// In format 1 the tournament's projector may be of a release that has no answer.
+	if origin == nil || origin.Kind != protocol.OriginTournament || s.conn.Format() < 2 {
+		return nil, true
+	}
+	return s.labels.GetIfPresent(tableOf(origin))
+}
+
+func tableOf(origin *protocol.Origin) Question {
+	return Question{Tournament: origin.Tournament, Round: origin.Round, Table: origin.Table}
+}
+
+// Labels gives none for a table that is no tournament's.
+func (s *Seats) Labels(ctx context.Context, origin *protocol.Origin) (protocol.SeatLabels, error) {
+	if labels, known := s.CachedLabels(origin); known {
+		return labels, nil
+	}
+	before := s.changes.Load()
+	labels, err := Ask(ctx, s.conn, seatsQuery, tableOf(origin))
+	// A tournament that is parked doesn't stop its tables.
+	if protocol.CodeOf(err) == protocol.Unavailable {
+		return nil, err
+	}
+	s.labels.Set(tableOf(origin), labels)
+	if s.changes.Load() != before {
+		s.labels.Invalidate(tableOf(origin))
+	}
+	return labels, nil
+}
+
+// Forget drops the tables at which a player sits.
+func (s *Seats) Forget(player string) {
+	s.changes.Add(1)
+	for table, labels := range s.labels.All() {
+		if _, seated := labels[player]; seated {
+			s.labels.Invalidate(table)
+		}
+	}
+}
+
+func (s *Service) seatLabels(ctx context.Context, q Question) (protocol.SeatLabels, error) {
+	labels, err := read(ctx, s, q.Tournament, func(t *Tournament) (protocol.SeatLabels, error) {
+		labels := protocol.SeatLabels{}
+		index, seated := t.state.IndexOf(rules.Place{Round: q.Round, Table: q.Table})
+		if !seated {
+			return labels, nil
+		}
+		for _, number := range t.state.Tables[index].Entrants {
+			e := t.state.Entrant(number)
+			for _, player := range append([]string{e.LastPlayer()}, e.Former...) {
+				labels[player] = protocol.SeatLabel{Entrant: number, Namesake: t.register.HasNamesake(number), Hidden: e.NameHidden, Muted: e.Muted}
+			}
+		}
+		return labels, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	// A table shows the names that people play under, which may be alike where a roster's are not.
+	called, err := s.players.Names(ctx, slices.Collect(maps.Keys(labels)))
+	for player, label := range labels {
+		for other, name := range called {
+			if name != "" && labels[other].Entrant != label.Entrant && !labels[other].Hidden && names.Alike(name, called[player]) {
+				label.Namesake = true
+			}
+		}
+		label.Namesake = label.Namesake && !label.Hidden
+		labels[player] = label
+	}
+	return labels, err
+}
+
+// announceEntrant has every table and page that shows an entrant drawn again.
+func (s *Service) announceEntrant(ctx context.Context, id string, number int) error {
+	players, err := read(ctx, s, id, func(t *Tournament) ([]string, error) {
+		e := t.state.Entrant(number)
+		if e == nil {
+			return nil, nil
+		}
+		t.stale[number], t.edition = true, ids.New()
+		// With no player yet, any ID will do to make the gateways drop their cached standings.
+		return append([]string{cmp.Or(e.LastPlayer(), id)}, e.Former...), nil
+	})
+	for _, player := range players {
+		err = errors.Join(err, s.players.Announce(player))
+	}
+	return err
+}
+
+// announceHandover is for a claim, which may have taken a seat from another device.
+func (s *Service) announceHandover(ctx context.Context, id string, number int) error {
+	former, err := read(ctx, s, id, func(t *Tournament) ([]string, error) {
+		t.stale[number] = true
+		return slices.Clone(t.state.Entrant(number).Former), nil
+	})
+	for _, player := range former {
+		err = errors.Join(err, s.players.Announce(player))
+	}
+	return err
+}
