@@ -78,6 +78,7 @@ export async function startServer(flags = []) {
     url,
     port,
     program,
+    data,
     api,
     start,
     kill,

@@ -70,7 +70,7 @@ func newCluster(t *testing.T) cluster {
 	require.NoError(t, err)
 	c.account, err = c.far.Admit(t.Context(), c.sara.Token)
 	require.NoError(t, err)
-	require.Equal(t, account.Account{ID: c.sara.ID, Name: "Sara", Salt: c.account.Salt}, c.account)
+	require.Equal(t, account.Account{ID: c.sara.ID, Name: "Sara", Salt: c.account.Salt, Created: c.account.Created}, c.account)
 	require.NotEmpty(t, c.account.Salt)
 	return c
 }

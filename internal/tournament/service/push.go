@@ -47,7 +47,7 @@ func (s *Service) progress(ctx context.Context, q Question) (mark Mark, _ error)
 	}
 	err := s.partition.Peek(ctx, decider.Key{Kind: rules.Kind.Name, ID: q.Tournament}, func(fold *decider.Fold) error {
 		state, _ := fold.State.(*rules.State)
-		headline := fmt.Sprint(state.Status, len(state.Rounds), state.Playing, state.Waiting, state.Finished(), state.Until.Unix(), len(state.Audit))
+		headline := fmt.Sprint(state.Status, len(state.Rounds), state.Playing, state.Waiting, state.Finished(), state.Until.Unix(), len(state.Audit), len(state.Calls))
 		mark = Mark{fold.Version, headline, state.Census.Listed}
 		return nil
 	})
@@ -68,6 +68,9 @@ func (s *Service) yous(ctx context.Context, q Readers) ([]You, error) {
 	answer := make([]You, len(yous))
 	for i, you := range yous {
 		if you != nil {
+			if err := t.readAnnouncements(ctx, &you.Messages); err != nil {
+				return nil, err
+			}
 			answer[i].Encoded, _ = json.Marshal(you)
 			answer[i].Organiser = you.Organiser
 		}

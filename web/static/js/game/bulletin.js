@@ -6,7 +6,7 @@ import { rich, t } from '../lib/i18n.js';
 import { recall, remember } from '../lib/storage.js';
 import { iconButton } from '../lib/ui.js';
 import { hasEnded, hearOrAsk } from '../tournament/live.js';
-import { entrantName } from '../tournament/parts.js';
+import { entrantName, tableName } from '../tournament/parts.js';
 
 /**
  * @param {string} id The tournament's.
@@ -14,22 +14,33 @@ import { entrantName } from '../tournament/parts.js';
  * @param {AbortSignal} signal
  */
 export function createBulletin(id, game, signal) {
-  const [news, next] = [0, 1].map(() => h('div'));
-  const element = h('div', { class: 'bulletin', 'aria-live': 'polite' }, news, next);
+  const [news, message, own, next] = [0, 1, 2, 3].map(() => h('div'));
+  const element = h('div', { class: 'bulletin', 'aria-live': 'polite' }, own, message, news, next);
   let following = new AbortController();
   /** @type {Wire.Tournament | undefined} */
   let now;
   let ended = false;
 
   function draw() {
-    const latest = now?.announcements?.find(({ text }) => text);
-    const mark = `${id}/${latest?.number}`;
-    const unread = recall('announcement') === mark ? undefined : latest?.text;
-    const dismiss = () => (remember('announcement', mark), draw());
-    redraw(news, [mark, unread], () => unread && announcement(unread, dismiss));
+    drawLatest(news, 'announcement', t('tour.news.title'), now?.announcements);
+    drawLatest(message, 'message', t('tour.message.title'), now?.you?.messages);
+    const notes = ownNotes(now, ended);
+    redraw(own, [notes, now?.you?.calls], () => [
+      notes.map((text) => h('p', { class: 'notice warn' }, text)),
+      now?.you?.calls && h('p', { class: 'notice warn' }, callLink(id, now.you.calls[0])),
+    ]);
     // While the tournament has the player at this table, their rank lacks its result.
     const event = ended && now?.you?.game !== game ? now : undefined;
     redraw(next, [event?.status, event?.you?.standing, event?.champion], () => event && outlook(event));
+  }
+
+  /** @type {(node: HTMLElement, kind: string, title: string, all?: Wire.Tournament['announcements']) => void} */
+  function drawLatest(node, kind, title, all) {
+    const latest = all?.find(({ text }) => text);
+    const mark = `${id}/${latest?.number}`;
+    const unread = recall(kind) === mark ? undefined : latest?.text;
+    const dismiss = () => (remember(kind, mark), draw());
+    redraw(node, [mark, unread], () => unread && announcement(title, unread, dismiss));
   }
 
   /** @param {Wire.Tournament | undefined} latest */
@@ -58,12 +69,34 @@ export function createBulletin(id, game, signal) {
   return { element, show };
 }
 
-/** @type {(text: string, dismiss: () => void) => HTMLElement} */
-const announcement = (text, dismiss) =>
+/**
+ * What a player must know at once. After the game, the outlook gives their status.
+ * @type {(now: Wire.Tournament | undefined, ended: boolean) => string[]}
+ */
+function ownNotes(now, ended) {
+  const { standing, muted, called } = now?.you ?? {};
+  const status = standing?.status ?? '';
+  return [
+    !ended && ['disqualified', 'removed'].includes(status) ? t(`tour.own.${status}`) : '',
+    muted ? t('tour.own.muted') : '',
+    called ? t('tour.call.sent') : '',
+  ].filter(Boolean);
+}
+
+/** For an organiser who is playing. @type {(id: string, call: Wire.OrganiserCall) => HTMLElement} */
+const callLink = (id, call) =>
+  h(
+    'a',
+    { href: `/t/${id}/console`, target: '_blank' },
+    rich('tour.call.from', { name: entrantName(call), table: tableName(call) }),
+  );
+
+/** @type {(title: string, text: string, dismiss: () => void) => HTMLElement} */
+const announcement = (title, text, dismiss) =>
   h(
     'div',
     { class: 'notice row' },
-    h('p', { class: 'grow', tabindex: 0 }, h('strong', null, t('tour.news.title'), ': '), h('bdi', null, text)),
+    h('p', { class: 'grow', tabindex: 0 }, h('strong', null, title, ': '), h('bdi', null, text)),
     iconButton('close', t('common.close'), dismiss),
   );
 

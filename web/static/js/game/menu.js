@@ -1,9 +1,10 @@
+import { command } from '../lib/api.js';
 import { icon } from '../lib/art.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { navigate } from '../lib/router.js';
 import { shareBox } from '../lib/share.js';
-import { button, confirmDialog, openDialog } from '../lib/ui.js';
+import { button, confirmDialog, openDialog, toast } from '../lib/ui.js';
 import { forgetTable } from '../shell/recent.js';
 import { canAskToNotify } from './attention.js';
 import { summary } from './settings.js';
@@ -25,6 +26,10 @@ export function openMenu(sitting) {
   const pause = thenClose(() => sitting.send({ type: view.paused ? 'resume' : 'pause' }));
   const leave = async () =>
     (await confirmDialog(t('game.leave'), t('game.leave_text'), t('game.leave_yes'))) && leaveTable(sitting);
+  const call = thenClose(async () => {
+    await command(`/v1/tournaments/${view.origin?.tournament}/commands`, { type: 'call_organiser' });
+    toast(t('tour.call.sent'), 'good');
+  });
   const dialog = openDialog(
     t('game.menu'),
     summary(view),
@@ -37,6 +42,7 @@ export function openMenu(sitting) {
         t('game.notify'),
         thenClose(() => Notification.requestPermission()),
       ),
+    seat && view.origin?.tournament && button(t('tour.call.button'), call),
     view.origin?.tournament &&
       h('a', { class: 'button', href: `/t/${view.origin.tournament}` }, icon('trophy'), t('game.tournament')),
     h('div', { class: 'stack tight' }, h('h3', null, t('game.watch_link')), shareBox(`/g/${view.game}`)),

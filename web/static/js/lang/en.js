@@ -1,10 +1,12 @@
 import account from './en/account.js';
+import conduct from './en/conduct.js';
 import organiser from './en/console.js';
 import contest from './en/contest.js';
 import editor from './en/editor.js';
 import errors from './en/errors.js';
 import home from './en/home.js';
 import lobby from './en/lobby.js';
+import moderation from './en/moderation.js';
 import playing from './en/playing.js';
 import ratings from './en/ratings.js';
 import rules from './en/rules.js';
@@ -19,12 +21,14 @@ export const direction = 'ltr';
 /** @type {import('../lib/i18n.js').Messages} */
 export default {
   ...account,
+  ...conduct,
   ...organiser,
   ...contest,
   ...editor,
   ...errors,
   ...home,
   ...lobby,
+  ...moderation,
   ...playing,
   ...ratings,
   ...rules,

@@ -1,10 +1,12 @@
 import account from './fa/account.js';
+import conduct from './fa/conduct.js';
 import organiser from './fa/console.js';
 import contest from './fa/contest.js';
 import editor from './fa/editor.js';
 import errors from './fa/errors.js';
 import home from './fa/home.js';
 import lobby from './fa/lobby.js';
+import moderation from './fa/moderation.js';
 import playing from './fa/playing.js';
 import ratings from './fa/ratings.js';
 import rules from './fa/rules.js';
@@ -19,12 +21,14 @@ export const direction = 'rtl';
 /** @type {import('../lib/i18n.js').Messages} */
 export default {
   ...account,
+  ...conduct,
   ...organiser,
   ...contest,
   ...editor,
   ...errors,
   ...home,
   ...lobby,
+  ...moderation,
   ...playing,
   ...ratings,
   ...rules,

@@ -23,7 +23,7 @@ export function toast(content, tone) {
 }
 
 /** Codes whose cause only the server's own words name. */
-const DETAILED = ['malformed', 'bad_option', 'bad_roster', 'conflict', 'forbidden'];
+const DETAILED = ['malformed', 'bad_option', 'bad_roster', 'conflict', 'forbidden', 'too_few_players', 'banned'];
 
 /**
  * An error in the reader's language.
@@ -34,6 +34,8 @@ export function explain(error) {
     console.error(error);
     return t('error.unknown');
   }
+  const condition = `error.condition.${error.problem.condition}`;
+  if (has(condition)) return t(condition);
   const known = has(`error.${error.code}`);
   const text = known ? t(`error.${error.code}`) : t('error.unknown');
   return error.detail && (!known || DETAILED.includes(error.code)) ? `${text} \u2068${error.detail}\u2069` : text;

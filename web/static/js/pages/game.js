@@ -20,7 +20,8 @@ const createClosed = () => ({ element: messagePage(t('result.abandoned'), t('lob
 export function mount(root, { params, signal }) {
   const stage = h('div', null, h('p', { class: 'page center muted' }, t('common.loading')));
   const trouble = h('p', { class: 'link-trouble notice warn', role: 'status' });
-  fill(root, trouble, stage);
+  const ruling = h('div');
+  fill(root, trouble, ruling, stage);
   document.querySelector(`.offer[data-game='${params.id}']`)?.remove();
 
   /** @type {ReturnType<Screen>} */
@@ -32,6 +33,15 @@ export function mount(root, { params, signal }) {
     chat.show(view);
     screen.show(view);
     noteTable(view);
+    const { phase, origin } = view;
+    // The page is whole without the note.
+    if (phase === 'over' && origin?.tournament) showRuling(origin).catch(() => {});
+  }
+
+  /** @param {Wire.Origin} origin */
+  async function showRuling(origin) {
+    const { rulingNote } = await import('../tournament/ruling.js');
+    fill(ruling, await rulingNote(origin, signal));
   }
 
   /** @param {import('../game/feed.js').Link} link */

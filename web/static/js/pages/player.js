@@ -3,6 +3,7 @@ import { fill, h } from '../lib/dom.js';
 import { dateTime, num, t } from '../lib/i18n.js';
 import { dataTable } from '../lib/paged.js';
 import { setTitle } from '../lib/router.js';
+import { pageTools } from '../moderation/tools.js';
 import { figures, linkButton, panel, personName, ratingText } from '../tournament/parts.js';
 
 /** @type {import('../lib/router.js').Page['mount']} */
@@ -36,11 +37,12 @@ export async function mount(root, { params, signal }) {
       h(
         'div',
         { class: 'row spread' },
-        h('h1', null, personName(player)),
+        h('h1', null, personName({ name: player.name, player: player.id })),
         linkButton('/leaderboard', t('rating.leaderboard'), 'small'),
       ),
       player.games ? rated : h('p', { class: 'notice' }, t('rating.unrated')),
       h('p', { class: 'muted small' }, t('rating.how')),
+      pageTools({ player: player.id }),
     ),
   );
 }

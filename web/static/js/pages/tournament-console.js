@@ -6,6 +6,7 @@ import { banner } from '../tournament/banner.js';
 import { auditTab } from '../tournament/console/audit.js';
 import { controls } from '../tournament/console/controls.js';
 import { entrantsTab } from '../tournament/console/entrants.js';
+import { flagsTab } from '../tournament/console/flags.js';
 import { reportsTab } from '../tournament/console/reports.js';
 import { lockedOut, settingsTab } from '../tournament/console/staff.js';
 import { tableTools } from '../tournament/console/tables.js';
@@ -21,6 +22,7 @@ const TABS = {
   entrants: entrantsTab,
   tables: (live) => tablesTab(live, (table) => tableTools(live, table)),
   standings: standingsTab,
+  flags: flagsTab,
   reports: reportsTab,
   audit: auditTab,
   settings: settingsTab,

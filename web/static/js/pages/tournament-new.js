@@ -5,6 +5,7 @@ import { requirePlayer } from '../lib/identity.js';
 import { offeredPresets } from '../lib/presets.js';
 import { navigate, setTitle } from '../lib/router.js';
 import { form } from '../lib/ui.js';
+import { conditionsEditor } from '../tournament/conditions.js';
 import { showRecoveryCode } from '../tournament/console/staff.js';
 import {
   asSeconds,
@@ -20,12 +21,26 @@ import { levelWarning } from '../tournament/level-warning.js';
 import { panel } from '../tournament/parts.js';
 import { rulesEditor, stageEditor } from '../tournament/stage-editor.js';
 
+/**
+ * What was typed when the page was last left, as it is by a change of language.
+ * @type {{stages: Wire.Stage[], values: Array<[string, boolean]>} | undefined}
+ */
+let draft;
+
+/** @type {(control: HTMLInputElement) => [string, boolean]} */
+const stateOf = ({ value, checked }) => [value, checked];
+
+/** @param {HTMLElement} editor */
+const controlsOf = (editor) =>
+  /** @type {HTMLInputElement[]} */ ([...editor.querySelectorAll('input, select, textarea')]);
+
 /** @type {import('../lib/router.js').Page['mount']} */
 export async function mount(root, { signal }) {
   const presets = await offeredPresets();
   if (signal.aborted) return;
   const name = textInput(t('tour.edit.name'), { required: true, maxlength: 120 });
-  const stages = stageEditor(presets);
+  const stages = stageEditor(presets, draft?.stages);
+  const conditions = conditionsEditor();
   const rules = rulesEditor({ inherited: false, presets });
   const entry = choiceInput(
     t('tour.edit.entry'),
@@ -43,10 +58,23 @@ export async function mount(root, { signal }) {
 
   const level = levelWarning(() => ({ stages: stages.read(), ...limits.read(), ...rules.read() }));
 
+  const createButton = h('button', { class: 'button primary large' }, t('tour.edit.create'));
+  let created = false;
+
   async function submit() {
     if (!stages.reportValidity() || !(await requirePlayer())) return;
-    const plan = { ...readAll({ name, stages, entry, starts_at, ...switches }), ...limits.read(), ...rules.read() };
-    const { id, recovery_code } = await create('/v1/tournaments', plan);
+    const plan = {
+      ...readAll({ name, stages, entry, starts_at, ...switches }),
+      ...limits.read(),
+      ...rules.read(),
+      ...conditions.read(),
+    };
+    createButton.disabled = true;
+    const { id, recovery_code } = await create('/v1/tournaments', plan).catch((error) => {
+      createButton.disabled = false;
+      throw error;
+    });
+    created = true;
     await navigate(`/t/${id}/console`);
     showRecoveryCode(id, recovery_code);
   }
@@ -65,11 +93,20 @@ export async function mount(root, { signal }) {
       ),
       limits.node,
     ),
+    panel(t('tour.conditions.title'), conditions.node),
     panel(t('tour.edit.stages'), stages.node, level.node),
     panel(t('tour.tab.tables'), rules.node),
     h('p', { class: 'muted small' }, t('tour.edit.fixed')),
-    h('button', { class: 'button primary large' }, t('tour.edit.create')),
+    createButton,
   );
+  for (const [index, control] of draft ? controlsOf(editor).entries() : []) {
+    [control.value, control.checked] = draft?.values[index] ?? ['', false];
+    control.dispatchEvent(new Event('input'));
+  }
+  signal.addEventListener('abort', () => {
+    const kept = { stages: stages.read().map(({ format }) => ({ format })), values: controlsOf(editor).map(stateOf) };
+    draft = created ? undefined : kept;
+  });
   // A click may add, move or remove a stage.
   for (const type of ['input', 'click']) editor.addEventListener(type, level.update);
   level.update();

@@ -1,10 +1,11 @@
 import { icon } from '../lib/art.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
+import { pageTools } from '../moderation/tools.js';
 import { banner } from '../tournament/banner.js';
 import { entryPanel } from '../tournament/entry.js';
 import { followTournament } from '../tournament/live.js';
-import { announcements } from '../tournament/news.js';
+import { announcements, messages } from '../tournament/news.js';
 import { linkButton } from '../tournament/parts.js';
 import { planPanel } from '../tournament/plan.js';
 import { standingsTab } from '../tournament/standings.js';
@@ -27,6 +28,7 @@ export async function mount(root, { params, signal }) {
       'div',
       { class: 'page tour-page' },
       banner(live, links),
+      messages(live),
       announcements(live),
       h(
         'div',
@@ -38,6 +40,7 @@ export async function mount(root, { params, signal }) {
           { class: 'stack tight tour-plan' },
           plan,
           h('a', { class: 'small', href: `${home}/console` }, t('tour.organiser_link')),
+          pageTools({ tournament: params.id }),
         ),
       ),
     ),

@@ -62,6 +62,12 @@ async function onTable({ game, origin }) {
   if (handled.has(game) || visited(game) || isBare()) return;
   handled.add(game);
   if (origin?.kind === 'rematch') return offerRematch(game, origin);
+  // An organiser who is playing keeps the console, and plays in another tab.
+  if (/^\/t\/[\w-]+\/console/.test(location.pathname) && document.querySelector('.tour-main'))
+    return offer(game, t('follow.ready'), async () => {
+      open(`/g/${game}`, '_blank');
+      document.querySelector('.offer')?.remove();
+    });
   const here = () => recentTables().find((visit) => location.pathname === `/g/${visit.game}`);
   if (here()) {
     if (origin?.kind === 'tournament') departures.dispatchEvent(new Event('soon'));

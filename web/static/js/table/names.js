@@ -1,15 +1,23 @@
 import { h } from '../lib/dom.js';
-import { has, isolate, list, t } from '../lib/i18n.js';
+import { has, isolate, list, num, t } from '../lib/i18n.js';
 
-/** @typedef {{name: string, player?: string}} Named */
+/** @typedef {{name: string, player?: string, entrant?: number, namesake?: boolean}} Named */
+
+/** @param {number} number */
+export const entrantNumber = (number) => t('tour.number', { number: num(number, { useGrouping: false }) });
 
 /**
- * A player's name. The server numbers its bots in English, so theirs are translated.
- * @param {Named | undefined} player
+ * A player's name, with the marks of a namesake and of a program. The server numbers its bots in English, so
+ * theirs are translated.
+ * @param {Named | undefined} named
  */
-export function nameOf(player) {
-  const number = player?.player?.startsWith('bot-') && /^Bot (\d+)$/.exec(player.name)?.[1];
-  return number ? t('bot.name', { number: Number(number) }) : player?.name || t('common.erased');
+export function nameOf(named) {
+  const { name = '', player = '', entrant, namesake } = named ?? {};
+  const number = player.startsWith('bot-') && /^Bot (\d+)$/.exec(name)?.[1];
+  if (number) return t('bot.name', { number: Number(number) });
+  let shown = name || (entrant ? entrantNumber(entrant) : t('common.erased'));
+  if (name && entrant && namesake) shown = `${isolate(name)} ${entrantNumber(entrant)}`;
+  return player.startsWith('program-') ? t('name.program', { name: isolate(shown) }) : shown;
 }
 
 /** @param {Named | undefined} player */

@@ -1,5 +1,6 @@
 // The head of a tournament's pages: its name, where it stands, and its champion.
 import { icon } from '../lib/art.js';
+import { serverNow } from '../lib/clock.js';
 import { h } from '../lib/dom.js';
 import { rich, t } from '../lib/i18n.js';
 import { hasEnded } from './live.js';
@@ -26,7 +27,7 @@ export function banner(live, links) {
       ),
     ),
     live.part(
-      (now) => [{ ...now, version: 0 }, live.stale],
+      (now) => [{ ...now, version: 0 }, live.stale, isOverdue(now)],
       (now) => [
         h(
           'p',
@@ -36,11 +37,24 @@ export function banner(live, links) {
         ),
         now.status === 'running' && now.tables_open > 0 && meter(now),
         live.stale && h('p', { class: 'notice warn' }, t('tour.stale')),
+        isOverdue(now) && h('p', { class: 'notice warn' }, t('tour.start_overdue')),
+        now.status === 'running' &&
+          now.waits_for_players_until &&
+          h(
+            'p',
+            { class: 'notice warn' },
+            rich('tour.waits_for_players', { time: ticker(now.waits_for_players_until) }),
+          ),
+        now.status === 'over' && !now.champion && h('p', { class: 'notice' }, t('tour.no_champion')),
         now.champion && champion(now.champion),
       ],
     ),
   );
 }
+
+/** @param {Wire.Tournament} now */
+const isOverdue = ({ status, starts_at, ready }) =>
+  status === 'open' && ready < 3 && Date.parse(starts_at ?? '') < serverNow();
 
 /** @param {Wire.Tournament} now */
 function facts(now) {
@@ -52,7 +66,7 @@ function facts(now) {
       entrants,
       now.ready !== now.entrants && t('tour.ready', { count: now.ready }),
       start ? rich('tour.starts_at', { time: zonedTime(start) }) : t('tour.starts_by_hand'),
-      start && rich('tour.time_to_go', { time: ticker(start) }),
+      start && !isOverdue(now) && rich('tour.time_to_go', { time: ticker(start) }),
     ];
   }
   const ticking = now.status === 'running';

@@ -5,9 +5,10 @@ import { num, rich, t } from '../lib/i18n.js';
 import { requirePlayer } from '../lib/identity.js';
 import { serverNow } from '../lib/clock.js';
 import { button, confirmDialog, form } from '../lib/ui.js';
-import { textInput } from './inputs.js';
+import { entryInputs } from './conditions.js';
+import { readAll, textInput } from './inputs.js';
 import { formatsBegun, hasEnded } from './live.js';
-import { badge, entrantName, figures, linkButton, panel, zonedTime } from './parts.js';
+import { badge, entrantName, entrantNumber, figures, linkButton, panel, zonedTime } from './parts.js';
 import { disclosures } from './plan.js';
 
 /** @typedef {import('./live.js').Live} Live */
@@ -36,32 +37,50 @@ function checkInOpensAt({ status, starts_at }) {
   return opens > serverNow() ? new Date(opens).toISOString() : '';
 }
 
+/** @type {(live: Live, code: string) => HTMLElement} */
+function claimForm(live, code) {
+  /** @param {Record<string, unknown>} fields */
+  const claim = async (fields) => {
+    const reply = await post(`${live.path}/claim`, { code, ...fields }, { attempts: 3 });
+    history.replaceState(null, '', location.pathname);
+    await live.catchUp(reply);
+  };
+  return entryForm(t('tour.enter.claim'), claim, entryInputs(live.now, { byLink: true }));
+}
+
+/**
+ * Says so when the page was opened by another entrant's link. Someone who has not played may still take it.
+ * @type {(live: Live, standing: Wire.Standing) => import('../lib/dom.js').Child}
+ */
+function otherLink(live, { entrant, games }) {
+  const code = linkCode() ?? '';
+  const other = parseInt(code);
+  if (!other || other === entrant) return null;
+  const text = t('tour.enter.other_link', { other: entrantNumber(other), own: entrantNumber(entrant) });
+  return [h('p', { class: 'notice warn', role: 'alert' }, text), games === 0 && claimForm(live, code)];
+}
+
 /** @param {Live} live */
 function invitation(live) {
   const { now } = live;
   const code = linkCode();
-  if (code) {
-    /** @param {string} entropy */
-    const claim = async (entropy) => {
-      const reply = await post(`${live.path}/claim`, { code, entropy }, { attempts: 3 });
-      history.replaceState(null, '', location.pathname);
-      await live.catchUp(reply);
-    };
+  if (code)
     return panel(
       t('tour.enter.invited'),
       h('p', null, t('tour.enter.personal')),
       disclosures(now),
-      entryForm(t('tour.enter.claim'), claim),
+      claimForm(live, code),
     );
-  }
   if (now.entry === 'roster') return h('p', { class: 'notice' }, t('tour.enter.roster_only'));
   if (!takesNewcomers(now)) return h('p', { class: 'notice' }, t('tour.enter.closed'));
   return panel(
     t('tour.enter.title'),
     now.status !== 'open' && h('p', null, t('tour.enter.late')),
     disclosures(now),
-    entryForm(t(now.entry === 'approval' ? 'tour.enter.ask' : 'tour.enter.join'), (entropy) =>
-      live.send({ type: 'join', entropy }),
+    entryForm(
+      t(now.entry === 'approval' ? 'tour.enter.ask' : 'tour.enter.join'),
+      (fields) => live.send({ type: 'join', ...fields }),
+      entryInputs(now),
     ),
   );
 }
@@ -69,16 +88,18 @@ function invitation(live) {
 /**
  * One button, which sends random entropy unless the player types their own.
  * @param {string} label
- * @param {(entropy: string) => Promise<unknown>} enter
+ * @param {(fields: Record<string, unknown>) => Promise<unknown>} enter
+ * @param {ReturnType<typeof entryInputs>} [inputs] What else is asked.
  */
-function entryForm(label, enter) {
+function entryForm(label, enter, inputs = {}) {
   const entropy = textInput(
     t('tour.enter.entropy'),
     { value: randomId(), maxlength: 64 },
     t('tour.enter.entropy_hint'),
   );
   return form(
-    async () => (await requirePlayer()) && enter(entropy.read()),
+    async () => (await requirePlayer()) && enter(readAll({ entropy, ...inputs })),
+    Object.values(inputs).map((input) => input.node),
     h('button', { class: 'button primary large' }, label),
     h('details', { class: 'small' }, h('summary', null, t('tour.enter.own_entropy')), entropy.node),
   );
@@ -89,12 +110,14 @@ function ownStatus(live, standing) {
   const { now } = live;
   return panel(
     t('tour.own.title'),
+    otherLink(live, standing),
     h(
       'p',
       { class: 'row' },
       h('strong', null, entrantName(standing)),
       !hasEnded(now) && badge('entrant', standing.status),
     ),
+    standing.name_hidden && h('p', { class: 'small' }, t('tour.own.name_hidden')),
     standing.games > 0 &&
       figures([
         [t('tour.column.rank'), num(standing.rank)],
@@ -114,7 +137,7 @@ function nextStep(live, status) {
   if (status === 'registered' && opens)
     return h('p', null, rich('tour.own.check_in_opens', { time: zonedTime(opens) }));
   /** @type {(type: string) => HTMLElement} */
-  const act = (type) => entryForm(t(`tour.own.do_${type}`), (entropy) => live.send({ type, entropy }));
+  const act = (type) => entryForm(t(`tour.own.do_${type}`), (fields) => live.send({ type, ...fields }));
   return [
     h('p', null, t(`tour.own.${status}`)),
     status === 'registered' && act('check_in'),

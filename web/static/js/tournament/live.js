@@ -1,5 +1,5 @@
 // Keeps one tournament up to date for a page.
-import { command, get } from '../lib/api.js';
+import { ApiError, command, get } from '../lib/api.js';
 import { comeBackMs, subscribe } from '../lib/connection.js';
 import { h, redraw } from '../lib/dom.js';
 import { setTitle } from '../lib/router.js';
@@ -8,6 +8,15 @@ import { sleep } from '../lib/wait.js';
 
 /** With more entrants than this, pages that have no connection ask less often. */
 const CROWD = 1000;
+
+/** Codes that a table and a tournament share, whose usual words are a table's. @type {Record<string, string>} */
+const OWN_CODES = { table_full: 'tournament_full', not_host: 'not_organiser', not_seated: 'not_entered' };
+
+/** @param {unknown} error */
+function inTournamentTerms(error) {
+  if (error instanceof ApiError) error.code = OWN_CODES[error.code] ?? error.code;
+  throw error;
+}
 
 /** What all the views of one tournament share. It fires `update` with each news, and `write` after each command. */
 class Feed extends EventTarget {
@@ -91,7 +100,7 @@ export class Live {
 
   /** @param {{type: string} & Record<string, unknown>} body */
   async send(body) {
-    await this.catchUp(await command(`${this.path}/commands`, body));
+    await this.catchUp(await command(`${this.path}/commands`, body).catch(inTournamentTerms));
   }
 
   /** @param {{version: number}} [reply] A command's. */

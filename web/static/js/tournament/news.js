@@ -10,11 +10,7 @@ export function announcements(live) {
   const news = live.part(
     (now) => now.announcements,
     (now) => {
-      const [latest, ...older] = (now.announcements ?? [])
-        .filter(({ text }) => text)
-        .map(({ text, at }) =>
-          h('div', null, written(text), h('time', { class: 'small', datetime: at }, dateTime(at))),
-        );
+      const [latest, ...older] = (now.announcements ?? []).filter(({ text }) => text).map(dated);
       return (
         latest &&
         h(
@@ -36,3 +32,27 @@ export function announcements(live) {
   news.setAttribute('aria-live', 'polite');
   return news;
 }
+
+/**
+ * What the organisers wrote to the reader alone.
+ * @param {import('./live.js').Live} live
+ */
+export function messages(live) {
+  const list = live.part(
+    (now) => now.you?.messages,
+    ({ you }) =>
+      you?.messages &&
+      h(
+        'section',
+        { class: 'notice good stack tight tour-news' },
+        h('h2', null, t('tour.message.title')),
+        you.messages.map(dated),
+      ),
+  );
+  list.setAttribute('aria-live', 'polite');
+  return list;
+}
+
+/** @param {{text: string, at: string}} note */
+const dated = ({ text, at }) =>
+  h('div', null, written(text), h('time', { class: 'small', datetime: at }, dateTime(at)));

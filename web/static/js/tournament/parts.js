@@ -2,7 +2,7 @@
 import { clockSynced, serverNow } from '../lib/clock.js';
 import { h } from '../lib/dom.js';
 import { duration, isolate, language, list, num, t } from '../lib/i18n.js';
-import { nameOf } from '../table/names.js';
+import { entrantNumber, nameOf } from '../table/names.js';
 
 /** @typedef {import('../lib/dom.js').Child} Child */
 
@@ -26,11 +26,10 @@ const TONES = {
 /** @type {(group: 'status' | 'entrant' | 'table', status: string) => HTMLElement} */
 export const badge = (group, status) => h('span', { class: ['badge', TONES[status]] }, t(`tour.${group}.${status}`));
 
-/** @param {number} number */
-export const entrantNumber = (number) => t('tour.number', { number: num(number, { useGrouping: false }) });
+export { entrantNumber };
 
-/** @param {{name?: string, player?: string}} person */
-export const personName = ({ name = '', player }) => h('bdi', null, nameOf({ name, player }));
+/** @param {{name?: string, player?: string, entrant?: number}} person */
+export const personName = ({ name = '', player, entrant }) => h('bdi', null, nameOf({ name, player, entrant }));
 
 /**
  * A name, with its number where another entrant shares it.

@@ -4,6 +4,7 @@ import { h } from '../lib/dom.js';
 import { isolate, list, num, t } from '../lib/i18n.js';
 import { shareBox } from '../lib/share.js';
 import { contestButton } from '../table/ruleset.js';
+import { conditionsInWords } from './conditions.js';
 import { panel, timeSpan } from './parts.js';
 
 /**
@@ -17,6 +18,7 @@ export function disclosures(now) {
   const lines = [
     t(`tour.told.${records.size > 1 ? 'mixed' : [...records][0]}`),
     t('tour.told.organisers'),
+    t('tour.told.network'),
     now.caster_delay ? t('tour.told.caster', { delay: timeSpan(now.caster_delay) }) : t('tour.told.no_caster'),
   ];
   return h(
@@ -78,6 +80,7 @@ export function planPanel(now) {
   const terms = [
     ...rulesInWords(now),
     t(`tour.entry.${now.entry}`),
+    ...conditionsInWords(now),
     now.check_in && t('tour.edit.check_in'),
     now.late_join && t('tour.edit.late_join'),
     now.break_seconds && t('tour.plan.break', { time: timeSpan(now.break_seconds) }),

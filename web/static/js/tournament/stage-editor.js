@@ -117,8 +117,11 @@ function flaw(formats) {
   return formats[0] === 'cut' || formats.at(-1) === 'cut' ? 'cut' : '';
 }
 
-/** @param {string[]} presets Those that a stage may choose from. */
-export function stageEditor(presets) {
+/**
+ * @param {string[]} presets Those that a stage may choose from.
+ * @param {Wire.Stage[]} [stages] To begin with, in place of the first template's.
+ */
+export function stageEditor(presets, stages) {
   /** @param {Wire.Stage} stage */
   const cardOf = (stage) => stageCard(stage, presets);
   /** @type {Card[]} */
@@ -178,7 +181,7 @@ export function stageEditor(presets) {
   const adders = /** @type {Array<Wire.Stage['format']>} */ (Object.keys(FORMATS)).map((format) =>
     button([icon('plus'), t(`tour.format.${format}`)], () => add(format), 'small'),
   );
-  show(TEMPLATES.club.map(cardOf), 'club');
+  show((stages ?? TEMPLATES.club).map(cardOf), stages ? undefined : 'club');
   return {
     node: h('div', { class: 'stack' }, templates, list, warning, h('div', { class: 'row' }, adders)),
     read: () => cards.map((card) => card.read()),

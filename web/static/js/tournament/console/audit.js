@@ -60,6 +60,7 @@ function particulars(line) {
     : t('tour.audit.no_winner');
   return [
     line.entrant ? [personName(line), ' ', entrantNumber(line.entrant)] : line.player && personName(line),
+    line.entrants && t('tour.entrants', { count: line.entrants.length }),
     line.table && tableName(line),
     line.action === 'correct' && winners,
     line.count && t('tour.entrants', { count: line.count }),

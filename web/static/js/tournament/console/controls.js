@@ -1,9 +1,9 @@
 // The commands that concern the whole tournament.
 import { h } from '../../lib/dom.js';
-import { t } from '../../lib/i18n.js';
+import { rich, t } from '../../lib/i18n.js';
 import { asSeconds, numberInput, startInput, textInput } from '../inputs.js';
 import { hasEnded } from '../live.js';
-import { linkButton } from '../parts.js';
+import { entrantNumber, linkButton, personName, tableName } from '../parts.js';
 import { orderButton } from './ask.js';
 
 export const extendInputs = () => ({ seconds: asSeconds(numberInput(t('tour.minutes'), [1, 1440], 2)) });
@@ -18,7 +18,7 @@ export function controls(live) {
     text: textInput(t('tour.ask.announcement'), { rows: 4, required: true, maxlength: 2000 }),
   });
   return live.part(
-    (now) => [now.status, waits(now), hasEnded(now) || now.pending],
+    (now) => [now.status, waits(now), hasEnded(now) || now.pending, isShort(now), hasUnready(now), now.you?.calls],
     (now) => [
       h(
         'div',
@@ -28,10 +28,14 @@ export function controls(live) {
           order('schedule', '', () => ({ starts_at: startInput(live.now.starts_at) })),
         ],
         waits(now) && order('go', 'primary'),
-        now.status === 'running' && [order('pause'), order('extend', '', extendInputs)],
+        now.status === 'running' && order('pause'),
         now.status === 'paused' && order('resume', 'primary'),
+        now.status !== 'open' && !hasEnded(now) && order('extend', '', extendInputs),
+        isShort(now) && order('finish'),
         order('announce', '', announcement),
       ),
+      hasUnready(now) && unready(now),
+      (now.you?.calls ?? []).map((call) => callNotice(live, call)),
       !hasEnded(now) &&
         now.pending > 0 &&
         h(
@@ -44,3 +48,39 @@ export function controls(live) {
     ],
   );
 }
+
+/** @param {Wire.Tournament} now */
+const isShort = (now) => Boolean(now.waits_for_players_until);
+
+/** @param {Wire.Tournament} now */
+const hasUnready = (now) => (now.status === 'open' || isShort(now)) && now.ready < Math.min(now.entrants, 3);
+
+/** Links to those whom a start or a round waits for. @param {Wire.Tournament} now */
+function unready(now) {
+  const statuses = ['invited', ...(now.check_in ? ['registered'] : []), ...(now.round ? ['withdrawn', 'no_show'] : [])];
+  const links = statuses.map((status) =>
+    h('a', { href: `/t/${now.id}/console?tab=entrants&status=${status}` }, t(`tour.entrant.${status}`)),
+  );
+  return h('p', { class: 'notice row' }, t('tour.not_ready'), links);
+}
+
+/** @type {(live: import('../live.js').Live, call: Wire.OrganiserCall) => HTMLElement} */
+function callNotice(live, call) {
+  const name = h('span', null, personName(call), ' ', entrantNumber(call.entrant));
+  return h(
+    'div',
+    { class: 'notice warn row', role: 'alert' },
+    h('p', { class: 'grow' }, rich('tour.call.from', { name, table: tableName(call) })),
+    h('a', { class: 'button small', href: `/g/${call.game}`, target: '_blank' }, t('tour.call.open')),
+    messageButton(live, call.entrant, name),
+    orderButton(live, 'close_call', { fixed: { entrant: call.entrant } }),
+  );
+}
+
+/** @type {(live: import('../live.js').Live, entrant: number, name: HTMLElement) => HTMLElement} */
+export const messageButton = (live, entrant, name) =>
+  orderButton(live, 'message', {
+    about: name.textContent,
+    fixed: { entrant },
+    inputs: () => ({ text: textInput(t('tour.ask.message'), { rows: 4, required: true, maxlength: 2000 }) }),
+  });

@@ -5,9 +5,10 @@ import { shareBox } from '../../lib/share.js';
 import { button, openDialog } from '../../lib/ui.js';
 import { choiceInput, numberInput } from '../inputs.js';
 import { hasEnded } from '../live.js';
-import { badge, entrantNumber, personName } from '../parts.js';
+import { badge, entrantNumber, personName, written } from '../parts.js';
 import { tableList } from '../tables.js';
 import { orderButton } from './ask.js';
+import { messageButton } from './controls.js';
 import { rosterTools } from './roster.js';
 import { tableTools } from './tables.js';
 
@@ -26,6 +27,7 @@ const ORDERS = {
   disqualified: ['reinstate'],
   rejected: ['approve'],
 };
+const MARKS = /** @type {const} */ (['muted', 'name_hidden', 'unclaimed']);
 const AFTER_THE_END = ['disqualify', 'reinstate'];
 
 /** @param {Live} live */
@@ -77,6 +79,7 @@ function table(live, rows) {
       { class: 'tour-who' },
       personName(row),
       badge('entrant', row.status),
+      MARKS.map((mark) => row[mark] && h('span', { class: 'badge warn' }, t(`tour.console.${mark}`))),
       [row.team, row.ref, row.rating != null && num(row.rating)].map(
         (note) => note && h('bdi', { class: 'muted small' }, note),
       ),
@@ -127,9 +130,24 @@ function manage(live, row) {
   const dialog = openDialog(
     fullName(row),
     h('div', { class: 'row' }, badge('entrant', row.status), orders),
+    !row.bot && h('div', { class: 'row' }, conductTools(live, row)),
+    row.answer && [h('h3', null, t('tour.console.answer')), written(row.answer)],
     row.code && [h('h3', null, t('tour.console.personal_link')), shareBox(`/t/${live.now.id}#${row.code}`)],
     live.now.round > 0 && [h('h3', null, t('tour.tab.tables')), games.node],
   );
   if (live.now.round > 0) games.refresh();
   live.closeOnWrite(dialog);
+}
+
+/** @type {(live: Live, row: Wire.EntrantDetail) => Array<HTMLElement | false>} */
+function conductTools(live, row) {
+  const { you, owner, organisers } = live.now;
+  const mayPromote = you?.owner && row.player && ![owner, ...organisers].some(({ player }) => player === row.player);
+  return [
+    messageButton(live, row.entrant, fullName(row)),
+    ...[row.muted ? 'unmute' : 'mute', row.name_hidden ? 'show_name' : 'hide_name'].map((type) =>
+      orderButton(live, type, { about: fullName(row), fixed: { entrant: row.entrant } }),
+    ),
+    Boolean(mayPromote) && orderButton(live, 'add_organiser', { about: fullName(row), fixed: { player: row.player } }),
+  ];
 }

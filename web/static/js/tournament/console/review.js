@@ -1,5 +1,5 @@
 // A finished game as an organiser reads it: its reports, every secret move, and its chat.
-import { get, getAll } from '../../lib/api.js';
+import { get } from '../../lib/api.js';
 import { h } from '../../lib/dom.js';
 import { dateTime, rich, t } from '../../lib/i18n.js';
 import { dataTable } from '../../lib/paged.js';
@@ -11,8 +11,6 @@ import { orderButton } from './ask.js';
 
 /** @typedef {import('../live.js').Live} Live */
 /** @typedef {import('../../lib/dom.js').Child} Child */
-
-const CHAT_IN_REVIEW = 500;
 
 /** @type {(live: Live, report: Wire.Report, extra?: Child) => HTMLElement} */
 export function reportCard(live, report, extra) {
@@ -47,12 +45,9 @@ export async function openReview(live, { round, table }, rulings) {
   const { reports } = review;
   const view = {
     ...review.view,
-    seats: review.view.seats.map((seat) => ({ ...seat, name: knownAs(review.table, seat) })),
+    seats: review.view.seats.map((seat) => ({ ...seat, namesake: false, name: knownAs(review.table, seat) })),
   };
-  const chat =
-    review.chat?.length >= CHAT_IN_REVIEW
-      ? await getAll(`/v1/games/${view.game}/chat`, 'messages', live.signal)
-      : (review.chat ?? []);
+  const chat = review.chat ?? [];
   const dialog = openDialog(
     tableName(review.table),
     h('div', { class: 'row' }, badge('table', review.table.status), seatList(review.table)),

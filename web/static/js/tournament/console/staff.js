@@ -72,7 +72,11 @@ function staffList(live, mayRemove) {
 /** Takes the address of a player's page, or their bare ID. */
 function playerInput() {
   const { node, read } = textInput(t('tour.staff.player'), { required: true, dir: 'ltr' }, t('tour.staff.player_hint'));
-  return { node, read: () => /\/p\/([\w-]+)/.exec(read())?.[1] ?? read() };
+  const id = () => /(?:^|\/p\/)((?:program-)?[a-z2-7]{16})\b/.exec(read())?.[1];
+  node.addEventListener('input', ({ target }) =>
+    /** @type {HTMLInputElement} */ (target).setCustomValidity(id() ? '' : t('tour.staff.not_a_link')),
+  );
+  return { node, read: id };
 }
 
 /** @param {Live} live */
