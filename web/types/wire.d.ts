@@ -37,6 +37,12 @@ declare namespace Wire {
   type Report = Schemas['TournamentReport'];
   type Review = Schemas['TableReview'];
   type AuditLine = Schemas['AuditLine'];
+  type OrganiserCall = Schemas['OrganiserCall'];
+  type Flag = Schemas['Flag'];
+  type SharedGame = Schemas['SharedGame'];
+
+  type Case = Schemas['ModerationCase'];
+  type LogLine = Schemas['ModerationLogLine'];
 
   type Moment = Schemas['ReplayMoment'];
   type Moves = Schemas['CastMoves'];

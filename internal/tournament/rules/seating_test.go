@@ -163,3 +163,26 @@ func BenchmarkSeating(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkSeatingByNetwork is 100,000 people in one hall, and in households of ten.
+func BenchmarkSeatingByNetwork(b *testing.B) {
+	for _, networks := range []int{1, 10_000} {
+		b.Run(fmt.Sprint(networks), func(b *testing.B) {
+			var slowest time.Duration
+			for b.Loop() {
+				e := newEvent(b, swiss(5, 5), 1)
+				for number := range 100_000 {
+					require.Empty(b, e.joinFrom(fmt.Sprint("network", number%networks)))
+				}
+				e.must(owner, rules.NewOrder(protocol.DoStart))
+				for range 5 {
+					began := time.Now()
+					e.settle()
+					slowest = max(slowest, time.Since(began))
+					e.finishAll(e.byLuck)
+				}
+			}
+			b.ReportMetric(slowest.Seconds(), "s/slowest-round")
+		})
+	}
+}
