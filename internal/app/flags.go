@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"log/slog"
 	"net/netip"
+	"net/url"
 	"strings"
+
+	"golang.org/x/net/idna"
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
@@ -49,6 +52,9 @@ func (f NATSFlags) Connect(name string, log *slog.Logger) (*bus.Conn, error) {
 // HTTPFlags are the gateway's.
 type HTTPFlags struct {
 	Listen         string   `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Serve players on this address (default ${default})."`
+	PublicURL      string   `name:"public-url" placeholder:"URL" help:"The address that people use, such as https://play.example."`
+	SiteName       string   `default:"Hellapagos" placeholder:"NAME" help:"The site's name, on its About page."`
+	Contact        string   `placeholder:"TEXT" help:"How to reach the site's owner, on its About page: an email address, a link or a line of text."`
 	TokenKey       []string `placeholder:"KEY" help:"Keys of 32 or more characters. The first signs tokens, and all verify them."`
 	RateLimit      bool     `default:"true" help:"Limit each player's and address's requests. Use --rate-limit=false for load tests."`
 	TrustedProxies []string `placeholder:"CIDR" help:"Believe X-Forwarded-For from these addresses or networks."`
@@ -60,6 +66,13 @@ func (f HTTPFlags) config() (gateway.Config, error) {
 	config := gateway.Config{RateLimit: f.RateLimit, AllowedOrigins: f.AllowedOrigins, MaxConnections: f.MaxConnections}
 	if f.MaxConnections < 1 {
 		return config, fmt.Errorf("--max-connections is 1 or more, not %d", f.MaxConnections)
+	}
+	if f.PublicURL != "" {
+		origin, err := originOf(f.PublicURL)
+		if err != nil {
+			return config, fmt.Errorf("--public-url: %w", err)
+		}
+		config.PublicURL = origin
 	}
 	for _, proxy := range f.TrustedProxies {
 		proxy = strings.TrimSpace(proxy)
@@ -73,4 +86,21 @@ func (f HTTPFlags) config() (gateway.Config, error) {
 		config.TrustedProxies = append(config.TrustedProxies, network)
 	}
 	return config, nil
+}
+
+// originOf writes a site's address as a browser does in its Origin header.
+func originOf(address string) (string, error) {
+	parsed, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || parsed.Hostname() == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
+		return "", fmt.Errorf("%q is no address such as https://play.example", address)
+	}
+	if parsed.User != nil || strings.Trim(parsed.Path, "/")+parsed.RawQuery+parsed.Fragment != "" {
+		return "", fmt.Errorf("%q has more than a host and a port, and the site must be at the root of its host", address)
+	}
+	host, err := idna.ToASCII(strings.ToLower(parsed.Host))
+	if err != nil {
+		return "", fmt.Errorf("%q has no valid host: %w", address, err)
+	}
+	defaultPort := map[string]string{"http": ":80", "https": ":443"}[parsed.Scheme]
+	return parsed.Scheme + "://" + strings.TrimSuffix(host, defaultPort), nil
 }

@@ -36,6 +36,8 @@ const (
 type Config struct {
 	RateLimit      bool
 	TrustedProxies []netip.Prefix
+	// PublicURL is the origin of our own pages, such as https://play.example, or empty if it is unknown.
+	PublicURL string
 	// AllowedOrigins may call the API from a browser, besides our own pages. "*" allows all.
 	AllowedOrigins []string
 	MaxConnections int

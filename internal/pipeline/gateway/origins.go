@@ -18,8 +18,8 @@ func (g *Gateway) listsOrigin(origin string) bool {
 // allowsOrigin is for sockets, which a browser opens to any site.
 func (g *Gateway) allowsOrigin(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
-	// A proxy may have rewritten Host, so the browser's own word counts too.
-	if origin == "" || g.listsOrigin(origin) || r.Header.Get("Sec-Fetch-Site") == "same-origin" {
+	// A proxy may have rewritten Host, and Chrome sends no Sec-Fetch-Site on a socket.
+	if origin == "" || origin == g.config.PublicURL || g.listsOrigin(origin) || r.Header.Get("Sec-Fetch-Site") == "same-origin" {
 		return true
 	}
 	parsed, err := url.Parse(origin)
