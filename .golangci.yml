@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [system]
+  build-tags: [system, kubelet]
   allow-serial-runners: true
 
 formatters:
@@ -110,13 +110,14 @@ linters:
           deny: [{ pkg: hellapagos/, desc: the tools work offline }]
         pure-packages:
           list-mode: lax
-          files: ["**/internal/{protocol,events,domain,pipeline/decider,tournament/rules}/**", "!$test"]
+          files: ["**/internal/{protocol,events,domain,pipeline/decider,tournament/rules,tournament/ballots}/**", "!$test"]
           allow:
             - hellapagos/internal/protocol
             - hellapagos/internal/events
             - hellapagos/internal/domain
             - hellapagos/internal/pipeline/decider
             - hellapagos/internal/tournament/rules
+            - hellapagos/internal/tournament/ballots
           deny:
             - { pkg: hellapagos/, desc: a pure package imports only pure packages }
             - { pkg: os, desc: a pure package does no I/O }
@@ -142,6 +143,11 @@ linters:
           deny:
             - { pkg: hellapagos/internal/domain$, desc: gateways and bots see only views }
             - { pkg: hellapagos/internal/events, desc: gateways and bots see only views }
+        one-cache:
+          list-mode: lax
+          files: ["!**/internal/pipeline/cache/**"]
+          deny:
+            - { pkg: github.com/maypok86/otter, desc: use pipeline/cache. Each instance of otter's generics takes seconds to compile }
         roles-stay-apart:
           list-mode: lax
           files: ["**/internal/pipeline/{gateway,coordinator,projector}/**", "!$test"]
@@ -166,7 +172,7 @@ linters:
     paths: [node_modules]
     rules:
       - linters: [forbidigo]
-        path-except: ^internal/(protocol|events|domain|pipeline/decider|tournament/rules)/
+        path-except: ^internal/(protocol|events|domain|pipeline/decider|tournament/rules|tournament/ballots)/
       - linters: [revive]
         text: exported method \w+\.EventType should have comment
       - linters: [forbidigo]

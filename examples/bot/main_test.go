@@ -7,8 +7,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/testkit/apptest"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/apptest"
 )
 
 func TestItPlaysAGameOfItsOwn(t *testing.T) {

@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
 )
@@ -43,15 +44,7 @@ func (s *Seat) actions() []protocol.Action {
 	if s.Move != nil {
 		return s.Move.Actions
 	}
-	return []protocol.Action{MissedChoice(s.Water, s.Food)}
-}
-
-// MissedChoice gathers what a player holds less of, food on a tie.
-func MissedChoice(water, food int) protocol.Action {
-	if water < food {
-		return protocol.ActionWater
-	}
-	return protocol.ActionFood
+	return []protocol.Action{ruleset.MissedChoice(s.Water, s.Food)}
 }
 
 func (s *State) outcome(player *Seat, action protocol.Action, card bool) *events.Acted {

@@ -11,8 +11,8 @@ import (
 // The sizes of a table and of the island deck.
 const (
 	MinSeats = 3
-	MaxSeats = 10
-	DeckSize = 40
+	MaxSeats = ruleset.MaxSeats
+	DeckSize = ruleset.DeckSize
 )
 
 const maxTimerSeconds = 86_400

@@ -1,7 +1,7 @@
 package bot
 
 import (
-	"hellapagos/internal/domain"
+	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/protocol"
 )
 
@@ -44,4 +44,4 @@ func (m *mind) careless() protocol.Action {
 	return protocol.ActionFood
 }
 
-func (m *mind) scarcer() protocol.Action { return domain.MissedChoice(m.me.Water, m.me.Food) }
+func (m *mind) scarcer() protocol.Action { return ruleset.MissedChoice(m.me.Water, m.me.Food) }

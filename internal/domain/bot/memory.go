@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"hellapagos/internal/domain"
+	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/protocol"
 )
 
@@ -25,9 +25,9 @@ type memory struct {
 	// offences counts the votes in which someone was named without cause, twice if it was the bot.
 	offences int
 	// alibis counts, by seat, those of them in which the seat cannot have named anyone.
-	alibis [domain.MaxSeats]int
+	alibis [ruleset.MaxSeats]int
 	// matches counts, by seat, those in which a ballot as heavy as its own was cast, if that is more than 1.
-	matches [domain.MaxSeats]int
+	matches [ruleset.MaxSeats]int
 }
 
 // rememberVotes takes in the votes of the view's story that the bot has not seen yet.
@@ -69,7 +69,7 @@ func (m *mind) rememberVote(named []int) {
 }
 
 // grudges holds the offences against the seat that is probably behind them, the more the surer that is.
-func (m *mind) grudges() (grudges [domain.MaxSeats]float64) {
+func (m *mind) grudges() (grudges [ruleset.MaxSeats]float64) {
 	total := 0.0
 	for seat := range m.Seats {
 		if seat != m.You.Seat {

@@ -4,7 +4,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"hellapagos/internal/domain"
 	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/protocol"
 )
@@ -14,9 +13,9 @@ import (
 type rollout struct {
 	*mind
 	random  *rand.Rand
-	players [domain.MaxSeats]castaway
+	players [ruleset.MaxSeats]castaway
 	// order is the round's turn order, with the seats that are out among them.
-	order       [domain.MaxSeats]int
+	order       [ruleset.MaxSeats]int
 	island      island
 	round, wood int
 }
@@ -120,12 +119,12 @@ func (r *rollout) reveal() {
 	}
 	r.island = island{}
 	for deck, drawn := r.Rules.Deck, 0; drawn < len(r.Island); drawn++ {
-		switch card := r.random.IntN(domain.DeckSize - drawn); {
+		switch card := r.random.IntN(ruleset.DeckSize - drawn); {
 		case card < deck.Water-r.island.water:
 			r.island.water++
 		case card < deck.Water+deck.Food-r.island.water-r.island.food:
 			r.island.food++
-		case card < domain.DeckSize-drawn-(deck.Storm-r.island.storm):
+		case card < ruleset.DeckSize-drawn-(deck.Storm-r.island.storm):
 			r.island.boat++
 		default:
 			r.island.storm++
@@ -144,7 +143,7 @@ func (r *rollout) turnOrder(order []int) []int {
 }
 
 func (r *rollout) playRound(mine []protocol.Action) {
-	order := r.turnOrder(make([]int, 0, domain.MaxSeats))
+	order := r.turnOrder(make([]int, 0, ruleset.MaxSeats))
 	choices := r.choices(order)
 	for _, seat := range order {
 		player := &r.players[seat]

@@ -1,7 +1,7 @@
 package bot
 
 import (
-	"hellapagos/internal/domain"
+	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/protocol"
 )
 
@@ -37,13 +37,13 @@ func (r *rollout) byRule() []protocol.Action {
 }
 
 // choices applies the rule to each seat in turn, and each allows for the cards that those before it will take.
-func (r *rollout) choices(order []int) (choices [domain.MaxSeats]protocol.Action) {
+func (r *rollout) choices(order []int) (choices [ruleset.MaxSeats]protocol.Action) {
 	living := float64(len(order))
 	roundsLeft := 1 + max(float64(r.Rules.BoatWood-r.wood)-lastPace*living, 0)/(pace*living)
 	if r.Strength == protocol.Normal {
 		roundsLeft = min(roundsLeft, normalHorizon)
 	}
-	var luck [domain.MaxSeats]float64
+	var luck [ruleset.MaxSeats]float64
 	for seat := range r.Seats {
 		// Drawn for the dead too, so that one player's fate does not shift the luck of the others.
 		luck[seat] = r.random.Float64()

@@ -79,3 +79,17 @@ func override[T any](rule, option *T) {
 		*rule = *option
 	}
 }
+
+// The sizes of the largest table and of the island deck, in every version.
+const (
+	MaxSeats = 10
+	DeckSize = 40
+)
+
+// MissedChoice gathers what a player holds less of, food on a tie.
+func MissedChoice(water, food int) protocol.Action {
+	if water < food {
+		return protocol.ActionWater
+	}
+	return protocol.ActionFood
+}

@@ -1,8 +1,8 @@
 package botrunner
 
 import (
-	"hellapagos/internal/domain"
 	"hellapagos/internal/domain/bot"
+	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/protocol"
 )
 
@@ -23,7 +23,7 @@ func (r *Runner) think(player *bot.Bot, seen protocol.View, seed uint64) (move p
 func defaultMove(seen protocol.View) protocol.Command {
 	switch me := seen.Seats[seen.You.Seat]; seen.Phase {
 	case protocol.PhaseChoose:
-		return protocol.Command{Type: protocol.Choose, Step: &seen.Step, Actions: []protocol.Action{domain.MissedChoice(me.Water, me.Food)}}
+		return protocol.Command{Type: protocol.Choose, Step: &seen.Step, Actions: []protocol.Action{ruleset.MissedChoice(me.Water, me.Food)}}
 	case protocol.PhaseVote:
 		return protocol.Command{Type: protocol.Vote, Step: &seen.Step}
 	default:

@@ -64,7 +64,7 @@ func (f *Frame) You(player string) []byte {
 
 var youField, closingBrace = []byte(`,"you":`), []byte("}")
 
-// ViewParts, joined, are the view of a player or of a spectator.
+// ViewParts gives the pieces that, joined, are the view of a player or of a spectator.
 func (f *Frame) ViewParts(player string) [4][]byte {
 	you := f.You(player)
 	if you == nil {
