@@ -60,6 +60,15 @@ type HTTPFlags struct {
 	TrustedProxies []string `placeholder:"CIDR" help:"Believe X-Forwarded-For from these addresses or networks."`
 	AllowedOrigins []string `placeholder:"ORIGIN" help:"Other sites whose pages may call the API, or * for all."`
 	MaxConnections int      `default:"50000" help:"The most sockets and event streams open at once."`
+	// HTTPS says that the listener speaks TLS.
+	HTTPS bool `kong:"-"`
+}
+
+func (f HTTPFlags) scheme() string {
+	if f.HTTPS {
+		return "https"
+	}
+	return "http"
 }
 
 func (f HTTPFlags) config() (gateway.Config, error) {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 
+	"hellapagos/internal/app/apidoc"
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/chat"
 	"hellapagos/internal/people/moderation"
@@ -83,10 +84,14 @@ func (p *Process) ServePlayers(listener net.Listener, flags HTTPFlags) error {
 	quickmatch.Mount(role)
 	moderation.Mount(role)
 	rating.Mount(role)
+	mountSite(role, flags)
+	if err := apidoc.Describe(role.Document()); err != nil {
+		return err
+	}
 
 	p.Address = listener.Addr().String()
 	p.Telemetry.ReadyWhen(role.Ready)
 	p.Go(func(ctx context.Context) error { return role.Serve(ctx, listener) })
-	p.Telemetry.Log.Info("serving", "url", "http://"+p.Address, "ops", p.OpsAddress)
+	p.Telemetry.Log.Info("serving", "url", flags.scheme()+"://"+p.Address, "ops", p.OpsAddress)
 	return nil
 }

@@ -163,12 +163,17 @@ func (p *Process) serveOps(address string) error {
 		return err
 	}
 	p.OpsAddress = listener.Addr().String()
-	server := &http.Server{Handler: p.Telemetry.Ops, ReadHeaderTimeout: 10 * time.Second}
+	p.ServeBeside(listener, p.Telemetry.Ops)
+	return nil
+}
+
+// ServeBeside answers on a port other than the players', until Stop.
+func (p *Process) ServeBeside(listener net.Listener, handler http.Handler) {
+	server := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
 	p.Go(func(ctx context.Context) error {
 		context.AfterFunc(ctx, func() { _ = server.Close() })
 		return server.Serve(listener)
 	})
-	return nil
 }
 
 // UseBus takes the result of connecting.

@@ -2,13 +2,18 @@
 package standalone
 
 import (
+	"cmp"
 	"context"
 	"io"
+	"os"
+	"slices"
 	"time"
 
+	"github.com/alecthomas/kong"
 	"github.com/prometheus/client_golang/prometheus"
 
 	"hellapagos/internal/app"
+	"hellapagos/internal/app/https"
 	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/embedded"
@@ -22,7 +27,18 @@ type Serve struct {
 	MaxStorage Size   `placeholder:"SIZE" help:"The most that the data folder may hold, such as 20GB. Without it, the disk is the limit."`
 	AcceptLoss bool   `help:"Start although stored records are damaged or missing. The damaged files are kept."`
 	app.HTTPFlags
+	TLS https.Flags `embed:""`
 	app.OpsFlags
+}
+
+// AfterApply is called by kong. A site with a name of its own belongs on the web's ports, unless --listen says otherwise.
+func (c *Serve) AfterApply(command *kong.Context) error {
+	listenGiven := os.Getenv("HELLAPAGOS_LISTEN") != "" ||
+		slices.ContainsFunc(command.Path, func(step *kong.Path) bool { return step.Flag != nil && step.Flag.Name == "listen" })
+	if len(c.TLS.Domains) > 0 && !listenGiven {
+		c.Listen, c.TLS.RedirectListen = ":443", cmp.Or(c.TLS.RedirectListen, ":80")
+	}
+	return nil
 }
 
 // Run serves until ctx ends.
@@ -31,6 +47,9 @@ func (c *Serve) Run(ctx context.Context) error { return app.Run(ctx, c) }
 // Start implements app.Server. It returns once every partition is served.
 func (c *Serve) Start(ctx context.Context, logs io.Writer) (*app.Process, error) {
 	return app.Start(ctx, "hellapagos", c.OpsFlags, logs, func(p *app.Process) error {
+		if err := c.TLS.Check(); err != nil {
+			return err
+		}
 		listener, err := p.Listen("--listen", c.Listen)
 		if err != nil {
 			return err
@@ -60,6 +79,13 @@ func (c *Serve) Start(ctx context.Context, logs io.Writer) (*app.Process, error)
 			func() float64 { return float64(server.DamagedStreams()) }))
 		if err := serveAllPartitions(ctx, p); err != nil {
 			return err
+		}
+		if c.TLS.On() {
+			flags.HTTPS, flags.PublicURL = true, cmp.Or(flags.PublicURL, c.TLS.PublicURL(listener))
+			listener, err = c.TLS.Secure(p, listener, c.Data, flags.PublicURL)
+			if err != nil {
+				return err
+			}
 		}
 		return p.ServePlayers(listener, flags)
 	})

@@ -6,7 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
+	"log"
 	"net"
 	"net/http"
 	"net/netip"
@@ -95,7 +95,7 @@ func New(conn *bus.Conn, config Config, tel *telemetry.Telemetry) *Gateway {
 func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 	server := &http.Server{
 		Handler: g, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 16 << 10,
-		ErrorLog: slog.NewLogLogger(g.Telemetry.Log.Handler(), slog.LevelWarn),
+		ErrorLog: log.New(errorLog{g.Telemetry.Log}, "", 0),
 	}
 	ctx, stop := context.WithCancel(ctx)
 	var background sync.WaitGroup

@@ -44,13 +44,18 @@ type Problem struct {
 	wait      time.Duration
 }
 
+// StatusOf is the HTTP status that a code is answered with.
+func StatusOf(code protocol.Code) int {
+	if status, listed := statuses[code]; listed {
+		return status
+	}
+	// Every other code says that the table is in no state for the command.
+	return http.StatusConflict
+}
+
 func problemOf(err error) *Problem {
 	refusal := protocol.AsRefusal(err)
-	status, listed := statuses[refusal.Code]
-	if !listed {
-		// Every other code says that the table is in no state for the command.
-		status = http.StatusConflict
-	}
+	status := StatusOf(refusal.Code)
 	limited, _ := errors.AsType[limitedError](err)
 	return &Problem{http.StatusText(status), status, refusal.Code, refusal.Detail, refusal.Condition, limited.wait}
 }

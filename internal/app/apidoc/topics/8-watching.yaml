@@ -1,0 +1,64 @@
+name: Watching
+description: Anyone may watch. Secret moves show only once a game is over, or on a caster's feed after its delay.
+operations:
+  get-replay:
+    description: One moment for each phase, as it closed. `seat` is `all`, `none` or a seat's number, and shows what that viewer knew.
+    errors: &finished
+      not_found: There is no such game.
+      not_over: The game has not ended.
+  get-record:
+    description: One JSON object a line, each chained to the last by its hash. It reveals the seed, so anyone can check the deal and the result.
+    errors: *finished
+  stream-game-feed:
+    description: Sends a finished game in the form of a caster's feed, so that an overlay can be tried on it.
+    errors: *finished
+    messages:
+      - &moves { name: moves, from: server, schema: CastMoves, description: The choices or ballots that counted in one phase. It comes before the view that shows their outcome. }
+      - &view { name: view, from: server, schema: View, description: A spectator's view of the table that is followed. }
+  stream-tournament:
+    description: Follows the table of the best-ranked entrant who is playing, or the one that is pinned. It is live, and shows no secrets.
+    errors:
+      not_found: There is no such tournament.
+    messages:
+      - *view
+      - &tournament { name: tournament, from: server, schema: CastChannel, description: "The round, the table that is followed, and the top of the standings." }
+      - &ping { name: ping, from: server, description: Sent every 15 s. }
+      - &reconnect { name: reconnect, from: server, description: The server is stopping. Connect again. }
+  stream-tournament-feed:
+    description: >-
+      The tournament as it was one `caster_delay` ago, with each phase's secret moves. `round` and `table` keep it on one table.
+      After a cut it begins again with all of the present game's `moves`.
+    errors:
+      forbidden: The link is missing, wrong or revoked.
+    messages:
+      - *moves
+      - *view
+      - *tournament
+      - { name: revoked, from: server, description: "The link has been revoked, and the stream ends." }
+      - *ping
+      - *reconnect
+  get-caster-desk:
+    description: The round's tables, 50 to a page. With a caster's link they are those of one delay ago.
+    errors:
+      not_found: There is no such tournament.
+      forbidden: The link is wrong or revoked.
+  pin-table:
+    description: An organiser, or a caster with a link, chooses the table that is shown.
+    errors:
+      not_host: The caller is no organiser, and sent no link.
+      forbidden: The link is wrong or revoked.
+      conflict: That table is not in the round that is being shown.
+  unpin-table:
+    description: Takes the pin out.
+    errors:
+      not_host: The caller is no organiser, and sent no link.
+      forbidden: The link is wrong or revoked.
+  create-caster-link:
+    description: The secret is shown this once, and travels in the header `Caster-Link`. A tournament has up to 100 links at a time.
+    errors:
+      not_host: The caller is not an organiser.
+      conflict: The plan has no `caster_delay`.
+  revoke-caster-link:
+    description: Feeds that are open with the link end within a second.
+    errors:
+      not_host: The caller is not an organiser.
