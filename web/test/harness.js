@@ -24,22 +24,22 @@ function findChromium() {
   return process.env.CHROMIUM ?? found ?? assert.fail('chromium is not on PATH: install it, or set CHROMIUM');
 }
 
-export function launchBrowser() {
+export function launchBrowser(flags = []) {
   const quiet = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'];
   const args = [...quiet, '--disable-gpu', '--no-proxy-server', `--host-resolver-rules=MAP ${LAN_HOST} 127.0.0.1`];
-  return chromium.launch({ executablePath: findChromium(), args });
+  return chromium.launch({ executablePath: findChromium(), args: [...args, ...flags] });
 }
 
 /**
  * Call it once at the top of a test file. It gives `{server, browser, open}`, ready by the time that tests run.
- * `flags` go to `hellapagos serve`.
+ * `flags` go to `hellapagos serve`, `server` holds startServer's options, and `browser` Chromium's flags.
  */
-export function useSite(flags) {
+export function useSite(flags, { server, browser } = {}) {
   const site = { open };
   const errors = [];
   before(async () => {
-    site.server = await startServer(flags);
-    site.browser = await launchBrowser();
+    site.server = await startServer(flags, server);
+    site.browser = await launchBrowser(browser);
   });
   afterEach(async () => {
     const seen = errors.splice(0);

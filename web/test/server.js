@@ -28,7 +28,7 @@ export function binary() {
   return built;
 }
 
-async function freePort() {
+export async function freePort() {
   const probe = createServer().listen(0, '127.0.0.1');
   await once(probe, 'listening');
   const { port } = probe.address();
@@ -36,18 +36,18 @@ async function freePort() {
   return port;
 }
 
-/** Starts `hellapagos serve` on a free loopback port, with a data folder of its own. */
-export async function startServer(flags = []) {
-  const [program, port] = [binary(), await freePort()];
+/** Starts `hellapagos serve` on loopback, with a data folder of its own. Options: `port`, `scheme` and `env`. */
+export async function startServer(flags = [], options = {}) {
+  const [program, port] = [binary(), options.port ?? (await freePort())];
   const data = mkdtempSync(join(tmpdir(), 'hellapagos-web-'));
-  const url = `http://127.0.0.1:${port}`;
+  const url = `${options.scheme ?? 'http'}://127.0.0.1:${port}`;
   const args = ['serve', '--data', data, '--listen', `127.0.0.1:${port}`, '--rate-limit=false', ...flags];
   let child;
   process.on('exit', () => child.kill('SIGKILL'));
 
   async function start() {
     let log = '';
-    child = spawn(program, args, { stdio: ['ignore', 'ignore', 'pipe'] });
+    child = spawn(program, args, { stdio: ['ignore', 'ignore', 'pipe'], env: { ...process.env, ...options.env } });
     child.stderr.on('data', (chunk) => (log += chunk));
     await until(() => {
       if (child.exitCode !== null) throw new Error(`The server exited:\n${log}`);

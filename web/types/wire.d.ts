@@ -41,6 +41,7 @@ declare namespace Wire {
   type Flag = Schemas['Flag'];
   type SharedGame = Schemas['SharedGame'];
 
+  type Site = Schemas['AppSite'];
   type Case = Schemas['ModerationCase'];
   type LogLine = Schemas['ModerationLogLine'];
 

@@ -1,5 +1,9 @@
 /** @type {import('./lib/router.js').Routes} */
 export const routes = {
+  // The site
+  '/about': () => import('./pages/about.js'),
+  '/api': () => import('./pages/api.js'),
+
   // Playing
   '/': () => import('./pages/home.js'),
   '/g/:id': () => import('./pages/game.js'),

@@ -1,3 +1,4 @@
+import about from './en/about.js';
 import account from './en/account.js';
 import conduct from './en/conduct.js';
 import organiser from './en/console.js';
@@ -20,6 +21,7 @@ export const direction = 'ltr';
 
 /** @type {import('../lib/i18n.js').Messages} */
 export default {
+  ...about,
   ...account,
   ...conduct,
   ...organiser,

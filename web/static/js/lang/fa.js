@@ -1,3 +1,4 @@
+import about from './fa/about.js';
 import account from './fa/account.js';
 import conduct from './fa/conduct.js';
 import organiser from './fa/console.js';
@@ -20,6 +21,7 @@ export const direction = 'rtl';
 
 /** @type {import('../lib/i18n.js').Messages} */
 export default {
+  ...about,
   ...account,
   ...conduct,
   ...organiser,

@@ -50,6 +50,7 @@ export function mount(root, { signal }) {
     h('p', { class: 'pitch' }, t('home.pitch')),
   );
   const play = button([icon('play'), t('home.play')], () => host(QUICK_GAME), 'primary large');
+  const about = h('a', { class: 'center small', href: '/about' }, t('about.link'));
   const lower = h('div', { class: 'columns' }, h('div', { class: 'stack' }, codeForm(), more), publicTables(signal));
   fill(
     root,
@@ -57,7 +58,7 @@ export function mount(root, { signal }) {
       'div',
       { class: 'home' },
       vista.element,
-      h('div', { class: 'page' }, heading, myTables(signal), play, ways, lower),
+      h('div', { class: 'page' }, heading, myTables(signal), play, ways, lower, about),
     ),
   );
 }
