@@ -3,6 +3,7 @@
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 PACKAGES  ?= ./...
+DIST      ?= dist
 ROOTFS    ?= dist/rootfs
 
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X hellapagos/internal/pipeline/telemetry.Version=$(VERSION)'
@@ -10,7 +11,7 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X hellapagos/internal/
 # An installed golangci-lint saves the minutes that it takes to compile.
 GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2)
 
-.PHONY: run build test test-system cluster simulation chaos bench bench-cluster lint dist rootfs clean
+.PHONY: run build test test-system test-kubelet cluster simulation chaos bench bench-cluster lint vuln dist rootfs clean
 
 # Play on http://127.0.0.1:8080. ARGS adds flags.
 run:
@@ -31,6 +32,12 @@ test:
 # The checks that start real processes and outside programs. .ci/run lists those programs.
 test-system:
 	go test -tags system -count=1 -p 1 ./test/...
+
+# The chart on a real kubelet, in a QEMU guest. It needs root, Debian and micromamba: see docs/operations.md.
+test-kubelet:
+	test/deploy/guest/prepare $(CURDIR)/.tools/guest
+	PATH=$(CURDIR)/.tools/guest/conda/bin:$$PATH:/usr/sbin \
+		go test -tags system,kubelet -count=1 -v -timeout 90m ./test/deploy -run OnAKubelet -guest $(CURDIR)/.tools/guest $(ARGS)
 
 # Three NATS nodes and two of each role, as local processes. See docs/cluster.md for these four.
 cluster:
@@ -53,17 +60,22 @@ bench: build
 lint:
 	$(GOLANGCI_LINT) run $(PACKAGES)
 
+# Known vulnerabilities in code that we call, Go's own included. VULNDB is a copy of the database, as a folder.
+vuln:
+	go run golang.org/x/vuln/cmd/govulncheck@v1.11.0 $(if $(VULNDB),-db 'file://$(abspath $(VULNDB))') ./cmd/...
+
 # One archive of the four programs for each platform, and their checksums.
 dist:
-	rm -rf dist
+	mkdir -p $(DIST) && rm -f $(DIST)/hellapagos-*.tar.gz
 	@set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*} arch=$${platform#*/}; name=hellapagos-$(VERSION)-$$os-$$arch; \
-		echo "dist/$$name.tar.gz"; \
-		GOOS=$$os GOARCH=$$arch $(BUILD) -o dist/$$name/ ./cmd/...; \
-		tar -C dist -czf dist/$$name.tar.gz $$name; \
-		rm -r dist/$$name; \
+		echo "$(DIST)/$$name.tar.gz"; \
+		GOOS=$$os GOARCH=$$arch $(BUILD) -o $(DIST)/$$name/ ./cmd/...; \
+		if [ $$os = linux ]; then cp deploy/hellapagos.service $(DIST)/$$name/; fi; \
+		tar -C $(DIST) -czf $(DIST)/$$name.tar.gz $$name; \
+		rm -r $(DIST)/$$name; \
 	done
-	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.tar.gz > SHA256SUMS
+	cd $(DIST) && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) *.tar.gz > SHA256SUMS
 
 # The image's files. The certificates let it reach NATS and a trace collector over TLS.
 rootfs:

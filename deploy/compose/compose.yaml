@@ -2,7 +2,7 @@
 name: hellapagos
 
 x-role: &role
-  build: { context: ../.., dockerfile: deploy/Dockerfile }
+  build: ../..
   restart: unless-stopped
   read_only: true
   cap_drop: [ALL]
@@ -28,6 +28,12 @@ services:
       HELLAPAGOS_TOKEN_KEY: ${TOKEN_KEY:?put it in deploy/compose/.env}
       HELLAPAGOS_LISTEN: 0.0.0.0:8080
       HELLAPAGOS_TRUSTED_PROXIES: ${TRUSTED_PROXIES:-}
+      HELLAPAGOS_PUBLIC_URL: ${PUBLIC_URL:-}
+      HELLAPAGOS_SITE_NAME: ${SITE_NAME:-Hellapagos}
+      HELLAPAGOS_CONTACT: ${CONTACT:-}
+      HELLAPAGOS_OIDC_ISSUER: ${OIDC_ISSUER:-}
+      HELLAPAGOS_OIDC_CLIENT_ID: ${OIDC_CLIENT_ID:-}
+      HELLAPAGOS_OIDC_CLIENT_SECRET: ${OIDC_CLIENT_SECRET:-}
     ports: ["${LISTEN:-127.0.0.1:8080}:8080"]
 
   coordinator:

@@ -15,6 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+const gatewayAPI = "sigs.k8s.io/gateway-api@v1.6.3"
+
 // apiServer is a real kube-apiserver with a restricted namespace. It has no controllers and no nodes.
 type apiServer struct{ kubeconfig, cache string }
 
@@ -26,8 +28,10 @@ func startAPIServer(t *testing.T) apiServer {
 		"--listen-peer-urls", peers, "--initial-advertise-peer-urls", peers, "--initial-cluster", "default="+peers))
 	waitForOK(t, clients+"/health")
 
-	certificate, key := newCertificate(t)
-	certificatePath, keyPath := write(t, filepath.Join(dir, "tls.crt"), certificate), write(t, filepath.Join(dir, "tls.key"), key)
+	for name, content := range newAuthority(t).issue(1) {
+		write(t, filepath.Join(dir, name), content)
+	}
+	certificatePath, keyPath := filepath.Join(dir, "tls.crt"), filepath.Join(dir, "tls.key")
 	start(t, "kube-apiserver", exec.Command("kube-apiserver", "--etcd-servers", clients,
 		"--bind-address", host, "--advertise-address", host, "--endpoint-reconciler-type", "none",
 		"--tls-cert-file", certificatePath, "--tls-private-key-file", keyPath,
@@ -35,19 +39,32 @@ func startAPIServer(t *testing.T) apiServer {
 		"--service-account-key-file", keyPath, "--service-account-signing-key-file", keyPath,
 		"--service-account-issuer", "hellapagos-test", "--service-cluster-ip-range", "10.0.0.0/24"))
 
-	server := apiServer{cache: filepath.Join(dir, "cache"), kubeconfig: write(t, filepath.Join(dir, "kubeconfig"), fmt.Sprintf(`
-clusters: [{name: test, cluster: {server: "https://%s:6443", certificate-authority: %q}}]
-users: [{name: test, user: {token: %q}}]
-contexts: [{name: test, context: {cluster: test, user: test, namespace: %s}}]
-current-context: test`, host, certificatePath, token, namespace))}
+	server := apiServer{cache: filepath.Join(dir, "cache"),
+		kubeconfig: write(t, filepath.Join(dir, "kubeconfig"), kubeconfig(host, filepath.Join(dir, "ca.crt"), token))}
 	eventually(t, func() error {
 		_, err := server.kubectl("", "get", "--raw", "/readyz")
 		return err
 	})
 	require.NoError(t, server.apply(read(t, "testdata/cluster.yaml")))
+	require.NoError(t, server.apply(httpRouteDefinition(t), "--warnings-as-errors=false"))
 	_, err := server.kubectl("", "wait", "--for=condition=Established", "crd", "--all")
 	require.NoError(t, err)
 	return server
+}
+
+func kubeconfig(host, authorityFile, token string) string {
+	return fmt.Sprintf(`
+clusters: [{name: test, cluster: {server: "https://%s:6443", certificate-authority: %q}}]
+users: [{name: test, user: {token: %q}}]
+contexts: [{name: test, context: {cluster: test, user: test, namespace: %s}}]
+current-context: test`, host, authorityFile, token, namespace)
+}
+
+// httpRouteDefinition is the Gateway API's own, with its schema and its rules.
+func httpRouteDefinition(t *testing.T) string {
+	var module struct{ Dir string }
+	require.NoError(t, json.Unmarshal([]byte(run(t, "go", "-C", t.TempDir(), "mod", "download", "-json", gatewayAPI)), &module))
+	return read(t, filepath.Join(module.Dir, "config/crd/standard/gateway.networking.k8s.io_httproutes.yaml"))
 }
 
 func (s apiServer) kubectl(input string, args ...string) (string, error) {
@@ -127,5 +144,7 @@ func TestAPIServerAcceptsTheChart(t *testing.T) {
 		assert.ErrorContains(t, server.apply(asRoot), "would violate PodSecurity")
 		assert.ErrorContains(t, server.apply(pods(t, asRoot)[0]), "violates PodSecurity")
 		assert.ErrorContains(t, server.apply(strings.ReplaceAll(manifests, "minReadySeconds", "minReady")), "minReady")
+		routed := render(t, "--values", "testdata/everything.yaml", "--show-only", "templates/httproute.yaml")
+		assert.ErrorContains(t, server.apply(strings.ReplaceAll(routed, "request: 0s", "request: never")), "timeouts.request")
 	})
 }

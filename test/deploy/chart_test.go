@@ -106,16 +106,19 @@ func documents[T any](t *testing.T, manifests string) []T {
 func TestChartNamesTheCauseOfBadValues(t *testing.T) {
 	t.Parallel()
 	for values, cause := range map[string]string{
-		"ingress.enabled=true":       "ingress.host is needed",
-		"nats.enabled=false":         "nats.external.urls is needed",
-		"nats.storage.sizeGi=50Gi":   "sizeGi",
-		"nats.storage.size=50":       "size",
-		"tracing.endpoint=collector": "endpoint",
-		"gateways.replicas=3":        "gateways",
-		"nats.tls.secret=nats-tls":   "secret",
-		"ingress.tls=true":           "tls",
-		"projector.replicaCount=3":   "replicaCount",
-		"image.tag=20260101":         "tag",
+		"ingress.enabled=true":           "ingress.host is needed",
+		"httpRoute.enabled=true":         "httpRoute.parentRefs is needed",
+		"oidc.issuer=https://id.example": "site.publicURL is needed",
+		"site.publicURL=play.example":    "publicURL",
+		"nats.enabled=false":             "nats.external.urls is needed",
+		"nats.storage.sizeGi=50Gi":       "sizeGi",
+		"nats.storage.size=50":           "size",
+		"tracing.endpoint=collector":     "endpoint",
+		"gateways.replicas=3":            "gateways",
+		"nats.tls.secret=nats-tls":       "secret",
+		"ingress.tls=true":               "tls",
+		"projector.replicaCount=3":       "replicaCount",
+		"image.tag=20260101":             "tag",
 	} {
 		_, err := template("--set", values)
 		if assert.Error(t, err, values) {

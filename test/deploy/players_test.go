@@ -158,32 +158,53 @@ func playOneGame(t *testing.T, gateway string) {
 	require.NotNil(t, view.Ending)
 }
 
-// startTournament sets six bots playing. check waits for the end, and finds that each played every round once.
-func startTournament(t *testing.T, gateway func() string, rounds int) (check func()) {
+// tournament is played by six bots.
+type tournament struct {
+	owner *player
+	path  string
+}
+
+func openTournament(t *testing.T, gateway func() string, plan string) tournament {
 	owner, err := signUp(gateway, "Organiser")
 	require.NoError(t, err)
-	var created struct{ ID, Status string }
+	var created struct{ ID string }
 	post := func(path, body string) {
 		require.NoError(t, owner.call(http.MethodPost, path, json.RawMessage(body), &created))
 	}
-	post("/v1/tournaments", fmt.Sprintf(`{"name": "Cup", "table_size": 3, "break_seconds": 3, "stages": [{"format": "swiss", "rounds": %d}]}`, rounds))
+	post("/v1/tournaments", plan)
 	path := "/v1/tournaments/" + created.ID
 	post(path+"/commands", `{"id": "a", "type": "add_bots", "count": 6}`)
 	post(path+"/commands", `{"id": "b", "type": "start"}`)
-	return func() {
-		eventually(t, func() error {
-			if err := owner.call(http.MethodGet, path, nil, &created); err != nil || created.Status == "over" {
-				return err
-			}
-			return fmt.Errorf("the tournament is %s", created.Status)
-		})
-		var standings []byte
-		require.NoError(t, owner.call(http.MethodGet, path+"/standings.csv", nil, &standings))
-		rows, err := csv.NewReader(bytes.NewReader(standings)).ReadAll()
-		require.NoError(t, err)
-		require.Len(t, rows, 1+6)
-		for _, row := range rows[1:] {
-			require.Equal(t, fmt.Sprint(rounds), row[3], "the games of %s", row[1])
+	return tournament{owner, path}
+}
+
+func (c tournament) status(t *testing.T) string {
+	var overview struct{ Status string }
+	require.NoError(t, c.owner.call(http.MethodGet, c.path, nil, &overview))
+	return overview.Status
+}
+
+// checkEnd waits for the end, and finds that each entrant played every round once.
+func (c tournament) checkEnd(t *testing.T, rounds int, limit time.Duration) {
+	within(t, limit, func() error {
+		if status := c.status(t); status != "over" {
+			return fmt.Errorf("the tournament is %s", status)
 		}
+		return nil
+	})
+	var standings []byte
+	require.NoError(t, c.owner.call(http.MethodGet, c.path+"/standings.csv", nil, &standings))
+	rows, err := csv.NewReader(bytes.NewReader(standings)).ReadAll()
+	require.NoError(t, err)
+	require.Len(t, rows, 1+6)
+	for _, row := range rows[1:] {
+		require.Equal(t, fmt.Sprint(rounds), row[3], "the games of %s", row[1])
 	}
+}
+
+// startTournament opens a quick one, and gives its checkEnd.
+func startTournament(t *testing.T, gateway func() string, rounds int) (check func()) {
+	const plan = `{"name": "Cup", "table_size": 3, "break_seconds": 3, "stages": [{"format": "swiss", "rounds": %d}]}`
+	cup := openTournament(t, gateway, fmt.Sprintf(plan, rounds))
+	return func() { cup.checkEnd(t, rounds, patience) }
 }

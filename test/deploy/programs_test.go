@@ -1,6 +1,6 @@
 //go:build system
 
-// Package deploy_test runs what is in deploy/ as closely as can be done with no container engine and no kubelet.
+// Package deploy_test runs what is in deploy/ with no container engine. Only the tag kubelet adds a test that starts pods.
 package deploy_test
 
 import (
@@ -131,6 +131,15 @@ func (p *process) log() string {
 	return string(data)
 }
 
+func (p *process) mustRun(t *testing.T) {
+	t.Helper()
+	select {
+	case <-p.exited:
+		require.Fail(t, "it has exited", p.command.Path)
+	default:
+	}
+}
+
 // terminate sends SIGTERM, and demands a clean exit in time.
 func (p *process) terminate(t *testing.T, grace time.Duration) {
 	t.Helper()
@@ -171,8 +180,13 @@ func get(url string) (string, error) {
 // eventually waits until check passes, and otherwise fails with its last error.
 func eventually(t *testing.T, check func() error) {
 	t.Helper()
+	within(t, patience, check)
+}
+
+func within(t *testing.T, limit time.Duration, check func() error) {
+	t.Helper()
 	err := check()
-	for deadline := time.Now().Add(patience); err != nil && time.Now().Before(deadline); err = check() {
+	for deadline := time.Now().Add(limit); err != nil && time.Now().Before(deadline); err = check() {
 		time.Sleep(4 * poll)
 	}
 	require.NoError(t, err)

@@ -21,7 +21,10 @@ import (
 	"hellapagos/internal/testkit/otlptest"
 )
 
-type rule struct{ Alert, Expr string }
+type rule struct {
+	Alert, Expr string
+	Labels      map[string]string
+}
 
 // renderedRules are the alerts as the chart hands them to the Prometheus Operator.
 func renderedRules(t *testing.T) (file string, rules []rule) {
@@ -43,6 +46,7 @@ func TestEachAlertIsTestedAndDocumented(t *testing.T) {
 	_, rules := renderedRules(t)
 	for _, rule := range rules {
 		if rule.Alert != "" {
+			assert.Equal(t, namespace, rule.Labels["namespace"], "%s says which installation it is about", rule.Alert)
 			assert.Regexp(t, `alertname: `+rule.Alert+`\s+exp_alerts`, tests, "a case in which it fires")
 			assert.Regexp(t, `alertname: `+rule.Alert+` }`, tests, "a case in which it is quiet")
 			assert.True(t, strings.Contains(manual, "`"+rule.Alert+"`"), "the manual lacks %s", rule.Alert)

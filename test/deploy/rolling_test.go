@@ -106,13 +106,14 @@ func (a *audience) waitForPlay(t *testing.T) {
 
 func TestRollingRestartLosesNothing(t *testing.T) {
 	t.Parallel()
-	certificate, key := newCertificate(t)
-	in := install(t, map[string]map[string]string{"nats-tls": {"tls.crt": certificate, "tls.key": key, "ca.crt": certificate}},
-		"--set", "nats.tls.secretName=nats-tls,gateway.extraArgs={--rate-limit=false}")
+	ca := newAuthority(t)
+	in := install(t, map[string]map[string]string{"nats-tls": ca.issue(1)},
+		"--set", "nats.tls.secretName=nats-tls,nats.tls.checkSeconds=1,gateway.extraArgs={--rate-limit=false}")
 	checkGatewayAccount(t, in)
 
 	people := gather(t, in.service)
 	checkTournament := startTournament(t, in.service, tournamentRounds)
+	renewNATSCertificate(t, in, ca)
 	for _, component := range components {
 		for index, old := range in.pods[component] {
 			people.waitForPlay(t)
@@ -134,6 +135,16 @@ func TestRollingRestartLosesNothing(t *testing.T) {
 	checkTournament()
 	checkBackup(t, in)
 	t.Logf("%d games and %d moves through 9 restarts", len(games), moves)
+}
+
+// renewNATSCertificate changes the Secret under the running nodes.
+func renewNATSCertificate(t *testing.T, in *installation, ca authority) {
+	in.files["Secret/nats-tls"] = ca.issue(2)
+	for _, node := range in.pods["nats"] {
+		require.NoError(t, ca.checkNATSServes(node.address("client"), 1))
+		in.mount(node)
+		eventually(t, func() error { return ca.checkNATSServes(node.address("client"), 2) })
+	}
 }
 
 // expectReconnect holds a socket open on a gateway, and checks later that it was told to go to another.

@@ -1,5 +1,5 @@
 image:
-  # Where you pushed the image that deploy/Dockerfile builds.
+  # Where you pushed the image that the Dockerfile builds.
   repository: hellapagos
   # The chart's appVersion, if empty.
   tag: ""
@@ -7,6 +7,20 @@ image:
 imagePullSecrets: []
 
 logLevel: info
+
+site:
+  # The address that people use, such as https://play.example. If empty, it follows httpRoute or ingress.
+  publicURL: ""
+  # What the About page says.
+  name: Hellapagos
+  contact: ""
+
+# Sign-in through an OpenID Connect provider.
+oidc:
+  issuer: ""
+  clientID: ""
+  # A Secret of your own with the key client-secret.
+  secretName: ""
 
 # A Secret of your own with the keys token-key, core-password, gateway-password, route-password
 # and system-password. If empty, the chart makes one and keeps it through upgrades. Tools that only
@@ -20,7 +34,7 @@ gateway:
   resources:
     requests: { cpu: 500m, memory: 256Mi }
     limits: { memory: 1Gi }
-  # Whose X-Forwarded-For to believe, when the Ingress is on. Narrow it to your controller's pods.
+  # Whose X-Forwarded-For to believe, when httpRoute or ingress is on. Narrow it to your controller's pods.
   trustedProxies: [10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16, 100.64.0.0/10, "fc00::/7"]
   # Other sites whose pages may call the API.
   allowedOrigins: []
@@ -73,6 +87,8 @@ nats:
     # A Secret with tls.crt, tls.key and ca.crt turns TLS on, for clients and between nodes. Its certificate
     # covers *.FULLNAME-nats.NAMESPACE.svc, for server and client use. For an existing NATS, ca.crt is enough.
     secretName: ""
+    # How often each node looks for a renewed certificate.
+    checkSeconds: 60
   external:
     urls: []
     # Copies of each stream.
@@ -86,6 +102,13 @@ nats:
 service:
   type: ClusterIP
   port: 80
+
+# For a Gateway API controller. TLS ends at your Gateway.
+httpRoute:
+  enabled: false
+  host: ""
+  # The Gateway's HTTPS listener, such as [{ name: public, namespace: gateways, sectionName: https }].
+  parentRefs: []
 
 ingress:
   enabled: false
@@ -108,7 +131,7 @@ networkPolicy:
   monitoringFrom:
     - namespaceSelector:
         matchLabels: { kubernetes.io/metadata.name: monitoring }
-  # The roles may reach DNS, NATS and the port of tracing.endpoint, and whatever these rules add.
+  # The roles may reach DNS, NATS and the ports of tracing.endpoint and oidc.issuer, and whatever these rules add.
   extraEgress: []
 
 tracing:

@@ -15,6 +15,9 @@ nats:
   tls: { secretName: nats-tls }
 service: { type: LoadBalancer }
 ingress: { enabled: true, host: play.example, className: nginx, tlsSecretName: play-tls }
+httpRoute: { enabled: true, host: play.example, parentRefs: [{ name: public, namespace: gateways, sectionName: https }] }
+site: { name: "Tom's \"club\": $(HOME)", contact: club@play.example }
+oidc: { issuer: "https://id.example", clientID: "1234", secretName: play-oidc }
 networkPolicy:
   publicFrom: [{ ipBlock: { cidr: 10.0.0.0/8 } }]
   extraEgress: [{ ports: [{ port: 443 }] }]

@@ -93,3 +93,32 @@ securityContext:
 {{- $implied := dict "http" 80 "https" 443 "ws" 80 "wss" 443 -}}
 {{- regexFind ":[0-9]+$" $url.host | trimPrefix ":" | default (get $implied $url.scheme) | default 4222 -}}
 {{- end -}}
+
+{{- define "hellapagos.publicURL" -}}
+{{- if .Values.site.publicURL -}}
+{{- .Values.site.publicURL -}}
+{{- else if .Values.httpRoute.enabled -}}
+https://{{ .Values.httpRoute.host }}
+{{- else if and .Values.ingress.enabled .Values.ingress.tlsSecretName -}}
+https://{{ .Values.ingress.host }}
+{{- end -}}
+{{- end -}}
+
+{{/* These are variables and not flags, so that an earlier release's image still starts. */}}
+{{- define "hellapagos.siteEnv" -}}
+{{- $oidc := .Values.oidc }}
+{{- $variables := dict "PUBLIC_URL" (include "hellapagos.publicURL" .) "SITE_NAME" .Values.site.name "CONTACT" .Values.site.contact }}
+{{- if $oidc.issuer }}
+{{- $_ := required "site.publicURL is needed when oidc.issuer is set" $variables.PUBLIC_URL }}
+{{- $_ = set $variables "OIDC_ISSUER" $oidc.issuer }}
+{{- $_ = set $variables "OIDC_CLIENT_ID" (required "oidc.clientID is needed when oidc.issuer is set" $oidc.clientID) }}
+{{- with $oidc.secretName }}
+{{ include "hellapagos.secretEnv" (list "HELLAPAGOS_OIDC_CLIENT_SECRET" . "client-secret") }}
+{{- end }}
+{{- end }}
+{{- range $name, $value := $variables }}
+{{- if $value }}
+- { name: HELLAPAGOS_{{ $name }}, value: {{ $value | replace "$(" "$$(" | quote }} }
+{{- end }}
+{{- end }}
+{{- end -}}

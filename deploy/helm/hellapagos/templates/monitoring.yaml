@@ -30,6 +30,7 @@ metadata:
   {{- include "hellapagos.metadata" (list $ "") | nindent 2 }}
     {{- with .Values.monitoring.labels }}{{ toYaml . | nindent 4 }}{{ end }}
 spec:
-  {{- /* Each installation's rules see only its own namespace. */}}
-  {{- .Files.Get "files/alerts.yml" | replace `job="hellapagos"` (printf `job="hellapagos",namespace=%q` .Release.Namespace) | nindent 2 }}
+  {{- /* Each installation's rules see only its own namespace, and their alerts say which that is. */}}
+  {{- $rules := .Files.Get "files/alerts.yml" | replace `job="hellapagos"` (printf `job="hellapagos",namespace=%q` .Release.Namespace) }}
+  {{- $rules | replace "labels: { " (printf "labels: { namespace: %q, " .Release.Namespace) | nindent 2 }}
 {{- end }}

@@ -46,6 +46,10 @@ spec:
       nodeSelector: {{ toJson $nats.nodeSelector }}
       tolerations: {{ toJson $nats.tolerations }}
       terminationGracePeriodSeconds: 60
+      {{- if $nats.tls.secretName }}
+      # The reloader signals the server.
+      shareProcessNamespace: true
+      {{- end }}
       # NATS would cut a damaged file short in silence, and never fetch what was in it.
       initContainers:
         - name: heal
@@ -103,6 +107,28 @@ spec:
             - { name: run, mountPath: /var/run/nats }
             - { name: data, mountPath: /var/lib/nats }
             {{- if $nats.tls.secretName }}
+            - { name: tls, mountPath: /etc/nats-tls, readOnly: true }
+        # NATS reads a renewed certificate only when it is told to reload.
+        - name: reloader
+          image: {{ quote $nats.image }}
+          command: [sh, -c]
+          args:
+            - |
+              trap 'exit 0' TERM
+              loaded=
+              while :; do
+                sleep {{ $nats.tls.checkSeconds | default 60 }} & wait
+                present=`cat /etc/nats-tls/* | cksum`
+                if [ "$present" != "$loaded" ] && nats-server --signal reload=/var/run/nats/nats.pid; then
+                  loaded=$present
+                fi
+              done
+          resources:
+            requests: { cpu: 10m, memory: 16Mi }
+            limits: { memory: 64Mi }
+          {{- include "hellapagos.containerSecurity" . | nindent 10 }}
+          volumeMounts:
+            - { name: run, mountPath: /var/run/nats }
             - { name: tls, mountPath: /etc/nats-tls, readOnly: true }
             {{- end }}
       volumes:

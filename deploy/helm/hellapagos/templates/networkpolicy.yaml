@@ -44,6 +44,9 @@ spec:
     {{- with $.Values.tracing.endpoint }}
     - ports: [{ port: {{ include "hellapagos.port" . }} }]
     {{- end }}
+    {{- if and (eq $role "gateway") $.Values.oidc.issuer }}
+    - ports: [{ port: {{ include "hellapagos.port" $.Values.oidc.issuer }} }]
+    {{- end }}
     {{- range $policy.extraEgress }}
     - {{ toJson . }}
     {{- end }}

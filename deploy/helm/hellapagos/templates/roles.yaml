@@ -53,7 +53,7 @@ spec:
             {{- end }}
             {{- if $isGateway }}
             - --listen=0.0.0.0:8080
-            {{- if and $.Values.ingress.enabled $values.trustedProxies }}
+            {{- if and (or $.Values.ingress.enabled $.Values.httpRoute.enabled) $values.trustedProxies }}
             - --trusted-proxies={{ join "," $values.trustedProxies }}
             {{- end }}
             {{- with $values.allowedOrigins }}
@@ -72,6 +72,7 @@ spec:
             {{- end }}
             {{- if $isGateway }}
             {{- include "hellapagos.secretEnv" (list "HELLAPAGOS_TOKEN_KEY" $secret "token-key") | nindent 12 }}
+            {{- include "hellapagos.siteEnv" $ | trim | nindent 12 }}
             {{- end }}
             {{- with $.Values.tracing.endpoint }}
             - { name: OTEL_EXPORTER_OTLP_ENDPOINT, value: {{ quote . }} }

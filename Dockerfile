@@ -1,4 +1,4 @@
-# From the repository's root: docker build -f deploy/Dockerfile -t hellapagos .
+# From the repository's root: docker build -t hellapagos .
 FROM --platform=$BUILDPLATFORM golang:1.26 AS build
 WORKDIR /src
 COPY go.mod go.sum ./

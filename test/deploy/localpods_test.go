@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,6 +35,7 @@ type installation struct {
 
 type pod struct {
 	*process
+	sidecars   []*process
 	name, host string
 	// volumes is where the pod's volumes are, and outlives it.
 	volumes string
@@ -110,7 +112,12 @@ func (in *installation) launch(p *pod) {
 	in.mount(p)
 	command := localCommand(slices.Concat(container.Command, container.Args), p.local)
 	command.Env = in.environment(p)
-	p.process = start(in.t, p.name, command)
+	p.process, p.sidecars = start(in.t, p.name, command), nil
+	for _, sidecar := range p.spec.Containers[1:] {
+		script := exec.Command(sidecar.Command[0], sidecar.Command[1], p.local.Replace(sidecar.Args[0]))
+		script.Env = []string{"PATH=" + rootfs + ":" + os.Getenv("PATH")}
+		p.sidecars = append(p.sidecars, start(in.t, p.name+"'s sidecar", script))
+	}
 }
 
 func (in *installation) mount(p *pod) {
@@ -161,11 +168,7 @@ func (in *installation) waitUntilReady(p *pod) {
 	container := p.spec.Containers[0]
 	for _, probe := range []probe{container.Startup, container.Liveness, container.Readiness} {
 		eventually(in.t, func() error {
-			select {
-			case <-p.exited:
-				require.Fail(in.t, p.name+" has exited")
-			default:
-			}
+			p.mustRun(in.t)
 			_, err := get("http://" + p.address(probe.Get.Port) + probe.Get.Path)
 			return err
 		})
@@ -179,7 +182,9 @@ func (in *installation) stop(p *pod) {
 		output, err := localCommand(hook.Exec.Command, p.local).CombinedOutput()
 		require.NoError(in.t, err, "%s", output)
 	}
-	p.terminate(in.t, time.Duration(p.spec.GraceSeconds)*time.Second)
+	for _, container := range append(p.sidecars, p.process) {
+		container.terminate(in.t, time.Duration(p.spec.GraceSeconds)*time.Second)
+	}
 }
 
 // replace is one step of a rolling update. A Deployment starts the new pod before it stops the old one,

@@ -1,0 +1,20 @@
+{{- with .Values.httpRoute }}
+{{- if .enabled }}
+apiVersion: gateway.networking.k8s.io/v1
+kind: HTTPRoute
+metadata:
+  {{- include "hellapagos.metadata" (list $ "") | nindent 2 }}
+spec:
+  {{- if not .parentRefs }}{{ fail "httpRoute.parentRefs is needed when httpRoute.enabled is true" }}{{ end }}
+  parentRefs: {{ toJson .parentRefs }}
+  hostnames: [{{ required "httpRoute.host is needed when httpRoute.enabled is true" .host | quote }}]
+  rules:
+    - matches:
+        - path: { type: PathPrefix, value: / }
+      # Streams stay open for hours, and 0s means no limit. The gateways bound every other request themselves.
+      timeouts: { request: 0s, backendRequest: 0s }
+      backendRefs:
+        - name: {{ include "hellapagos.fullname" $ }}
+          port: {{ $.Values.service.port }}
+{{- end }}
+{{- end }}
