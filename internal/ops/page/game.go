@@ -17,6 +17,7 @@ type gamePage struct {
 	heading
 	Game, TraceID, Problem string
 	Phases                 []timeline.Account
+	Names                  seatNames
 	// Longest is the scale of the bars. The lobby is left out of it.
 	Longest time.Duration
 }
@@ -48,6 +49,9 @@ func (p *Page) serveGame(w http.ResponseWriter, r *http.Request) {
 		status, page.Problem = http.StatusNotFound, "There is no such game."
 	case p.telemetry.Tracing():
 		page.TraceID = telemetry.StoryTraceID(page.Game).String()
+	}
+	if status == http.StatusOK {
+		page.Names = p.readNames(r.Context(), page.Game)
 	}
 	for _, phase := range page.Phases {
 		if phase.Name != protocol.PhaseLobby {

@@ -1,11 +1,13 @@
 // Package page draws one process's timings on its ops address, for operators who run no Grafana.
-// Its pages have no script, and load nothing.
+// Its pages load nothing from elsewhere.
 package page
 
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"embed"
+	"encoding/base64"
 	"html/template"
 	"net/http"
 	"slices"
@@ -27,11 +29,21 @@ const (
 //go:embed templates
 var files embed.FS
 
+//go:embed templates/refresh.js
+var refreshScript string
+
+var policy = func() string {
+	hash := sha256.Sum256([]byte(refreshScript))
+	return "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'; connect-src 'self'; " +
+		"script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
+}()
+
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"readable": readable, "whole": whole, "heightOf": heightOf, "gridLines": gridLines, "percentOf": percentOf,
-		"clock": func(at time.Time) string { return at.UTC().Format(time.TimeOnly) },
-	}).ParseFS(files, "templates/*"))
+		"refreshScript": func() template.JS { return template.JS(refreshScript) }, //nolint:gosec // an embedded file
+		"clock":         func(at time.Time) string { return at.UTC().Format(time.TimeOnly) },
+	}).ParseFS(files, "templates/*.html", "templates/*.css"))
 })
 
 // Page keeps the last hour of a process's histograms.
@@ -90,9 +102,10 @@ type overview struct {
 	Phases   []phaseChart
 	Stages   []stageLine
 	Slowest  []timeline.Phase
+	Names    seatNames
 }
 
-func (p *Page) serveOverview(w http.ResponseWriter, _ *http.Request) {
+func (p *Page) serveOverview(w http.ResponseWriter, r *http.Request) {
 	p.mu.Lock()
 	now := takeSample(p.sampled, time.Now())
 	samples := append(slices.Clone(p.samples), now)
@@ -100,6 +113,11 @@ func (p *Page) serveOverview(w http.ResponseWriter, _ *http.Request) {
 	page := overview{heading: p.heading(), From: samples[0].at, To: now.at, Figures: figures(p.telemetry.Registry), Stages: stageLines(samples)}
 	if p.recorder != nil {
 		page.Phases, page.Slowest = phaseCharts(samples[0], now), p.recorder.Slowest.List(now.at)
+		var games []string
+		for _, phase := range page.Slowest {
+			games = append(games, phase.Game)
+		}
+		page.Names = p.readNames(r.Context(), games...)
 	}
 	render(w, http.StatusOK, "overview.html", page)
 }
@@ -111,7 +129,7 @@ func render(w http.ResponseWriter, status int, name string, data any) {
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
-	w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; form-action 'self'")
+	w.Header().Set("Content-Security-Policy", policy)
 	w.Header().Set("Cache-Control", "no-store")
 	w.WriteHeader(status)
 	_, _ = page.WriteTo(w)

@@ -50,19 +50,23 @@ func TestThePagesTellWhoWasWaitedFor(t *testing.T) {
 	overview := string(ops(server, "/").OK().Body)
 	assert.Regexp(t, `<b>vote</b> 1 closed`, overview)
 	assert.Regexp(t, `href="game\?id=`+game+`#step-2"`, overview)
-	assert.Regexp(t, `deadline</span><td>seat 0, 1, 2`, overview)
+	assert.Contains(t, overview, fmt.Sprintf(`deadline</span><td><bdi>%s</bdi>, <bdi>%s</bdi>, <bdi>%s</bdi>`, players[0].Name, players[1].Name, players[2].Name))
 	assert.Regexp(t, `<g class="append">.*<circle`, overview)
-	assert.NotRegexp(t, `<script|src=|https?:|ZgotmplZ`, overview)
+	assert.NotRegexp(t, `src=|https?:|ZgotmplZ`, overview)
 
 	timeline := string(ops(server, "/game?id="+url.QueryEscape(server.URL+"/g/"+game)).OK().Body)
-	assert.Regexp(t, `move</span>\s*<td>seat 1\s`, timeline)
-	assert.Equal(t, 1, strings.Count(timeline, `title="seat 0 after`), "a seat has one mark, however often it moves")
+	assert.Regexp(t, `move</span>\s*<td><bdi>`+players[1].Name+`</bdi>\s`, timeline)
+	assert.Equal(t, 1, strings.Count(timeline, `title="`+players[0].Name+` after`), "a seat has one mark, however often it moves")
 	assert.Contains(t, timeline, "still open")
 	assert.NotContains(t, timeline, "build")
 
 	for _, pasted := range []string{" " + game, "play.example/g/" + game + "/replay?seat=all#4", "https://play.example/g/" + game + "?fbclid=x/y"} {
 		assert.Contains(t, string(ops(server, "/game?id="+url.QueryEscape(pasted)).OK().Body), "Game "+game+"<", pasted)
 	}
+	players[1].Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
+	timeline = string(ops(server, "/game?id="+game).OK().Body)
+	assert.NotContains(t, timeline, players[1].Name)
+	assert.Contains(t, timeline, "<bdi>seat 1</bdi>")
 	missing := string(ops(server, "/game?id=%3Cb%3Ex").Expect(http.StatusNotFound).Body)
 	assert.Contains(t, missing, "Game &lt;b&gt;x")
 }
