@@ -42,7 +42,7 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 		p.Chat.Endpoints(),
 		p.Reports.Endpoints(),
 		invite.New(p.Bus).Endpoints(),
-		archive.Archive{Bus: p.Bus, Name: p.Players.Name, Labels: seats.Labels}.Endpoints(),
+		archive.Archive{Bus: p.Bus, Name: p.Players.Name, Labels: seats.Labels, Chat: p.Chat, Airing: seats.Airing}.Endpoints(),
 	).Start(p.Bus)
 	if err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 		Workers: []projector.Worker{
 			func(ctx context.Context, partition *projector.Partition) error {
 				tournaments := service.New(partition, p.Players, p.Chat, p.Reports)
-				return tournaments.Run(ctx, broadcast.New(p.Bus, tournaments, p.Players, seats, now).Endpoints())
+				return tournaments.Run(ctx, broadcast.New(p.Bus, tournaments, p.Players, seats, p.Chat, now).Endpoints())
 			},
 		},
 		Singletons: []bus.Singleton{

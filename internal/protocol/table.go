@@ -23,10 +23,12 @@ type SeatLabels map[string]SeatLabel
 
 // SeatLabel is the part of a seat that is the tournament's to say.
 type SeatLabel struct {
-	Entrant  int  `json:"entrant"`
-	Namesake bool `json:"namesake,omitempty"`
-	Hidden   bool `json:"hidden,omitempty"`
-	Muted    bool `json:"muted,omitempty"`
+	Entrant int `json:"entrant"`
+	// Name is the roster's, which stands in for the player's own.
+	Name     string `json:"name,omitempty"`
+	Namesake bool   `json:"namesake,omitempty"`
+	Hidden   bool   `json:"hidden,omitempty"`
+	Muted    bool   `json:"muted,omitempty"`
 }
 
 // Label adds them to the view's seats.
@@ -35,8 +37,11 @@ func (v *View) Label(labels SeatLabels) {
 		seat := &v.Seats[i]
 		label := labels[seat.Player]
 		seat.Entrant, seat.Namesake, seat.Muted = label.Entrant, label.Namesake, label.Muted
-		if label.Hidden {
+		switch {
+		case label.Hidden:
 			seat.Name = ""
+		case label.Name != "" && seat.Name != "":
+			seat.Name = label.Name
 		}
 	}
 }

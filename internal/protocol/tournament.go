@@ -56,6 +56,7 @@ type TournamentPlan struct {
 	MaxEntrants  int        `json:"max_entrants,omitempty" minimum:"1" doc:"3 to 250000 (default)"`
 	Public       bool       `json:"public,omitempty" doc:"It stands in the public list"`
 	CasterDelay  int        `json:"caster_delay,omitempty" doc:"0 for no caster's feed, or its delay: 60 to 86400 seconds"`
+	ChatOnAir    bool       `json:"chat_on_air,omitempty" doc:"Its tables' chat shows on the caster's feed and in replays"`
 	Conditions   Conditions `json:"conditions,omitzero" required:"false"`
 	Question     string     `json:"question,omitempty" doc:"Asked of each entrant, such as how to reach them; up to 500 characters"`
 }
@@ -121,6 +122,7 @@ type Tournament struct {
 	TablesOpen int `json:"tables_open"`
 
 	Announcements []Announcement `json:"announcements" doc:"The latest 20, newest first"`
+	Series        *Series        `json:"series,omitempty" doc:"From the final's first game on"`
 	Champion      *Standing      `json:"champion,omitempty" doc:"When over, if anyone has earned it"`
 	Ruleset       int            `json:"ruleset" doc:"The version of its scoring and seating"`
 	Commitment    string         `json:"commitment" doc:"The hash of the seed"`

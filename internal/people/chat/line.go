@@ -66,10 +66,10 @@ func (l line) message(name string, said words) protocol.Message {
 	return protocol.Message{ID: l.ID, Player: l.Player, Name: name, Text: said.Text, Phrase: said.Phrase, About: said.About, At: l.At}
 }
 
-// asShownAt leaves out the name of a speaker whose seat shows none, as when an organiser has hidden it.
+// asShownAt names a speaker as their seat does: by a roster's name, or by none if it is hidden.
 func asShownAt(table *protocol.View, message protocol.Message) protocol.Message {
-	if seat, seated := table.Seat(message.Player); seated && seat.Name == "" {
-		message.Name = ""
+	if seat, seated := table.Seat(message.Player); seated {
+		message.Name = seat.Name
 	}
 	return message
 }

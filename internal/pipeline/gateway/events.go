@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"context"
 	"errors"
 	"net/http"
 	"time"
@@ -18,37 +17,6 @@ func (g *Gateway) ServeFeed(w http.ResponseWriter, r *http.Request, open OpenFee
 	}
 	return err
 }
-
-// ServeEvents is a ServeFeed that calls send at once and at every wake, and returns when the stream has ended.
-func (g *Gateway) ServeEvents(w http.ResponseWriter, r *http.Request, wake <-chan struct{}, send func(Events) error) error {
-	closed := make(chan struct{})
-	err := g.ServeFeed(w, r, func(_ context.Context, _ Caller, _ string, notify func()) (Feed, error) {
-		go func() {
-			for {
-				select {
-				case <-wake:
-					notify()
-				case <-closed:
-					return
-				}
-			}
-		}()
-		return wokenFeed{send, closed}, nil
-	}, "")
-	if err == nil {
-		<-closed
-	}
-	return err
-}
-
-type wokenFeed struct {
-	send   func(Events) error
-	closed chan struct{}
-}
-
-func (f wokenFeed) Deliver(events Events) error { return f.send(events) }
-
-func (f wokenFeed) Close() { close(f.closed) }
 
 // serveEvents takes the connection from the HTTP server, and returns at once. A connection that other
 // requests share cannot be taken, and then it returns when the stream has ended.

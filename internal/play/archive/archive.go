@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"hellapagos/internal/domain/replay"
+	"hellapagos/internal/people/chat"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ledger"
@@ -56,10 +57,15 @@ type Archive struct {
 	Name func(ctx context.Context, player string) (string, error)
 	// Labels gives what a tournament says of the seats at its table.
 	Labels func(ctx context.Context, origin *protocol.Origin) (protocol.SeatLabels, error)
+	Chat   *chat.Service
+	// Airing gives what a tournament allows of the chat at its table.
+	Airing func(ctx context.Context, origin *protocol.Origin) (chat.Airing, error)
 }
 
 // Endpoints answer the gateways. An archive keeps no state, so any projector may serve any game.
-func (a Archive) Endpoints() bus.Service { return bus.Service{partQuery.By(a.part)} }
+func (a Archive) Endpoints() bus.Service {
+	return bus.Service{partQuery.By(a.part), chatQuery.By(a.chat)}
+}
 
 func (a Archive) part(ctx context.Context, asked request) (part, error) {
 	log, err := a.Bus.Log(ctx, decider.Key{Kind: decider.Game, ID: asked.Game})

@@ -22,6 +22,7 @@ const (
 
 // Mount adds the routes of records and replays.
 func Mount(gw *gateway.Gateway) {
+	mountChat(gw)
 	gw.HandleRaw(gateway.Raw{
 		Route: gateway.Route{
 			Name: "get-record", Method: http.MethodGet, Path: "/v1/games/{id}/record",

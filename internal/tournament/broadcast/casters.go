@@ -22,7 +22,37 @@ var errBadLink = protocol.Refuse(protocol.Forbidden, "this caster's link is wron
 type settings struct {
 	Issued int          `json:"issued"`
 	Links  []storedLink `json:"links"`
-	Pin    rules.Place  `json:"pin,omitzero"`
+	// Pin is the live channel's, and the delayed one's too while DelayedPin is nil.
+	Pin        rules.Place  `json:"pin,omitzero"`
+	DelayedPin *rules.Place `json:"delayed_pin,omitempty"`
+	// Followed and DelayedFollowed keep each channel on its table through a restart.
+	Followed        rules.Place `json:"followed,omitzero"`
+	DelayedFollowed rules.Place `json:"delayed_followed,omitzero"`
+}
+
+func (b *settings) pinOf(delayed bool) rules.Place {
+	if delayed && b.DelayedPin != nil {
+		return *b.DelayedPin
+	}
+	return b.Pin
+}
+
+func (b *settings) setPin(feed string, place rules.Place) {
+	switch feed {
+	case liveFeed:
+		b.Pin, b.DelayedPin = place, new(b.pinOf(true))
+	case delayedFeed:
+		b.DelayedPin = &place
+	default:
+		b.Pin, b.DelayedPin = place, nil
+	}
+}
+
+func (b *settings) followed(delayed bool) *rules.Place {
+	if delayed {
+		return &b.DelayedFollowed
+	}
+	return &b.Followed
 }
 
 type storedLink struct {
@@ -31,7 +61,7 @@ type storedLink struct {
 	Created time.Time `json:"created"`
 }
 
-func (b settings) numbers() (numbers []int) {
+func (b *settings) numbers() (numbers []int) {
 	for _, link := range b.Links {
 		numbers = append(numbers, link.Number)
 	}
@@ -39,7 +69,7 @@ func (b settings) numbers() (numbers []int) {
 }
 
 // find gives the number of the link that has the hash.
-func (b settings) find(hash string) (int, error) {
+func (b *settings) find(hash string) (int, error) {
 	at := slices.IndexFunc(b.Links, func(link storedLink) bool { return link.Hash == hash })
 	if at < 0 {
 		return 0, errBadLink
@@ -144,7 +174,7 @@ func (s *Service) pin(ctx context.Context, r request) (done struct{}, err error)
 		err = protocol.Refuse(protocol.NotHost, "only an organiser, or a caster with a link, may pin a table")
 	}
 	if err == nil && r.Place != (rules.Place{}) {
-		err = s.withTimeline(ctx, r.Tournament, who.caster, func(t *timeline) (err error) {
+		err = s.withTimeline(ctx, r.Tournament, who.caster || r.Feed == delayedFeed, func(t *timeline) (err error) {
 			t.view(func() {
 				if _, seated := t.state.IndexOf(r.Place); !seated || r.Place.Round != len(t.state.Rounds) {
 					err = protocol.Refuse(protocol.Conflict, "table %d of round %d is not in the round that is being shown", r.Place.Table, r.Place.Round)
@@ -157,7 +187,7 @@ func (s *Service) pin(ctx context.Context, r request) (done struct{}, err error)
 		return done, err
 	}
 	return done, s.changeSettings(ctx, r.Tournament, func(b *settings) error {
-		b.Pin = r.Place
+		b.setPin(r.Feed, r.Place)
 		return nil
 	})
 }

@@ -1,6 +1,7 @@
 package broadcast_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
@@ -42,14 +43,143 @@ func TestTheChannelFollowsTheLeadersFromRoundToRound(t *testing.T) {
 	assert.Equal(t, leaders.Game, channel.channel.Following.Game)
 	s.Finish(leaders.Game, s.players...)
 	next, _ := s.leadersTable(s.seated(2))
-	channel.until(func() bool { return channel.channel.Round == 2 })
-	assert.Equal(t, leaders.Game, channel.view.Game, "the end lingers")
-	assert.Equal(t, protocol.PhaseOver, channel.view.Phase)
-
-	s.now.Store(new(time.Now().Add(broadcast.Linger)))
+	// The clock stands still, so the next game is shown with no wait, and only after the last one's end.
 	channel.untilShows(next.Game)
+	assert.Equal(t, 1, channel.view.Step)
+	assert.Equal(t, protocol.PhaseOver, channel.lastViewOf(leaders.Game).Phase)
 	assert.Equal(t, s.cup.Standings(), channel.channel.Standings)
 	assert.Empty(t, channel.moves)
+}
+
+func (s *screen) lastViewOf(game string) (last protocol.View) {
+	for _, event := range s.heard {
+		var view protocol.View
+		if event.Name == "view" && json.Unmarshal([]byte(event.Data), &view) == nil && view.Game == game {
+			last = view
+		}
+	}
+	return last
+}
+
+func TestTheDelayedFeedGivesAGamesEndAndTheNextOnesStart(t *testing.T) {
+	t.Parallel()
+	s := newStage(t, 3, apptest.Swiss(2, 3))
+	s.cup.Send("start").OK()
+	first := s.seated(1)[0].Game
+	s.showUpTo(time.Now())
+	feed := s.feed("").untilShows(first)
+	s.Finish(first, s.players...)
+	second := s.seated(2)[0].Game
+	s.showUpTo(time.Now())
+	feed.untilShows(second)
+	assert.Equal(t, 1, feed.view.Step)
+	assert.Equal(t, protocol.PhaseOver, feed.lastViewOf(first).Phase)
+	assert.Len(t, feed.moves, len(closedPhases(s.host, first)))
+	assert.Empty(t, s.feed("").opening().lastViewOf(first).Game, "a new viewer starts with the new game")
+}
+
+func TestAnEndLingersBeforeTheChannelJoinsAGameInProgress(t *testing.T) {
+	t.Parallel()
+	s := newStage(t, 6, apptest.Swiss(1, 3))
+	s.cup.Send("start").OK()
+	leaders, other := s.leadersTable(s.seated(1))
+	channel := s.public().untilShows(leaders.Game)
+	s.Finish(leaders.Game, s.players...)
+	channel.until(func() bool { return channel.channel.TablesOpen == 1 })
+	assert.Equal(t, leaders.Game, channel.channel.Following.Game)
+	s.now.Store(new(time.Now().Add(broadcast.Linger)))
+	channel.untilShows(other.Game)
+}
+
+func TestAChannelKeepsItsTableThroughARestart(t *testing.T) {
+	t.Parallel()
+	s := newStage(t, 6, apptest.Swiss(1, 3))
+	s.cup.Send("start").OK()
+	leaders, other := s.leadersTable(s.seated(1))
+	s.showUpTo(time.Now())
+	s.public().untilShows(leaders.Game)
+	s.feed("").untilShows(leaders.Game)
+	for _, seat := range leaders.Seats {
+		s.cup.Send("disqualify", "entrant", seat.Entrant, "reason", "So that the other table leads").OK()
+	}
+	s.showUpTo(time.Now())
+	nowLeading, _ := s.leadersTable(s.cup.Tables())
+	require.Equal(t, other.Game, nowLeading.Game)
+	s.Restart()
+	assert.Equal(t, leaders.Game, s.public().opening().channel.Following.Game)
+	assert.Equal(t, leaders.Game, s.feed("").opening().channel.Following.Game)
+}
+
+func TestEachFeedHasItsOwnPin(t *testing.T) {
+	t.Parallel()
+	s := newStage(t, 6, apptest.Swiss(1, 3))
+	s.cup.Send("start").OK()
+	leaders, other := s.leadersTable(s.seated(1))
+	s.showUpTo(time.Now())
+	pin := apptest.Object{"round": 1, "table": other.Table}
+	s.asCaster(http.MethodPut, "/pin?feed=both", pin).Refused(http.StatusBadRequest, protocol.Malformed)
+	for _, step := range []struct {
+		method, query, live, delayed string
+	}{
+		{http.MethodPut, "?feed=delayed", leaders.Game, other.Game},
+		{http.MethodPut, "?feed=live", other.Game, other.Game},
+		{http.MethodDelete, "?feed=delayed", other.Game, leaders.Game},
+		{http.MethodPut, "", other.Game, other.Game},
+		{http.MethodDelete, "?feed=live", leaders.Game, other.Game},
+		{http.MethodDelete, "", leaders.Game, leaders.Game},
+	} {
+		s.asCaster(step.method, "/pin"+step.query, pin).Expect(http.StatusNoContent)
+		// A restart leaves no picture from before the pin.
+		s.Restart()
+		assert.Equal(t, step.live, s.public().opening().channel.Following.Game, step)
+		assert.Equal(t, step.delayed, s.feed("").opening().channel.Following.Game, step)
+	}
+}
+
+func TestTheChannelAndTheFeedAreTopicsOfOneSocket(t *testing.T) {
+	t.Parallel()
+	s := newStage(t, 6, apptest.Swiss(1, 3))
+	s.cup.Send("start").OK()
+	_, other := s.leadersTable(s.seated(1))
+	s.showUpTo(time.Now())
+	feed := "feed/" + s.cup.ID + "/" + s.link.Secret
+	socket := s.Spectator().Follow()
+	for topic, want := range map[string]protocol.Code{
+		"channel/none": protocol.NotFound, "channel": protocol.NotFound, "channel/>": protocol.NotFound,
+		"feed/" + s.cup.ID: protocol.Forbidden, feed + "X": protocol.Forbidden, feed + "/1": protocol.Malformed,
+	} {
+		socket.Send(apptest.Object{"type": "subscribe", "topic": topic})
+		assert.Contains(t, string(socket.Next("refused", "view").Data), fmt.Sprintf(`"code":%q`, want), topic)
+	}
+	socket.Send(apptest.Object{"type": "subscribe", "topic": fmt.Sprint(feed, "/1/", other.Table)})
+	delayed := apptest.NextData(socket, "tournament", func(broadcast.Channel) bool { return true })
+	assert.Equal(t, []any{60, other.Game}, []any{delayed.Delay, delayed.Following.Game})
+	socket.Send(apptest.Object{"type": "subscribe", "topic": "channel/" + s.cup.ID})
+	assert.JSONEq(t, s.public().opening().heard[1].Data, string(socket.Next("tournament").Data))
+
+	s.host.Do(http.MethodDelete, s.path("/caster-links/1"), nil).Expect(http.StatusNoContent)
+	assert.Contains(t, string(socket.Next("refused").Data), `"code":"forbidden"`)
+	s.cup.Send("announce", "text", "The socket goes on").OK()
+	assert.Equal(t, "channel/"+s.cup.ID, socket.Next("tournament").Topic)
+}
+
+func TestAFinalsSeriesIsAsLateAsItsFeed(t *testing.T) {
+	t.Parallel()
+	s := newStage(t, 3, apptest.Object{"table_size": 3, "stages": []apptest.Object{{"format": "final", "games": 2}}})
+	assert.Nil(t, s.cup.Overview().Series)
+	s.cup.Send("start").OK()
+	game := s.seated(1)[0].Game
+	s.showUpTo(time.Now())
+	s.Finish(game, s.players...)
+	s.seated(2)
+
+	series := s.cup.Overview().Series
+	assert.Equal(t, []any{2, 1, true}, []any{series.Games, series.Played, series.Playing})
+	for i, standing := range s.cup.Standings() {
+		assert.Equal(t, standing, series.Finalists[i].Standing)
+	}
+	assert.Equal(t, series, s.public().opening().channel.Series)
+	assert.Zero(t, s.feed("").opening().channel.Series.Played)
 }
 
 func TestAPinHoldsForItsRound(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"time"
 
+	"hellapagos/internal/people/chat"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
@@ -26,33 +27,58 @@ func (s *Service) picture(ctx context.Context, src source) (drawn picture, err e
 		return s.finishedGame(ctx, src.Game)
 	}
 	err = s.withTimeline(ctx, src.Tournament, src.Delayed, func(t *timeline) error {
-		// The links are read after the timeline has caught up, so a revoked one sees nothing that fell due later.
-		stored, err := bus.Load[settings](ctx, s.settings, src.Tournament)
-		if err != nil {
-			return err
-		}
-		drawn.Issued, drawn.Valid = stored.Issued, stored.numbers()
-		var channel Channel
-		var named, announced int
-		t.view(func() {
-			channel, named, announced = t.progress(), t.state.Named, t.announcement()
-			channel.Following = t.following(src.Fixed, stored.Pin)
-		})
-		t.live.Label(channel.Standings)
-		channel.Name, err = t.live.Text(ctx, named)
-		if err == nil && announced != 0 {
-			channel.Announcement, err = t.live.Text(ctx, announced)
-		}
-		if err == nil && channel.Following != nil {
-			err = s.drawTable(ctx, t.game(channel.Following.Game), t.due, src.Delayed, &drawn)
-		}
-		// The channel goes on without a game that is parked or pruned.
-		if err != nil && protocol.CodeOf(err) != protocol.Parked {
-			return err
-		}
-		drawn.Channel, err = json.Marshal(channel)
+		drawn, err = s.drawChannel(ctx, t, src)
 		return err
 	})
+	return drawn, err
+}
+
+func (s *Service) drawChannel(ctx context.Context, t *timeline, src source) (drawn picture, _ error) {
+	// The links are read after the timeline has caught up, so a revoked one sees nothing that fell due later.
+	stored, err := bus.Load[settings](ctx, s.settings, src.Tournament)
+	if err != nil {
+		return drawn, err
+	}
+	drawn.Issued, drawn.Valid = stored.Issued, stored.numbers()
+	t.followed = cmp.Or(t.followed, *stored.followed(src.Delayed))
+	followedBefore := t.followed
+	var channel Channel
+	var named, announced int
+	var ended rules.Place
+	t.view(func() {
+		channel, named, announced = t.progress(), t.state.Named, t.announcement()
+		if src.Fixed != noTable {
+			channel.Following = t.following(src.Fixed, false)
+			return
+		}
+		channel.Following = t.following(t.follow(stored.pinOf(src.Delayed)))
+		ended = t.justEnded()
+	})
+	if t.followed != followedBefore {
+		// A full store doesn't stop the channel.
+		_ = s.changeSettings(ctx, src.Tournament, func(b *settings) error {
+			*b.followed(src.Delayed) = t.followed
+			return nil
+		})
+	}
+
+	t.live.Label(channel.Standings)
+	t.live.LabelSeries(channel.Series)
+	channel.Name, err = t.live.Text(ctx, named)
+	if err == nil && announced != 0 {
+		channel.Announcement, err = t.live.Text(ctx, announced)
+	}
+	if err == nil && channel.Following != nil {
+		drawn.tablePicture, err = s.drawTableOf(ctx, t, src, channel.Following.Place)
+	}
+	if err == nil && ended != noTable {
+		drawn.Ended, err = s.drawTableOf(ctx, t, src, ended)
+	}
+	// The channel goes on without a game that is parked or pruned.
+	if err != nil && protocol.CodeOf(err) != protocol.Parked {
+		return drawn, err
+	}
+	drawn.Channel, err = json.Marshal(channel)
 	return drawn, err
 }
 
@@ -64,32 +90,49 @@ func (s *Service) finishedGame(ctx context.Context, id string) (drawn picture, e
 	if table.Phase != protocol.PhaseOver {
 		return drawn, protocol.Refuse(protocol.NotOver, "the caster's feed of a game opens when it is over")
 	}
-	err = s.drawTable(ctx, newGame(id), atOnce, true, &drawn)
+	drawn.tablePicture, err = s.drawTable(ctx, newGame(id), extent{isDue: atOnce, moves: true})
 	return drawn, err
 }
 
-func (s *Service) drawTable(ctx context.Context, g *game, isDue due, secrets bool, into *picture) error {
-	err := g.catchUp(ctx, s.conn, isDue)
-	if err == nil && secrets {
-		err = g.drawMoves(into)
-	}
-	if err != nil {
-		return err
-	}
-	return g.drawView(ctx, s.players, s.seats, into)
+// extent is how much of a game a picture shows.
+type extent struct {
+	isDue  due
+	moves  bool
+	airing chat.Airing
 }
 
-func (t *timeline) following(fixed, pin rules.Place) *Following {
-	index, seated := t.state.IndexOf(fixed)
-	pinned := false
-	if fixed == (rules.Place{}) {
-		index, pinned = t.follow(pin)
-		seated = index != noTable
+func (s *Service) drawTableOf(ctx context.Context, t *timeline, src source, place rules.Place) (tablePicture, error) {
+	shown := extent{isDue: t.due, moves: src.Delayed}
+	if src.Delayed {
+		shown.airing = t.live.Airing(place)
 	}
-	if !seated {
+	return s.drawTable(ctx, t.game(rules.GameID(src.Tournament, place)), shown)
+}
+
+// drawTable gives nothing for a game that has no record yet.
+func (s *Service) drawTable(ctx context.Context, g *game, shown extent) (drawn tablePicture, _ error) {
+	if err := g.catchUp(ctx, s.conn, shown.isDue); err != nil || len(g.log) == 0 {
+		return drawn, err
+	}
+	table, err := g.view(ctx, s.players, s.seats)
+	if err == nil && shown.moves {
+		err = g.drawMoves(&drawn)
+	}
+	if err == nil && shown.airing.OnAir {
+		drawn.Talk, err = g.talk.draw(ctx, s.chat, &table, shown)
+	}
+	if err != nil {
+		return tablePicture{}, err
+	}
+	drawn.Game = table.Game
+	drawn.View, err = json.Marshal(table)
+	return drawn, err
+}
+
+func (t *timeline) following(place rules.Place, pinned bool) *Following {
+	if t.table(place) == nil {
 		return nil
 	}
-	place := t.state.PlaceOf(index)
 	return &Following{place, rules.GameID(t.state.ID, place), pinned}
 }
 
@@ -100,6 +143,7 @@ func (t *timeline) progress() Channel {
 	channel := Channel{
 		ID: s.ID, Status: s.Status, Delay: t.delay, StartsAt: s.Plan.StartsAt, Round: round,
 		Entrants: s.Census.Listed, Tables: to - from, TablesOpen: s.Open, Standings: []protocol.Standing{},
+		ChatOnAir: s.Plan.ChatOnAir && t.delay > 0, Series: t.board.Series(s, &standings.Register{}),
 	}
 	if round > 0 {
 		channel.Format = s.Plan.Stages[s.Rounds[round-1].Stage-1].Format

@@ -85,7 +85,7 @@ func TestEachPhaseShowsExactlyTheDelayAfterItClosed(t *testing.T) {
 
 func TestNothingLaterChangesAByteOfTheFeed(t *testing.T) {
 	t.Parallel()
-	s := newStage(t, 6, apptest.Object{"table_size": 3, "stages": []apptest.Object{
+	s := newStage(t, 6, apptest.Object{"table_size": 3, "chat_on_air": true, "stages": []apptest.Object{
 		{"format": "swiss", "rounds": 1}, {"format": "final", "games": 1, "extra_games": 0},
 	}})
 	s.cup.Send("start").OK()
@@ -95,11 +95,17 @@ func TestNothingLaterChangesAByteOfTheFeed(t *testing.T) {
 			player.Move(table.Game)
 		}
 	}
+	s.everyoneSays("Early")
 	s.showUpTo(time.Now())
 	open := s.feed("").opening()
 	before, desk := slices.Clone(open.heard), s.asCaster(http.MethodGet, "/desk", nil).OK().Body
 	require.Len(t, open.moves, 1)
+	require.Len(t, open.talk.Messages, 3)
 
+	for range 20 {
+		s.everyoneSays("Late")
+	}
+	s.awaitPolls()
 	for _, table := range tables {
 		s.Finish(table.Game, s.players...)
 	}

@@ -97,6 +97,7 @@ type screen struct {
 	heard   []apptest.Event
 	moves   []broadcast.Moves
 	view    protocol.View
+	talk    broadcast.Talk
 	channel broadcast.Channel
 }
 
@@ -115,6 +116,8 @@ func (s *screen) until(passes func() bool) *screen {
 			s.view, into = protocol.View{}, &s.view
 		case "tournament":
 			s.channel, into = broadcast.Channel{}, &s.channel
+		case "talk":
+			s.talk, into = broadcast.Talk{}, &s.talk
 		case "ping":
 			continue
 		default:

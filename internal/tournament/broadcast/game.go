@@ -24,6 +24,7 @@ type game struct {
 	// moves were drawn from the first drawn records.
 	moves []json.RawMessage
 	drawn int
+	talk  talk
 }
 
 func newGame(id string) *game {
@@ -45,11 +46,8 @@ func (g *game) catchUp(ctx context.Context, conn *bus.Conn, isDue due) error {
 	})
 }
 
-// drawView adds a spectator's view, unless the game has no record yet.
-func (g *game) drawView(ctx context.Context, players *account.Directory, seats *service.Seats, into *picture) error {
-	if len(g.log) == 0 {
-		return nil
-	}
+// view is what a spectator sees. The game must have a record.
+func (g *game) view(ctx context.Context, players *account.Directory, seats *service.Seats) (protocol.View, error) {
 	state, _ := g.fold.State.(*domain.State)
 	var people []string
 	for _, seat := range state.Seats {
@@ -59,21 +57,16 @@ func (g *game) drawView(ctx context.Context, players *account.Directory, seats *
 	}
 	names, err := players.Names(ctx, people)
 	if err != nil {
-		return err
+		return protocol.View{}, err
 	}
 	labels, err := seats.Labels(ctx, state.Origin)
-	if err != nil {
-		return err
-	}
 	public := view.Public(state, g.fold.Version, func(id string) string { return names[id] })
 	public.Label(labels)
-	into.Game = g.key.ID
-	into.View, err = json.Marshal(public)
-	return err
+	return public, err
 }
 
 // drawMoves adds the moves of the phases that have closed. An open phase's stay out, however old they are.
-func (g *game) drawMoves(into *picture) error {
+func (g *game) drawMoves(into *tablePicture) error {
 	if g.drawn < len(g.log) {
 		moments, err := replay.Moments(g.key.ID, g.log, replay.Caster, nil)
 		if err != nil {

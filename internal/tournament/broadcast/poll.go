@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -23,8 +23,6 @@ const (
 	pollTimeout = 5 * time.Second
 )
 
-var errRevoked = errors.New("the link has been revoked")
-
 // pollers are the sources that have viewers at this gateway.
 type pollers struct {
 	gw *gateway.Gateway
@@ -41,25 +39,43 @@ type poller struct {
 	refusal error
 	latest  atomic.Pointer[picture]
 	// viewers is guarded by the pollers.
-	viewers map[chan struct{}]struct{}
+	viewers map[*viewer]struct{}
 }
 
-// join gives a source's poller, which signals wake when its picture changes, until leave is called.
-func (all *pollers) join(src source, wake chan struct{}) (b *poller, leave func()) {
+// open gives a feed of a source, once the projector has answered. The link is 0 for a source that needs none.
+func (all *pollers) open(ctx context.Context, src source, link int, notify func()) (gateway.Feed, error) {
+	v := &viewer{link: link, epoch: all.gw.NameEpoch(), notify: notify}
+	all.join(src, v)
+	var err error
+	select {
+	case <-ctx.Done():
+		err = ctx.Err()
+	case <-v.poller.ready:
+		err = v.poller.refusal
+	}
+	if err != nil {
+		v.Close()
+		return nil, err
+	}
+	return v, nil
+}
+
+func (all *pollers) join(src source, v *viewer) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	b = all.bySource[src]
+	b := all.bySource[src]
 	if b == nil {
 		ctx, stop := context.WithCancel(context.Background())
-		b = &poller{stop: stop, ready: make(chan struct{}), viewers: map[chan struct{}]struct{}{}}
+		b = &poller{stop: stop, ready: make(chan struct{}), viewers: map[*viewer]struct{}{}}
 		all.bySource[src] = b
 		go all.run(ctx, src, b)
 	}
-	b.viewers[wake] = struct{}{}
-	return b, func() {
+	b.viewers[v] = struct{}{}
+	v.poller = b
+	v.leave = func() {
 		all.mu.Lock()
 		defer all.mu.Unlock()
-		delete(b.viewers, wake)
+		delete(b.viewers, v)
 		if len(b.viewers) == 0 {
 			all.end(src, b)
 		}
@@ -108,75 +124,27 @@ func (all *pollers) run(ctx context.Context, src source, b *poller) {
 		// Through an outage, viewers keep the picture that they have.
 		if next, err := all.ask(ctx, src, pollTimeout); err == nil && !next.equal(b.latest.Load()) {
 			b.latest.Store(next)
-			all.mu.Lock()
-			for wake := range b.viewers {
-				gateway.Wake(wake)
-			}
-			all.mu.Unlock()
+			all.notify(b)
 		}
 	}
 }
 
-// await waits for a picture that a new viewer may have: one with no name that was erased before the epoch.
-func (b *poller) await(ctx context.Context, wake <-chan struct{}, epoch uint64) error {
-	ctx, cancel := context.WithTimeout(ctx, askTimeout)
-	defer cancel()
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-b.ready:
+// notify holds no lock while it writes, as a viewer leaves with its connection's lock held.
+func (all *pollers) notify(b *poller) {
+	all.mu.Lock()
+	viewers := slices.Collect(maps.Keys(b.viewers))
+	all.mu.Unlock()
+	for _, v := range viewers {
+		v.notify()
 	}
-	for b.refusal == nil && b.latest.Load().epoch < epoch {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-wake:
-		}
-	}
-	return b.refusal
 }
 
 func (p *picture) equal(other *picture) bool {
-	return bytes.Equal(p.Channel, other.Channel) && bytes.Equal(p.View, other.View) &&
+	return bytes.Equal(p.Channel, other.Channel) && bytes.Equal(p.View, other.View) && bytes.Equal(p.Talk, other.Talk) &&
 		p.epoch == other.epoch && p.Issued == other.Issued && slices.Equal(p.Valid, other.Valid)
 }
 
 // revokes is false for a link that was made after the picture, and for 0, which is no link.
 func (p *picture) revokes(link int) bool {
 	return link > 0 && link <= p.Issued && !slices.Contains(p.Valid, link)
-}
-
-// viewer remembers what one stream has been sent.
-type viewer struct {
-	link          int
-	game          string
-	phases        int
-	view, channel []byte
-}
-
-// send writes what is new in the order of cause and effect: moves, then their outcome, then standings.
-func (v *viewer) send(events gateway.Events, p *picture) error {
-	if p.revokes(v.link) {
-		return errors.Join(errRevoked, events.Send("revoked", "", []byte("{}")))
-	}
-	if p.Game != v.game {
-		v.game, v.phases = p.Game, 0
-	}
-	for ; v.phases < len(p.Moves); v.phases++ {
-		if err := events.Send("moves", "", p.Moves[v.phases]); err != nil {
-			return err
-		}
-	}
-	if err := sendChanged(events, "view", &v.view, p.View); err != nil {
-		return err
-	}
-	return sendChanged(events, "tournament", &v.channel, p.Channel)
-}
-
-func sendChanged(events gateway.Events, name string, sent *[]byte, data []byte) error {
-	if len(data) == 0 || bytes.Equal(*sent, data) {
-		return nil
-	}
-	*sent = data
-	return events.Send(name, "", data)
 }

@@ -7,6 +7,7 @@ import (
 	"hellapagos/internal/pipeline/cache"
 
 	"hellapagos/internal/people/account"
+	"hellapagos/internal/people/chat"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/service"
@@ -26,15 +27,16 @@ type Service struct {
 	tournaments *service.Service
 	players     *account.Directory
 	seats       *service.Seats
+	chat        *chat.Service
 	settings    bus.Bucket
 	now         func() time.Time
 	timelines   *cache.Cache[source, *timeline]
 }
 
 // New makes the service of the partition that tournaments serves. Delays are measured against now.
-func New(conn *bus.Conn, tournaments *service.Service, players *account.Directory, seats *service.Seats, now func() time.Time) *Service {
+func New(conn *bus.Conn, tournaments *service.Service, players *account.Directory, seats *service.Seats, talk *chat.Service, now func() time.Time) *Service {
 	return &Service{
-		conn: conn, tournaments: tournaments, players: players, seats: seats, settings: conn.Bucket("caster"), now: now,
+		conn: conn, tournaments: tournaments, players: players, seats: seats, chat: talk, settings: conn.Bucket("caster"), now: now,
 		timelines: cache.New[source, *timeline](cache.Options{
 			Size: timelinesPerPartition, IdleTime: idleTime,
 		}),

@@ -1,10 +1,7 @@
 package broadcast
 
 import (
-	"cmp"
 	"context"
-	"math"
-	"slices"
 	"sync"
 	"time"
 
@@ -13,20 +10,16 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ledger"
-	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/service"
 	"hellapagos/internal/tournament/standings"
 )
 
 const (
-	// Linger is how long a channel stays on a game that has ended, so that its end plays out.
-	Linger = 20 * time.Second
 	// A delayed field larger than smallField is ranked at most every recountInterval.
 	smallField       = 2000
 	recountInterval  = 2 * time.Second
 	gamesPerTimeline = 32
-	noTable          = -1
 )
 
 // timeline is a tournament as one channel shows it: as it is, or as it was the caster's delay ago.
@@ -41,9 +34,12 @@ type timeline struct {
 	// state and board are set only inside view.
 	state *rules.State
 	board *standings.Board
-	// followed is an index into the state's tables.
-	followed int
-	games    *cache.Cache[string, *game]
+	// followed is the table that the channel shows while none is pinned.
+	followed rules.Place
+	// showing is on air, and took over from left at leftAt.
+	showing, left rules.Place
+	leftAt        time.Time
+	games         *cache.Cache[string, *game]
 }
 
 // pastFold is a fold that stops at the last record whose delay has passed.
@@ -60,7 +56,7 @@ func newPastFold(id string) *pastFold {
 }
 
 func newTimeline(id string, delayed bool) *timeline {
-	t := &timeline{followed: noTable, games: cache.New[string, *game](cache.Options{Size: gamesPerTimeline})}
+	t := &timeline{games: cache.New[string, *game](cache.Options{Size: gamesPerTimeline})}
 	if delayed {
 		t.past = newPastFold(id)
 	}
@@ -83,7 +79,7 @@ func (t *timeline) catchUp(ctx context.Context, conn *bus.Conn, live *service.To
 	isDue := func(decided time.Time) bool { return t.past.fold.Records == 0 || t.due(decided) }
 	return t.past.advance(ctx, conn, isDue, func(stored decider.Stored) error {
 		if _, err := rules.Kind.Apply(t.past.fold, stored); err != nil {
-			t.past, t.followed = newPastFold(stored.Key.ID), noTable
+			t.past = newPastFold(stored.Key.ID)
 			return ledger.ErrParked
 		}
 		// Only the coordinator and the tournament's service answer retries.
@@ -113,48 +109,6 @@ func (t *timeline) view(look func()) {
 	with(state, past.board)
 }
 
-// leadersFirst lists the latest round's tables: the open ones first, then by their best entrant's rank.
-func (t *timeline) leadersFirst() []int {
-	from, to := t.state.RoundTables(len(t.state.Rounds))
-	indexes, keys := make([]int, 0, to-from), make([]int, to-from)
-	for index := from; index < to; index++ {
-		table, best := &t.state.Tables[index], len(t.state.Entrants)+1
-		for _, entrant := range table.Entrants {
-			best = min(best, cmp.Or(t.board.RankOf(entrant), math.MaxInt))
-		}
-		if table.Status != protocol.TableOpen {
-			best += len(t.state.Entrants) + 1
-		}
-		indexes, keys[index-from] = append(indexes, index), best
-	}
-	// An arena's leader has many tables behind them, and the latest goes first.
-	slices.SortFunc(indexes, func(a, b int) int { return cmp.Or(cmp.Compare(keys[a-from], keys[b-from]), cmp.Compare(b, a)) })
-	return indexes
-}
-
-// onAir says that a table's game is running, or has only just ended.
-func (t *timeline) onAir(index int) bool {
-	table := &t.state.Tables[index]
-	return table.Status == protocol.TableOpen || t.shown.Sub(time.UnixMilli(table.CountedAt)) < Linger
-}
-
-// follow gives the table to show, or noTable. A pin holds for its round. Without one, the channel
-// stays with a game to its end, and then moves to the leaders' table among those that still play.
-func (t *timeline) follow(pin rules.Place) (index int, pinned bool) {
-	round := len(t.state.Rounds)
-	if index, seated := t.state.IndexOf(pin); seated && (pin.Round == round || t.onAir(index)) {
-		return index, true
-	}
-	stays := t.followed != noTable && (t.onAir(t.followed) || t.state.Open == 0 && t.state.Tables[t.followed].Round == round)
-	if !stays {
-		if tables := t.leadersFirst(); len(tables) > 0 {
-			t.followed = tables[0]
-		}
-	}
-	return t.followed, false
-}
-
 func (t *timeline) game(id string) *game {
-	g := t.games.GetOrMake(id, func() *game { return newGame(id) })
-	return g
+	return t.games.GetOrMake(id, func() *game { return newGame(id) })
 }

@@ -29,12 +29,14 @@ type Channel struct {
 	Round        int                  `json:"round"`
 	NextRoundAt  *time.Time           `json:"next_round_at,omitempty" doc:"During a break"`
 	Entrants     int                  `json:"entrants"`
+	ChatOnAir    bool                 `json:"chat_on_air,omitempty" doc:"This stream has talk events"`
 	Tables       int                  `json:"tables" doc:"In this round"`
 	TablesOpen   int                  `json:"tables_open"`
 	Announcement string               `json:"announcement,omitempty" doc:"The latest; after the start, for 10 minutes"`
 
 	Following *Following          `json:"following,omitempty" doc:"Absent until a table has been seated"`
 	Standings []protocol.Standing `json:"standings" doc:"The first 10"`
+	Series    *protocol.Series    `json:"series,omitempty" doc:"From the final's first game on"`
 	Champion  *protocol.Standing  `json:"champion,omitempty"`
 }
 
@@ -53,6 +55,12 @@ type Moves struct {
 	Phase    protocol.Phase      `json:"phase"`
 	Moves    []protocol.SeatMove `json:"moves"`
 	ClosedAt time.Time           `json:"closed_at"`
+}
+
+// Talk is the latest of a table's chat. Each replaces the last, so a line that was taken off the air is gone from it.
+type Talk struct {
+	Game     string             `json:"game"`
+	Messages []protocol.Message `json:"messages" doc:"The latest 50, oldest first"`
 }
 
 // Link is a caster's link, as organisers see it.
@@ -93,16 +101,30 @@ type source struct {
 
 // picture is all that a source shows at one time, encoded once for every viewer.
 type picture struct {
-	Channel json.RawMessage   `json:"channel,omitempty"`
-	Game    string            `json:"game,omitempty"`
-	View    json.RawMessage   `json:"view,omitempty"`
-	Moves   []json.RawMessage `json:"moves,omitempty"`
+	Channel json.RawMessage `json:"channel,omitempty"`
+	tablePicture
+	// Ended is the game that the channel has just left, so that those who watched it get its end.
+	Ended tablePicture `json:"ended,omitzero"`
 	// Issued counts the links ever made, and Valid lists those that are not revoked.
 	Issued int   `json:"issued,omitempty"`
 	Valid  []int `json:"valid,omitempty"`
 	// epoch is the gateway's NameEpoch when it asked.
 	epoch uint64
 }
+
+// tablePicture is one game's part of a picture.
+type tablePicture struct {
+	Game  string            `json:"game,omitempty"`
+	View  json.RawMessage   `json:"view,omitempty"`
+	Moves []json.RawMessage `json:"moves,omitempty"`
+	Talk  json.RawMessage   `json:"talk,omitempty"`
+}
+
+// The feeds that a pin may name. With neither, it is for both.
+const (
+	liveFeed    = "live"
+	delayedFeed = "delayed"
+)
 
 // request is a caller's question about a tournament. Each query reads the fields that it needs.
 type request struct {
@@ -112,6 +134,7 @@ type request struct {
 	Link   string      `json:"link,omitempty"`
 	Number int         `json:"number,omitempty"`
 	Place  rules.Place `json:"place,omitzero"`
+	Feed   string      `json:"feed,omitempty"`
 	Limit  int         `json:"limit,omitempty"`
 	After  int         `json:"after,omitempty"`
 }

@@ -16,7 +16,7 @@ func (e *Created) tablesFormat() int {
 
 // NeedsFormat implements events.Newer.
 func (e *Created) NeedsFormat() int {
-	return max(e.tablesFormat(), format2If(e.Ruleset > 1 || e.Plan.Question != "" || e.Plan.Conditions != protocol.Conditions{}))
+	return max(e.tablesFormat(), format2If(e.Ruleset > 1 || e.Plan.ChatOnAir || e.Plan.Question != "" || e.Plan.Conditions != protocol.Conditions{}))
 }
 
 // NeedsFormat implements events.Newer.

@@ -13,3 +13,15 @@ func (t *Tournament) Label(lines []protocol.Standing) {
 		}
 	})
 }
+
+// LabelSeries is Label for a final's series, which may be nil.
+func (t *Tournament) LabelSeries(series *protocol.Series) {
+	if series == nil {
+		return
+	}
+	t.View(func(state *rules.State) {
+		for i := range series.Finalists {
+			t.register.Fill(state, &series.Finalists[i].Standing)
+		}
+	})
+}

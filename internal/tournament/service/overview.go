@@ -38,6 +38,7 @@ func (s *Service) overview(ctx context.Context, q Question) (shown protocol.Tour
 			// Not before: the seed would tell the deal of a game that is still being aborted.
 			shown.Seed = state.Seed
 		}
+		shown.Series = board.Series(state, &t.register)
 		if champion := state.Champion(board.Lines); champion != 0 {
 			shown.Champion = new(board.Standing(state, &t.register, champion))
 		}

@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"sync/atomic"
 	"time"
 
 	"hellapagos/internal/pipeline/cache"
 
-	"hellapagos/internal/people/names"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
@@ -81,7 +79,7 @@ func (s *Seats) Forget(player string) {
 }
 
 func (s *Service) seatLabels(ctx context.Context, q Question) (protocol.SeatLabels, error) {
-	labels, err := read(ctx, s, q.Tournament, func(t *Tournament) (protocol.SeatLabels, error) {
+	return read(ctx, s, q.Tournament, func(t *Tournament) (protocol.SeatLabels, error) {
 		labels := protocol.SeatLabels{}
 		index, seated := t.state.IndexOf(rules.Place{Round: q.Round, Table: q.Table})
 		if !seated {
@@ -89,27 +87,19 @@ func (s *Service) seatLabels(ctx context.Context, q Question) (protocol.SeatLabe
 		}
 		for _, number := range t.state.Tables[index].Entrants {
 			e := t.state.Entrant(number)
+			label := protocol.SeatLabel{Entrant: number, Hidden: e.NameHidden, Muted: e.Muted}
+			if !t.register.IsHidden(t.state, number) {
+				label.Namesake = t.register.HasNamesake(number)
+				if e.Import != 0 {
+					label.Name = t.register.Label(number).Name
+				}
+			}
 			for _, player := range append([]string{e.LastPlayer()}, e.Former...) {
-				labels[player] = protocol.SeatLabel{Entrant: number, Namesake: t.register.HasNamesake(number), Hidden: e.NameHidden, Muted: e.Muted}
+				labels[player] = label
 			}
 		}
 		return labels, nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	// A table shows the names that people play under, which may be alike where a roster's are not.
-	called, err := s.players.Names(ctx, slices.Collect(maps.Keys(labels)))
-	for player, label := range labels {
-		for other, name := range called {
-			if name != "" && labels[other].Entrant != label.Entrant && !labels[other].Hidden && names.Alike(name, called[player]) {
-				label.Namesake = true
-			}
-		}
-		label.Namesake = label.Namesake && !label.Hidden
-		labels[player] = label
-	}
-	return labels, err
 }
 
 // announceEntrant has every table and page that shows an entrant drawn again.

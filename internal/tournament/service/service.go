@@ -76,7 +76,7 @@ func (s *Service) Run(ctx context.Context, others bus.Service) error {
 		Overview.By(s.overview), summary.By(s.summary), List.By(s.list),
 		Standings.By(s.standings), Entrants.By(s.entrants), Tables.By(s.tables),
 		Progress.By(s.progress), Yous.By(s.yous),
-		Audit.By(s.audit), Reports.By(s.reports), Review.By(s.review), Flags.By(s.flags), seatsQuery.By(s.seatLabels),
+		Audit.By(s.audit), Reports.By(s.reports), Review.By(s.review), Flags.By(s.flags), seatsQuery.By(s.seatLabels), airingQuery.By(s.airing),
 	}, others...).RunOwner(ctx, s.conn, s.partition.Number)
 }
 

@@ -121,12 +121,21 @@ func (t *Tournament) readRosters(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		t.mu.Lock()
-		for row, entrant := range imported.Entrants {
-			t.register.Set(entrant, labels[row])
+		var renamed []string
+		t.View(func(state *rules.State) {
+			for row, entrant := range imported.Entrants {
+				e, before := state.Entrant(entrant), t.register.Label(entrant).Name
+				if len(e.Tables) > 0 && before != "" && before != labels[row].Name {
+					renamed = append(renamed, e.LastPlayer())
+				}
+				t.register.Set(entrant, labels[row])
+			}
+			t.imports++
+		})
+		// Their tables show the roster's name. If this is lost, the tables' labels expire.
+		for _, player := range renamed {
+			_ = t.service.players.Announce(player)
 		}
-		t.imports++
-		t.mu.Unlock()
 	}
 	return nil
 }
