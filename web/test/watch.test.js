@@ -4,23 +4,13 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { test } from 'node:test';
+import { createCup, scriptedFeed } from './events.js';
 import { assertAccessible, DESKTOP, until, useSite } from './harness.js';
 
 const site = useSite();
 const get = (path, player) => site.server.api('GET', path, { player });
 const post = (path, player, body) => site.server.api('POST', path, { player, body });
 const timers = { choose: 3600, vote: 3600, board: 3600 };
-
-/** A tournament of people, who move only when the test says. */
-async function createCup(people) {
-  const host = await site.server.signUp('Host');
-  const plan = { name: 'Winter <b>Open</b>', table_size: 3, caster_delay: 60, timers };
-  const { id } = await post('/v1/tournaments', host, plan);
-  const send = (body, player = host) => post(`/v1/tournaments/${id}/commands`, player, body);
-  const players = await Promise.all(people.map(site.server.signUp));
-  for (const player of players) await send({ type: 'join' }, player);
-  return { id, host, players, send };
-}
 
 /** Makes the simplest move for a player, if they have one. */
 async function move(game, player) {
@@ -52,7 +42,7 @@ async function finish({ id, players }) {
 const recordRequests = (requests) => (context) => context.on('request', (request) => requests.push(request));
 
 test('a channel that is opened before the start follows the table that the desk pins', async () => {
-  const cup = await createCup(['Sara', 'Omid', 'Lena', 'Kwame', 'Ines', 'Yuki']);
+  const cup = await createCup(site.server, ['Sara', 'Omid', 'Lena', 'Kwame', 'Ines', 'Yuki']);
   const channel = await site.open(`/t/${cup.id}/channel`);
   await channel.getByRole('heading', { name: 'Starting soon' }).waitFor();
   await channel.getByRole('heading', { name: 'Winter <b>Open</b>' }).waitFor();
@@ -62,7 +52,9 @@ test('a channel that is opened before the start follows the table that the desk 
   await channel.locator('.seat').first().waitFor();
   const other = (await channel.locator('.watch-facts').textContent()).includes('table 1') ? 2 : 1;
   const desk = await site.open(`/t/${cup.id}/desk`, { player: cup.host, viewport: DESKTOP, theme: 'dark' });
+  const pinning = desk.waitForRequest(/pin\?feed=live$/);
   await desk.getByRole('button', { name: `Pin table ${other}` }).click();
+  await pinning;
   await channel.getByText(`Round 1, table ${other}`).waitFor();
   const { seats } = (await get(`/v1/tournaments/${cup.id}/tables`)).tables[other - 1];
   assert.deepEqual(
@@ -76,17 +68,21 @@ test('a channel that is opened before the start follows the table that the desk 
 });
 
 test('a caster’s link opens a transparent overlay that is behind, and revoking it ends it', async () => {
-  const cup = await createCup(['Sara', 'Omid', 'Lena']);
+  const cup = await createCup(site.server, ['Sara', 'Omid', 'Lena']);
   await cup.send({ type: 'start' });
   const desk = await site.open(`/t/${cup.id}/desk`, { player: cup.host });
   await desk.getByRole('button', { name: 'Make a link' }).click();
+  await desk.getByRole('dialog').getByRole('button', { name: 'Show: Overlay' }).click();
   const address = await desk.getByRole('dialog').getByRole('textbox', { name: 'Overlay for OBS' }).inputValue();
   await assertAccessible(desk);
   await desk.keyboard.press('Escape');
 
   const requests = [];
   const viewport = { width: 1920, height: 1080 };
-  const overlay = await site.open(address, { viewport, theme: 'dark', prepare: recordRequests(requests) });
+  const frames = [];
+  const overlay = await site.open('about:blank', { viewport, theme: 'dark', prepare: recordRequests(requests) });
+  overlay.on('websocket', (socket) => socket.on('framesent', ({ payload }) => frames.push(JSON.parse(payload))));
+  await overlay.goto(address);
   await overlay.getByText('1:00 behind').waitFor();
   await overlay.getByRole('heading', { name: 'Starting soon' }).waitFor();
   const grounds = await overlay.evaluate(() =>
@@ -99,14 +95,18 @@ test('a caster’s link opens a transparent overlay that is behind, and revoking
   const calls = requests.filter((request) => /\/v1\/(?!time)/.test(request.url()));
   const secret = new URL(address).hash.slice(1);
   assert.deepEqual(
-    calls.map((request) => [request.url(), request.headers()['caster-link']]),
-    [[`${site.server.url}/v1/tournaments/${cup.id}/feed`, secret]],
+    [calls, frames],
+    [[], [{ type: 'subscribe', topic: `feed/${cup.id}/${secret}` }]],
     'a delayed page asks for nothing live, and keeps the secret out of URLs',
   );
 
   await desk.getByRole('button', { name: 'Revoke link 1' }).click();
   await desk.getByRole('dialog').getByRole('button', { name: 'Revoke' }).click();
-  await overlay.getByText('the organiser has revoked it').waitFor();
+  await overlay.locator('.overlay').waitFor({ state: 'detached' });
+  assert.match(await overlay.title(), /revoked/);
+  const revoked = await overlay.screenshot({ omitBackground: true });
+  await overlay.evaluate(() => document.body.replaceChildren());
+  assert.ok(revoked.equals(await overlay.screenshot({ omitBackground: true })), 'nothing is left on air');
 });
 
 test('a delayed page shows a phase’s moves before their outcome, and the standings last', async () => {
@@ -124,15 +124,14 @@ test('a delayed page shows a phase’s moves before their outcome, and the stand
     ['view', last.view],
     ['tournament', { ...running, status: 'over', champion: sara }],
   ];
-  const body = events.map(([name, data]) => `event: ${name}\ndata: ${JSON.stringify(data)}\n\n`).join('');
+  const feed = scriptedFeed(events);
   const prepare = async (context) => {
-    await context.route('**/feed', () => {});
-    await context.route('**/feed', (route) => route.fulfill({ contentType: 'text/event-stream', body }), { times: 1 });
+    await feed.prepare(context);
     await context.clock.install({ time: 0 });
-    await context.clock.pauseAt(60_000);
   };
-  const page = await site.open('/t/cup/channel#SECRET', { language: 'fa', prepare });
+  const page = await site.open(`/t/cup/channel${feed.fragment}`, { language: 'fa', prepare });
   await page.locator('.watch-moves li').first().waitFor();
+  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 200);
   assert.equal(await page.locator('.seat .secret:not(:empty)').count(), closed.moves.length);
   assert.equal(await page.locator('.watch-champion').count(), 0);
   await page.clock.runFor(5000);
@@ -162,7 +161,7 @@ test('the snippet shows a live table in another site', async (t) => {
 });
 
 test('an embedded page never uses the viewer’s token', async () => {
-  const cup = await createCup(['Sara', 'Omid', 'Lena']);
+  const cup = await createCup(site.server, ['Sara', 'Omid', 'Lena']);
   await cup.send({ type: 'start' });
   const [player] = cup.players;
   const { game } = await until(async () => (await get('/v1/me/tables', player)).tables[0]);

@@ -47,6 +47,9 @@ declare namespace Wire {
 
   type Moment = Schemas['ReplayMoment'];
   type Moves = Schemas['CastMoves'];
+  type Talk = Schemas['CastTalk'];
+  type Series = Schemas['Series'];
+  type Finalist = Schemas['Finalist'];
   type Channel = Schemas['CastChannel'];
   type Desk = Schemas['CastDesk'];
 }

@@ -36,7 +36,15 @@ export function pagedList({ path, field, draw, empty, signal, query, depends, li
   let shown = 0;
   let version = 0;
 
+  let restored = false;
+  /** Says which list a page belongs to. */
+  const listKey = () => JSON.stringify({ ...query?.(), min_version: undefined });
+
   async function refresh() {
+    // The browser's history keeps the page, so that going back returns to it.
+    const kept = restored ? undefined : history.state?.[path];
+    restored = true;
+    if (kept?.key === listKey()) cursors = kept.cursors;
     const ticket = ++asked;
     const values = Object.entries({ limit, after: cursors.at(-1), ...query?.() }).filter(([, value]) => value);
     try {
@@ -75,6 +83,8 @@ export function pagedList({ path, field, draw, empty, signal, query, depends, li
   /** @param {string[]} trail */
   function turn(trail) {
     cursors = trail;
+    restored = true;
+    if (!signal.aborted) history.replaceState({ ...history.state, [path]: { key: listKey(), cursors } }, '');
     version = 0;
     shown = asked + 1; // what is still on its way belongs to another page
     return refresh();

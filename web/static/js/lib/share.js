@@ -28,9 +28,9 @@ export function qrCode(path) {
 }
 
 /** @param {HTMLInputElement} input */
-export async function copy(input) {
+export async function copy(input, text = input.value) {
   try {
-    await navigator.clipboard.writeText(input.value);
+    await navigator.clipboard.writeText(text);
   } catch {
     // Plain HTTP has no clipboard API.
     input.select();

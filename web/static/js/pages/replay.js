@@ -7,9 +7,12 @@ import { nameOf } from '../table/names.js';
 import { createTable } from '../table/table.js';
 import { linkButton, panel, tableName } from '../tournament/parts.js';
 import { copyField } from '../watch/addresses.js';
+import { createCharts } from '../watch/replay-charts.js';
 import { createControls } from '../watch/replay-controls.js';
 import { recordPanel, secretsOf } from '../watch/replay-panels.js';
+import { turningPoints, turnList } from '../watch/replay-turns.js';
 import { phaseName } from '../watch/secrets.js';
+import { talkLog } from '../watch/talk.js';
 
 /** Browsers refuse a page that rewrites its address at the pace of a held key. */
 const ADDRESS_MS = 150;
@@ -27,28 +30,50 @@ export async function mount(root, context) {
   const load = () =>
     getAll(`/v1/games/${params.id}/replay${eyes.value === 'none' ? '' : `?seat=${eyes.value}`}`, 'moments', signal);
   let eye = eyes.value;
-  /** @type {Wire.Moment[]} */
-  let moments = await load();
+  /** @type {[Wire.Moment[], Wire.Message[], Wire.Tournament | null]} */
+  const [first, chat, tournament] = await Promise.all([
+    load(),
+    getAll(`/v1/games/${params.id}/replay/chat`, 'messages', signal).catch(goOnWithout([])),
+    last.origin?.tournament
+      ? get(`/v1/tournaments/${last.origin.tournament}`, { signal }).catch(goOnWithout(null))
+      : null,
+  ]);
+  let moments = first;
   let index = Math.max(
     0,
     moments.findIndex(({ view }) => String(view.step) === query.get('step')),
   );
 
-  const controls = createControls(moments.length, (to, playing) => show(to, playing && to === index + 1), signal);
+  const [turns, charts] = [turningPoints(moments), createCharts(moments)];
+  const marked = [...new Set(turns.map((turn) => turn.index))];
+  const controls = createControls(
+    moments.length,
+    marked,
+    (to, playing) => show(to, playing && to === index + 1),
+    signal,
+  );
   const table = createTable({ signal, clock: false, suspense: true, onRest: controls.rest });
-  const [secrets, link] = [h('div', { class: 'stack' }), h('div')];
+  const [secrets, link, turning, talk] = [h('div', { class: 'stack' }), h('div'), h('div'), h('div')];
   const spoken = h('p', { class: 'sr-only', role: 'status' });
   let addressing = 0;
   signal.addEventListener('abort', () => clearTimeout(addressing));
 
   /** @type {(to: number, animate: boolean) => void} */
   function show(to, animate) {
-    const { view, moves } = moments[(index = to)];
+    index = to;
+    const { view, moves, at } = moments[index];
     controls.show(index, phaseName(view));
     table.show(view, { moves, animate });
     if (!table.isPlaying()) controls.rest();
     fill(spoken, phaseName(view));
     fill(secrets, secretsOf(moments[index]));
+    fill(
+      turning,
+      turnList(turns, moments, index, (turn) => show(turn, false)),
+    );
+    const said = chat.filter((message) => view.phase === 'over' || Date.parse(message.at) <= Date.parse(at));
+    fill(talk, talkLog(said, view.seats));
+    charts.show(view);
     const address = new URL(location.href);
     address.searchParams.set('seat', eye);
     address.searchParams.set('step', String(view.step));
@@ -85,12 +110,30 @@ export async function mount(root, context) {
         h('div', { class: 'watch-screen' }, table.element),
         h('p', { class: 'replay-keys muted small' }, t('replay.keys')),
         spoken,
+        panel(t('replay.turns'), turning),
+        panel(t('replay.charts'), charts.element),
       ),
-      h('div', { class: 'watch-side' }, panel(t('watch.secrets'), secrets, link), recordPanel(last)),
+      h(
+        'div',
+        { class: 'watch-side' },
+        chat.length > 0 && panel(t('watch.talk'), talk),
+        panel(t('watch.secrets'), secrets, link),
+        recordPanel(last, tournament),
+      ),
     ),
   );
   show(index, false);
 }
+
+/**
+ * For a part that the replay can do without.
+ * @template T
+ * @param {T} standIn
+ */
+const goOnWithout = (standIn) => (/** @type {unknown} */ error) => {
+  showError(error);
+  return standIn;
+};
 
 /** @type {(view: Wire.View, wanted: string | null) => HTMLSelectElement} */
 function eyeSelect({ seats }, wanted) {

@@ -48,7 +48,7 @@ export async function mount(root, { signal }) {
   );
   const starts_at = startInput();
   const switches = Object.fromEntries(
-    ['check_in', 'late_join', 'public'].map((key) => [key, checkInput(t(`tour.edit.${key}`))]),
+    ['check_in', 'late_join', 'public', 'chat_on_air'].map((key) => [key, checkInput(t(`tour.edit.${key}`))]),
   );
   const limits = inputGroup({
     max_entrants: numberInput(t('tour.edit.max_entrants'), [3, 250_000], undefined, t('tour.edit.usual')),

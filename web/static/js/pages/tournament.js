@@ -8,6 +8,7 @@ import { followTournament } from '../tournament/live.js';
 import { announcements, messages } from '../tournament/news.js';
 import { linkButton } from '../tournament/parts.js';
 import { planPanel } from '../tournament/plan.js';
+import { seriesPanel } from '../tournament/series.js';
 import { standingsTab } from '../tournament/standings.js';
 import { tablesTab } from '../tournament/tables.js';
 import { tabbedPanel } from '../tournament/tabs.js';
@@ -30,6 +31,7 @@ export async function mount(root, { params, signal }) {
       banner(live, links),
       messages(live),
       announcements(live),
+      live.part((now) => now.series, seriesPanel),
       h(
         'div',
         { class: 'tour-layout' },

@@ -37,7 +37,7 @@ async function switchTo(code) {
   await useLanguage(code, { save: true });
   const url = new URL(location.href);
   url.searchParams.delete('lang');
-  history.replaceState(null, '', url);
+  history.replaceState(history.state, '', url);
   const shown = showPage();
   drawBar();
   await shown;

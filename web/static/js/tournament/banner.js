@@ -5,6 +5,7 @@ import { h } from '../lib/dom.js';
 import { rich, t } from '../lib/i18n.js';
 import { hasEnded } from './live.js';
 import { badge, entrantName, ticker, zonedTime } from './parts.js';
+import { seriesTitle } from './series.js';
 
 /**
  * @param {import('./live.js').Live} live
@@ -81,11 +82,11 @@ function facts(now) {
 }
 
 /** @param {Wire.Tournament} now */
-function roundName({ stages, stage, stage_round: round }) {
+function roundName({ stages, stage, stage_round: round, series }) {
   const current = stages[stage - 1];
   if (!current) return '';
   if (round && current.format === 'swiss') return t('tour.swiss_round', { round, rounds: current.rounds ?? round });
-  if (round && current.format === 'final') return t('tour.final_game', { round });
+  if (series) return seriesTitle(series);
   const format = t(`tour.format.${current.format}`);
   return round ? format : t('tour.next_stage', { format });
 }

@@ -20,6 +20,7 @@ export function disclosures(now) {
     t('tour.told.organisers'),
     t('tour.told.network'),
     now.caster_delay ? t('tour.told.caster', { delay: timeSpan(now.caster_delay) }) : t('tour.told.no_caster'),
+    ...(now.chat_on_air ? [now.caster_delay ? t('tour.told.chat_on_air') : t('tour.told.chat_in_replays')] : []),
   ];
   return h(
     'ul',
@@ -82,6 +83,7 @@ export function planPanel(now) {
     t(`tour.entry.${now.entry}`),
     ...conditionsInWords(now),
     now.check_in && t('tour.edit.check_in'),
+    now.chat_on_air && t('tour.edit.chat_on_air'),
     now.late_join && t('tour.edit.late_join'),
     now.break_seconds && t('tour.plan.break', { time: timeSpan(now.break_seconds) }),
   ];

@@ -5,10 +5,15 @@ import { t } from '../lib/i18n.js';
 import { setTitle } from '../lib/router.js';
 import { explain } from '../lib/ui.js';
 import { panel } from '../tournament/parts.js';
-import { championBanner, channelSlate, delayBadge, leaders, whereabouts } from './parts.js';
+import { seriesScore, seriesTitle } from '../tournament/series.js';
+import { championScreen } from './champion.js';
+import { keepFitted } from './fit.js';
+import { channelSlate, delayBadge, leaders, whereabouts } from './parts.js';
 import { phaseLog } from './secrets.js';
 import { followChannel, linkSecret } from './source.js';
 import { createStage } from './stage.js';
+import { talkLog } from './talk.js';
+import { votePicture } from './votes.js';
 
 /**
  * Replaces a page that can't go on. It has no link, as an embedded page must stay where it is.
@@ -16,6 +21,8 @@ import { createStage } from './stage.js';
  */
 export function refuse(root, error) {
   const text = error instanceof ApiError && error.code === 'forbidden' ? t('watch.revoked') : explain(error);
+  // An overlay hides the words, so its title is where a caster finds the cause.
+  setTitle(text);
   fill(
     root,
     h('div', { class: 'watch-refused panel stack center' }, h('h1', null, t('error.title')), h('p', null, text)),
@@ -31,9 +38,20 @@ export function createChannel(root, { params, signal }, onChannel) {
   const title = h('div', { class: 'watch-title' }, h('h1', null, t('common.loading')));
   const facts = h('p', { class: 'watch-facts' });
   const trouble = h('p', { class: 'watch-trouble notice warn', role: 'status' });
-  const [news, waiting, ranks, log] = ['news', 'waiting', 'ranks', 'phases'].map((name) =>
-    h('div', { class: `watch-${name}` }),
-  );
+  const [news, ending, waiting, ranks, log, lines, votes] = [
+    'news',
+    'ending',
+    'waiting',
+    'ranks',
+    'phases',
+    'lines',
+    'votes',
+  ].map((name) => h('div', { class: `watch-${name}` }));
+  const ranksTitle = h('h2', null, t('tour.tab.standings'));
+  const talk = panel(t('watch.talk'), lines);
+  talk.classList.add('watch-talk');
+  talk.hidden = true;
+  keepFitted(ending, 'strong > span', signal);
   const stage = createStage(draw, signal);
   /** @type {Wire.Channel | undefined} */
   let told;
@@ -42,7 +60,7 @@ export function createChannel(root, { params, signal }, onChannel) {
   function draw(shown) {
     const { channel, view, phases } = shown;
     if (!channel) return;
-    const { name, delay, champion, announcement } = channel;
+    const { name, delay, champion, announcement, series } = channel;
     const people = view?.seats.map((seat) => [seat.player, seat.name]);
     setTitle(name);
     const badged = delay > 0 || channel.status === 'running';
@@ -51,26 +69,40 @@ export function createChannel(root, { params, signal }, onChannel) {
       badged && delayBadge(delay),
     ]);
     redraw(facts, [view?.game, channel], () => whereabouts(shown));
-    redraw(news, [champion, announcement], () => [
-      champion && championBanner(champion),
-      announcement && h('p', { class: 'watch-announcement notice' }, h('bdi', null, announcement)),
-    ]);
-    redraw(waiting, [!view, channel.status, channel.starts_at], () => !view && channelSlate(channel));
-    redraw(ranks, [channel.standings, people], () => leaders(shown));
+    redraw(
+      news,
+      announcement ?? '',
+      () => announcement && h('p', { class: 'watch-announcement notice' }, h('bdi', null, announcement)),
+    );
+    redraw(ending, champion ? [channel.standings, series] : null, () => champion && championScreen(champion, channel));
+    redraw(waiting, [!view, channel.status, channel.starts_at], () => !view && !champion && channelSlate(channel));
+    const ranked = series ? seriesTitle(series) : t('tour.tab.standings');
+    redraw(ranksTitle, ranked, () => ranked);
+    redraw(ranks, series ?? [channel.standings, people], () => (series ? seriesScore(series) : leaders(shown)));
+    talk.hidden = !channel.chat_on_air || !view;
+    redraw(lines, [shown.talk, people], () => talkLog(shown.talk, view?.seats ?? []));
+    redraw(
+      votes,
+      [view?.game, phases.length, people],
+      () => view && votePicture(phases.at(-1)?.moves ?? [], view.seats),
+    );
     redraw(log, [view?.game, phases.length, people], () => phaseLog(shown));
-    if (told !== channel) onChannel?.((told = channel));
+    if (told === channel) return;
+    told = channel;
+    onChannel?.(channel);
   }
 
   /** @param {boolean} lost */
   const onTrouble = (lost) => redraw(trouble, lost, () => lost && t('game.reconnecting'));
-  followChannel(params.id, { hear: stage.hear, onTrouble }, signal).catch((error) => refuse(root, error));
+  followChannel(params.id, { hear: stage.hear, onTrouble, onRefused: (error) => refuse(root, error) }, signal);
 
-  const standings = panel(t('tour.tab.standings'), ranks);
-  standings.classList.add('watch-standings');
   return {
     heading: h('div', { class: 'watch-heading' }, title, facts),
-    screen: h('div', { class: 'watch-screen' }, trouble, news, waiting, stage.element),
-    standings,
-    secrets: Boolean(linkSecret()) && panel(t('watch.secrets'), log),
+    screen: h('div', { class: 'watch-screen' }, trouble, news, ending, waiting, stage.element),
+    standings: h('section', { class: 'watch-standings panel stack' }, ranksTitle, ranks),
+    news,
+    talk,
+    votes,
+    secrets: Boolean(linkSecret()) && panel(t('watch.secrets'), votes, log),
   };
 }

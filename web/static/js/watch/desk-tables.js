@@ -6,12 +6,14 @@ import { entrantName } from '../tournament/parts.js';
 
 /** @typedef {(place?: {round: number, table: number}) => Promise<unknown>} Pin With no place, it takes the pin out. */
 
-/** @type {(desk: Wire.Desk, following: Wire.Channel['following'], pin: Pin) => import('../lib/dom.js').Child} */
-export function tableList(desk, following, pin) {
+/** @type {(desk: Wire.Desk, channel: Wire.Channel, pin: Pin) => import('../lib/dom.js').Child} */
+export function tableList(desk, { following, series }, pin) {
   const rows = desk.tables.map(({ round, table, open, seats }) => {
     const onAir = following?.round === round && following.table === table;
     const props = { 'aria-label': t('desk.pin_table', { table }), 'data-key': `pin-${table}` };
-    const names = seats.map((seat) => h('li', null, entrantName(seat), ' ', h('b', null, num(seat.points))));
+    const names = seats.map((seat) =>
+      h('li', null, entrantName(seat), ' ', h('b', null, num(series ? seat.final : seat.points))),
+    );
     return h(
       'li',
       { class: onAir && 'on-air' },

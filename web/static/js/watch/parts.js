@@ -1,9 +1,10 @@
 // What the channel, the desk, the embeds and the overlay say about a tournament.
-import { icon, piece } from '../lib/art.js';
+import { icon } from '../lib/art.js';
 import { h } from '../lib/dom.js';
 import { duration, num, rich, t } from '../lib/i18n.js';
 import { createVista } from '../table/vista.js';
-import { entrantName, tableName, ticker, zonedTime } from '../tournament/parts.js';
+import { badge, entrantName, tableName, ticker, zonedTime } from '../tournament/parts.js';
+import { seriesTitle } from '../tournament/series.js';
 import { later } from './stage.js';
 
 /** @param {number} delay In seconds. */
@@ -20,9 +21,12 @@ export function whereabouts({ view, channel }) {
   if (!channel) return [];
   const { status, round, format, tables, tables_open: open, next_round_at: next } = channel;
   const origin = view?.origin;
+  // A second screen may be kept on a table of an earlier round.
+  const series = channel.following?.round === round && channel.series;
   return [
-    origin?.round === round && format !== 'swiss' && t(`tour.format.${format}`),
-    origin && tableName(origin),
+    series && seriesTitle(series),
+    !series && origin?.round === round && format !== 'swiss' && t(`tour.format.${format}`),
+    !series && origin && tableName(origin),
     status !== 'running' && t(`tour.status.${status}`),
     open > 0 && tables > 1 && t('tour.tables_open', { count: open, total: tables }),
     next && rich('tour.next_round', { time: ticker(later(next, channel.delay)) }),
@@ -59,19 +63,9 @@ export function channelSlate({ status, starts_at: startsAt, delay }) {
   );
 }
 
-/** @param {Wire.Standing} champion */
-export const championBanner = (champion) =>
-  h(
-    'p',
-    { class: 'watch-champion' },
-    piece('star'),
-    h('small', null, t('tour.champion')),
-    ' ',
-    h('strong', null, entrantName(champion)),
-  );
-
 /**
- * The top of the standings. Those who sit at the table that is shown are marked.
+ * The top of the standings. Those who sit at the table that is shown are marked, and so are those who are out,
+ * who may rank below someone with fewer points.
  * @param {import('./stage.js').Shown} shown
  */
 export function leaders({ view, channel }) {
@@ -82,7 +76,12 @@ export function leaders({ view, channel }) {
       'tr',
       { class: view?.seats.some(({ player }) => player === line.player) && 'seated' },
       h('td', null, num(line.rank)),
-      h('th', { scope: 'row' }, entrantName(line)),
+      h(
+        'th',
+        { scope: 'row' },
+        entrantName(line),
+        channel.round > 0 && line.status !== 'active' && badge('entrant', line.status),
+      ),
       h('td', null, num(line.points)),
     ),
   );

@@ -8,10 +8,11 @@ const DWELL_MS = 2500;
 
 /**
  * @param {number} total How many moments there are.
+ * @param {number[]} marked The moments that are turning points, in order.
  * @param {(index: number, playing: boolean) => void} onGo Must call `show`.
  * @param {AbortSignal} signal
  */
-export function createControls(total, onGo, signal) {
+export function createControls(total, marked, onGo, signal) {
   let [index, playing, timer] = [0, false, 0];
   /** @param {number} to */
   const go = (to) => to >= 0 && to < total && to !== index && onGo(to, playing);
@@ -25,8 +26,10 @@ export function createControls(total, onGo, signal) {
     );
   const [previous, next] = [stepper('back', t('replay.previous'), -1), stepper('forth', t('replay.next'), 1)];
   const play = h('button', { type: 'button', class: 'button primary', onclick: toggle });
-  const slider = h('input', { type: 'range', class: 'grow', min: 0, max: total - 1, 'aria-label': t('replay.moment') });
+  const slider = h('input', { type: 'range', min: 0, max: total - 1, 'aria-label': t('replay.moment') });
   slider.addEventListener('input', () => go(slider.valueAsNumber));
+  const marks = marked.map((at) => h('i', { vars: { at: at / (total - 1) } }));
+  const track = h('div', { class: 'replay-track grow' }, slider, marks);
   const position = h('span', { class: 'replay-position' });
 
   /** @param {boolean} on */
@@ -61,10 +64,18 @@ export function createControls(total, onGo, signal) {
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
-    const taken = event.target instanceof Element && event.target.closest('input, select, dialog');
+    const taken = event.target instanceof Element && event.target.closest('input:not([type=range]), dialog');
     if (taken || event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
     const right = document.documentElement.dir === 'rtl' ? -1 : 1;
-    const to = { ArrowRight: index + right, ArrowLeft: index - right, Home: 0, End: total - 1 }[event.key];
+    // Up and down are left to the list of seats.
+    const to = {
+      ArrowRight: index + right,
+      ArrowLeft: index - right,
+      Home: 0,
+      End: total - 1,
+      PageDown: marked.find((at) => at > index) ?? total - 1,
+      PageUp: marked.findLast((at) => at < index) ?? 0,
+    }[event.key];
     if (to === undefined) return;
     event.preventDefault();
     go(to);
@@ -73,5 +84,5 @@ export function createControls(total, onGo, signal) {
   document.addEventListener('keydown', onKey, { signal });
   signal.addEventListener('abort', () => clearTimeout(timer));
   setPlaying(false);
-  return { element: h('div', { class: 'replay-controls row' }, previous, play, next, slider, position), show, rest };
+  return { element: h('div', { class: 'replay-controls row' }, previous, play, next, track, position), show, rest };
 }

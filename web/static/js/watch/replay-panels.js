@@ -5,6 +5,7 @@ import { h } from '../lib/dom.js';
 import { list, t } from '../lib/i18n.js';
 import { panel } from '../tournament/parts.js';
 import { isSealed, moveList } from './secrets.js';
+import { votePicture } from './votes.js';
 
 /** @type {(title: string, content: Node) => HTMLElement} */
 const part = (title, content) => h('div', { class: 'stack tight' }, h('h3', null, title), content);
@@ -24,6 +25,7 @@ const cardRow = (cards) =>
 export function secretsOf({ view, moves }) {
   const hidden = view.hidden ?? view.you?.hidden;
   const parts = [
+    votePicture(moves, view.seats),
     moves.length > 0 && moveList(moves, view.seats),
     isSealed(view, view.phase) && h('p', { class: 'muted small' }, t('watch.sealed')),
     hidden &&
@@ -34,16 +36,21 @@ export function secretsOf({ view, moves }) {
   return parts.length ? parts : h('p', { class: 'muted small' }, t('replay.no_secrets'));
 }
 
-/** @param {Wire.View} view The last. */
-export function recordPanel({ game, hash, you }) {
+/**
+ * @param {Wire.View} view The last.
+ * @param {Wire.Tournament | null} tournament
+ */
+export function recordPanel({ game, hash, you, origin }, tournament) {
   const deal = notedDeal(game);
   const commitment = deal?.commitment ? `--commitment ${deal.commitment} ` : '';
+  const seed = tournament?.seed ? `--tournament-seed ${tournament.seed} ` : '';
   const file = `hellapagos-${game}.ndjson`;
   return panel(
     t('result.record'),
     h('a', { class: 'button', href: `/v1/games/${game}/record`, download: file }, t('replay.download')),
     h('p', { class: 'muted small' }, t('replay.verify')),
-    h('code', { class: 'replay-command' }, `hellapagos verify ${commitment}--hash ${hash} ${file}`),
+    h('code', { class: 'replay-command' }, `hellapagos verify ${commitment}${seed}--hash ${hash} ${file}`),
+    origin?.tournament && !seed && h('p', { class: 'muted small' }, t('replay.seed_later')),
     deal && you && h('p', { class: 'muted small' }, t('replay.entropy'), ' ', h('code', null, deal.entropy)),
   );
 }

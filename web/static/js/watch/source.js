@@ -1,49 +1,69 @@
-// Follows a tournament's stream: the public one, or with a link's secret in the fragment, the caster's feed.
-import { ApiError } from '../lib/api.js';
-import { readEvents, SILENCE_MS } from '../lib/sse.js';
-import { backoffMs, sleep } from '../lib/wait.js';
-import { onWake } from '../lib/wake.js';
+// Follows a tournament's channel: the public one, or with a link's secret in the fragment, the caster's feed.
+import { subscribe } from '../lib/connection.js';
 
-/** The secret of the caster's link that the page was opened with, or ''. A browser never sends a fragment. */
-export const linkSecret = () => location.hash.slice(1);
+/** A lost connection is mentioned only if it stays lost this long. */
+const PATIENCE_MS = 2000;
+/** A secret has 26 of these. One that was cut a little short is still refused, and not taken for the live channel. */
+const SECRET = /^#([A-Z2-7]{20,64})/;
+
+/**
+ * The secret of the caster's link that the page was opened with, or ''. A browser never sends a fragment.
+ * @returns {string}
+ */
+export const linkSecret = () => SECRET.exec(location.hash)?.[1] ?? history.state?.casterLink ?? '';
+
+/** Takes the secret out of the address bar, which a shared screen shows. It stays through a reload. */
+export function hideLinkSecret() {
+  const casterLink = linkSecret();
+  if (casterLink) history.replaceState({ casterLink }, '', location.pathname + location.search);
+}
+
+/** A path, with the secret if there is one. @param {string} path */
+export const withSecret = (path, secret = linkSecret()) => (secret ? `${path}#${secret}` : path);
 
 /** @returns {Record<string, string>} */
 export const linkHeaders = () => (linkSecret() ? { 'Caster-Link': linkSecret() } : {});
 
 /** @param {string} id */
-function streamPath(id) {
-  if (!linkSecret()) return `/v1/tournaments/${id}/stream`;
-  const place = [...new URLSearchParams(location.search)].filter(([name]) => name === 'round' || name === 'table');
-  return `/v1/tournaments/${id}/feed${place.length ? `?${new URLSearchParams(place)}` : ''}`;
+function topicOf(id) {
+  if (!linkSecret()) return `channel/${id}`;
+  const query = new URLSearchParams(location.search);
+  const place = query.has('round') || query.has('table') ? [query.get('round'), query.get('table')] : [];
+  return ['feed', id, linkSecret(), ...place].join('/');
 }
 
 /**
- * Reads until the signal aborts, through any outage. It rejects if the stream is refused or revoked.
- * @param {string} id
- * @param {{hear: (event: string, data: any) => void, onTrouble: (lost: boolean) => void}} listeners
- * @param {AbortSignal} signal
+ * @typedef {object} Listeners
+ * @property {(event: string, data: any) => void} hear
+ * @property {(lost: boolean) => void} onTrouble
+ * @property {(error: import('../lib/api.js').ApiError) => void} onRefused Nothing more will come.
  */
-export async function followChannel(id, { hear, onTrouble }, signal) {
-  const [path, headers] = [streamPath(id), linkHeaders()];
-  let attempt = new AbortController();
-  onWake(() => attempt.abort(), signal);
-  signal.addEventListener('abort', () => attempt.abort());
-  for (let failures = 0; !signal.aborted; failures++) {
-    attempt = new AbortController();
-    /** @type {(event: string, data: any) => void} */
-    const onEvent = (event, data) => {
-      if (event === 'revoked') throw new ApiError({ code: 'forbidden' });
-      failures = 0;
-      onTrouble(false);
-      hear(event, data);
-    };
-    try {
-      await readEvents(path, onEvent, attempt.signal, SILENCE_MS, headers);
-    } catch (error) {
-      // After a 401 the token is set aside, and the next try is a stranger's.
-      if (error instanceof ApiError && !error.passing && error.code !== 'unauthenticated') throw error;
-    }
-    if (failures > 0) onTrouble(true);
-    await sleep(backoffMs(failures), signal);
-  }
+
+/**
+ * Listens until the signal aborts, through any outage.
+ * @type {(id: string, listeners: Listeners, signal: AbortSignal) => void}
+ */
+export function followChannel(id, { hear, onTrouble, onRefused }, signal) {
+  const following = new AbortController();
+  let waiting = 0;
+  signal.addEventListener('abort', () => following.abort());
+  following.signal.addEventListener('abort', () => clearTimeout(waiting));
+  subscribe(
+    topicOf(id),
+    {
+      onEvent(event, data) {
+        clearTimeout(waiting);
+        waiting = 0;
+        onTrouble(false);
+        hear(event, data);
+      },
+      onLost(refusal) {
+        if (refusal && !refusal.passing) {
+          following.abort();
+          onRefused(refusal);
+        } else waiting ||= setTimeout(() => onTrouble(true), PATIENCE_MS);
+      },
+    },
+    following.signal,
+  );
 }

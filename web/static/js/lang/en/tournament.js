@@ -70,7 +70,6 @@ export default {
   'tour.next_round': 'Next round in {time}',
   'tour.next_stage': 'Next: {format}',
   'tour.swiss_round': 'Swiss round {round} of {rounds}',
-  'tour.final_game': 'Final, game {round}',
   'tour.tables_open': 'Tables playing: {count} of {total}',
   'tour.tables_done': 'Tables finished',
   'tour.waiting_for_go': 'Waiting for the organiser’s go',

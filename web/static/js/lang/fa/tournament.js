@@ -70,7 +70,6 @@ export default {
   'tour.next_round': '{time} تا نوبت بعد',
   'tour.next_stage': 'مرحلهٔ بعد: {format}',
   'tour.swiss_round': 'نوبت {round} از {rounds} سوئیسی',
-  'tour.final_game': 'فینال، بازی {round}',
   'tour.tables_open': '{count} میز از {total} در حال بازی',
   'tour.tables_done': 'میزهای پایان‌یافته',
   'tour.waiting_for_go': 'در انتظار اعلام برگزارکننده',
