@@ -62,6 +62,7 @@ type HTTPFlags struct {
 	MaxConnections int      `default:"50000" help:"The most sockets and event streams open at once."`
 	// HTTPS says that the listener speaks TLS.
 	HTTPS bool `kong:"-"`
+	OIDCFlags
 }
 
 func (f HTTPFlags) scheme() string {

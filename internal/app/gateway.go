@@ -11,11 +11,14 @@ import (
 	"hellapagos/internal/people/chat"
 	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/people/rating"
+	"hellapagos/internal/people/signin"
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/play/archive"
+	"hellapagos/internal/play/export"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/play/invite"
+	"hellapagos/internal/play/mygames"
 	"hellapagos/internal/play/quickmatch"
 	"hellapagos/internal/play/tables"
 	"hellapagos/internal/tournament/api"
@@ -62,6 +65,10 @@ func (p *Process) ServePlayers(listener net.Listener, flags HTTPFlags) error {
 	if err != nil {
 		return err
 	}
+	provider, err := flags.provider()
+	if err != nil {
+		return err
+	}
 	role := gateway.New(p.Bus, config, p.Telemetry)
 	role.Page = web.Handler()
 	hub := frames.NewHub(role)
@@ -74,6 +81,7 @@ func (p *Process) ServePlayers(listener net.Listener, flags HTTPFlags) error {
 	}
 	p.OnStop(gate.Close)
 	gate.Mount(role)
+	signin.Mount(role, gate, provider)
 	p.Go(tables.Mount(role, hub, chat.Mount(role)).Run)
 	tables.MountPresets(role, p.Bus.Format)
 	archive.Mount(role)
@@ -82,6 +90,8 @@ func (p *Process) ServePlayers(listener net.Listener, flags HTTPFlags) error {
 	broadcast.Mount(role)
 	invite.Mount(role)
 	quickmatch.Mount(role)
+	mygames.Mount(role)
+	export.Mount(role)
 	moderation.Mount(role)
 	rating.Mount(role)
 	mountSite(role, flags)

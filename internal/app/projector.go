@@ -8,10 +8,13 @@ import (
 
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/rating"
+	"hellapagos/internal/people/signin"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/play/archive"
+	"hellapagos/internal/play/export"
 	"hellapagos/internal/play/invite"
+	"hellapagos/internal/play/mygames"
 	"hellapagos/internal/play/tables"
 	"hellapagos/internal/tournament/broadcast"
 	"hellapagos/internal/tournament/service"
@@ -38,11 +41,15 @@ func (c *Projector) Start(ctx context.Context, logs io.Writer) (*Process, error)
 func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 	seats := service.NewSeats(p.Bus)
 	p.OnStop(p.Players.OnForget(seats.Forget))
+	signIns := signin.NewStore(p.Bus, p.Players)
+	invitations := invite.New(p.Bus, p.Chat)
 	stop, err := slices.Concat(
+		signIns.Endpoints(),
 		p.Chat.Endpoints(),
 		p.Reports.Endpoints(),
-		invite.New(p.Bus).Endpoints(),
 		archive.Archive{Bus: p.Bus, Name: p.Players.Name, Labels: seats.Labels, Chat: p.Chat, Airing: seats.Airing}.Endpoints(),
+		invitations.Endpoints(),
+		export.Service{Players: p.Players, SignIns: signIns, Chat: p.Chat}.Endpoints(),
 	).Start(p.Bus)
 	if err != nil {
 		return nil, err
@@ -52,6 +59,8 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 	erasure := []account.ErasureStep{
 		func(ctx context.Context, player string) error { return service.Erase(ctx, p.Bus, player) },
 		p.Reports.Erase,
+		signIns.Erase,
+		invitations.Erase,
 		func(ctx context.Context, player string) error { return tables.Withdraw(ctx, p.Bus, player) },
 	}
 	p.Go(func(ctx context.Context) error { return p.Players.Serve(ctx, erasure...) })
@@ -62,6 +71,7 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 			func(partition *projector.Partition) projector.Subscriber {
 				return tables.NewModel(partition, p.Players, seats)
 			},
+			mygames.NewLive,
 		},
 		Workers: []projector.Worker{
 			func(ctx context.Context, partition *projector.Partition) error {
@@ -71,6 +81,7 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 		},
 		Singletons: []bus.Singleton{
 			func(ctx context.Context) error { return rating.New(p.Bus, p.Players, p.Telemetry.Log).Run(ctx) },
+			func(ctx context.Context) error { return mygames.IndexFinished(ctx, p.Bus, p.Telemetry.Log) },
 		},
 	}
 	p.Go(role.Run)

@@ -94,9 +94,9 @@ func (s *State) reseat(request *Request) ([]events.Event, error) {
 	case request.Player == "":
 		return nil, protocol.Refuse(protocol.Malformed, "reseat needs a player")
 	case twice:
-		return nil, protocol.Refuse(protocol.Conflict, "you have a seat at this table already")
+		return nil, protocol.Because("seated_already").Refuse(protocol.Conflict, "you have a seat at this table already")
 	case !s.Playing() || !seated || s.Seats[seat].Bot != "" || !s.Seats[seat].Away && !vouched:
-		return nil, protocol.Refuse(protocol.Conflict, "only the seat of a person who is away can be handed over")
+		return nil, protocol.Because("seat_not_away").Refuse(protocol.Conflict, "only the seat of a person who is away can be handed over")
 	}
 	for _, namesake := range request.Namesakes {
 		if other, seated := s.SeatOf(namesake); seated && other != seat {

@@ -83,6 +83,9 @@ func (s *State) timer(phase protocol.Phase) time.Duration {
 
 // extend gives the open phase back the time that the service was down.
 func (s *State) extend(request *Request) ([]events.Event, error) {
+	if s.HostClaim != nil {
+		return s.extendClaim(request)
+	}
 	gap := request.Until.Sub(later(request.From, s.RunningSince))
 	if !s.Playing() || s.Paused() || gap <= 0 {
 		return nil, nil
@@ -128,9 +131,9 @@ func (s *State) checkClockKeeper(request *Request) error {
 	case err != nil:
 		return err
 	case s.Settings.Public:
-		return protocol.Refuse(protocol.Forbidden, "only a private table can be paused")
+		return protocol.Because("public_pause").Refuse(protocol.Forbidden, "only a private table can be paused")
 	case s.PausedBySystem:
-		return protocol.Refuse(protocol.Forbidden, "the service has paused this table")
+		return protocol.Because("paused_by_service").Refuse(protocol.Forbidden, "the service has paused this table")
 	case !s.Playing():
 		return illegal("no clock is running")
 	}

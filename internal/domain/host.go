@@ -8,8 +8,12 @@ import (
 	"hellapagos/internal/protocol"
 )
 
-// claimWait is how long a host has to show up once their role is claimed.
-const claimWait = 60 * time.Second
+const (
+	// claimWait is how long a host has to show up once their role is claimed.
+	claimWait = 60 * time.Second
+	// reconnectWait is the least that is left of that wait after an outage.
+	reconnectWait = 2 * grace
+)
 
 // claimHost starts the wait. A claim that is already waiting stands.
 func (s *State) claimHost(request *Request) ([]events.Event, error) {
@@ -20,11 +24,20 @@ func (s *State) claimHost(request *Request) ([]events.Event, error) {
 	case s.HostPlayer == "" || s.Seats[seat].Bot != "":
 		return nil, protocol.Refuse(protocol.Forbidden, "only a person at a table with a host can claim that role")
 	case s.Phase != protocol.PhaseLobby && !s.Paused():
-		return nil, illegal("the host's role can be claimed only in a lobby or a paused game")
+		return nil, protocol.Because("claim_while_running").Refuse(protocol.IllegalMove, "the host's role can be claimed only in a lobby or a paused game")
 	case request.By == s.HostPlayer || s.HostClaim != nil:
 		return nil, nil
 	}
 	return only(&events.HostClaimed{Player: request.By, Due: deadline(request.Now, claimWait)})
+}
+
+// extendClaim leaves the host time to connect again after an outage.
+func (s *State) extendClaim(request *Request) ([]events.Event, error) {
+	due := deadline(request.Until, reconnectWait)
+	if !due.After(s.HostClaim.Due) {
+		return nil, nil
+	}
+	return only(&events.HostClaimed{Player: s.HostClaim.Player, Due: due})
 }
 
 // keepHost is the service's word that Player is connected, or has sent something that no log holds, such as chat.

@@ -87,7 +87,7 @@ func (s *State) configure(request *Request) ([]events.Event, error) {
 	}
 	settings := withDefaults(*request.Settings)
 	if len(s.peopleOtherThan(request.By)) > 0 && s.Sealed() && settings.Record != protocol.RecordSealed {
-		return nil, protocol.Refuse(protocol.Conflict, "others sat down at a sealed table, so its record must stay sealed")
+		return nil, protocol.Because("stays_sealed", "field", "record").Refuse(protocol.Conflict, "others sat down at a sealed table, so its record must stay sealed")
 	}
 	configured := &events.Configured{Settings: settings}
 	if version := ruleset.ForPreset(settings.Preset).Version; version != s.RulesVersion {
@@ -133,14 +133,14 @@ func (s *State) checkRoom() error {
 
 func (s *State) checkEnoughPlayers() error {
 	if len(s.Seats) < MinSeats {
-		return protocol.Refuse(protocol.TooFewPlayers, "a game needs %d players, and has %d", MinSeats, len(s.Seats))
+		return protocol.Because("players_needed", "min", MinSeats, "count", len(s.Seats)).Refuse(protocol.TooFewPlayers, "a game needs %d players, and has %d", MinSeats, len(s.Seats))
 	}
 	return nil
 }
 
 func (s *State) checkNotRemoved(player string) error {
 	if slices.Contains(s.Removed, player) {
-		return protocol.Refuse(protocol.Forbidden, "the host removed you from this table")
+		return protocol.Because("removed_by_host").Refuse(protocol.Forbidden, "the host removed you from this table")
 	}
 	return nil
 }
@@ -172,4 +172,17 @@ func CheckStrength(strength protocol.Strength) error {
 		return protocol.Refuse(protocol.BadOption, "strength must be easy, normal, hard or expert, not %.40q", strength)
 	}
 	return nil
+}
+
+// Awaited counts those who are invited to a lobby and have not sat down.
+func (s *State) Awaited() (count int) {
+	if s.Phase != protocol.PhaseLobby {
+		return 0
+	}
+	for _, player := range s.Invited {
+		if _, seated := s.SeatOf(player); !seated && !slices.Contains(s.Removed, player) {
+			count++
+		}
+	}
+	return count
 }

@@ -20,6 +20,10 @@ func (s *State) move(request *Request) ([]events.Event, error) {
 	if err := s.checkTurn(seat, request); err != nil {
 		return nil, err
 	}
+	// A move that waited on a device that was offline must not undo a newer one from another.
+	if standing := s.Seats[seat].Move; standing != nil && len(request.Known) > 0 && !slices.ContainsFunc(request.Known, standing.Equal) {
+		return nil, protocol.Because("moved_elsewhere").Refuse(protocol.Conflict, "you have made another move since, which stands")
+	}
 	moved := &events.Moved{Seat: seat}
 	switch s.Phase {
 	case protocol.PhaseChoose:

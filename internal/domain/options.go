@@ -43,7 +43,7 @@ func CheckSettings(settings protocol.Settings) error {
 
 func checkRange(option string, value *int, least, most int) error {
 	if value != nil && (*value < least || *value > most) {
-		return protocol.Refuse(protocol.BadOption, "%s must be from %d to %d, not %d", option, least, most, *value)
+		return protocol.Because("out_of_range", "field", option, "min", least, "max", most).Refuse(protocol.BadOption, "%s must be from %d to %d, not %d", option, least, most, *value)
 	}
 	return nil
 }
@@ -59,7 +59,7 @@ func checkDeck(deck *protocol.Deck) error {
 		checkRange("deck.storm", &deck.Storm, 0, DeckSize),
 	)
 	if sum := deck.Water + deck.Food + deck.Boat + deck.Storm; err == nil && sum != DeckSize {
-		return protocol.Refuse(protocol.BadOption, "deck must have %d cards, not %d", DeckSize, sum)
+		return protocol.Because("deck_size", "field", "deck", "size", DeckSize, "sum", sum).Refuse(protocol.BadOption, "deck must have %d cards, not %d", DeckSize, sum)
 	}
 	return err
 }

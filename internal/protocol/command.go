@@ -40,12 +40,13 @@ const (
 // Command is what a client sends to a table.
 type Command struct {
 	ID       string      `json:"id,omitempty" doc:"The client's own key for this command, which makes a retry safe; up to 128 bytes"`
-	Type     CommandType `json:"type" enum:"join,leave,add_bot,remove,configure,start,choose,vote,board,pause,resume,say"`
+	Type     CommandType `json:"type" enum:"join,leave,add_bot,remove,configure,start,choose,vote,board,pause,resume,say,claim_host"`
 	Step     *int        `json:"step,omitempty" doc:"choose, vote, board: the view's step"`
 	Actions  []Action    `json:"actions,omitempty" doc:"choose: one action, or the athlete's two"`
 	Swap     bool        `json:"swap,omitempty" doc:"choose: the drifter becomes the face-down character"`
 	Expel    *int        `json:"expel,omitempty" nullable:"true" doc:"vote: the seat to expel, or null for no"`
 	Leave    []int       `json:"leave,omitempty" doc:"board: the seats to leave behind"`
+	Known    []Move      `json:"known,omitempty" maxItems:"100" doc:"choose, vote, board: if given, and you have a standing move that is none of these, it stays and this one gets conflict"`
 	Entropy  string      `json:"entropy,omitempty" doc:"join: up to 64 characters that are mixed into the deal"`
 	Strength Strength    `json:"strength,omitempty" doc:"add_bot: easy, normal (default), hard or expert"`
 	Player   string      `json:"player,omitempty" doc:"remove: the player to remove; say: the player that a phrase is about"`

@@ -45,6 +45,7 @@ type Refusal struct {
 	Detail string `json:"detail,omitempty"`
 	// Condition is the key of the entry condition that ConditionUnmet is about.
 	Condition string `json:"condition,omitempty"`
+	Cause
 }
 
 // Refuse builds a refusal with a formatted detail.

@@ -14,9 +14,7 @@ func (v *View) Seat(player string) (Seat, bool) {
 func (v *View) Playing() bool { return v.Phase != PhaseLobby && v.Phase != PhaseOver }
 
 // OpenChat says that spectators may read the table's chat.
-func (v *View) OpenChat() bool {
-	return v.Settings.Public || v.Origin != nil && v.Origin.Kind == OriginTournament
-}
+func (v *View) OpenChat() bool { return v.Settings.Public || v.InTournament() }
 
 // SeatLabels are what a tournament says of those at one of its tables, by player.
 type SeatLabels map[string]SeatLabel
@@ -43,5 +41,24 @@ func (v *View) Label(labels SeatLabels) {
 		case label.Name != "" && seat.Name != "":
 			seat.Name = label.Name
 		}
+	}
+}
+
+// InTournament says that a tournament seated the table.
+func (v *View) InTournament() bool { return v.Origin != nil && v.Origin.Kind == OriginTournament }
+
+// Names lists the seats' names.
+func (v *View) Names() []string {
+	names := make([]string, len(v.Seats))
+	for i := range v.Seats {
+		names[i] = v.Seats[i].Name
+	}
+	return names
+}
+
+// Number gives each seat its Ordinal.
+func (v *View) Number(ordinals []int) {
+	for i := range v.Seats {
+		v.Seats[i].Ordinal = ordinals[i]
 	}
 }

@@ -24,6 +24,7 @@ type View struct {
 	Winners  []int      `json:"winners"`
 
 	HostClaim    *HostClaim `json:"host_claim,omitempty"`
+	Awaited      int        `json:"awaited,omitempty" doc:"In a rematch's lobby: how many of those invited have not sat down"`
 	RulesVersion int        `json:"rules_version,omitempty" doc:"The ruleset: 1 for the presets rulebook and long, 2 for contest"`
 
 	Commitment string    `json:"commitment,omitempty" doc:"The hash of the seed; in a lobby and when over"`
@@ -62,6 +63,7 @@ type Seat struct {
 	Entrant   int       `json:"entrant,omitempty" doc:"At a tournament's table: the entrant's number"`
 	Namesake  bool      `json:"namesake,omitempty" doc:"Another entrant's name looks like this one: show the number beside it"`
 	Muted     bool      `json:"muted,omitempty" doc:"An organiser has taken them out of the chat"`
+	Ordinal   int       `json:"ordinal,omitempty" doc:"Outside tournaments: 1, 2 and so on for seats whose names look alike. Show it beside the name"`
 }
 
 // You is what only the viewer may see.

@@ -39,6 +39,7 @@ func (v *View) AppendJSON(data []byte) []byte {
 	if v.HostClaim != nil {
 		e.reflected("host_claim", v.HostClaim)
 	}
+	e.someNumber("awaited", v.Awaited)
 	e.someNumber("rules_version", v.RulesVersion)
 	e.someText("commitment", v.Commitment)
 	e.someText("seed", v.Seed)
@@ -150,6 +151,7 @@ func (s *Seat) encode(e *encoder) {
 	e.someNumber("entrant", s.Entrant)
 	e.someFlag("namesake", s.Namesake)
 	e.someFlag("muted", s.Muted)
+	e.someNumber("ordinal", s.Ordinal)
 	e.close('}')
 }
 

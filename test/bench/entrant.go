@@ -55,6 +55,7 @@ type entrant struct {
 
 func (e *event) enter(number int) error {
 	e.get(e.ctx, "/v1/time", "")
+	e.askAsNewPage(http.MethodPost, "/v1/cookie/tokens", nil)
 	data, err := e.ask(e.ctx, http.MethodPost, "/v1/players", "", map[string]string{"name": fmt.Sprint("Entrant ", number)})
 	if err != nil {
 		return err
@@ -64,10 +65,19 @@ func (e *event) enter(number int) error {
 	if e.released {
 		p.pages = polledPages{p}
 	}
+	e.askAsNewPage(http.MethodPut, "/v1/cookie", map[string][]string{"tokens": {p.token}})
 	p.comeOnline()
 	data, err = e.ask(e.ctx, http.MethodPost, e.path()+"/commands", p.token, map[string]string{"type": "join", "id": ids.New()})
 	e.get(e.ctx, fmt.Sprintf("%s?min_version=%d", e.path(), numberAfter(data, `"version":`)), p.token)
 	return err
+}
+
+// askAsNewPage sends a request that the released pages did not.
+func (e *event) askAsNewPage(method, path string, body any) {
+	if !e.released {
+		_, err := e.ask(e.ctx, method, path, "", body)
+		e.check(e.ctx, err)
+	}
 }
 
 func stringAfter(data []byte, key string) string {

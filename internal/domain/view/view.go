@@ -16,7 +16,7 @@ import (
 func Public(state *domain.State, version int, name func(player string) string) protocol.View {
 	v := protocol.View{
 		Game: state.ID, Version: version, RulesVersion: state.RulesVersion, Phase: state.Phase, Step: state.Step, Round: state.Round,
-		Paused: state.Paused(), Settings: state.Settings, Rules: state.Rules, Origin: state.Origin, HostClaim: state.HostClaim,
+		Paused: state.Paused(), Settings: state.Settings, Rules: state.Rules, Origin: state.Origin, HostClaim: state.HostClaim, Awaited: state.Awaited(),
 		Island: state.Island, Wood: state.Wood, Seats: seats(state, name),
 		Order: state.Order, Standing: state.Standing(), Story: slices.Clone(state.Story), Winners: state.Winners(),
 	}

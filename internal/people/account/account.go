@@ -35,8 +35,12 @@ type Standing struct {
 	Moderator    bool      `json:"moderator,omitempty"`
 	// SignIns names the kinds of sign-in that are stored for the player, such as a recovery code.
 	SignIns []string `json:"sign_ins,omitempty"`
-	// RevokedBy is the request that last raised the generation.
-	RevokedBy string `json:"revoked_by,omitempty"`
+	// SealedName replaces the name that the player signed up with. It is under their own key, so
+	// erasure also reaches the copies that earlier names have left on disk.
+	SealedName []byte `json:"sealed_name,omitempty"`
+	// RevokedBy is the request that last raised the generation, at RevokedAt.
+	RevokedBy string    `json:"revoked_by,omitempty"`
+	RevokedAt time.Time `json:"revoked_at,omitzero"`
 }
 
 // SignedIn says that the player can get back in without this device's token.
@@ -47,7 +51,7 @@ var errRevoked = protocol.Refuse(protocol.Unauthenticated, "the token was revoke
 func (a Account) claims() token.Claims { return token.Claims{Player: a.ID, Generation: a.Generation} }
 
 func (p person) account(id string) Account {
-	return Account{ID: id, Name: p.Name, Created: p.Created, Salt: ids.Derive("salt", string(p.Key))}
+	return Account{ID: id, Name: p.currentName(), Created: p.Created, Salt: ids.Derive("salt", string(p.Key))}
 }
 
 // Account reads past the cache.
@@ -73,19 +77,14 @@ func (d *Directory) Existing(ctx context.Context, id string) (Account, error) {
 	return account, err
 }
 
-// revoke ends every token of a player, if the one that asks still holds.
-func (d *Directory) revoke(ctx context.Context, claims token.Claims) (Account, error) {
-	return d.amend(ctx, claims.Player, func(standing *Standing) error {
-		request := bus.RequestID(ctx)
-		if standing.RevokedBy == request {
-			return nil
-		}
-		if standing.Generation != claims.Generation {
-			return errRevoked
-		}
-		standing.Generation, standing.RevokedBy = standing.Generation+1, request
-		return nil
+// SetSignIns records which kinds of sign-in a player has.
+func (d *Directory) SetSignIns(ctx context.Context, id string, list func() ([]string, error)) error {
+	// Of two rivals, the one that has to try again lists the kinds again.
+	_, err := d.amend(ctx, id, func(standing *Standing) (err error) {
+		standing.SignIns, err = list()
+		return err
 	})
+	return err
 }
 
 func (d *Directory) amend(ctx context.Context, id string, edit func(*Standing) error) (Account, error) {

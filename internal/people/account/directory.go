@@ -29,6 +29,8 @@ type person struct {
 	Created time.Time `json:"created,omitzero"`
 	// standing is stored apart, and read with it.
 	standing Standing
+	// newName is the standing's SealedName, opened.
+	newName string
 }
 
 // Profile is a player's name, and whether the public may see it.
@@ -38,7 +40,7 @@ type Profile struct {
 }
 
 func (p person) profile() Profile {
-	return Profile{p.Name, p.standing.NameHidden || p.standing.IsBanned()}
+	return Profile{p.currentName(), p.standing.NameHidden || p.standing.IsBanned()}
 }
 
 // Public is "" for a name that is hidden, or erased.
@@ -174,6 +176,9 @@ func (d *Directory) readPerson(ctx context.Context, id string) (person, error) {
 		found, err := bus.Load[person](ctx, d.people, id)
 		if err == nil && found.Name != "" {
 			found.standing, err = bus.Load[Standing](ctx, d.accounts, id)
+		}
+		if err == nil && found.standing.SealedName != nil {
+			found.newName, err = found.unseal(found.standing.SealedName)
 		}
 		return found, err
 	})

@@ -81,7 +81,7 @@ func (g *Gate) Recheck(ctx context.Context, admitted Account) error {
 
 func unlessBanned(account Account, err error) (Account, error) {
 	if err == nil && account.IsBanned() {
-		return account, account.banRefusal()
+		return account, account.BanRefusal()
 	}
 	return account, err
 }
@@ -121,16 +121,6 @@ func (g *Gate) signUp(ctx context.Context, register bus.Write[string, Account], 
 func (g *Gate) Renew(account Account) (Identity, error) {
 	signed, err := g.ring.Sign(account.claims())
 	return Identity{ID: account.ID, Name: account.Name, Token: signed}, err
-}
-
-// SignOutOthers revokes all of a player's tokens and transfer codes, and gives a new token.
-func (g *Gate) SignOutOthers(ctx context.Context, account Account) (Identity, error) {
-	defer g.cache.drop(account.ID)
-	raised, err := revokeQuery.Ask(ctx, g.conn, account.claims())
-	if err != nil {
-		return Identity{}, err
-	}
-	return g.Renew(raised)
 }
 
 // OfferTransfer makes a code that signs another device in.

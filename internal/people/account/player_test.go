@@ -89,7 +89,7 @@ func TestSignOutOthersReachesEveryGateway(t *testing.T) {
 	c := newCluster(t)
 	code, err := c.near.OfferTransfer(t.Context(), c.account)
 	require.NoError(t, err)
-	kept, err := c.near.SignOutOthers(t.Context(), c.account)
+	kept, err := c.near.SignOutOthers(t.Context(), c.sara.Token, "")
 	require.NoError(t, err)
 
 	assert.Equal(t, protocol.Unauthenticated, admission(t.Context(), c.near, c.sara.Token))
@@ -98,7 +98,7 @@ func TestSignOutOthersReachesEveryGateway(t *testing.T) {
 	assert.Equal(t, protocol.Unauthenticated, protocol.CodeOf(c.far.Recheck(t.Context(), c.account)))
 	_, err = c.far.ClaimTransfer(t.Context(), code.Code)
 	assert.Equal(t, protocol.NotFound, protocol.CodeOf(err))
-	_, err = c.far.SignOutOthers(t.Context(), c.account)
+	_, err = c.far.SignOutOthers(t.Context(), c.sara.Token, "")
 	assert.Equal(t, protocol.Unauthenticated, protocol.CodeOf(err), "a revoked token cannot take the account back")
 }
 

@@ -34,7 +34,8 @@ var (
 	registerQuery = bus.Write[string, Account]{Name: "player-register"}
 	programQuery  = bus.Write[string, Account]{Name: "player-register-program"}
 	accountQuery  = bus.Read[string, Account]{Name: "player-account"}
-	revokeQuery   = bus.Write[token.Claims, Account]{Name: "player-revoke"}
+	revokeQuery   = bus.Write[revocation, Account]{Name: "player-revoke"}
+	renameQuery   = bus.Write[renaming, struct{}]{Name: "player-rename"}
 	transferQuery = bus.Write[token.Claims, onetime.Ticket]{Name: "player-transfer"}
 	claimQuery    = bus.Write[string, Account]{Name: "player-claim"}
 	eraseQuery    = bus.Write[string, struct{}]{Name: "player-erase"}
@@ -44,7 +45,7 @@ var (
 func (d *Directory) Serve(ctx context.Context, erasure ...ErasureStep) error {
 	stop, err := bus.Service{
 		registerQuery.By(d.Register), programQuery.By(d.registerProgram), accountQuery.By(d.Account), revokeQuery.By(d.revoke),
-		transferQuery.By(d.offerTransfer), claimQuery.By(d.claimTransfer),
+		transferQuery.By(d.offerTransfer), claimQuery.By(d.claimTransfer), renameQuery.By(d.rename),
 		eraseQuery.By(func(ctx context.Context, id string) (struct{}, error) { return struct{}{}, d.erase(ctx, id, erasure) }),
 	}.Start(d.conn)
 	if err != nil {

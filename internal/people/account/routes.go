@@ -15,9 +15,14 @@ const (
 	signUpBurst        = 12_000
 	transfersPerSecond = 0.1
 	transferBurst      = 20
+	signOutsPerSecond  = 2
+	signOutBurst       = 500
 	// Each erasure rewrites a block of the store on disk.
 	erasuresPerSecond = 0.2
 	erasureBurst      = 500
+	// Each rename has every table of the player's drawn again.
+	renamesPerSecond = 1.0 / 60
+	renameBurst      = 10
 )
 
 // Me is who a token stands for.
@@ -26,6 +31,7 @@ type Me struct {
 	Name      string `json:"name"`
 	Program   bool   `json:"program,omitempty" doc:"They signed up as a bot"`
 	Moderator bool   `json:"moderator,omitempty"`
+	SignedIn  bool   `json:"signed_in,omitempty" doc:"They have a passkey, a provider or a recovery code"`
 }
 
 // Claim is the request of a route that uses a code up.
@@ -42,6 +48,11 @@ type signUp struct {
 	}
 }
 
+type signOut struct {
+	gateway.Visit
+	Key string `header:"Idempotency-Key" maxLength:"256" doc:"With the same key, the old token gets a working reply again for 10 minutes"`
+}
+
 type identityReply = gateway.Reply[Identity]
 
 // Mount makes the gate the gateway's authenticator, and adds the routes of guests.
@@ -56,6 +67,8 @@ func (g *Gate) Mount(gw *gateway.Gateway) {
 	g.mountGuests(gw)
 	g.mountTokens(gw)
 	g.mountTransfers(gw)
+	g.mountRename(gw)
+	g.mountCookie(gw)
 }
 
 // accountOf takes the generation from the caller's own token, so that a request which races a
@@ -83,7 +96,7 @@ func (g *Gate) mountGuests(gw *gateway.Gateway) {
 		Summary: "See who the token stands for",
 	}, func(ctx context.Context, caller gateway.Caller, _ *struct{}) (*gateway.Reply[Me], error) {
 		account, err := g.holder(ctx, accountOf(caller).claims())
-		return gateway.Answer(Me{ID: caller.ID, Name: caller.Name, Program: protocol.IsProgram(caller.ID), Moderator: account.Moderator}, err)
+		return gateway.Answer(Me{ID: caller.ID, Name: caller.Name, Program: protocol.IsProgram(caller.ID), Moderator: account.Moderator, SignedIn: account.SignedIn()}, err)
 	})
 	erasures := gw.NewLimiter(erasuresPerSecond, erasureBurst)
 	gateway.Handle(gw, gateway.Route{
@@ -98,6 +111,7 @@ func (g *Gate) mountGuests(gw *gateway.Gateway) {
 }
 
 func (g *Gate) mountTokens(gw *gateway.Gateway) {
+	signOuts := gw.NewLimiter(signOutsPerSecond, signOutBurst)
 	gateway.Handle(gw, gateway.Route{
 		Name: "renew-token", Method: http.MethodPost, Path: "/v1/me/token", SignedIn: true,
 		Summary: "Get a token signed with the newest key",
@@ -105,10 +119,32 @@ func (g *Gate) mountTokens(gw *gateway.Gateway) {
 		return gateway.Answer(g.Renew(accountOf(caller)))
 	})
 	gateway.Handle(gw, gateway.Route{
-		Name: "sign-out-others", Method: http.MethodPost, Path: "/v1/me/sign-out-others", SignedIn: true,
+		Name: "sign-out-others", Method: http.MethodPost, Path: "/v1/me/sign-out-others", SignedIn: true, AnyToken: true,
 		Summary: "Revoke all of the caller's tokens, and get a new one",
-	}, func(ctx context.Context, caller gateway.Caller, _ *struct{}) (*identityReply, error) {
-		return gateway.Answer(g.SignOutOthers(ctx, accountOf(caller)))
+	}, func(ctx context.Context, caller gateway.Caller, in *signOut) (*identityReply, error) {
+		if err := signOuts.Allow(caller.Address); err != nil {
+			return nil, err
+		}
+		return gateway.Answer(g.SignOutOthers(ctx, in.Token(), in.Key))
+	})
+}
+
+func (g *Gate) mountRename(gw *gateway.Gateway) {
+	type rename struct {
+		Body struct {
+			Name string `json:"name" required:"false" doc:"Any script, up to 100 characters"`
+		}
+	}
+	renames := gw.NewLimiter(renamesPerSecond, renameBurst)
+	gateway.Handle(gw, gateway.Route{
+		Name: "rename-me", Method: http.MethodPatch, Path: "/v1/me", SignedIn: true,
+		Summary: "Change the caller's name, in past games too",
+	}, func(ctx context.Context, caller gateway.Caller, in *rename) (*gateway.Reply[Me], error) {
+		if err := renames.Allow(caller.ID); err != nil {
+			return nil, err
+		}
+		name, err := g.Rename(ctx, caller.ID, in.Body.Name)
+		return gateway.Answer(Me{ID: caller.ID, Name: name}, err)
 	})
 }
 

@@ -14,15 +14,18 @@ func (s Standing) IsBanned() bool {
 	return s.Banned && (s.BannedUntil.IsZero() || time.Now().Before(s.BannedUntil))
 }
 
-func (a Account) banRefusal() error {
+// BanRefusal tells a banned player why, and until when.
+func (a Account) BanRefusal() error {
 	detail := "the operator has banned this player"
+	cause := protocol.Because("banned_for_good", "note", a.BanReason)
 	if !a.BannedUntil.IsZero() {
 		detail += " until " + a.BannedUntil.UTC().Format(time.RFC3339)
+		cause = protocol.Because("banned_until", "note", a.BanReason, "until", a.BannedUntil)
 	}
 	if a.BanReason != "" {
 		detail += ": " + a.BanReason
 	}
-	return protocol.Refuse(protocol.Banned, "%s", detail)
+	return cause.Refuse(protocol.Banned, "%s", detail)
 }
 
 // Ban shuts a player out and hides their name, until a time or, if that is zero, for good. They are told the reason.

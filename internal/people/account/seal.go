@@ -16,7 +16,11 @@ var ErrErased = errors.New("the player was erased")
 // Seal encrypts a player's words with their own key. A stream leaves expired and purged messages
 // in its files, and shreds one only by rewriting its whole block. So erasure shreds just the key.
 func (d *Directory) Seal(ctx context.Context, id, text string) ([]byte, error) {
-	box, err := d.box(ctx, id)
+	found, err := d.person(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	box, err := found.box()
 	if err != nil {
 		return nil, err
 	}
@@ -25,28 +29,33 @@ func (d *Directory) Seal(ctx context.Context, id, text string) ([]byte, error) {
 
 // Unseal reads what Seal made, or gives ErrErased.
 func (d *Directory) Unseal(ctx context.Context, id string, sealed []byte) (string, error) {
-	box, err := d.box(ctx, id)
+	found, err := d.person(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	text, err := found.unseal(sealed)
+	if err != nil {
+		return "", fmt.Errorf("unseal the words of %s: %w", id, err)
+	}
+	return text, nil
+}
+
+func (p person) unseal(sealed []byte) (string, error) {
+	box, err := p.box()
 	if err != nil {
 		return "", err
 	}
 	text, err := box.Open(nil, nil, sealed, nil)
-	if err != nil {
-		return "", fmt.Errorf("unseal the words of %s: %w", id, err)
-	}
-	return string(text), nil
+	return string(text), err
 }
 
-func (d *Directory) box(ctx context.Context, id string) (cipher.AEAD, error) {
-	found, err := d.person(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	if found.Name == "" {
+func (p person) box() (cipher.AEAD, error) {
+	if p.Name == "" {
 		return nil, ErrErased
 	}
-	block, err := aes.NewCipher(found.Key)
+	block, err := aes.NewCipher(p.Key)
 	if err != nil {
-		return nil, fmt.Errorf("the key of %s: %w", id, err)
+		return nil, fmt.Errorf("a player's key: %w", err)
 	}
 	return cipher.NewGCMWithRandomNonce(block)
 }

@@ -33,7 +33,7 @@ func Clean(raw string) (string, error) {
 	}
 	name := strings.Join(words, " ")
 	if length := utf8.RuneCountInString(name); length > MaxName {
-		return "", protocol.Refuse(protocol.BadName, "the name has %d characters, and the limit is %d", length, MaxName)
+		return "", protocol.Because("too_long", "field", "name", "max", MaxName).Refuse(protocol.BadName, "the name has %d characters, and the limit is %d", length, MaxName)
 	}
 	for _, word := range words {
 		if err := checkWord(word); err != nil {
@@ -41,7 +41,7 @@ func Clean(raw string) (string, error) {
 		}
 	}
 	if name == "" {
-		return "", protocol.Refuse(protocol.BadName, "the name is blank")
+		return "", protocol.Because("blank", "field", "name").Refuse(protocol.BadName, "the name is blank")
 	}
 	return name, nil
 }
@@ -64,7 +64,7 @@ func checkWord(word string) error {
 	for _, r := range word {
 		switch {
 		case overridesDirection(r):
-			return protocol.Refuse(protocol.BadName, "the name holds %U, which overrides the direction of text", r)
+			return protocol.Because("invisible_character", "field", "name").Refuse(protocol.BadName, "the name holds %U, which overrides the direction of text", r)
 		case isVisible(r):
 			base, marks = r, 0
 		case isJoiner(r):
@@ -73,7 +73,7 @@ func checkWord(word string) error {
 				return protocol.Refuse(protocol.BadName, "the name has more than %d marks on one letter", maxMarks)
 			}
 		default:
-			return protocol.Refuse(protocol.BadName, "the name holds %U, which is invisible", r)
+			return protocol.Because("invisible_character", "field", "name").Refuse(protocol.BadName, "the name holds %U, which is invisible", r)
 		}
 	}
 	return nil
@@ -87,10 +87,10 @@ func CleanText(raw string) (string, error) {
 	}
 	text := Tidy(raw)
 	if !strings.ContainsFunc(text, isVisible) {
-		return "", protocol.Refuse(protocol.Malformed, "the text is blank")
+		return "", protocol.Because("blank", "field", "text").Refuse(protocol.Malformed, "the text is blank")
 	}
 	if length := utf8.RuneCountInString(text); length > MaxText {
-		return "", protocol.Refuse(protocol.TooLarge, "the text has %d characters, and the limit is %d", length, MaxText)
+		return "", protocol.Because("too_long", "field", "text", "max", MaxText).Refuse(protocol.TooLarge, "the text has %d characters, and the limit is %d", length, MaxText)
 	}
 	return text, nil
 }

@@ -31,8 +31,7 @@ func CheckFormat(stored, needed int) error {
 	if stored >= needed {
 		return nil
 	}
-	return protocol.Refuse(protocol.Conflict,
-		"this needs storage format %d, and this server keeps format %d; its operator must run `hellapagos format --raise`", needed, stored)
+	return protocol.Because("old_format", "needed", needed).Refuse(protocol.Conflict, "this needs storage format %d, and this server keeps format %d; its operator must run `hellapagos format --raise`", needed, stored)
 }
 
 // awaitFormat reads the installation again and again, until it has the newest format that this

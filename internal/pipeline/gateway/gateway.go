@@ -176,6 +176,9 @@ func (g *Gateway) admit(r *http.Request, route Route) (Caller, error) {
 	if g.Bus.Partitions() == 0 {
 		return Caller{}, protocol.Refuse(protocol.Unavailable, "the service is starting")
 	}
+	if route.AnyToken {
+		return Caller{Address: address}, g.strangers.Allow(address)
+	}
 	token, offered := tokenOf(r)
 	// A caller with no token has no seat.
 	if !offered || route.Newcomer {

@@ -41,7 +41,8 @@ type Problem struct {
 	Code      protocol.Code `json:"code" doc:"Stable, for a client to translate"`
 	Detail    string        `json:"detail,omitempty" doc:"The cause, in English"`
 	Condition string        `json:"condition,omitempty" doc:"condition_unmet: the key of the entry condition"`
-	wait      time.Duration
+	protocol.Cause
+	wait time.Duration
 }
 
 // StatusOf is the HTTP status that a code is answered with.
@@ -57,7 +58,7 @@ func problemOf(err error) *Problem {
 	refusal := protocol.AsRefusal(err)
 	status := StatusOf(refusal.Code)
 	limited, _ := errors.AsType[limitedError](err)
-	return &Problem{http.StatusText(status), status, refusal.Code, refusal.Detail, refusal.Condition, limited.wait}
+	return &Problem{http.StatusText(status), status, refusal.Code, refusal.Detail, refusal.Condition, refusal.Cause, limited.wait}
 }
 
 func (p *Problem) Error() string { return string(p.Code) + ": " + p.Detail }

@@ -86,6 +86,9 @@ type Route struct {
 	SignedIn bool
 	// EvenIfBanned admits a banned player.
 	EvenIfBanned bool
+	// AnyToken lets a request through whatever token it carries, as a stranger's. It is for the routes that get
+	// a player back in, which an overload does not refuse either.
+	AnyToken bool
 	// Newcomer says that the route brings more load, and so is refused during an overload.
 	Newcomer bool
 	// MaxBodyBytes defaults to the package's.
@@ -127,7 +130,7 @@ func Handle[In, Out any](g *Gateway, route Route, handler func(context.Context, 
 	g.routes[route.Method+" "+route.Path] = route
 	operation.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
 		r, w := humago.Unwrap(ctx)
-		if route.SignedIn && CallerOf(ctx.Context()).ID == "" {
+		if route.SignedIn && !route.AnyToken && CallerOf(ctx.Context()).ID == "" {
 			WriteError(w, ErrNoToken)
 			return
 		}

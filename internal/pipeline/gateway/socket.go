@@ -171,6 +171,7 @@ type socketAnswer struct {
 	Code       protocol.Code `json:"code,omitempty"`
 	Detail     string        `json:"detail,omitempty"`
 	RetryAfter int           `json:"retry_after,omitempty"`
+	protocol.Cause
 }
 
 var errLargeFrame = protocol.Refuse(protocol.TooLarge, "a frame holds at most %d bytes", MaxBodyBytes)
@@ -235,7 +236,7 @@ func refusalOf(topic string, command []byte, err error) socketAnswer {
 	}
 	_ = json.NewDecoder(bytes.NewReader(command)).Decode(&named)
 	problem := problemOf(err)
-	answer := socketAnswer{Type: "error", Topic: topic, ID: named.ID, Code: problem.Code, Detail: problem.Detail}
+	answer := socketAnswer{Type: "error", Topic: topic, ID: named.ID, Code: problem.Code, Detail: problem.Detail, Cause: problem.Cause}
 	if problem.Code == protocol.RateLimited || problem.wait > 0 {
 		answer.RetryAfter = int(problem.wait/time.Second) + 1
 	}

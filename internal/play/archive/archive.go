@@ -11,6 +11,7 @@ import (
 
 	"hellapagos/internal/domain/replay"
 	"hellapagos/internal/people/chat"
+	"hellapagos/internal/people/names"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ledger"
@@ -105,6 +106,7 @@ func (a Archive) replay(ctx context.Context, game string, log []decider.Stored, 
 	if unnamed != nil {
 		return nil, unnamed
 	}
+	hideFormerNames(moments)
 	page := Page{Moments: slices.DeleteFunc(moments, func(moment replay.Moment) bool { return moment.View.Step <= asked.After })}
 	if asked.Limit > 0 && asked.Limit < len(page.Moments) {
 		page.Moments = page.Moments[:asked.Limit]
@@ -116,8 +118,22 @@ func (a Archive) replay(ctx context.Context, game string, log []decider.Stored, 
 			return nil, err
 		}
 		page.Moments[i].View.Label(labels)
+		if view := &page.Moments[i].View; !view.InTournament() {
+			view.Number(names.Ordinals(view.Names()))
+		}
 	}
 	return json.Marshal(page)
+}
+
+// hideFormerNames leaves a seat nameless throughout if its last holder is: those who held it before were the same person.
+func hideFormerNames(moments []replay.Moment) {
+	for _, moment := range moments {
+		for seat, last := range moments[len(moments)-1].View.Seats {
+			if last.Name == "" && last.Reclaimed > 0 {
+				moment.View.Seats[seat].Name = ""
+			}
+		}
+	}
 }
 
 // refusalOrParked is for the errors of retelling a log: any that is no refusal means that it cannot be read.

@@ -62,6 +62,12 @@ func (f *Frame) You(player string) []byte {
 	return nil
 }
 
+// A quote inside a name is escaped, so no name holds this.
+var hostClaimField = []byte(`"host_claim":{`)
+
+// HasHostClaim says that a claim on the host's role is waiting.
+func (f *Frame) HasHostClaim() bool { return bytes.Contains(f.Public, hostClaimField) }
+
 var youField, closingBrace = []byte(`,"you":`), []byte("}")
 
 // ViewParts gives the pieces that, joined, are the view of a player or of a spectator.

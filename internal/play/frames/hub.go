@@ -95,7 +95,7 @@ func (h *Hub) add(game, player string, notify func()) (*Viewer, error) {
 	defer h.mu.Unlock()
 	t := h.tables[game]
 	if t == nil {
-		t = &table{game: game, overloaded: h.gateway.Overloaded, viewers: map[*Viewer]struct{}{}}
+		t = &table{game: game, overloaded: h.gateway.Overloaded, viewers: map[*Viewer]struct{}{}, speakers: map[string]struct{}{}}
 		var err error
 		t.unsubscribe, err = subscribe(h.conn, game, func(frame *Frame) {
 			if t.offer(frame, false) && !frame.At.IsZero() {
@@ -110,7 +110,7 @@ func (h *Hub) add(game, player string, notify func()) (*Viewer, error) {
 	v := &Viewer{hub: h, table: t, player: player, notify: notify}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.viewers[v] = struct{}{}
+	t.viewers[v], v.chatEdition = struct{}{}, t.chatEdition
 	return v, nil
 }
 
@@ -149,12 +149,22 @@ func (h *Hub) each(visit func(*table)) {
 	}
 }
 
-// Redraw has the tables where a player sits drawn again, as their name may be gone.
+// Redraw has the tables where a player sits drawn again, and the chats where they spoke read again,
+// as their name may be gone.
 func (h *Hub) Redraw(player string) {
+	var spokeAt []*table
 	h.each(func(t *table) {
-		t.stale = t.stale || t.frame.You(player) != nil
+		seated := t.frame.You(player) != nil
+		t.stale = t.stale || seated
 		t.earlierChat = shared{}
+		if _, spoke := t.speakers[player]; spoke || seated && len(t.speakers) > 0 {
+			t.chatEdition++
+			spokeAt = append(spokeAt, t)
+		}
 	})
+	for _, t := range spokeAt {
+		t.announce()
+	}
 }
 
 // Run tells the projectors what this gateway has, which exposes a lost last update.

@@ -33,6 +33,9 @@ type table struct {
 	// One goroutine at a time sweeps over the spectators, and does so again if there was news meanwhile.
 	sweeping, unswept       bool
 	firstFrame, earlierChat shared
+	// chatEdition grows when one of the speakers changes.
+	speakers    map[string]struct{}
+	chatEdition int
 }
 
 // shared is a read that is under way or has just been made.
@@ -61,7 +64,11 @@ func (v *Viewer) EarlierChat(read func() ([]byte, error)) ([]byte, error) {
 	if !allowed {
 		return nil, nil
 	}
-	return t.share(&t.earlierChat, read)
+	return t.share(&t.earlierChat, func() ([]byte, error) {
+		page, err := read()
+		t.noteEarlierSpeakers(page)
+		return page, err
+	})
 }
 
 func (t *table) showsChatTo(v *Viewer) bool {
@@ -77,6 +84,8 @@ type Viewer struct {
 	notify func()
 	sent   *Frame
 	chat   [][]byte
+	// chatEdition is the table's, as this viewer last heard of it.
+	chatEdition int
 }
 
 // offer takes a newer frame. One that was asked for also replaces its own version, as it may lack a name.
@@ -97,6 +106,7 @@ func (t *table) offer(frame *Frame, asked bool) bool {
 func (t *table) say(message []byte) {
 	t.mu.Lock()
 	t.earlierChat = shared{}
+	t.noteSpeakers(message)
 	for v := range t.viewers {
 		if t.showsChatTo(v) && len(v.chat) <= chatBacklog {
 			v.chat = append(v.chat, message)

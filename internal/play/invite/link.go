@@ -4,6 +4,7 @@ package invite
 import (
 	"time"
 
+	"hellapagos/internal/people/chat"
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/pipeline/bus"
 )
@@ -16,13 +17,18 @@ const (
 // Service runs beside the storage. Any number of them may run at once.
 type Service struct {
 	conn      *bus.Conn
+	chat      *chat.Service
 	codes     bus.Bucket
+	former    bus.Bucket
 	seatLinks onetime.Store[lostSeat]
 }
 
 // New makes a service. It answers gateways once its Endpoints are served.
-func New(conn *bus.Conn) *Service {
-	return &Service{conn, conn.Bucket("code"), onetime.Store[lostSeat]{Bucket: conn.Bucket("seat-link"), Lifetime: seatLinkLifetime}}
+func New(conn *bus.Conn, talk *chat.Service) *Service {
+	return &Service{
+		conn: conn, chat: talk, codes: conn.Bucket("code"), former: conn.Bucket("former-seat"),
+		seatLinks: onetime.Store[lostSeat]{Bucket: conn.Bucket("seat-link"), Lifetime: seatLinkLifetime},
+	}
 }
 
 var (

@@ -2,6 +2,7 @@ package invite
 
 import (
 	"context"
+	"slices"
 
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/people/onetime"
@@ -32,13 +33,20 @@ func (s *Service) offerSeat(ctx context.Context, offer seatOffer) (onetime.Ticke
 	if err != nil {
 		return onetime.Ticket{}, err
 	}
-	if host, _ := table.Seat(offer.Host); !host.Host {
-		return onetime.Ticket{}, protocol.Refuse(protocol.NotHost, "only the host makes a link to a seat")
+	if !mayOfferSeats(table, offer.Host) {
+		return onetime.Ticket{}, protocol.Refuse(protocol.NotHost, "only the host makes a link to a seat, unless the host is away")
 	}
 	if seat, _ := table.Seat(offer.Player); !table.Playing() || seat.Bot || !seat.Away {
-		return onetime.Ticket{}, protocol.Refuse(protocol.Conflict, "only the seat of a person who is away from a running game can be handed over")
+		return onetime.Ticket{}, protocol.Because("seat_not_away").Refuse(protocol.Conflict, "only the seat of a person who is away from a running game can be handed over")
 	}
 	return s.seatLinks.Issue(ctx, offer.lostSeat)
+}
+
+// mayOfferSeats lets the others stand in for a host who is away, and whose own seat may be the lost one.
+func mayOfferSeats(table protocol.View, player string) bool {
+	own, seated := table.Seat(player)
+	hostIsAway := slices.ContainsFunc(table.Seats, func(seat protocol.Seat) bool { return seat.Host && seat.Away })
+	return own.Host || seated && !own.Away && hostIsAway
 }
 
 // claimSeat uses the link up only once the table has agreed, so that a refusal, as for a taken
@@ -57,6 +65,11 @@ func (s *Service) claimSeat(ctx context.Context, claim seatClaim) (Destination, 
 	// There is nothing to hand over on a retry, or to someone who has found their identity again.
 	if done := arrived && (!stillLost || claim.Player == lost.Player); !done {
 		if _, err := s.conn.Send(ctx, bus.GameCommand(lost.Game, "", reseat(table, lost, claim))); err != nil {
+			return Destination{}, err
+		}
+	}
+	if claim.Player != lost.Player {
+		if err := s.noteFormer(ctx, lost, claim.Player); err != nil {
 			return Destination{}, err
 		}
 	}

@@ -1,11 +1,12 @@
 package quickmatch
 
 import (
+	"crypto/rand"
 	"maps"
 	"slices"
 	"time"
 
-	"hellapagos/internal/people/names"
+	"hellapagos/internal/domain/deal"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 )
@@ -16,114 +17,140 @@ const (
 	// asked once and closed the page is not seated with bots.
 	longestWait = 12 * time.Second
 	forgetAfter = 10 * time.Second
+	// entropyWait is how long a table waits for a newcomer to answer its commitment with their entropy.
+	entropyWait = time.Second
 	// rememberMatch is how long a seated player is told their table, and not queued for another.
 	rememberMatch = 30 * time.Second
 	maxSeekers    = 20_000
-	// lookAhead bounds the search for company among namesakes.
-	lookAhead = 64
 )
 
 // Status is where a player stands in the queue.
 type Status struct {
-	Waiting  int    `json:"waiting" doc:"How many people are waiting, the caller included"`
-	StartsIn int    `json:"starts_in" doc:"Seconds until bots fill the caller's table, at most"`
-	Game     string `json:"game,omitempty" doc:"The caller's table, once it is made"`
+	Waiting    int    `json:"waiting" doc:"How many people are waiting, the caller included"`
+	StartsIn   int    `json:"starts_in" doc:"Seconds until bots fill the caller's table, at most"`
+	Game       string `json:"game,omitempty" doc:"The caller's table, once it is made"`
+	Commitment string `json:"commitment,omitempty" doc:"The hash of the seed of the table that the caller waits for"`
 }
 
-// Seeker is a player who wants a table.
-type Seeker struct {
-	Player string `json:"player"`
-	Name   string `json:"name"`
+// Contribution is a player's part in the deal.
+type Contribution struct {
+	Commitment string `json:"commitment,omitempty" maxLength:"64" doc:"As the last reply gave it"`
+	Entropy    string `json:"entropy,omitempty" maxLength:"64" doc:"Mixed into the deal, if the commitment is still that of the caller's table"`
 }
 
 type seeker struct {
-	Seeker
-	since, heardAt time.Time
-	match          *match
+	player, entropy string
+	since, heardAt  time.Time
+	match           *match
 }
 
-// match is a table that is being made, or has been.
+// match is a table that is gathering, is being made, or has been. Its seed is fixed before anyone joins.
 type match struct {
-	game    string
-	players []string
+	game       string
+	seed       [32]byte
+	commitment string
+	// company is in the order of arrival, and does not change once the match is closed.
+	company []*seeker
+	closed  bool
 	madeAt  time.Time
+}
+
+func newMatch() *match {
+	m := &match{game: ids.New()}
+	_, _ = rand.Read(m.seed[:])
+	m.commitment = deal.Commitment(m.seed)
+	return m
+}
+
+func (m *match) hasRoom() bool { return len(m.company) < tableSeats }
+
+func (m *match) isDue(now time.Time) bool {
+	awaited := func(s *seeker) bool { return s.entropy == "" && now.Sub(s.since) < entropyWait }
+	return (!m.hasRoom() || now.Sub(m.company[0].since) >= longestWait) && !slices.ContainsFunc(m.company, awaited)
 }
 
 // queue is single-threaded, and is handed the time.
 type queue struct {
 	seekers map[string]*seeker
-	// waiting holds the seekers with no match, the earliest first.
-	waiting []*seeker
+	// gathering holds the matches that are not closed, the earliest first, and waiting counts their seekers.
+	gathering []*match
+	waiting   int
 }
 
 func newQueue() *queue { return &queue{seekers: map[string]*seeker{}} }
 
-func (q *queue) enter(who Seeker, now time.Time) (Status, error) {
-	s := q.seekers[who.Player]
+func (q *queue) enter(player string, given Contribution, now time.Time) (Status, error) {
+	s := q.seekers[player]
 	if s == nil {
 		if len(q.seekers) >= maxSeekers {
 			return Status{}, protocol.Refuse(protocol.Unavailable, "the queue is full; try again")
 		}
-		s = &seeker{Seeker: who, since: now}
-		q.seekers[who.Player], q.waiting = s, append(q.waiting, s)
+		s = q.admit(player, now)
 	}
 	s.heardAt = now
+	m := s.match
 	switch {
-	case s.match == nil:
-		wait := max(0, longestWait-now.Sub(s.since))
-		return Status{Waiting: len(q.waiting), StartsIn: int((wait + time.Second - 1) / time.Second)}, nil
-	case s.match.madeAt.IsZero():
-		return Status{Waiting: len(s.match.players)}, nil
+	case !m.closed:
+		if given.Commitment == m.commitment && given.Entropy != "" {
+			s.entropy = given.Entropy
+		}
+		wait := max(0, longestWait-now.Sub(m.company[0].since))
+		return Status{Waiting: q.waiting, StartsIn: int((wait + time.Second - 1) / time.Second), Commitment: m.commitment}, nil
+	case m.madeAt.IsZero():
+		return Status{Waiting: len(m.company), Commitment: m.commitment}, nil
 	default:
-		return Status{Game: s.match.game}, nil
+		return Status{Game: m.game, Commitment: m.commitment}, nil
 	}
+}
+
+// admit puts a player at the earliest table that has room.
+func (q *queue) admit(player string, now time.Time) *seeker {
+	at := slices.IndexFunc(q.gathering, (*match).hasRoom)
+	if at < 0 {
+		at = len(q.gathering)
+		q.gathering = append(q.gathering, newMatch())
+	}
+	s := &seeker{player: player, since: now, match: q.gathering[at]}
+	s.match.company = append(s.match.company, s)
+	q.seekers[player] = s
+	q.waiting++
+	return s
 }
 
 func (q *queue) leave(player string) {
+	s := q.seekers[player]
 	delete(q.seekers, player)
-	q.waiting = slices.DeleteFunc(q.waiting, func(s *seeker) bool { return s.Player == player })
+	if s == nil || s.match.closed {
+		return
+	}
+	q.waiting--
+	s.match.company = slices.DeleteFunc(s.match.company, func(other *seeker) bool { return other == s })
+	if len(s.match.company) == 0 {
+		q.gathering = slices.DeleteFunc(q.gathering, func(m *match) bool { return m == s.match })
+	}
 }
 
 // due takes the tables that should be made now out of the queue.
-func (q *queue) due(now time.Time) []*match {
+func (q *queue) due(now time.Time) (matches []*match) {
 	q.forget(now)
-	var matches []*match
-	for len(q.waiting) > 0 {
-		company := q.company()
-		if len(company) < tableSeats && now.Sub(company[0].since) < longestWait {
-			break
+	for _, m := range q.gathering {
+		if m.isDue(now) {
+			m.closed = true
+			q.waiting -= len(m.company)
+			matches = append(matches, m)
 		}
-		m := &match{game: ids.New()}
-		for _, s := range company {
-			s.match, m.players = m, append(m.players, s.Player)
-		}
-		q.waiting = slices.DeleteFunc(q.waiting, func(s *seeker) bool { return s.match != nil })
-		matches = append(matches, m)
 	}
+	q.gathering = slices.DeleteFunc(q.gathering, func(m *match) bool { return m.closed })
 	return matches
 }
 
-// company is the earliest seeker, and the next ones whose names can be told apart.
-func (q *queue) company() []*seeker {
-	var company []*seeker
-	for _, s := range q.waiting[:min(len(q.waiting), lookAhead)] {
-		namesake := func(other *seeker) bool { return names.Alike(other.Name, s.Name) }
-		if len(company) < tableSeats && !slices.ContainsFunc(company, namesake) {
-			company = append(company, s)
-		}
-	}
-	return company
-}
-
 func (q *queue) forget(now time.Time) {
-	gone := func(s *seeker) bool {
-		if s.match == nil {
-			return now.Sub(s.heardAt) > forgetAfter
+	for player, s := range q.seekers {
+		silent := !s.match.closed && now.Sub(s.heardAt) > forgetAfter
+		if silent || !s.match.madeAt.IsZero() && now.Sub(s.match.madeAt) > rememberMatch {
+			q.leave(player)
 		}
-		return !s.match.madeAt.IsZero() && now.Sub(s.match.madeAt) > rememberMatch
 	}
-	q.waiting = slices.DeleteFunc(q.waiting, gone)
-	maps.DeleteFunc(q.seekers, func(_ string, s *seeker) bool { return gone(s) })
 }
 
 // abandon lets the players of a table that could not be made queue again.

@@ -4,6 +4,7 @@ package quickmatch
 
 import (
 	"context"
+	"encoding/hex"
 	"log/slog"
 	"sync"
 	"time"
@@ -20,7 +21,8 @@ const (
 )
 
 type request struct {
-	Seeker
+	Player string `json:"player"`
+	Contribution
 	Leave bool `json:"leave,omitempty"`
 }
 
@@ -62,14 +64,14 @@ func (m *matcher) answer(_ context.Context, asked request) (Status, error) {
 		m.queue.leave(asked.Player)
 		return Status{}, nil
 	}
-	return m.queue.enter(asked.Seeker, time.Now())
+	return m.queue.enter(asked.Player, asked.Contribution, time.Now())
 }
 
 // seat tries one table's ID again and again, so that an unknown outcome makes no second table.
 func (m *matcher) seat(ctx context.Context, table *match) {
 	ctx, cancel := context.WithTimeout(ctx, createTimeout)
 	defer cancel()
-	command := bus.GameCommand(table.game, "", createOrder(table.players, m.conn.Format()))
+	command := bus.GameCommand(table.game, "", createOrder(table, m.conn.Format()))
 	_, err := m.conn.Send(ctx, command)
 	for protocol.CodeOf(err) == protocol.Unavailable && bus.Pause(ctx, time.Second) {
 		_, err = m.conn.Send(ctx, command)
@@ -84,7 +86,7 @@ func (m *matcher) seat(ctx context.Context, table *match) {
 	table.madeAt = time.Now()
 }
 
-func createOrder(players []string, format int) protocol.Order {
+func createOrder(m *match, format int) protocol.Order {
 	preset := protocol.PresetContest
 	if format < events.FormatFor(preset, "") {
 		// Of the older presets, the rulebook's is over before six strangers have begun to talk.
@@ -93,11 +95,12 @@ func createOrder(players []string, format int) protocol.Order {
 	table := &protocol.NewTable{
 		Settings: protocol.Settings{Preset: preset},
 		Origin:   &protocol.Origin{Kind: protocol.OriginQuickMatch},
+		Seed:     hex.EncodeToString(m.seed[:]),
 	}
-	for _, player := range players {
-		table.Seated = append(table.Seated, protocol.Sitter{Player: player})
+	for _, s := range m.company {
+		table.Seated = append(table.Seated, protocol.Sitter{Player: s.player, Entropy: s.entropy})
 	}
-	for range tableSeats - len(players) {
+	for range tableSeats - len(m.company) {
 		table.Bots = append(table.Bots, protocol.Normal)
 	}
 	return protocol.Order{Command: protocol.Command{Type: protocol.Create}, Table: table}

@@ -1,6 +1,7 @@
 package quickmatch
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -13,17 +14,17 @@ func Mount(gw *gateway.Gateway) {
 	gateway.Handle(gw, gateway.Route{
 		Name: "seek-quick-match", Method: http.MethodPut, Path: "/v1/quick-match", SignedIn: true, Newcomer: true,
 		Summary: "Join the queue for a table of strangers, or stay in it; send it again every 3 seconds",
-	}, func(ctx context.Context, caller gateway.Caller, _ *struct{}) (*gateway.Reply[Status], error) {
+	}, func(ctx context.Context, caller gateway.Caller, in *struct{ Body *Contribution }) (*gateway.Reply[Status], error) {
 		if err := gw.Bus.RequireRoom(); err != nil {
 			return nil, err
 		}
-		return gateway.Answer(query.AskOwner(ctx, gw.Bus, bus.SingletonPartition, request{Seeker: Seeker{caller.ID, caller.Name}}))
+		return gateway.Answer(query.AskOwner(ctx, gw.Bus, bus.SingletonPartition, request{Player: caller.ID, Contribution: *cmp.Or(in.Body, &Contribution{})}))
 	})
 	gateway.Handle(gw, gateway.Route{
 		Name: "leave-quick-match", Method: http.MethodDelete, Path: "/v1/quick-match", SignedIn: true,
 		Summary: "Leave the queue",
 	}, func(ctx context.Context, caller gateway.Caller, _ *struct{}) (*struct{}, error) {
-		_, err := query.AskOwner(ctx, gw.Bus, bus.SingletonPartition, request{Seeker: Seeker{Player: caller.ID}, Leave: true})
+		_, err := query.AskOwner(ctx, gw.Bus, bus.SingletonPartition, request{Player: caller.ID, Leave: true})
 		return nil, err
 	})
 }

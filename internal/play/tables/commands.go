@@ -27,11 +27,15 @@ func (r *Routes) command(ctx context.Context, caller gateway.Caller, game string
 	}
 	switch command.Type {
 	case protocol.Say:
-		return r.chat.Say(ctx, caller, game, command)
+		version, err := r.chat.Say(ctx, caller, game, command)
+		if err == nil {
+			r.reportPresence(game, caller.ID)
+		}
+		return version, err
 	case protocol.Join:
 		return r.join(ctx, caller, game, command)
 	case protocol.Leave, protocol.AddBot, protocol.Remove, protocol.Configure, protocol.Start,
-		protocol.Choose, protocol.Vote, protocol.Board, protocol.Pause, protocol.Resume:
+		protocol.Choose, protocol.Vote, protocol.Board, protocol.Pause, protocol.Resume, protocol.ClaimHost:
 		return r.send(ctx, caller, game, protocol.Order{Command: command})
 	default:
 		return 0, protocol.Refuse(protocol.Malformed, "unknown command type %.40q", command.Type)

@@ -44,18 +44,16 @@ func (w *watches) has(game string) bool {
 
 // Draw gives the frame that a projector publishes for a state.
 func Draw(state *domain.State, version int, name func(player string) string) *frames.Frame {
-	frame, _ := drawInto(nil, state, version, name, nil)
+	frame, _ := drawInto(nil, state, view.Public(state, version, name))
 	return frame
 }
 
 // drawInto encodes a game's views: the public one once, and each person's private part. The
 // frame's parts lie in the buffer that it gives back.
-func drawInto(buffer []byte, state *domain.State, version int, name func(player string) string, labels protocol.SeatLabels) (*frames.Frame, []byte) {
-	public := view.Public(state, version, name)
-	public.Label(labels)
+func drawInto(buffer []byte, state *domain.State, public protocol.View) (*frames.Frame, []byte) {
 	buffer = public.AppendJSON(buffer[:0])
 	frame := &frames.Frame{
-		Version: version, Final: state.Finished(), Public: buffer, Seats: make([]frames.Seat, 0, len(state.Seats)),
+		Version: public.Version, Final: state.Finished(), Public: buffer, Seats: make([]frames.Seat, 0, len(state.Seats)),
 		OpenChat: public.OpenChat(),
 	}
 	for seat, sitter := range state.Seats {
@@ -95,7 +93,7 @@ func (m *Model) draw(fold *decider.Fold, canvas *[]byte, l *lookUp) (frame *fram
 		labels, labelled = l.labels, l.labelled
 	}
 	l.players, l.origin = nil, state.Origin
-	frame, *canvas = drawInto(*canvas, state, fold.Version, func(player string) string {
+	public := view.Public(state, fold.Version, func(player string) string {
 		name, known := m.names.CachedName(player)
 		if !known {
 			name, known = l.names[player]
@@ -104,10 +102,13 @@ func (m *Model) draw(fold *decider.Fold, canvas *[]byte, l *lookUp) (frame *fram
 			l.players = append(l.players, player)
 		}
 		return name
-	}, labels)
+	})
 	if l.players != nil || !labelled {
 		return nil
 	}
+	public.Label(labels)
+	m.namesakes.number(&public)
+	frame, *canvas = drawInto(*canvas, state, public)
 	return frame
 }
 

@@ -35,14 +35,26 @@ type listener struct {
 	// all.mu guards these.
 	told   []string
 	unsent []call
+	// introduction is sent once, first.
+	introduction []byte
 }
 
 func (r *Routes) openCalls(ctx context.Context, caller gateway.Caller, _ string, notify func()) (gateway.Feed, error) {
+	return r.listen(ctx, caller, notify, nil)
+}
+
+// openMe also tells a page its player's name. A rename ends the player's streams, so each device hears of it.
+func (r *Routes) openMe(ctx context.Context, caller gateway.Caller, _ string, notify func()) (gateway.Feed, error) {
+	introduction, _ := json.Marshal(map[string]string{"id": caller.ID, "name": caller.Name})
+	return r.listen(ctx, caller, notify, introduction)
+}
+
+func (r *Routes) listen(ctx context.Context, caller gateway.Caller, notify func(), introduction []byte) (gateway.Feed, error) {
 	if caller.ID == "" {
 		return nil, gateway.ErrNoToken
 	}
 	all := &r.listeners
-	l := &listener{all: all, player: caller.ID, notify: notify}
+	l := &listener{all: all, player: caller.ID, notify: notify, introduction: introduction}
 	all.mu.Lock()
 	all.byPlayer[l.player] = append(all.byPlayer[l.player], l)
 	all.mu.Unlock()
@@ -62,9 +74,14 @@ func (l *listener) Close() {
 
 func (l *listener) Deliver(events gateway.Events) error {
 	l.all.mu.Lock()
-	unsent := l.unsent
-	l.unsent = nil
+	unsent, introduction := l.unsent, l.introduction
+	l.unsent, l.introduction = nil, nil
 	l.all.mu.Unlock()
+	if introduction != nil {
+		if err := events.Send("player", "", introduction); err != nil {
+			return err
+		}
+	}
 	for _, one := range unsent {
 		data, _ := json.Marshal(one)
 		if err := events.Send("table", "", data); err != nil {
@@ -135,7 +152,7 @@ type callList struct {
 }
 
 func (r *Routes) mountMe() {
-	r.Gateway.AddTopic("me", r.openCalls)
+	r.Gateway.AddTopic("me", r.openMe)
 	r.listeners.byPlayer = map[string][]*listener{}
 	gateway.Handle(r.Gateway, gateway.Route{
 		Name: "list-my-tables", Method: http.MethodGet, Path: "/v1/me/tables", SignedIn: true,

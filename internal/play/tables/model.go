@@ -34,6 +34,7 @@ type Model struct {
 	watches   watches
 	public    map[string]*domain.State
 	summonses summonses
+	namesakes namesakes
 	// canvas is where published frames are drawn, under the partition's lock.
 	canvas []byte
 	// naming holds the tables whose next frame waits for names.
@@ -44,7 +45,7 @@ type Model struct {
 func NewModel(partition *projector.Partition, names Names, entrants Entrants) *Model {
 	return &Model{
 		partition: partition, names: names, entrants: entrants, naming: map[string]bool{}, watches: newWatches(),
-		public: map[string]*domain.State{}, summonses: newSummonses(),
+		public: map[string]*domain.State{}, summonses: newSummonses(), namesakes: newNamesakes(),
 	}
 }
 
@@ -74,7 +75,7 @@ func (m *Model) Run(ctx context.Context) error {
 	m.partition.Locked(m.watches.takeOver)
 	return bus.Service{
 		frames.Current.By(m.frame), frames.Watch.By(m.watch), listQuery.By(m.list),
-		summonsQuery.By(m.summonsesOf), historyQuery.By(m.history), seatedAtQuery.By(m.seatedAt),
+		summonsQuery.By(m.summonsesOf), historyQuery.By(m.history), seatedAtQuery.By(m.seatedAt), presenceQuery.By(m.notePresence),
 	}.RunOwner(ctx, m.partition.Bus, m.partition.Number)
 }
 

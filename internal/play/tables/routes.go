@@ -80,6 +80,9 @@ func (r *Routes) view(w http.ResponseWriter, request *http.Request, caller gatew
 	if err != nil {
 		return err
 	}
+	if frame.HasHostClaim() && frame.You(caller.ID) != nil {
+		r.reportPresence(request.PathValue("id"), caller.ID)
+	}
 	w.Header().Set("Content-Type", "application/json")
 	_, _ = w.Write(append(frame.View(caller.ID), '\n'))
 	return nil

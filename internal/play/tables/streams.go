@@ -22,6 +22,8 @@ type tableFeed struct {
 	*frames.Viewer
 	// earlierChat is sent once, after the first view.
 	earlierChat []byte
+	// keepsChat says that the reader is a page, which is told when lines that it shows may have changed.
+	keepsChat bool
 }
 
 func (r *Routes) openTable(ctx context.Context, caller gateway.Caller, game string, notify func()) (gateway.Feed, error) {
@@ -37,7 +39,7 @@ func (r *Routes) openTableWithChat(ctx context.Context, caller gateway.Caller, g
 	}
 	// The game goes on without its chat, which the page then asks for.
 	earlier, _ := viewer.EarlierChat(func() ([]byte, error) { return r.chat.FirstPage(context.WithoutCancel(ctx), game, caller.ID) })
-	return &tableFeed{r, caller, game, viewer, earlier}, nil
+	return &tableFeed{r, caller, game, viewer, earlier, true}, nil
 }
 
 func (f *tableFeed) Deliver(events gateway.Events) error {
@@ -45,10 +47,16 @@ func (f *tableFeed) Deliver(events gateway.Events) error {
 	if err == nil && frame != nil {
 		view := frame.ViewParts(f.caller.ID)
 		err = events.Send("view", strconv.Itoa(frame.Version), view[:]...)
+		if frame.HasHostClaim() && frame.You(f.caller.ID) != nil {
+			f.routes.reportPresence(f.game, f.caller.ID)
+		}
 	}
 	if err == nil && f.earlierChat != nil {
 		err = events.Send("earlier_chat", "", f.earlierChat)
 		f.earlierChat = nil
+	}
+	if err == nil && f.keepsChat && f.ChatChanged() {
+		err = events.Send("chat_changed", "", []byte("{}"))
 	}
 	for i := 0; err == nil && i < len(chat); i++ {
 		err = events.Send("chat", "", chat[i])

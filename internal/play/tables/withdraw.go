@@ -17,12 +17,13 @@ const withdrawTimeout = 10 * time.Second
 var seatedAtQuery = bus.Read[string, []string]{Name: "seated-at"}
 
 // Withdraw leaves every live table on behalf of a player who cannot come back, so that nobody
-// waits for their moves, or in a lobby that they host. It needs no coordinator to be up.
+// waits for their moves, or for them as a host. It needs no coordinator to be up.
 func Withdraw(ctx context.Context, conn *bus.Conn, player string) error {
 	ctx, cancel := context.WithTimeout(ctx, withdrawTimeout)
 	defer cancel()
 	games, err := seatedAtQuery.AskOwners(ctx, conn, player)
 	for _, game := range slices.Concat(games...) {
+		err = errors.Join(err, conn.Post(aboutHost(game, protocol.PassHost, player)))
 		err = errors.Join(err, conn.Post(bus.GameCommand(game, player, protocol.Order{Command: protocol.Command{Type: protocol.Leave}})))
 	}
 	return err

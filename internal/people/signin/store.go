@@ -1,0 +1,271 @@
+// Package signin keeps the ways back to a player whose token is lost: passkeys, an OpenID Connect
+// provider and a recovery code. Gateways check the proofs, and a Store beside the storage keeps them.
+package signin
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"hellapagos/internal/people/account"
+	"hellapagos/internal/people/onetime"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/protocol"
+)
+
+// The kinds of method.
+const (
+	Passkey  = "passkey"
+	Provider = "provider"
+	Recovery = "recovery"
+)
+
+const (
+	maxMethods = 50
+	// ceremonyLifetime is how long a passkey's prompt or a provider's page may stay open.
+	ceremonyLifetime = 10 * time.Minute
+)
+
+// Method is one way for a player to sign in.
+type Method struct {
+	ID    string    `json:"id"`
+	Kind  string    `json:"kind" enum:"passkey,provider,recovery"`
+	Added time.Time `json:"added"`
+}
+
+// storedMethod is kept under PLAYER.ID. It is the truth: the bucket of owners only says where to look.
+type storedMethod struct {
+	Method
+	// Digest is a hash of the code, of the passkey's ID, or of the provider and its subject.
+	Digest string `json:"digest"`
+	// Sealed is a passkey's public key and counter, under the player's key.
+	Sealed []byte `json:"sealed,omitempty"`
+}
+
+// proof is a method as a gateway has checked it.
+type proof struct {
+	Player     string `json:"player,omitempty"`
+	Kind       string `json:"kind"`
+	Digest     string `json:"digest"`
+	Credential string `json:"credential,omitempty"`
+}
+
+// methodID is the same for all recovery codes, so that each replaces the last.
+func (p proof) methodID() string {
+	if p.Kind == Recovery {
+		return Recovery
+	}
+	return p.Digest
+}
+
+// holder is whom a proof signs in. It is zero if there is nobody.
+type holder struct {
+	Account    account.Account `json:"account"`
+	Credential string          `json:"credential,omitempty"`
+}
+
+type removal struct {
+	Player string `json:"player"`
+	Method string `json:"method"`
+}
+
+var (
+	addQuery         = bus.Write[proof, Method]{Name: "sign-in-add"}
+	updateQuery      = bus.Write[proof, struct{}]{Name: "sign-in-update"}
+	removeQuery      = bus.Write[removal, struct{}]{Name: "sign-in-remove"}
+	findQuery        = bus.Read[proof, holder]{Name: "sign-in-find"}
+	listQuery        = bus.Read[string, []Method]{Name: "sign-in-list"}
+	credentialsQuery = bus.Read[string, []string]{Name: "sign-in-credentials"}
+	beginQuery       = bus.Write[ceremony, onetime.Ticket]{Name: "sign-in-begin"}
+	finishQuery      = bus.Write[string, ceremony]{Name: "sign-in-finish"}
+
+	errTaken    = protocol.Because("sign_in_taken").Refuse(protocol.Conflict, "this already signs another player in; sign in as them, or remove it there")
+	errNoMethod = protocol.Refuse(protocol.NotFound, "you have no such way to sign in")
+)
+
+// Store runs beside the storage. Any number of them may run at once.
+type Store struct {
+	conn            *bus.Conn
+	players         *account.Directory
+	methods, owners bus.Bucket
+	ceremonies      onetime.Store[ceremony]
+}
+
+// NewStore makes a store. It answers gateways once its Endpoints are served.
+func NewStore(conn *bus.Conn, players *account.Directory) *Store {
+	return &Store{
+		conn: conn, players: players, methods: conn.Bucket("sign-in"), owners: conn.Bucket("sign-in-owner"),
+		ceremonies: onetime.Store[ceremony]{Bucket: conn.Bucket("ceremony"), Lifetime: ceremonyLifetime},
+	}
+}
+
+// Endpoints are the requests that the store answers.
+func (s *Store) Endpoints() bus.Service {
+	return bus.Service{
+		addQuery.By(s.add), updateQuery.By(s.update), removeQuery.By(s.remove), findQuery.By(s.find), listQuery.By(s.List),
+		credentialsQuery.By(s.credentials), beginQuery.By(s.begin), finishQuery.By(s.finish),
+	}
+}
+
+func (s *Store) stored(ctx context.Context, player string) (all []storedMethod, _ error) {
+	err := s.methods.Each(ctx, player+".*", 0, func(_ string, data []byte, _ uint64) error {
+		var method storedMethod
+		err := json.Unmarshal(data, &method)
+		all = append(all, method)
+		return err
+	})
+	return all, err
+}
+
+// List gives a player's methods, oldest first.
+func (s *Store) List(ctx context.Context, player string) ([]Method, error) {
+	all, err := s.stored(ctx, player)
+	methods := []Method{}
+	for _, one := range all {
+		methods = append(methods, one.Method)
+	}
+	slices.SortFunc(methods, func(a, b Method) int { return a.Added.Compare(b.Added) })
+	return methods, err
+}
+
+func (s *Store) credentials(ctx context.Context, player string) (opened []string, _ error) {
+	all, err := s.stored(ctx, player)
+	for _, method := range all {
+		if err == nil && method.Kind == Passkey {
+			var credential string
+			credential, err = s.players.Unseal(ctx, player, method.Sealed)
+			opened = append(opened, credential)
+		}
+	}
+	return opened, err
+}
+
+func (s *Store) find(ctx context.Context, shown proof) (found holder, _ error) {
+	owner, err := bus.Load[string](ctx, s.owners, shown.Digest)
+	if err != nil || owner == "" {
+		return found, err
+	}
+	method, err := bus.Load[storedMethod](ctx, s.methods, owner+"."+shown.methodID())
+	if err != nil || method.Digest != shown.Digest || method.Kind != shown.Kind {
+		return found, err
+	}
+	found.Account, err = s.players.Account(ctx, owner)
+	if err == nil && found.Account.ID != "" && method.Sealed != nil {
+		found.Credential, err = s.players.Unseal(ctx, owner, method.Sealed)
+	}
+	return found, err
+}
+
+// add writes the method before its owner, so that an erasure finds all that a failure leaves behind.
+func (s *Store) add(ctx context.Context, added proof) (Method, error) {
+	// A release of format 1 would leave the methods of a player whom it erases.
+	if err := s.conn.RequireFormat(2); err != nil {
+		return Method{}, err
+	}
+	before, err := s.stored(ctx, added.Player)
+	if err != nil {
+		return Method{}, err
+	}
+	method := storedMethod{Method: Method{added.methodID(), added.Kind, time.Now().UTC()}, Digest: added.Digest}
+	replaced := slices.IndexFunc(before, func(other storedMethod) bool { return other.ID == method.ID })
+	if replaced < 0 && len(before) >= maxMethods {
+		return Method{}, protocol.Because("too_many", "max", maxMethods).Refuse(protocol.Conflict, "a player has at most %d ways to sign in; remove one first", maxMethods)
+	}
+	if added.Credential != "" {
+		method.Sealed, err = s.players.Seal(ctx, added.Player, added.Credential)
+		if err != nil {
+			return Method{}, err
+		}
+	}
+	data, _ := json.Marshal(method)
+	if err := s.methods.Put(ctx, added.Player+"."+method.ID, data, 0); err != nil {
+		return Method{}, err
+	}
+	if err := s.own(ctx, added); err != nil {
+		if errors.Is(err, errTaken) {
+			err = errors.Join(err, s.methods.Shred(ctx, added.Player+"."+method.ID))
+		}
+		return Method{}, err
+	}
+	if replaced >= 0 && before[replaced].Digest != added.Digest {
+		// Nothing leads from a stale owner to a player, so a failure here does no harm.
+		_ = s.owners.Delete(ctx, before[replaced].Digest)
+	}
+	err = s.noteKinds(ctx, added.Player)
+	if protocol.CodeOf(err) == protocol.NotFound {
+		// The player was erased meanwhile.
+		err = errors.Join(err, s.Erase(ctx, added.Player))
+	}
+	return method.Method, err
+}
+
+func (s *Store) own(ctx context.Context, added proof) error {
+	_, err := bus.Update(ctx, s.owners, added.Digest, 0, func(owner *string) error {
+		if *owner != "" && *owner != added.Player {
+			return errTaken
+		}
+		*owner = added.Player
+		return nil
+	})
+	return err
+}
+
+// update stores a passkey's new counter.
+func (s *Store) update(ctx context.Context, used proof) (struct{}, error) {
+	_, err := bus.Update(ctx, s.methods, used.Player+"."+used.methodID(), 0, func(method *storedMethod) (err error) {
+		if method.ID == "" {
+			return errUnknownPasskey
+		}
+		method.Sealed, err = s.players.Seal(ctx, used.Player, used.Credential)
+		return err
+	})
+	return struct{}{}, err
+}
+
+func (s *Store) remove(ctx context.Context, asked removal) (none struct{}, _ error) {
+	if strings.Contains(asked.Method, ".") {
+		return none, errNoMethod
+	}
+	method, err := bus.Load[storedMethod](ctx, s.methods, asked.Player+"."+asked.Method)
+	if err == nil && method.ID != "" {
+		err = s.shred(ctx, asked.Player, method)
+	}
+	if err != nil {
+		return none, err
+	}
+	return none, s.noteKinds(ctx, asked.Player)
+}
+
+func (s *Store) shred(ctx context.Context, player string, method storedMethod) error {
+	owner, err := bus.Load[string](ctx, s.owners, method.Digest)
+	if err == nil && owner == player {
+		err = s.owners.Shred(ctx, method.Digest)
+	}
+	if err != nil {
+		return err
+	}
+	return s.methods.Shred(ctx, player+"."+method.ID)
+}
+
+// Erase removes all of a player's methods. It is an account.ErasureStep.
+func (s *Store) Erase(ctx context.Context, player string) error {
+	all, err := s.stored(ctx, player)
+	for _, method := range all {
+		err = errors.Join(err, s.shred(ctx, player, method))
+	}
+	return err
+}
+
+func (s *Store) noteKinds(ctx context.Context, player string) error {
+	return s.players.SetSignIns(ctx, player, func() (kinds []string, _ error) {
+		all, err := s.stored(ctx, player)
+		for _, method := range all {
+			kinds = append(kinds, method.Kind)
+		}
+		slices.Sort(kinds)
+		return slices.Compact(kinds), err
+	})
+}

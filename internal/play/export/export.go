@@ -1,0 +1,140 @@
+// Package export gives a player what the service keeps of them, as one file.
+package export
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"hellapagos/internal/people/account"
+	"hellapagos/internal/people/chat"
+	"hellapagos/internal/people/rating"
+	"hellapagos/internal/people/signin"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/play/mygames"
+	"hellapagos/internal/protocol"
+)
+
+const (
+	// An export reads every game of the player's.
+	exportsPerSecond = 1.0 / 60
+	exportBurst      = 5
+	gamesAtOnce      = 200
+	// linesAtOnce keeps a page of the longest messages inside one answer.
+	linesAtOnce = 200
+)
+
+// File is the whole export.
+type File struct {
+	Player Player               `json:"player"`
+	Rating protocol.RatedPlayer `json:"rating"`
+	Games  []Game               `json:"games" doc:"Their moves are in each game's record"`
+}
+
+// Player is the account itself.
+type Player struct {
+	ID          string          `json:"id"`
+	Name        string          `json:"name"`
+	FirstName   string          `json:"first_name" doc:"The name that they signed up with"`
+	Created     time.Time       `json:"created,omitzero" doc:"To the hour"`
+	SignIns     []signin.Method `json:"sign_ins"`
+	Moderator   bool            `json:"moderator,omitempty"`
+	NameHidden  bool            `json:"name_hidden,omitempty"`
+	Banned      bool            `json:"banned,omitempty"`
+	BannedUntil time.Time       `json:"banned_until,omitzero"`
+	BanReason   string          `json:"ban_reason,omitempty"`
+}
+
+// Game is a table, with what the player said there.
+type Game struct {
+	mygames.Game
+	Chat []protocol.Message `json:"chat,omitempty"`
+}
+
+type linesQuestion struct {
+	Game   string `json:"game"`
+	Player string `json:"player"`
+	Skip   int    `json:"skip"`
+}
+
+var (
+	playerQuery = bus.Read[string, Player]{Name: "export-player"}
+	linesQuery  = bus.Read[linesQuestion, []protocol.Message]{Name: "export-chat"}
+)
+
+// Service runs beside the storage.
+type Service struct {
+	Players *account.Directory
+	SignIns *signin.Store
+	Chat    *chat.Service
+}
+
+// Endpoints answer the gateways.
+func (s Service) Endpoints() bus.Service {
+	return bus.Service{playerQuery.By(s.player), linesQuery.By(s.lines)}
+}
+
+func (s Service) player(ctx context.Context, id string) (Player, error) {
+	found, unread := s.Players.Existing(ctx, id)
+	first, unnamed := s.Players.FirstName(ctx, id)
+	methods, unlisted := s.SignIns.List(ctx, id)
+	return Player{
+		ID: id, Name: found.Name, FirstName: first, Created: found.Created, SignIns: methods, Moderator: found.Moderator,
+		NameHidden: found.NameHidden, Banned: found.IsBanned(), BannedUntil: found.BannedUntil, BanReason: found.BanReason,
+	}, errors.Join(unread, unnamed, unlisted)
+}
+
+func (s Service) lines(ctx context.Context, asked linesQuestion) ([]protocol.Message, error) {
+	lines, err := s.Chat.LinesOf(ctx, asked.Game, asked.Player)
+	lines = lines[min(asked.Skip, len(lines)):]
+	return lines[:min(linesAtOnce, len(lines))], err
+}
+
+// Mount adds the route.
+func Mount(gw *gateway.Gateway) {
+	exports := gw.NewLimiter(exportsPerSecond, exportBurst)
+	gateway.Handle(gw, gateway.Route{
+		Name: "export-me", Method: http.MethodGet, Path: "/v1/me/export", SignedIn: true, EvenIfBanned: true,
+		Summary: "The caller's account, rating, games and chat",
+	}, func(ctx context.Context, caller gateway.Caller, _ *struct{}) (*gateway.Reply[File], error) {
+		if err := exports.Allow(caller.ID); err != nil {
+			return nil, err
+		}
+		player, unread := playerQuery.Ask(ctx, gw.Bus, caller.ID)
+		rated, unrated := rating.PageOf(ctx, gw.Bus, caller.ID)
+		games, unlisted := gamesOf(ctx, gw.Bus, caller.ID)
+		return gateway.Answer(File{player, rated.RatedPlayer, games}, errors.Join(unread, unrated, unlisted))
+	})
+}
+
+func gamesOf(ctx context.Context, conn *bus.Conn, player string) ([]Game, error) {
+	games := []Game{}
+	for asked := (mygames.Question{Limit: gamesAtOnce}); ; {
+		page, err := mygames.List(ctx, conn, player, asked)
+		for i := 0; err == nil && i < len(page.Games); i++ {
+			game := Game{Game: page.Games[i]}
+			game.Chat, err = chatAt(ctx, conn, game.Game, player)
+			games = append(games, game)
+		}
+		if err != nil || page.Next == "" {
+			return games, err
+		}
+		asked.After = page.Next
+	}
+}
+
+func chatAt(ctx context.Context, conn *bus.Conn, game mygames.Game, player string) (lines []protocol.Message, _ error) {
+	// People talk on for a while after a game.
+	if game.Phase == protocol.PhaseOver && time.Since(game.At) > 2*bus.ChatRetention {
+		return nil, nil
+	}
+	for {
+		more, err := linesQuery.Ask(ctx, conn, linesQuestion{game.ID, player, len(lines)})
+		lines = append(lines, more...)
+		if err != nil || len(more) < linesAtOnce {
+			return lines, err
+		}
+	}
+}
