@@ -40,7 +40,7 @@ test('a taken name is asked for again, and the host arranges the table', async (
   const guest = await site.open(table.path, { player: await site.server.signUp('sara'), allow: [/409/] });
   await guest.getByRole('button', { name: 'Join as' }).click();
   await guest.getByText(en['error.name_taken']).waitFor();
-  await guest.getByText(en['name.replaces'].replace('{name}', 'sara')).waitFor();
+  await guest.getByText(en['name.changes']).waitFor();
   await guest.getByLabel(en['name.label']).fill('Sara B');
   await press(guest, en['lobby.join']);
   await guest.getByText(en['lobby.waiting']).waitFor();
@@ -53,10 +53,7 @@ test('a taken name is asked for again, and the host arranges the table', async (
   await press(host, en['lobby.change']);
   await host.getByLabel(en['phase.vote'], { exact: true }).fill('0');
   await press(host, en['settings.save']);
-  await host
-    .getByRole('alert')
-    .getByText(/out of range.*vote/)
-    .waitFor();
+  await host.getByRole('alert').getByText('must be from 1 to 86,400').waitFor();
   await host.keyboard.press('Escape');
   await host.getByRole('button', { name: /Remove.*Sara B/ }).click();
   await guest.getByRole('alert').getByText(en['lobby.unseated']).waitFor();
@@ -96,6 +93,7 @@ test('a player moves to another device, signs the first out, and erases themselv
   await second.goto(table.path);
   await option(second, 'build').waitFor();
   await press(second, en['account.title']);
+  await second.getByRole('link', { name: en['account.open'] }).click();
   await press(second, en['account.sign_out_others']);
   await first.getByText(en['dock.watching']).waitFor();
   await second.getByText(en['account.signed_out_others']).waitFor();

@@ -18,6 +18,9 @@ declare namespace Wire {
   type Table = Schemas['TablesCall'];
 
   type Player = Schemas['PlayerIdentity'];
+  type Remembered = Schemas['PlayerRemembered'];
+  type Method = Schemas['SigninMethod'];
+  type OwnGame = Schemas['MygamesGame'];
   type Person = Schemas['Person'];
   type Ranked = Schemas['RatedPlayer'];
   type RatedGame = Schemas['RatedGame'];

@@ -10,6 +10,12 @@ export const routes = {
   '/j/:code': () => import('./pages/code.js'),
   '/quick': () => import('./pages/quick.js'),
   '/seat': () => import('./pages/seat.js'),
+
+  // The player
+  '/account': () => import('./pages/account.js'),
+  '/games': () => import('./pages/games.js'),
+  '/sign-in': () => import('./pages/sign-in.js'),
+  '/sign-in/return': () => import('./pages/sign-in-return.js'),
   '/transfer': () => import('./pages/transfer.js'),
 
   // Tournaments and ratings

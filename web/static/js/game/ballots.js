@@ -1,5 +1,5 @@
 import { piece, portrait } from '../lib/art.js';
-import { h } from '../lib/dom.js';
+import { fill, h } from '../lib/dom.js';
 import { num, t } from '../lib/i18n.js';
 import { nameList, nameTag } from '../table/names.js';
 
@@ -61,6 +61,22 @@ export function boardControls(view, legal, send) {
   const count = legal.leave ?? 1;
   /** @type {number[]} */
   let picked = [];
+  /** @type {number[]} */
+  let standing = [];
+  const hint = h('p', { class: 'hint', role: 'status' });
+
+  /** A ballot can be replaced but not withdrawn, so an incomplete one says what counts meanwhile. */
+  function draw() {
+    press(options, picked);
+    const missing = count - picked.length;
+    const counts = standing.length ? t('board.stands', { names: nameList(view.seats, standing) }) : t('board.none');
+    fill(
+      hint,
+      missing > 0 && picked.length + standing.length > 0 && `${t('board.more', { count: missing })} ${counts}`,
+    );
+    for (const option of options)
+      option.classList.toggle('counts', missing > 0 && standing.includes(Number(option.value)));
+  }
 
   /**
    * The ballot goes as soon as it has enough names. One more replaces the oldest.
@@ -69,7 +85,7 @@ export function boardControls(view, legal, send) {
   function toggle(seat) {
     picked =
       picked.includes(seat) && count > 1 ? picked.filter((other) => other !== seat) : [...picked, seat].slice(-count);
-    press(options, picked);
+    draw();
     if (picked.length === count) send({ leave: picked });
   }
   const options = clockwise(view, legal).map((seat) =>
@@ -77,8 +93,11 @@ export function boardControls(view, legal, send) {
   );
 
   return {
-    element: ballot(options),
+    element: h('div', null, hint, ballot(options)),
     prompt: t('board.prompt', { count }),
-    mark: (move) => press(options, (picked = move?.leave ?? [])),
+    mark(move) {
+      picked = standing = move?.leave ?? [];
+      draw();
+    },
   };
 }

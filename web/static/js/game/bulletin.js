@@ -6,7 +6,7 @@ import { rich, t } from '../lib/i18n.js';
 import { recall, remember } from '../lib/storage.js';
 import { iconButton } from '../lib/ui.js';
 import { hasEnded, hearOrAsk } from '../tournament/live.js';
-import { entrantName, tableName } from '../tournament/parts.js';
+import { entrantName, tableName, ticker } from '../tournament/parts.js';
 
 /**
  * @param {string} id The tournament's.
@@ -20,6 +20,7 @@ export function createBulletin(id, game, signal) {
   /** @type {Wire.Tournament | undefined} */
   let now;
   let ended = false;
+  let out = false;
 
   function draw() {
     drawLatest(news, 'announcement', t('tour.news.title'), now?.announcements);
@@ -31,7 +32,11 @@ export function createBulletin(id, game, signal) {
     ]);
     // While the tournament has the player at this table, their rank lacks its result.
     const event = ended && now?.you?.game !== game ? now : undefined;
-    redraw(next, [event?.status, event?.you?.standing, event?.champion], () => event && outlook(event));
+    const due = (out || event) && now && nextRound(now);
+    redraw(next, [event?.status, event?.you?.standing, event?.champion, due], () => [
+      event && outlook(event),
+      due && h('p', { class: 'notice next-round' }, rich(due.text, { ...due, time: due.at ? ticker(due.at) : '' })),
+    ]);
   }
 
   /** @type {(node: HTMLElement, kind: string, title: string, all?: Wire.Tournament['announcements']) => void} */
@@ -54,17 +59,21 @@ export function createBulletin(id, game, signal) {
     following.abort();
     following = new AbortController();
     const ask = async () => hear(await get(`/v1/tournaments/${id}`, { signal, attempts: 1 }).catch(() => now));
-    hearOrAsk(`${ended ? 'tournament' : 'bulletin'}/${id}`, { hear, ask, now: () => now }, following.signal);
+    hearOrAsk(`${ended || out ? 'tournament' : 'bulletin'}/${id}`, { hear, ask, now: () => now }, following.signal);
   }
   signal.addEventListener('abort', () => following.abort());
   if (!signal.aborted) follow();
 
-  /** @param {boolean} over Whether the table has shown its ending. */
-  function show(over) {
-    if (over === ended) return;
-    ended = over;
+  /**
+   * @param {boolean} over Whether the table has shown its ending.
+   * @param {boolean} waiting Whether the player is out, while the table plays on.
+   */
+  function show(over, waiting) {
+    if (over === ended && waiting === out) return;
+    const wasDone = ended || out;
+    [ended, out] = [over, waiting];
     draw();
-    follow();
+    if (wasDone !== (ended || out)) follow();
   }
   return { element, show };
 }
@@ -81,6 +90,21 @@ function ownNotes(now, ended) {
     muted ? t('tour.own.muted') : '',
     called ? t('tour.call.sent') : '',
   ].filter(Boolean);
+}
+
+/**
+ * When a player whose game is over plays again.
+ * @param {Wire.Tournament} now
+ * @returns {{text: string, at?: string, count?: number} | undefined}
+ */
+function nextRound(now) {
+  if (now.status !== 'running' || now.you?.standing?.status !== 'active') return undefined;
+  if (now.next_round_at) return { text: 'out.next_at', at: now.next_round_at };
+  if (now.waiting_for_go) return { text: 'tour.waiting_for_go' };
+  const stage = now.stages[now.stage - 1];
+  if (stage?.format === 'arena') return { text: 'out.next_in_arena' };
+  const isLast = now.stage === now.stages.length && stage?.format === 'swiss' && now.stage_round === stage.rounds;
+  return now.tables_open ? { text: isLast ? 'out.last_round' : 'out.next_after', count: now.tables_open } : undefined;
 }
 
 /** For an organiser who is playing. @type {(id: string, call: Wire.OrganiserCall) => HTMLElement} */

@@ -1,9 +1,10 @@
+import { randomId } from '../lib/api.js';
 import { icon } from '../lib/art.js';
 import { fill, h, redraw } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { me } from '../lib/session.js';
 import { action, button, openDialog } from '../lib/ui.js';
-import { messageText, nameTag } from '../table/names.js';
+import { messageText, nameOf, nameTag } from '../table/names.js';
 import { readsChat } from './feed.js';
 import { moderation, mutedPlayers, mutes } from './people.js';
 import { mySeat } from './sitting.js';
@@ -46,7 +47,15 @@ export function createChat(sitting) {
     log,
     foot,
   );
-  const chat = { element, show, hear, toEnd, wordsOf, onHeard: (/** @type {Wire.Message} */ message) => void message };
+  const chat = {
+    element,
+    show,
+    hear,
+    keepOnly,
+    toEnd,
+    wordsOf,
+    onHeard: (/** @type {Wire.Message} */ message) => void message,
+  };
   mutes.addEventListener('change', drawAll, { signal: sitting.signal });
 
   /** Those who are muted, or who erased themselves. */
@@ -97,16 +106,27 @@ export function createChat(sitting) {
     if (!old) audible.forEach((message) => chat.onHeard(message));
   }
 
-  let erased = 0;
+  /**
+   * Replaces the lines up to an ID with the server's, since a speaker may have been renamed or erased.
+   * @type {(kept: Wire.Message[], upTo: number) => void}
+   */
+  function keepOnly(kept, upTo) {
+    const fresh = [...kept, ...messages.filter(({ id }) => id > upTo)].slice(-MOST_SHOWN);
+    if (JSON.stringify(fresh) === JSON.stringify(messages)) return;
+    messages = fresh;
+    drawAll();
+  }
+
+  let drawnNames = '';
   /** @param {Wire.View} view */
   function show(view) {
     element.hidden = !readsChat(view);
     const status = mySeat(view)?.status;
     const speaks = status === 'alive' || (Boolean(status) && view.phase === 'over');
     redraw(foot, speaks, () => (speaks ? composer(sitting) : h('p', { class: 'small muted' }, t('chat.read_only'))));
-    const nameless = view.seats.filter((seat) => !seat.name).length;
-    if (nameless !== erased) drawAll();
-    erased = nameless;
+    const names = JSON.stringify(view.seats.map(nameOf));
+    if (names !== drawnNames) drawAll();
+    drawnNames = names;
   }
   return chat;
 }
@@ -122,29 +142,45 @@ function composer(sitting) {
     'aria-label': t('chat.message'),
     placeholder: t('chat.placeholder'),
   });
+  const say = createSayer(sitting);
   async function submit() {
     const text = input.value;
     if (!text.trim()) return;
-    await sitting.send({ type: 'say', text });
+    await say({ text });
     // Until it is sent the text stays, and so does whatever was typed after it.
     if (input.value.startsWith(text)) input.value = input.value.slice(text.length);
   }
   return h(
     'form',
     { class: 'row', onsubmit: action(submit) },
-    button(t('chat.phrases'), () => openPhrases(sitting), 'small'),
+    button(t('chat.phrases'), () => openPhrases(sitting, say), 'small'),
     input,
     h('button', { class: 'icon-button', 'aria-label': t('chat.send') }, icon('send')),
   );
 }
 
-/** @param {import('./sitting.js').Sitting} sitting */
-function openPhrases(sitting) {
+/**
+ * Words that are sent again after a failure go under the same ID: the server may have them already.
+ * @param {import('./sitting.js').Sitting} sitting
+ */
+function createSayer(sitting) {
+  /** @type {Map<string, string>} */
+  const unanswered = new Map();
+  return async (/** @type {{text?: string, phrase?: string, player?: string}} */ words) => {
+    const key = JSON.stringify(words);
+    const id = unanswered.get(key) ?? randomId();
+    unanswered.set(key, id);
+    await sitting.send({ id, type: 'say', ...words });
+    unanswered.delete(key);
+  };
+}
+
+/** @type {(sitting: import('./sitting.js').Sitting, send: ReturnType<typeof createSayer>) => void} */
+function openPhrases(sitting, send) {
   const view = sitting.view();
   const others = view.seats.filter((seat) => seat.status === 'alive' && seat !== mySeat(view));
   /** @type {(label: import('../lib/dom.js').Child, phrase: string, player?: string) => HTMLElement} */
-  const say = (label, phrase, player) =>
-    button(label, () => (dialog.close(), sitting.send({ type: 'say', phrase, player })), 'small');
+  const say = (label, phrase, player) => button(label, () => (dialog.close(), send({ phrase, player })), 'small');
   /** @param {string} phrase */
   const about = (phrase) =>
     h(

@@ -3,6 +3,7 @@ import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { confirmDialog } from '../lib/ui.js';
 import { CARD_OF } from '../table/cards.js';
+import { moveText } from '../table/names.js';
 import { cardText, ruleText } from '../table/ruleset.js';
 
 /** @type {import('./dock.js').Controls} */
@@ -10,14 +11,23 @@ export function chooseControls(view, legal, send) {
   const fatal = legal.fatal ?? [];
   const doomed = (legal.actions ?? []).every((action) => fatal.includes(action));
   const hint = h('p', { class: 'hint' });
-  const twice = (legal.max_actions ?? 1) > 1 ? h('input', { type: 'checkbox', onchange: () => startPair() }) : null;
-  const swap = legal.swap
-    ? h('input', { type: 'checkbox', onchange: () => chosen?.actions && submit(chosen.actions) })
-    : null;
+  const twice = (legal.max_actions ?? 1) > 1 ? h('input', { type: 'checkbox', onchange: onTwice }) : null;
+  const swap = legal.swap ? h('input', { type: 'checkbox', onchange: onSwap }) : null;
   /** The first of the athlete's two actions, until the second is picked. @type {Wire.Action | undefined} */
   let first;
   /** @type {Wire.Move | undefined} */
   let chosen;
+
+  async function onSwap() {
+    if (chosen?.actions && !(await submit(chosen.actions))) mark(chosen);
+  }
+
+  /** Unticking takes the second action back. If the player won't risk the first alone, both stand. */
+  async function onTwice() {
+    startPair();
+    if (twice?.checked || chosen?.actions?.length !== 2) return;
+    if (!(await submit(chosen.actions.slice(0, 1)))) mark(chosen);
+  }
 
   /** @param {Wire.Action} [action] */
   function startPair(action) {
@@ -25,7 +35,9 @@ export function chooseControls(view, legal, send) {
     const second = action && t('choose.second', { action: t(`action.${action}`) });
     const opening = chosen?.actions?.length !== 2 && t('choose.first');
     const danger = doomed ? t('choose.doomed') : Boolean(legal.risky?.length) && t('choose.risky_text');
-    fill(hint, twice?.checked ? second || opening : danger);
+    const pairing = second || opening;
+    const counts = chosen ? t('choose.stands', { move: moveText(chosen, view.seats) }) : action && t('choose.none');
+    fill(hint, twice?.checked ? pairing && [pairing, ' ', counts] : danger);
   }
 
   /** @param {Wire.Action} action */
@@ -45,8 +57,9 @@ export function chooseControls(view, legal, send) {
       deadly &&
       !(await confirmDialog(t(`choose.${warning}_title`), t(`choose.${warning}_text`), t('choose.fatal_yes')))
     )
-      return;
+      return false;
     send(swap?.checked ? { actions, swap: true } : { actions });
+    return true;
   }
 
   const options = (legal.actions ?? []).map((action) => actionCard(action, view, legal, () => pick(action)));

@@ -4,9 +4,11 @@ import { fill, h, redraw } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { button } from '../lib/ui.js';
 import { moveText, nameList } from '../table/names.js';
+import { asideOf } from './aside.js';
 import { boardControls, voteControls } from './ballots.js';
 import { chooseControls } from './choose.js';
 import { result } from './result.js';
+import { isOut } from './sitting.js';
 
 /**
  * One phase's controls. `mark` shows the move that stands.
@@ -56,11 +58,16 @@ export function createDock(sitting, onMove) {
     const legal = view.you?.legal;
     const hadFocus = element.contains(document.activeElement);
     const ended = view.phase === 'over' && !playing;
-    redraw(body, [view.step, legal, view.seats.map((seat) => seat.name), ended, view.hash, view.you?.seat], () => {
-      controls = legal && CONTROLS[view.phase]?.(view, legal, (next) => onMove(view, next));
-      marked = '';
-      return ended ? result(view) : controls?.element;
-    });
+    const aside = !legal && [isOut(view), view.paused];
+    redraw(
+      body,
+      [view.step, legal, view.seats.map((seat) => seat.name), ended, view.hash, view.you?.seat, aside],
+      () => {
+        controls = legal && CONTROLS[view.phase]?.(view, legal, (next) => onMove(view, next));
+        marked = '';
+        return ended ? result(view) : (controls?.element ?? asideOf(view));
+      },
+    );
     // Focus goes to the question, not to an answer, so that a key pressed late casts no vote.
     if (hadFocus && !element.contains(document.activeElement)) prompt.focus({ preventScroll: true });
     element.dataset.step = String(view.step);

@@ -1,5 +1,5 @@
 // Keeps a table's view and chat up to date: over the page's connection, and by polling whenever that gives no views.
-import { ApiError, command, get, randomId } from '../lib/api.js';
+import { ApiError, command, get, getAll, randomId } from '../lib/api.js';
 import { serverNow } from '../lib/clock.js';
 import { comeBackMs, connection, reconnect, sendCommand, subscribe } from '../lib/connection.js';
 import { createAlarm, sleep } from '../lib/wait.js';
@@ -8,6 +8,7 @@ const POLL_MS = 1500;
 /** A stream that says nothing for this long after a deadline has probably died unnoticed. */
 const OVERDUE_MS = 3000;
 const CHAT_PAGE = 100;
+const REREAD_SPREAD_MS = 1000;
 
 /** @typedef {'socket' | 'stream' | 'polling' | 'offline'} Link */
 /**
@@ -15,6 +16,7 @@ const CHAT_PAGE = 100;
  * @property {(view: Wire.View) => void} onView Never gets an older view than before.
  * @property {(error: ApiError) => void} onRefused The table can't be shown at all.
  * @property {(messages: Wire.Message[], old: boolean) => void} [onChat] Gets each message once; `old` are from before.
+ * @property {(messages: Wire.Message[], upTo: number) => void} [onChatKept] Gets all that is left of the chat up to an ID.
  * @property {(link: Link) => void} [onLink]
  */
 
@@ -87,6 +89,9 @@ export class Feed {
     this.view = view;
     this.listeners.onView(view);
     if (previous && readsChat(view) !== readsChat(previous)) this.#catchUpOnChat();
+    // With no stream, the only sign of an erasure is a name that leaves its seat.
+    const gone = (/** @type {Wire.Seat} */ { name }) => !view.seats.some((seat) => seat.name === name);
+    if (!this.#streaming && previous?.seats.some(gone)) this.#rereadChat();
   }
 
   /** @type {(messages: Wire.Message[], old: boolean) => void} */
@@ -103,7 +108,14 @@ export class Feed {
   /** @type {(event: string, data: any) => void} */
   #onEvent(event, data) {
     if (event === 'chat') this.#hear([data], false);
-    if (event === 'earlier_chat') this.#chatStale = this.#takeChat(data, this.#chatRead === undefined);
+    if (event === 'earlier_chat') {
+      // Someone may have been erased while the page was not connected.
+      const returning = this.#chatRead !== undefined;
+      this.#chatStale = this.#takeChat(data, !returning);
+      if (returning && data.next) this.#rereadChat();
+      else if (returning) this.#keepChat(data.messages ?? [], Math.max(0, ...this.#heard));
+    }
+    if (event === 'chat_changed') this.#rereadChat();
     if (event === 'view') {
       this.#setLink(connection() ?? 'polling');
       this.#take(data);
@@ -160,6 +172,23 @@ export class Feed {
     this.#hear(page.messages ?? [], old);
     this.#chatRead = Number(page.next) || (page.messages?.at(-1)?.id ?? this.#chatRead ?? 0);
     return Boolean(page.next);
+  }
+
+  /** @type {(messages: Wire.Message[], upTo: number) => void} */
+  #keepChat(messages, upTo) {
+    // The ID of a line that is gone may be given again.
+    this.#heard = new Set([...messages.map(({ id }) => id), ...[...this.#heard].filter((id) => id > upTo)]);
+    this.#chatRead = messages.at(-1)?.id ?? 0;
+    this.listeners.onChatKept?.(messages, upTo);
+  }
+
+  async #rereadChat() {
+    if (!this.listeners.onChatKept || !this.view || !readsChat(this.view)) return;
+    // Every reader of the table is told at once.
+    await sleep(REREAD_SPREAD_MS * (0.2 + Math.random()), this.signal);
+    const upTo = Math.max(0, ...this.#heard);
+    const messages = await getAll(`${this.path}/chat?limit=200`, 'messages', this.signal).catch(() => null);
+    if (messages) this.#keepChat(messages, Math.max(upTo, messages.at(-1)?.id ?? 0));
   }
 
   async #fetchChat() {

@@ -1,7 +1,7 @@
 import { ApiError } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { rich, t } from '../lib/i18n.js';
-import { nameInput, signUp } from '../lib/identity.js';
+import { nameInput, rename, signInLink, signUp } from '../lib/identity.js';
 import { me } from '../lib/session.js';
 import { field, form } from '../lib/ui.js';
 import { nameTag } from '../table/names.js';
@@ -19,15 +19,13 @@ export function joinForm(label, sit) {
 
   function askName() {
     slot.hidden = false;
-    // Names can't change, so another name is another player.
-    const loss = known && me()?.id === known.id && rich('name.replaces', { name: nameTag(known) });
-    fill(slot, field(t('name.label'), name, t('name.hint')), loss && h('p', { class: 'notice warn small' }, loss));
+    fill(slot, field(t('name.label'), name, me() ? t('name.changes') : t('name.hint')));
     fill(submit, label);
     name.select();
   }
 
   async function join() {
-    if (!slot.hidden && name.value.trim() !== me()?.name) await signUp(name.value);
+    if (!slot.hidden && name.value.trim() !== me()?.name) await takeName(name.value);
     try {
       await sit();
     } catch (error) {
@@ -38,5 +36,15 @@ export function joinForm(label, sit) {
 
   if (known) fill(submit, h('span', null, rich('lobby.join_as', { name: nameTag(known) })));
   else askName();
-  return form(join, slot, submit);
+  return form(join, slot, submit, !known && signInLink(t('sign_in.played_before'), 'small'));
+}
+
+/** @param {string} name */
+async function takeName(name) {
+  if (!me()) return signUp(name);
+  await rename(name).catch((error) => {
+    // A server that keeps the first storage format renames nobody. The old player stays in this browser.
+    if (error.problem?.reason !== 'old_format') throw error;
+    return signUp(name);
+  });
 }

@@ -6,12 +6,14 @@ import { fill, h, redraw } from '../lib/dom.js';
 import { isolate, num, rich, t } from '../lib/i18n.js';
 import { setTitle } from '../lib/router.js';
 import { qrCode, shareBox } from '../lib/share.js';
-import { button, iconButton } from '../lib/ui.js';
+import { button, confirmDialog, iconButton, openDialog } from '../lib/ui.js';
 import { nameOf, nameTag } from '../table/names.js';
 import { createVista } from '../table/vista.js';
+import { hostClaim } from './host.js';
 import { joinForm } from './join.js';
 import { leaveTable } from './menu.js';
-import { openSettings, summary } from './settings.js';
+import { moderation, mutedPlayers, mutes } from './people.js';
+import { fairDeal, openSettings, summary } from './settings.js';
 import { mySeat } from './sitting.js';
 
 /** @typedef {import('./sitting.js').Sitting} Sitting */
@@ -34,6 +36,14 @@ export function createLobby(sitting, chat) {
   let greeted = false;
   let wasSeated = false;
   setTitle(t('phase.lobby'));
+  mutes.addEventListener('change', () => element.isConnected && show(sitting.view()), { signal: sitting.signal });
+
+  async function start() {
+    const count = sitting.view().awaited;
+    if (count && !(await confirmDialog(t('lobby.start'), t('lobby.start_early', { count }), t('lobby.start_anyway'))))
+      return;
+    await sitting.send({ type: 'start' });
+  }
 
   /** @param {Wire.View} view */
   function show(view) {
@@ -53,7 +63,9 @@ export function createLobby(sitting, chat) {
     if (!greeted) entry.querySelector('input')?.focus({ preventScroll: true });
     greeted = true;
     redraw(invite, seated, () => seated && invitation(sitting));
-    redraw(players, [view.seats, view.you?.seat], () => roster(sitting, view, hosting));
+    redraw(players, [view.seats, view.you?.seat, view.host_claim, view.awaited, mutedPlayers()], () =>
+      roster(sitting, view, hosting),
+    );
     redraw(rules, [view.settings, view.rules, hosting], () => [
       h(
         'div',
@@ -62,17 +74,12 @@ export function createLobby(sitting, chat) {
         hosting && button(t('lobby.change'), () => openSettings(sitting), 'small', { 'data-key': 'change' }),
       ),
       summary(view),
-      h(
-        'details',
-        { class: 'small' },
-        h('summary', null, t('lobby.fair')),
-        h('p', null, t('lobby.fair_text'), ' ', h('code', null, deal.commitment)),
-      ),
+      fairDeal(deal.commitment),
     ]);
     redraw(footer, hosting, () => [
       button(t('lobby.leave'), () => leaveTable(sitting)),
       hosting
-        ? button([icon('play'), t('lobby.start')], () => sitting.send({ type: 'start' }), 'primary grow')
+        ? button([icon('play'), t('lobby.start')], start, 'primary grow')
         : h('p', { class: 'grow muted' }, t('lobby.waiting')),
     ]);
   }
@@ -87,13 +94,17 @@ function roster(sitting, view, hosting) {
       seat === mySeat(view) && t('seat.you'),
       seat.host && t('seat.host'),
       seat.bot && t(`bot.${seat.strength ?? 'normal'}`),
+      mutedPlayers().includes(seat.player) && t('people.muted'),
     ];
+    const onclick = () => openDialog(nameTag(seat), moderation(sitting, seat));
+    const name =
+      seat === mySeat(view) ? nameTag(seat) : h('button', { type: 'button', class: 'speaker', onclick }, nameTag(seat));
     const remove = () => sitting.send({ type: 'remove', player: seat.player });
     return h(
       'li',
       null,
       portrait(seat.bot ? 'bot' : undefined),
-      h('span', { class: 'grow' }, nameTag(seat)),
+      h('span', { class: 'grow' }, name),
       badges.map((text) => text && h('span', { class: 'badge' }, text)),
       hosting &&
         !seat.host &&
@@ -113,7 +124,9 @@ function roster(sitting, view, hosting) {
       h('span', { class: 'small muted' }, t('lobby.size')),
     ),
     h('ul', { class: 'castaways plain' }, view.seats.map(row)),
+    view.awaited ? h('p', { class: 'small muted' }, t('lobby.awaited', { count: view.awaited })) : null,
     hosting && h('div', { class: 'add-bots' }, STRENGTHS.map(addBot)),
+    hostClaim(sitting, view),
   ];
 }
 

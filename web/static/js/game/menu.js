@@ -1,5 +1,6 @@
 import { command } from '../lib/api.js';
 import { icon } from '../lib/art.js';
+import { notedDeal } from '../lib/deals.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { navigate } from '../lib/router.js';
@@ -7,7 +8,7 @@ import { shareBox } from '../lib/share.js';
 import { button, confirmDialog, openDialog, toast } from '../lib/ui.js';
 import { forgetTable } from '../shell/recent.js';
 import { canAskToNotify } from './attention.js';
-import { summary } from './settings.js';
+import { fairDeal, summary } from './settings.js';
 import { mySeat } from './sitting.js';
 
 /** @param {import('./sitting.js').Sitting} sitting */
@@ -33,6 +34,7 @@ export function openMenu(sitting) {
   const dialog = openDialog(
     t('game.menu'),
     summary(view),
+    fairDeal(notedDeal(view.game)?.commitment),
     seat?.host &&
       !view.settings.public &&
       button([icon(view.paused ? 'play' : 'pause'), view.paused ? t('game.resume') : t('game.pause')], pause),

@@ -1,11 +1,14 @@
 // The player's move, from the tap until a view shows it. It is stored until the server has it, so it outlives a
-// reload, and it is always sent again under the same ID.
+// reload, and it is always sent again under the same ID. It lists the moves that this device knows of, so that the
+// server lets a newer one from another device stand.
 import { randomId } from '../lib/api.js';
 import { me } from '../lib/session.js';
 import { recall, remember } from '../lib/storage.js';
 import { showError } from '../lib/ui.js';
 
-/** @typedef {Wire.Move & {id: string, type: string, step: number}} Order */
+const MOST_KNOWN = 100;
+
+/** @typedef {Wire.Move & {id: string, type: string, step: number, known: Wire.Move[]}} Order */
 
 /** @param {Wire.Move} move */
 const spell = ({ actions, swap, expel, leave }) => JSON.stringify([actions, Boolean(swap), expel, leave]);
@@ -45,13 +48,22 @@ export function createOutbox(feed, onChange) {
     onChange();
   }
 
+  /** Whether the view holds all that this device has sent in its phase. @param {Wire.View} view */
+  const isSettled = (view) => newest?.order.step !== view.step || (newest.version ?? Infinity) <= view.version;
+
   const stored = recall(key());
   if (stored) enqueue(stored);
 
   return {
     /** @type {(view: Wire.View, move: Wire.Move) => void} */
     send(view, move) {
-      enqueue({ id: randomId(), type: view.phase, step: view.step, ...move });
+      const shown = feed.view?.step === view.step ? feed.view.you?.move : undefined;
+      // Any of this device's moves that no view has shown yet may be the one that stands by now.
+      const unseen = isSettled(feed.view ?? view) ? [] : (newest?.order.known ?? []);
+      const known = [move, ...(shown ? [shown] : []), ...unseen].filter(
+        (one, index, all) => all.findIndex((other) => isSameMove(one, other)) === index,
+      );
+      enqueue({ id: randomId(), type: view.phase, step: view.step, ...move, known: known.slice(0, MOST_KNOWN) });
       onChange();
     },
 
@@ -61,8 +73,7 @@ export function createOutbox(feed, onChange) {
      * @returns {{move?: Wire.Move, unsent: boolean}}
      */
     status(view) {
-      if (newest?.order.step !== view.step || (newest.version ?? Infinity) <= view.version)
-        return { move: view.you?.move, unsent: false };
+      if (!newest || isSettled(view)) return { move: view.you?.move, unsent: false };
       const { actions, swap, expel, leave } = newest.order;
       return { move: { actions, swap, expel, leave }, unsent: newest.version === undefined };
     },

@@ -14,6 +14,7 @@ import { mySeat } from './sitting.js';
 /** @typedef {{player: string, name: string, bot?: boolean}} Person */
 
 const MOST_MUTED = 500;
+const LONGEST_REASON = 500;
 
 /** Fires `change` when someone is muted or heard again. */
 export const mutes = new EventTarget();
@@ -46,7 +47,9 @@ export function moderation(sitting, person) {
 export function openSeat(sitting, number) {
   const view = sitting.view();
   const seat = view.seats[number];
-  const lost = mySeat(view)?.host && seat.away && !seat.host && view.phase !== 'over';
+  const own = mySeat(view);
+  const standsIn = own && !own.away && view.seats.some(({ host, away }) => host && away);
+  const lost = (own?.host || standsIn) && seat.away && seat !== own && view.phase !== 'over';
   openProfile(view, number, [
     lost && button(t('people.seat_link'), () => openSeatLink(sitting, seat)),
     moderation(sitting, seat),
@@ -55,7 +58,7 @@ export function openSeat(sitting, number) {
 
 /** @type {(sitting: Sitting, person: Person) => void} */
 function openReport(sitting, person) {
-  const reason = h('textarea', { required: true, autofocus: true, rows: 3, dir: 'auto' });
+  const reason = h('textarea', { name: 'text', required: true, autofocus: true, rows: 3, dir: 'auto' });
   async function submit() {
     await post(`${sitting.path}/reports`, { player: person.player, reason: reason.value });
     toast(t('people.reported'), 'good');
@@ -64,7 +67,7 @@ function openReport(sitting, person) {
   const send = h('button', { class: 'button danger' }, t('people.send_report'));
   const dialog = openDialog(
     rich('people.report_title', { name: nameTag(person) }),
-    form(submit, field(t('people.reason'), reason), send),
+    form(submit, field(t('people.reason'), reason, t('common.up_to', { max: LONGEST_REASON })), send),
   );
 }
 

@@ -12,10 +12,11 @@ import { createAttention } from './attention.js';
 import { createCoach } from './coach.js';
 import { createDock } from './dock.js';
 import { createHistory } from './history.js';
+import { hostClaim } from './host.js';
 import { openMenu } from './menu.js';
 import { createOutbox, isSameMove } from './outbox.js';
 import { openSeat } from './people.js';
-import { mySeat } from './sitting.js';
+import { isOut, mySeat } from './sitting.js';
 
 const BUBBLE_MS = 5000;
 
@@ -80,7 +81,7 @@ export function createPlay(sitting, chat) {
     if (!playing) history.show(view);
     const ended = view.phase === 'over' && !playing;
     noteResult(ended);
-    bulletin?.show(ended);
+    bulletin?.show(ended, !playing && isOut(view));
     const character = view.step === 1 && mySeat(view)?.character;
     redraw(role, character, () => character && introduction(character, view));
   }
@@ -96,18 +97,11 @@ export function createPlay(sitting, chat) {
     drawAround();
     attention(view);
     panes.chatButton.hidden = chat.element.hidden;
-    const resumes = Boolean(view.paused && mySeat(view)?.host);
+    const host = view.seats.find((seat) => seat.host)?.player;
     redraw(
       banner,
-      resumes,
-      () =>
-        resumes &&
-        h(
-          'div',
-          { class: 'notice row spread' },
-          t('table.paused'),
-          button(t('game.resume'), () => sitting.send({ type: 'resume' }), 'small'),
-        ),
+      [view.paused, host, view.you?.seat, view.host_claim],
+      () => view.paused && pauseNotice(sitting, view),
     );
     for (const [number, seat] of view.seats.entries()) {
       if ((seat.reclaimed ?? 0) > (previous.seats[number].reclaimed ?? 0))
@@ -116,6 +110,13 @@ export function createPlay(sitting, chat) {
     previous = view;
   }
   return { element, show };
+}
+
+/** @type {(sitting: import('./sitting.js').Sitting, view: Wire.View) => HTMLElement | null} */
+function pauseNotice(sitting, view) {
+  if (!mySeat(view)?.host) return h('div', { class: 'host-claim' }, hostClaim(sitting, view));
+  const resume = button(t('game.resume'), () => sitting.send({ type: 'resume' }), 'small');
+  return h('div', { class: 'notice row spread' }, t('table.paused'), resume);
 }
 
 /** @type {(character: string, view: Wire.View) => Element[]} */

@@ -1,9 +1,11 @@
-import { command, post, randomId } from '../lib/api.js';
+import { keepOffer } from '../account/keep.js';
+import { ApiError, create, post } from '../lib/api.js';
 import { icon, piece } from '../lib/art.js';
+import { dealAndStart } from '../lib/deals.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { navigate } from '../lib/router.js';
-import { button } from '../lib/ui.js';
+import { button, confirmDialog } from '../lib/ui.js';
 
 /**
  * The end of a game: how it went for the viewer, and where to go from here.
@@ -29,6 +31,7 @@ export function result(view) {
       onward,
       h('a', { class: 'button grow', href: `/g/${view.game}/replay` }, icon('play'), t('result.replay')),
     ),
+    view.you && !tournament && keepOffer(),
     view.hash &&
       h(
         'p',
@@ -44,10 +47,14 @@ export function result(view) {
  * Against bots alone there is nobody to wait for, so the new game starts at once.
  * @param {Wire.View} view
  */
-async function rematch({ game, seats }) {
-  const { id } = await post(`/v1/games/${game}/rematch`, { entropy: randomId() }, { attempts: 4 });
+async function rematch({ game, seats, settings }) {
+  const { id } = await post(`/v1/games/${game}/rematch`, undefined, { attempts: 4 }).catch(async (error) => {
+    if (!(error instanceof ApiError && error.code === 'already_started')) throw error;
+    const agreed = await confirmDialog(t('result.rematch'), t('result.rematch_missed'), t('result.new_table'));
+    return agreed ? create('/v1/games', settings) : {};
+  });
+  if (!id) return;
   // If it doesn't start, the lobby has a button for that, or it has started already.
-  if (seats.filter((seat) => !seat.bot).length === 1)
-    await command(`/v1/games/${id}/commands`, { type: 'start' }).catch(() => {});
+  if (seats.filter((seat) => !seat.bot).length === 1) await dealAndStart(id).catch(() => {});
   await navigate(`/g/${id}`);
 }

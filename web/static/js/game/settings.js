@@ -32,6 +32,16 @@ export function summary({ settings, rules, origin }) {
   );
 }
 
+/** @param {string} [commitment] As this browser noted it, before it gave its entropy. */
+export const fairDeal = (commitment) =>
+  commitment &&
+  h(
+    'details',
+    { class: 'small' },
+    h('summary', null, t('lobby.fair')),
+    h('p', null, t('lobby.fair_text'), ' ', h('code', null, commitment)),
+  );
+
 /** @type {(values: string[], chosen: string | undefined, label: (value: string) => string) => HTMLSelectElement} */
 const select = (values, chosen, label) =>
   h(
@@ -43,16 +53,18 @@ const select = (values, chosen, label) =>
 /**
  * Fields for whole numbers, in any keyboard's digits. One that is left empty takes its default.
  * @template {string} K
+ * @param {string} prefix What comes before a name where the API speaks of that field.
  * @param {readonly K[]} names
  * @param {(name: K) => string} label
  * @param {Partial<Record<K, number>> | undefined} values
  * @param {Partial<Record<K, number>>} [defaults]
  */
-function numberFields(names, label, values, defaults) {
+function numberFields(prefix, names, label, values, defaults) {
   /** @param {number} [value] */
   const text = (value) => (value === undefined ? '' : num(value, { useGrouping: false }));
   const inputs = names.map((name) =>
     h('input', {
+      name: prefix + name,
       inputmode: 'numeric',
       pattern: '[0-9۰-۹٠-٩]*',
       title: t('settings.whole'),
@@ -79,10 +91,12 @@ export async function openSettings(sitting) {
   const { settings, rules } = sitting.view();
   const preset = select(presets, settings.preset, (value) => t(`preset.${value}`));
   const record = select(['open', 'sealed'], settings.record, (value) => t(`settings.record.${value}`));
+  record.name = 'record';
   const listed = h('input', { type: 'checkbox', checked: settings.public });
-  const timers = numberFields(TIMERS, (name) => t(`phase.${name}`), settings.timers);
-  const options = numberFields(OPTIONS, (name) => t(`option.${name}`), settings.options, rules);
-  const deck = numberFields(CARDS, (name) => t(`card.${name}`), settings.options?.deck, rules.deck);
+  const timers = numberFields('timers.', TIMERS, (name) => t(`phase.${name}`), settings.timers);
+  const options = numberFields('', OPTIONS, (name) => t(`option.${name}`), settings.options, rules);
+  const deck = numberFields('deck.', CARDS, (name) => t(`card.${name}`), settings.options?.deck, rules.deck);
+  deck.element.dataset.field = 'deck';
 
   async function save() {
     const counts = deck.read();

@@ -19,3 +19,6 @@ export function createSitting(feed) {
 
 /** @param {Wire.View} view */
 export const mySeat = (view) => view.you && view.seats[view.you.seat];
+
+/** Whether the viewer's game is over while the table plays on. @param {Wire.View} view */
+export const isOut = (view) => view.phase !== 'over' && (mySeat(view)?.status ?? 'alive') !== 'alive';

@@ -10,6 +10,7 @@ import lobby from './en/lobby.js';
 import moderation from './en/moderation.js';
 import playing from './en/playing.js';
 import ratings from './en/ratings.js';
+import reasons from './en/reasons.js';
 import rules from './en/rules.js';
 import shell from './en/shell.js';
 import table from './en/table.js';
@@ -33,6 +34,7 @@ export default {
   ...moderation,
   ...playing,
   ...ratings,
+  ...reasons,
   ...rules,
   ...shell,
   ...table,

@@ -10,6 +10,7 @@ import lobby from './fa/lobby.js';
 import moderation from './fa/moderation.js';
 import playing from './fa/playing.js';
 import ratings from './fa/ratings.js';
+import reasons from './fa/reasons.js';
 import rules from './fa/rules.js';
 import shell from './fa/shell.js';
 import table from './fa/table.js';
@@ -33,6 +34,7 @@ export default {
   ...moderation,
   ...playing,
   ...ratings,
+  ...reasons,
   ...rules,
   ...shell,
   ...table,

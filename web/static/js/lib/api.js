@@ -1,4 +1,4 @@
-import { me, setAside } from './session.js';
+import { me, openSignOut, setAside } from './session.js';
 import { backoffMs, sleep, watchdog } from './wait.js';
 
 const TIMEOUT_MS = 20_000;
@@ -8,7 +8,7 @@ const LONGEST_RETRY_AFTER_S = 5;
 
 /** A refusal by the server, or with the code `offline` the lack of any answer. */
 export class ApiError extends Error {
-  /** @param {{status?: number, code?: string, detail?: string}} problem */
+  /** @param {{status?: number, code?: string, detail?: string, reason?: string}} problem */
   constructor(problem, retryAfterSeconds = 0) {
     super(problem.detail ?? problem.code);
     this.status = problem.status ?? 0;
@@ -109,7 +109,8 @@ export async function fetchAsPlayer(path, init) {
   const reply = await fetch(path, { cache: 'no-store', ...init, headers });
   if (reply.ok) return reply;
   const problem = await reply.json().catch(() => ({}));
-  if (problem.code === 'unauthenticated' && token && token === me()?.token) setAside(token);
+  const ownToken = token && headers.Authorization === `Bearer ${me()?.token}`;
+  if (problem.code === 'unauthenticated' && ownToken && token !== openSignOut()?.token) setAside(token);
   throw new ApiError({ ...problem, status: reply.status }, Number(reply.headers.get('Retry-After')) || 0);
 }
 

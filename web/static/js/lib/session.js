@@ -1,22 +1,51 @@
-// Who is playing in this browser.
+// Who is playing in this browser, and who else has.
 import { onStored, recall, remember } from './storage.js';
 
 const REFUSED_KEPT = 5;
 
-/** Fires `change` when the player becomes another, or nobody. A renewed token is no change. */
+/**
+ * Fires `change` when the player becomes another, or nobody, and `stored` after any change to what is kept here,
+ * such as a renewed token.
+ */
 export const session = new EventTarget();
 
 /** Another site frames an embedded page, so it is always a stranger's, and never sends a token. */
-const embedded = location.pathname.startsWith('/embed/');
+export const embedded = location.pathname.startsWith('/embed/');
 
 /** @returns {(Wire.Player & {renewed: number}) | null} */
 export const me = () => (embedded ? null : recall('player'));
 
+/** Those whom a sign-in displaced, latest first. A guest has no other way back.
+ * @returns {Wire.Player[]} */
+export const otherPlayers = () => (embedded ? [] : (recall('others') ?? []));
+
 let known = me()?.id;
 
-/** @param {Wire.Player | null} player */
-export function setPlayer(player) {
-  remember('player', player && { id: player.id, name: player.name, token: player.token, renewed: Date.now() });
+/** Plays as someone. Whoever played before stays among the other players.
+ * @param {Wire.Player} player */
+export function setPlayer({ id, name, token }) {
+  const before = me();
+  const others = [...(before ? [before] : []), ...otherPlayers()].filter((other) => other.id !== id);
+  remember('others', others.length ? others : null);
+  remember('player', { id, name, token, renewed: token === before?.token ? before.renewed : Date.now() });
+  remember('signed_out', null);
+  announce();
+}
+
+/** @param {Wire.Player[]} players */
+export function addOtherPlayers(players) {
+  const held = [me(), ...otherPlayers()].map((player) => player?.id);
+  const added = players.filter(({ id }) => !held.includes(id));
+  if (added.length) remember('others', [...otherPlayers(), ...added]);
+  announce();
+}
+
+/** Forgets a player who has signed out here, or erased themselves.
+ * @param {Wire.Player} player */
+export function forgetPlayer({ id, token }) {
+  if (me()?.id === id) remember('player', null);
+  dropRefused(token);
+  remember('signed_out', null);
   announce();
 }
 
@@ -24,28 +53,41 @@ export function setPlayer(player) {
  * @returns {string[]} */
 export const refusedTokens = () => (embedded ? [] : (recall('refused') ?? []));
 
-/** Signs the player out, and keeps their token: a guest has no other way back.
+/** @param {string} token */
+function dropRefused(token) {
+  const kept = refusedTokens().filter((other) => other !== token);
+  remember('refused', kept.length ? kept : null);
+}
+
+/** Keeps a token that the server has refused, and signs its player out.
  * @param {string} token */
 export function setAside(token) {
   const kept = [...new Set([...refusedTokens(), token])];
   // The oldest has the most history behind it, so the limit drops the second oldest.
   if (kept.length > REFUSED_KEPT) kept.splice(1, 1);
   remember('refused', kept);
-  setPlayer(null);
+  if (me()?.token === token) remember('player', null);
+  if (!me()) remember('signed_out', true);
+  announce();
 }
 
 /** Signs in again with a token that was set aside.
  * @param {Wire.Player} player */
 export function takeBack(player) {
-  const others = refusedTokens().filter((token) => token !== player.token);
+  dropRefused(player.token);
   setPlayer(player);
-  remember('refused', others);
 }
 
+/** The "sign out my other devices" whose reply has not come yet. Its token may be refused, and still get that reply.
+ * @returns {{token: string, key: string} | null} */
+export const openSignOut = () => (embedded ? null : recall('signing_out'));
+
 function announce() {
-  if (me()?.id === known) return;
-  known = me()?.id;
-  session.dispatchEvent(new Event('change'));
+  if (me()?.id !== known) {
+    known = me()?.id;
+    session.dispatchEvent(new Event('change'));
+  }
+  session.dispatchEvent(new Event('stored'));
 }
 
 onStored('player', announce);

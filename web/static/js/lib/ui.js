@@ -2,7 +2,10 @@
 import { ApiError } from './api.js';
 import { icon, piece } from './art.js';
 import { fill, h } from './dom.js';
-import { has, t } from './i18n.js';
+import { t } from './i18n.js';
+import { explain } from './refusals.js';
+
+export { explain };
 
 /** @typedef {import('./dom.js').Child} Child */
 
@@ -20,25 +23,6 @@ export function toast(content, tone) {
   ([...document.querySelectorAll('dialog[open]')].at(-1) ?? document.body).append(toasts);
   fill(toasts, notice);
   setTimeout(() => notice.remove(), TOAST_MS);
-}
-
-/** Codes whose cause only the server's own words name. */
-const DETAILED = ['malformed', 'bad_option', 'bad_roster', 'conflict', 'forbidden', 'too_few_players', 'banned'];
-
-/**
- * An error in the reader's language.
- * @param {unknown} error
- */
-export function explain(error) {
-  if (!(error instanceof ApiError)) {
-    console.error(error);
-    return t('error.unknown');
-  }
-  const condition = `error.condition.${error.problem.condition}`;
-  if (has(condition)) return t(condition);
-  const known = has(`error.${error.code}`);
-  const text = known ? t(`error.${error.code}`) : t('error.unknown');
-  return error.detail && (!known || DETAILED.includes(error.code)) ? `${text} \u2068${error.detail}\u2069` : text;
 }
 
 /** @param {unknown} error */
@@ -93,17 +77,35 @@ export const field = (label, control, hint) =>
   h('label', { class: 'field' }, h('span', null, label), control, hint && h('small', null, hint));
 
 /**
- * A form that shows its own errors, and keeps what was typed.
+ * A form that shows its own errors, and keeps what was typed. A refusal that names a field shows beside the control
+ * whose `name` or `data-field` that is.
  * @param {() => unknown} submit
  * @param {...Child} children
  */
 export function form(submit, ...children) {
   const problem = h('p', { class: 'notice bad', role: 'alert' });
-  const onsubmit = action(
-    () => (fill(problem), submit()),
-    (error) => fill(problem, explain(error)),
-  );
-  return h('form', { class: 'stack', onsubmit }, ...children, problem);
+  const element = h('form', { class: 'stack', onsubmit: action(attempt, complain) }, ...children, problem);
+
+  function attempt() {
+    fill(problem);
+    element.querySelector('[aria-invalid]')?.removeAttribute('aria-invalid');
+    return submit();
+  }
+
+  /** @param {unknown} error */
+  function complain(error) {
+    const name = CSS.escape(String((error instanceof ApiError && error.problem.values?.field) || '?'));
+    const control = element.querySelector(`[name="${name}"], [data-field="${name}"]`);
+    if (control instanceof HTMLElement) {
+      control.closest('details')?.setAttribute('open', '');
+      (control.closest('fieldset, .field') ?? control).after(problem);
+      if (control.matches('input, select, textarea')) control.setAttribute('aria-invalid', 'true');
+      control.focus();
+    } else element.append(problem);
+    fill(problem, explain(error));
+    problem.scrollIntoView({ block: 'nearest' });
+  }
+  return element;
 }
 
 /**

@@ -56,7 +56,11 @@ export function actionButton(type, subject, done) {
 export function pageTools(subject) {
   const path = subject.player ? `/v1/players/${subject.player}` : `/v1/tournaments/${subject.tournament}`;
   const inputs = () => ({
-    reason: textInput(t('moderation.report_reason'), { rows: 3, required: true, maxlength: 500 }),
+    reason: textInput(
+      t('moderation.report_reason'),
+      { rows: 3, required: true, maxlength: 500 },
+      t('common.up_to', { max: 500 }),
+    ),
   });
   const own = subject.player && subject.player === me()?.id;
   const tools = h(

@@ -1,11 +1,13 @@
 import { createChat } from '../game/chat.js';
 import { Feed } from '../game/feed.js';
+import { wasAnswered } from '../game/host.js';
 import { createLobby } from '../game/lobby.js';
 import { createPlay } from '../game/play.js';
 import { createSitting } from '../game/sitting.js';
+import { placeQueuedDeal } from '../lib/deals.js';
 import { fill, h, redraw } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
-import { explain, messagePage } from '../lib/ui.js';
+import { explain, messagePage, toast } from '../lib/ui.js';
 import { noteTable } from '../shell/recent.js';
 
 /**
@@ -26,6 +28,8 @@ export function mount(root, { params, signal }) {
 
   /** @type {ReturnType<Screen>} */
   let screen;
+  /** @type {Wire.View | undefined} */
+  let previous;
   /** @param {Wire.View} view */
   function onView(view) {
     const create = view.phase === 'lobby' ? createLobby : view.round > 0 ? createPlay : createClosed;
@@ -33,6 +37,9 @@ export function mount(root, { params, signal }) {
     chat.show(view);
     screen.show(view);
     noteTable(view);
+    placeQueuedDeal(view);
+    if (wasAnswered(previous, view)) toast(t('host.is_here'));
+    previous = view;
     const { phase, origin } = view;
     // The page is whole without the note.
     if (phase === 'over' && origin?.tournament) showRuling(origin).catch(() => {});
@@ -56,6 +63,7 @@ export function mount(root, { params, signal }) {
       onView,
       onLink,
       onChat: (messages, old) => chat.hear(messages, old),
+      onChatKept: (kept, upTo) => chat.keepOnly(kept, upTo),
       onRefused: (error) => fill(root, messagePage(t('error.title'), explain(error))),
     },
     signal,

@@ -1,10 +1,12 @@
 import { restartTips } from '../game/coach.js';
-import { command, create, get, randomId } from '../lib/api.js';
+import { create, get } from '../lib/api.js';
 import { icon, piece, portrait } from '../lib/art.js';
+import { dealAndStart } from '../lib/deals.js';
 import { fill, h } from '../lib/dom.js';
 import { asciiDigits, t } from '../lib/i18n.js';
-import { requirePlayer } from '../lib/identity.js';
+import { requirePlayer, signInLink } from '../lib/identity.js';
 import { navigate } from '../lib/router.js';
+import { me } from '../lib/session.js';
 import { action, button, form } from '../lib/ui.js';
 import { myTables, publicTables } from '../shell/tables.js';
 import { createVista } from '../table/vista.js';
@@ -41,6 +43,9 @@ export function mount(root, { signal }) {
     { class: 'row', 'aria-label': t('home.more') },
     h('a', { class: 'button grow', href: '/tournaments' }, icon('trophy'), t('home.tournaments')),
     h('a', { class: 'button grow', href: '/leaderboard' }, icon('chart'), t('home.leaderboard')),
+    me()
+      ? h('a', { class: 'button grow', href: '/games' }, icon('history'), t('games.title'))
+      : signInLink(t('sign_in.title'), 'button grow'),
   );
   const heading = h(
     'div',
@@ -78,8 +83,8 @@ const way = (art, name, task) =>
  */
 async function host(settings) {
   if (!(await requirePlayer())) return;
-  const { id } = await create('/v1/games', { ...settings, entropy: randomId() });
-  if (settings.bots) await command(`/v1/games/${id}/commands`, { type: 'start' });
+  const { id } = await create('/v1/games', settings);
+  if (settings.bots) await dealAndStart(id);
   await navigate(`/g/${id}`);
 }
 

@@ -1,5 +1,7 @@
-import { request } from '../lib/api.js';
+import { fairDeal } from '../game/settings.js';
+import { randomId, request } from '../lib/api.js';
 import { portrait } from '../lib/art.js';
+import { noteQueuedDeal } from '../lib/deals.js';
 import { fill, h, redraw } from '../lib/dom.js';
 import { duration, t } from '../lib/i18n.js';
 import { requirePlayer } from '../lib/identity.js';
@@ -17,6 +19,7 @@ export async function mount(root, { signal }) {
   const vista = createVista();
   const queue = h('div', { class: 'queue stack tight center', role: 'status' }, t('common.loading'));
   const countdown = h('p', { class: 'muted', role: 'timer' });
+  const fair = h('div');
   const cancel = h('a', { class: 'button', href: '/' }, t('common.cancel'));
   vista.showBoat({ wood: 0, needed: 6, seats: 4 });
   setTitle(t('home.quick'));
@@ -33,6 +36,7 @@ export async function mount(root, { signal }) {
         queue,
         countdown,
         h('p', { class: 'small muted' }, t('quick.text')),
+        fair,
         cancel,
       ),
     ),
@@ -43,18 +47,24 @@ export async function mount(root, { signal }) {
   const leave = () => /^\/(quick|g\/)/.test(location.pathname) || request('DELETE', '/v1/quick-match').catch(() => {});
   signal.addEventListener('abort', leave);
   const played = recentTables().map(({ game }) => game);
+  /** @type {{commitment: string, entropy: string} | undefined} */
+  let deal;
   while (!signal.aborted) {
-    const {
-      waiting,
-      starts_in: seconds,
-      game,
-    } = await request('PUT', '/v1/quick-match', { signal, attempts: Infinity });
+    const status = await request('PUT', '/v1/quick-match', { body: deal, signal, attempts: Infinity });
+    const { waiting, starts_in: seconds, game, commitment } = status;
     if (played.includes(game)) {
       // The server remembers a match for a while, and this player wants a new one.
       await request('DELETE', '/v1/quick-match', { signal });
       continue;
     }
     if (game) return navigate(`/g/${game}`, { replace: true });
+    if (commitment !== deal?.commitment) {
+      // The entropy is drawn only now that the server is bound to its seed.
+      deal = { commitment, entropy: randomId() };
+      noteQueuedDeal(deal);
+      fill(fair, fairDeal(commitment));
+      continue;
+    }
     const faces = Array.from({ length: Math.min(waiting, MOST_FACES) }, () => portrait());
     redraw(queue, waiting, () => [h('p', null, faces), h('strong', null, t('quick.waiting', { count: waiting }))]);
     for (let passed = 0; passed < ASK_EVERY_MS / 1000; passed++) {

@@ -1,10 +1,9 @@
+import { arriveAs } from '../account/devices.js';
 import { post } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
-import { asciiDigits, rich, t } from '../lib/i18n.js';
-import { navigate, setTitle } from '../lib/router.js';
-import { me, setPlayer } from '../lib/session.js';
-import { field, form, toast } from '../lib/ui.js';
-import { nameTag } from '../table/names.js';
+import { asciiDigits, t } from '../lib/i18n.js';
+import { setTitle } from '../lib/router.js';
+import { field, form } from '../lib/ui.js';
 
 /**
  * Only the button uses the code up, so a link preview can't.
@@ -20,16 +19,11 @@ export function mount(root) {
   });
   async function claim() {
     const player = await post('/v1/transfers/claim', { code: asciiDigits(code.value.trim()) });
-    setPlayer(player);
-    await navigate('/', { replace: true });
-    toast(rich('transfer.done', { name: nameTag(player) }), 'good');
+    await arriveAs(player);
   }
-  const current = me();
-  const warning = current && h('p', { class: 'notice warn' }, rich('transfer.replaces', { name: nameTag(current) }));
   const steps = form(
     claim,
     field(t('transfer.code'), code, t('transfer.hint')),
-    warning,
     h('button', { class: 'button primary' }, t('transfer.go')),
   );
   setTitle(t('transfer.title'));

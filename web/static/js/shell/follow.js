@@ -3,6 +3,7 @@ import { get, post } from '../lib/api.js';
 import { comeBackMs, connection, subscribe } from '../lib/connection.js';
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
+import { noteName } from '../lib/identity.js';
 import { navigate } from '../lib/router.js';
 import { me, session } from '../lib/session.js';
 import { button, iconButton } from '../lib/ui.js';
@@ -45,7 +46,7 @@ export function startFollowing() {
 /** @param {AbortSignal} signal */
 async function follow(signal) {
   if (!me() || isBare()) return;
-  subscribe('me', { onEvent: (_, table) => onTable(table) }, signal);
+  subscribe('me', { onEvent: (event, data) => (event === 'player' ? noteName(data) : onTable(data)) }, signal);
   while (!signal.aborted) {
     await sleep((document.hidden ? HIDDEN_POLL_MS : POLL_MS) + comeBackMs(), signal);
     if (signal.aborted || connection()) continue;
@@ -86,10 +87,19 @@ async function offerRematch(game, origin) {
   // The player who asked for it hears of it too, while on their way there.
   await sleep(1000);
   if (visited(game)) return;
-  offer(game, t('follow.rematch'), async () => navigate(`/g/${(await post(`/v1/games/${origin.game}/rematch`)).id}`));
+  const watching = new AbortController();
+  const accept = async () => navigate(`/g/${(await post(`/v1/games/${origin.game}/rematch`)).id}`);
+  const banner = offer(game, t('follow.rematch'), accept);
+  /** The invitation lasts only as long as the lobby. @type {(event: string, view: Wire.View) => void} */
+  const onEvent = (event, view) => {
+    if (event !== 'view') return;
+    if (view.phase !== 'lobby') banner.remove();
+    if (!banner.isConnected) watching.abort();
+  };
+  subscribe(`table/${game}`, { onEvent }, watching.signal);
 }
 
-/** @type {(game: string, text: string, accept: () => Promise<unknown>) => void} */
+/** @type {(game: string, text: string, accept: () => Promise<unknown>) => HTMLElement} */
 function offer(game, text, accept) {
   const decline = () => {
     noteVisit(game, false);
@@ -104,4 +114,5 @@ function offer(game, text, accept) {
   );
   document.querySelector('.offer')?.remove();
   document.getElementById('page')?.before(banner);
+  return banner;
 }

@@ -1,12 +1,11 @@
 // The home page's lists of tables.
-import { ApiError, get } from '../lib/api.js';
+import { get } from '../lib/api.js';
 import { fill, h, redraw } from '../lib/dom.js';
-import { rich, t } from '../lib/i18n.js';
-import { me } from '../lib/session.js';
+import { dateTime, rich, t } from '../lib/i18n.js';
+import { me, session } from '../lib/session.js';
 import { button } from '../lib/ui.js';
 import { sleep } from '../lib/wait.js';
 import { nameTag } from '../table/names.js';
-import { forgetTable, noteTable, recentTables } from './recent.js';
 
 const REFRESH_MS = 8000;
 const PAGE = 8;
@@ -66,52 +65,44 @@ export function publicTables(signal) {
 }
 
 /**
- * The unfinished games that the player has a seat in.
+ * One of the player's own tables. A finished one leads to its replay.
+ * @param {Wire.OwnGame} game
+ */
+export function ownGameRow({ id, phase, round, seats, origin, status, ending, at }) {
+  const over = phase === 'over';
+  const kind = origin ? t(`games.kind.${origin.kind}`) : t('games.kind.table');
+  const stage = phase === 'lobby' ? t('phase.lobby') : t('story.round', { round });
+  const outcome = status === 'alive' ? over && t(`result.${ending}`) : t(`result.${status}`);
+  const facts = [t('tables.players', { count: seats }), stage, dateTime(at)].join(t('tables.separator'));
+  return h(
+    'li',
+    null,
+    h(
+      'a',
+      { class: 'listing', href: over ? `/g/${id}/replay` : `/g/${id}`, 'data-key': id },
+      h('span', { class: 'grow' }, kind, outcome && `: ${outcome}`, ' ', h('small', null, facts)),
+      ' ',
+      h('strong', null, over ? t('result.replay') : t('tables.return')),
+    ),
+  );
+}
+
+/**
+ * The unfinished games that the player has a seat in, on whatever device they sat down.
  * @param {AbortSignal} signal
  */
 export function myTables(signal) {
   const element = h('div', { class: 'panel stack tight', hidden: true });
 
   async function load() {
-    /** @type {Wire.Table[]} */
-    const seated = (await get('/v1/me/tables', { signal })).tables ?? [];
-    const games = new Set([...seated, ...recentTables().filter(({ live }) => live)].map(({ game }) => game));
-    const tables = (await Promise.all([...games].slice(0, MOST_OF_MINE).map((game) => stillMine(game, signal)))).flat();
-    element.hidden = tables.length === 0;
-    fill(
-      element,
-      h('h2', null, t('tables.mine')),
-      h(
-        'ul',
-        { class: 'plain' },
-        tables.map((table) => row(table, t('tables.return'))),
-      ),
-    );
+    /** @type {Wire.OwnGame[]} */
+    const games = me() ? (await get(`/v1/me/games?live=true&limit=${MOST_OF_MINE}`, { signal })).games : [];
+    element.hidden = games.length === 0;
+    fill(element, h('h2', null, t('tables.mine')), h('ul', { class: 'plain' }, games.map(ownGameRow)));
   }
   // The public list beside it says when the server can't be reached.
-  if (me()) load().catch(() => {});
+  const refresh = () => load().catch(() => {});
+  session.addEventListener('change', refresh, { signal });
+  refresh();
   return element;
-}
-
-/** @type {(game: string, signal: AbortSignal) => Promise<Listing[]>} */
-async function stillMine(game, signal) {
-  try {
-    /** @type {Wire.View} */
-    const view = await get(`/v1/games/${game}`, { signal });
-    if (view.phase === 'over' || !view.you) return (noteTable(view), []);
-    const host = view.seats.find((seat) => seat.host)?.name;
-    return [
-      {
-        id: game,
-        phase: view.phase,
-        round: view.round,
-        host,
-        seats: view.seats.length,
-        record: view.settings.record ?? 'open',
-      },
-    ];
-  } catch (error) {
-    if (error instanceof ApiError && error.code === 'not_found') forgetTable(game);
-    return [];
-  }
 }

@@ -1,7 +1,7 @@
 import { h } from '../lib/dom.js';
 import { has, isolate, list, num, t } from '../lib/i18n.js';
 
-/** @typedef {{name: string, player?: string, entrant?: number, namesake?: boolean}} Named */
+/** @typedef {{name: string, player?: string, entrant?: number, namesake?: boolean, ordinal?: number}} Named */
 
 /** @param {number} number */
 export const entrantNumber = (number) => t('tour.number', { number: num(number, { useGrouping: false }) });
@@ -12,11 +12,12 @@ export const entrantNumber = (number) => t('tour.number', { number: num(number, 
  * @param {Named | undefined} named
  */
 export function nameOf(named) {
-  const { name = '', player = '', entrant, namesake } = named ?? {};
+  const { name = '', player = '', entrant, namesake, ordinal } = named ?? {};
   const number = player.startsWith('bot-') && /^Bot (\d+)$/.exec(name)?.[1];
   if (number) return t('bot.name', { number: Number(number) });
   let shown = name || (entrant ? entrantNumber(entrant) : t('common.erased'));
   if (name && entrant && namesake) shown = `${isolate(name)} ${entrantNumber(entrant)}`;
+  if (name && ordinal) shown = `${entrantNumber(ordinal)} ${isolate(name)}`;
   return player.startsWith('program-') ? t('name.program', { name: isolate(shown) }) : shown;
 }
 

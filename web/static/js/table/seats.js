@@ -1,7 +1,7 @@
 import { icon, piece, portrait } from '../lib/art.js';
 import { h, redraw } from '../lib/dom.js';
 import { num, t } from '../lib/i18n.js';
-import { moveText, nameTag } from './names.js';
+import { moveText, nameOf, nameTag } from './names.js';
 
 /** @typedef {import('./frames.js').Frame} Frame */
 
@@ -25,6 +25,7 @@ export function createSeats(onSeat) {
       return [...tiles.slice(first), ...tiles.slice(0, first)].map((tile) => tile.element);
     });
     element.dataset.count = String(tiles.length);
+    element.classList.toggle('many', tiles.length > 6);
     for (const tile of tiles) tile.show(frame, moves);
   }
   return { element, show };
@@ -58,7 +59,7 @@ function createTile(number, onSeat) {
       moved && movedMark(),
       turn > 0 && turnMark(turn),
     ]);
-    redraw(label, [seat.name, caption(seat), mine], () => [
+    redraw(label, [nameOf(seat), caption(seat), mine], () => [
       nameTag(seat),
       mine && h('span', { class: 'you' }, ' ', t('seat.you'), ' '),
       h('small', null, caption(seat)),

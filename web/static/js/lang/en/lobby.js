@@ -45,4 +45,11 @@ export default {
   'option.boat_wood': 'Wood needed',
   'option.boat_seats': 'Boat seats',
   'option.max_rounds': 'Most rounds',
+  'lobby.awaited': 'Invited and not here yet: {count}',
+  'lobby.start_early': 'Not everyone from the last game is here ({count} missing). Once you start, they can’t join.',
+  'lobby.start_anyway': 'Start without them',
+  'host.gone': 'Has the host gone?',
+  'host.claim': 'Take over as host',
+  'host.claimed': '{name} becomes host in {time}, unless the host comes back.',
+  'host.is_here': 'The host is still here.',
 };

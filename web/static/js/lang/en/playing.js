@@ -112,4 +112,25 @@ export default {
   'coach.standing': 'Building wins friends and ties. Sabotage buys time, but everyone sees who did it.',
   'coach.talk': 'Votes are won by talking. Open the chat to make a deal, or to point a finger.',
   'coach.board': 'The boat is ready, but too small. The most named stay behind, and the rest win.',
+  'people.muted': 'muted',
+  'board.more': 'Pick {count} more.',
+  'board.stands': 'Until then your last ballot counts: {names}.',
+  'board.none': 'Until then you have no ballot.',
+  'choose.stands': 'Until then this counts: {move}.',
+  'choose.none': 'Until then nothing is sent.',
+  'result.rematch_missed': 'The rematch began without you. You can open a new table with the same settings.',
+  'result.new_table': 'Open a new table',
+  'out.another': 'Start another game',
+  'out.next_at': 'Your next round starts in {time}.',
+  'out.next_after': 'Your next round follows when every table has finished. Still playing: {count}.',
+  'out.last_round': 'This is the last round. Tables still playing: {count}.',
+  'out.next_in_arena': 'You get a new table once your game is over and others are free.',
+  'lost.ask': 'Was one of these seats yours?',
+  'lost.sign_in':
+    'Sign in with a passkey, a linked account, a recovery code or another device of yours, and the seat is yours again.',
+  'lost.tournament': 'If you came by a personal link, an organiser can issue it again.',
+  'lost.host':
+    'If you have none of these: after two missed moves your seat is marked away. The host can then tap it and send you a link to it. If the host is away too, any other player can.',
+  'lost.paused':
+    'The clock must run for that. If the host has gone, another player can take over as host and resume it.',
 };

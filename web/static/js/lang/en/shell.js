@@ -14,12 +14,11 @@ export default {
   'name.label': 'Your name',
   'name.hint': 'No account needed. Other players see this name.',
   'name.go': 'Continue',
-  'name.replaces':
-    'A new name is a new player: this browser loses the rating, seats and tournaments of {name}. To keep them, join from a private window.',
   'share.link': 'Link',
   'share.copy': 'Copy',
   'share.share': 'Share',
   'share.copied': 'Copied.',
   'share.copy_by_hand': 'The link is selected: copy it from there.',
   'share.qr': 'QR code of the link',
+  'common.up_to': 'Up to {max} characters.',
 };

@@ -45,4 +45,11 @@ export default {
   'option.boat_wood': 'چوب لازم',
   'option.boat_seats': 'جای قایق',
   'option.max_rounds': 'حداکثر دور',
+  'lobby.awaited': 'دعوت‌شده‌هایی که هنوز نیامده‌اند: {count}',
+  'lobby.start_early': 'همهٔ بازیکنان بازی قبل نیامده‌اند ({count} نفر مانده). پس از شروع دیگر نمی‌توانند بپیوندند.',
+  'lobby.start_anyway': 'شروع بدون آن‌ها',
+  'host.gone': 'میزبان رفته است؟',
+  'host.claim': 'گرفتن میزبانی',
+  'host.claimed': 'اگر میزبان برنگردد، {name} تا {time} دیگر میزبان می‌شود.',
+  'host.is_here': 'میزبان هنوز اینجاست.',
 };

@@ -1,0 +1,51 @@
+// Moving a player between devices, and a device between players.
+import { post } from '../lib/api.js';
+import { h } from '../lib/dom.js';
+import { dateTime, rich, t } from '../lib/i18n.js';
+import { navigate, showPage } from '../lib/router.js';
+import { me, otherPlayers, setPlayer } from '../lib/session.js';
+import { qrCode, shareBox } from '../lib/share.js';
+import { button, confirmDialog, openDialog, toast } from '../lib/ui.js';
+import { nameTag } from '../table/names.js';
+
+export async function openTransfer() {
+  const { code, expires_at: expiry } = await post('/v1/me/transfers');
+  openDialog(
+    t('account.transfer'),
+    h('p', null, t('account.transfer_text', { time: dateTime(expiry) })),
+    h('div', { class: 'stack tight center' }, qrCode(`/transfer#${code}`), h('code', null, code)),
+    shareBox(`/transfer#${code}`),
+  );
+}
+
+/**
+ * Plays as someone who has just signed in, and goes on to a page. If the device holds another player, it asks first.
+ * @param {Wire.Player} player
+ * @param {string | null} [next] A path of this site.
+ * @returns {Promise<boolean>} Whether the device now plays as them.
+ */
+export async function arriveAs(player, next) {
+  const current = me();
+  if (current && current.id !== player.id) {
+    const text = rich('sign_in.switch_text', { current: nameTag(current), name: nameTag(player) });
+    if (!(await confirmDialog(t('sign_in.switch_title'), text, t('sign_in.switch_yes')))) return false;
+  }
+  setPlayer(player);
+  await navigate(/^\/(?!sign-in)[\w-]/.test(next ?? '') ? String(next) : '/', { replace: true });
+  toast(rich('transfer.done', { name: nameTag(player) }), 'good');
+  return true;
+}
+
+/** The players whom a sign-in displaced, each with a button that goes back to them. */
+export function otherPlayerList() {
+  /** @param {Wire.Player} player */
+  const choice = (player) =>
+    button(h('span', null, rich('account.switch_to', { name: nameTag(player) })), () => {
+      setPlayer(player);
+      return showPage();
+    });
+  const others = otherPlayers();
+  return (
+    others.length > 0 && h('div', { class: 'stack tight' }, h('h3', null, t('account.others')), others.map(choice))
+  );
+}
