@@ -126,7 +126,7 @@ test('a final of ten long names is told on the overlay, the channel and its page
     await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 200);
     assert.equal(await page.locator('.vote-picture').first().locator('.vote-arrow').count(), 10);
     const names =
-      viewport === FULL_HD ? '.seat .who, .seat .secret, .series bdi, h1 bdi' : '.watch-moves :is(bdi, span)';
+      viewport === FULL_HD ? '.seat .who, .seat .words, .series bdi, h1 bdi' : '.watch-moves :is(bdi, span)';
     await page.locator('.watch-log').evaluateAll((logs) => logs.forEach((log) => (log.style.maxBlockSize = 'none')));
     assert.deepEqual(await unreadableWords(page, names), []);
     await screenshot(page, `final-${viewport.width}-${language}`, { omitBackground: true, fullPage: true });
@@ -168,7 +168,7 @@ test('a replay has its talk, turning points, ballots and charts, and a command t
   await page.keyboard.press('ArrowRight');
   await page.waitForURL(/seat=1&step=3/);
   assert.equal(await said.count(), 2);
-  await page.keyboard.press('PageUp');
+  await page.keyboard.press('Shift+ArrowLeft');
   await page.waitForURL(/seat=1&step=2/);
 
   const { moments } = await get(`/v1/games/${table.id}/replay`);

@@ -115,7 +115,7 @@ test('a delayed page shows a phase’s moves before their outcome, and the stand
   await finish(game);
   const [closed, last] = (await get(`/v1/games/${game.id}/replay?seat=all`)).moments.slice(-2);
   const { step, round, phase } = closed.view;
-  const sara = { rank: 1, entrant: 1, name: 'Sara', points: 0 };
+  const sara = { rank: 1, entrant: 1, name: 'Sara', status: 'active', points: 0 };
   const running = { name: 'Cup', status: 'running', delay: 60, round: 1, standings: [sara] };
   const events = [
     ['view', closed.view],

@@ -43,10 +43,10 @@ func (t *timeline) leadersFirst() []int {
 	return indexes
 }
 
-// follow gives the table to show, or noTable. A pin holds for its round. Without one, the channel
-// stays with a game to its end, and then moves to the leaders' table among those that still play.
+// follow gives the table to show, or noTable. A pin holds until the next round has a table. Without one,
+// the channel stays with a game to its end, and then moves to the leaders' table among those that still play.
 func (t *timeline) follow(pin rules.Place) (place rules.Place, pinned bool) {
-	place, pinned = pin, t.table(pin) != nil && pin.Round == len(t.state.Rounds)
+	place, pinned = pin, t.table(pin) != nil && pin.Round == t.state.Tables[len(t.state.Tables)-1].Round
 	if !pinned {
 		t.followed = t.successor(t.followed)
 		place = t.followed

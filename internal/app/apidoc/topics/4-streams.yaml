@@ -7,7 +7,8 @@ operations:
   open-topics-socket:
     description: >-
       One connection for up to 32 topics: `table/ID`, `me`, `tournament/ID`, `bulletin/ID` (the tournament, only when its headline changes)
-      and `standings/ID` (their first page). An event comes as `{"type", "topic", "data"}`, and the shapes below are those of `data`.
+      and `standings/ID` (their first page). `channel/ID` has the events of a tournament's `/stream`, and `feed/ID/SECRET`, with or
+      without `/ROUND/TABLE`, those of its `/feed`. An event comes as `{"type", "topic", "data"}`, and the shapes below are those of `data`.
     errors: &otherSite
       forbidden: The page that asks is on a site that the operator has not allowed.
     messages:
@@ -39,6 +40,9 @@ operations:
       - &table { name: table, from: server, schema: TablesCall, description: A table waits for the caller. }
       - &tournament { name: tournament, from: server, schema: Tournament, description: "The tournament, with the caller's part in `you`." }
       - &standings { name: standings, from: server, schema: StandingsPage, description: The first page of the standings. }
+      - { name: tournament, from: server, schema: CastChannel, description: "Of `channel` and `feed`: the round, the table that is followed, and the top of the standings." }
+      - { name: moves, from: server, schema: CastMoves, description: "Of `feed`: the secret moves of one phase." }
+      - { name: talk, from: server, schema: CastTalk, description: "Of `feed`: the table's latest lines." }
       - &refused { name: refused, from: server, schema: Problem, description: "The topic has ended or could not begin, and why." }
       - &spreadPing
         name: ping

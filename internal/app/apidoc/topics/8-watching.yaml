@@ -6,6 +6,11 @@ operations:
     errors: &finished
       not_found: There is no such game.
       not_over: The game has not ended.
+  get-replay-chat:
+    description: >-
+      For those who sat at the table, and for anyone if it was public or its tournament has `chat_on_air`. Others get no messages.
+      Muted, hidden and erased players' lines are left out, so a page may be short and still have a `next`.
+    errors: *finished
   get-record:
     description: One JSON object a line, each chained to the last by its hash. It reveals the seed, so anyone can check the deal and the result.
     errors: *finished
@@ -34,6 +39,7 @@ operations:
       - *moves
       - *view
       - *tournament
+      - { name: talk, from: server, schema: CastTalk, description: "With `chat_on_air`: the table's latest lines. Each event replaces the last." }
       - { name: revoked, from: server, description: "The link has been revoked, and the stream ends." }
       - *ping
       - *reconnect
@@ -43,7 +49,7 @@ operations:
       not_found: There is no such tournament.
       forbidden: The link is wrong or revoked.
   pin-table:
-    description: An organiser, or a caster with a link, chooses the table that is shown.
+    description: An organiser, or a caster with a link, chooses the table that is shown. The live channel and the delayed one each have a pin.
     errors:
       not_host: The caller is no organiser, and sent no link.
       forbidden: The link is wrong or revoked.

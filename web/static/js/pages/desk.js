@@ -56,6 +56,7 @@ export function mount(root, context) {
         'div',
         { class: 'stack' },
         screen,
+        standings,
         h(
           'div',
           { class: 'columns desk-setup' },
@@ -63,7 +64,7 @@ export function mount(root, context) {
           panel(t('desk.addresses'), channelAddresses(params.id, secret)),
         ),
       ),
-      h('div', { class: 'watch-side' }, panel(t('desk.tables'), tables, byNumber), talk, secrets, standings),
+      h('div', { class: 'watch-side' }, panel(t('desk.tables'), tables, byNumber), talk, secrets),
     ),
   );
 }

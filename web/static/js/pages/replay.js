@@ -96,7 +96,7 @@ export async function mount(root, context) {
     root,
     h(
       'div',
-      { class: 'watch' },
+      { class: 'watch replay' },
       h(
         'div',
         { class: 'watch-top' },
@@ -111,7 +111,6 @@ export async function mount(root, context) {
         h('p', { class: 'replay-keys muted small' }, t('replay.keys')),
         spoken,
         panel(t('replay.turns'), turning),
-        panel(t('replay.charts'), charts.element),
       ),
       h(
         'div',
@@ -120,6 +119,7 @@ export async function mount(root, context) {
         panel(t('watch.secrets'), secrets, link),
         recordPanel(last, tournament),
       ),
+      panel(t('replay.charts'), charts.element),
     ),
   );
   show(index, false);

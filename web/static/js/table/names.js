@@ -31,6 +31,9 @@ export const nameTag = (player) => h('bdi', { class: 'who' }, nameOf(player));
  */
 export const nameList = (seats, numbers) => list(numbers.map((seat) => isolate(nameOf(seats[seat]))));
 
+/** The seats that a ballot names. @param {Wire.Move} move */
+export const namedBy = ({ expel, leave = [] }) => (expel == null ? leave : [expel]);
+
 /**
  * A move in words.
  * @param {Wire.Move} move

@@ -1,7 +1,7 @@
 import { icon, piece, portrait } from '../lib/art.js';
 import { h, redraw } from '../lib/dom.js';
 import { num, t } from '../lib/i18n.js';
-import { moveText, nameOf, nameTag } from './names.js';
+import { moveText, namedBy, nameOf, nameTag } from './names.js';
 
 /** @typedef {import('./frames.js').Frame} Frame */
 
@@ -40,6 +40,7 @@ function createTile(number, onSeat) {
     h('span', { class: name }),
   );
   const tile = h('button', { type: 'button', onclick: () => onSeat(number) }, face, label, stats, marks, secret);
+  const element = h('li', null, tile);
   /** @type {Wire.Seat | undefined} */
   let before;
 
@@ -59,6 +60,7 @@ function createTile(number, onSeat) {
       moved && movedMark(),
       turn > 0 && turnMark(turn),
     ]);
+    element.style.setProperty('--longest-word', String(longestWord(nameOf(seat))));
     redraw(label, [nameOf(seat), caption(seat), mine], () => [
       nameTag(seat),
       mine && h('span', { class: 'you' }, ' ', t('seat.you'), ' '),
@@ -78,11 +80,24 @@ function createTile(number, onSeat) {
     const move = moves.findLast(
       (other) => other.seat === number && !other.replaced && (other.phase === view.phase || view.phase === 'over'),
     )?.move;
-    redraw(secret, move ?? null, () => move && [icon('eye'), moveText(move, view.seats)]);
+    redraw(secret, move ?? null, () => move && secretMove(move, view.seats));
     before = seat;
   }
-  return { element: h('li', null, tile), show };
+  return { element, show };
 }
+
+/**
+ * A ballot that names someone also comes as their faces, for where there is no room for its words.
+ * @type {(move: Wire.Move, seats: Wire.Seat[]) => HTMLElement[]}
+ */
+function secretMove(move, seats) {
+  const faces = namedBy(move).map((seat) => portrait(seats[seat].character));
+  const words = h('span', { class: 'words' }, icon('eye'), moveText(move, seats));
+  return faces.length ? [h('span', { class: 'faces' }, piece('expel'), faces), words] : [words];
+}
+
+/** An overlay gives a wider tile to a name that can't be wrapped. @param {string} name */
+const longestWord = (name) => Math.max(...name.split(/[\s-]/).map((word) => word.length));
 
 /** @param {number} turn */
 const turnMark = (turn) =>

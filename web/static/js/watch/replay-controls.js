@@ -65,17 +65,12 @@ export function createControls(total, marked, onGo, signal) {
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     const taken = event.target instanceof Element && event.target.closest('input:not([type=range]), dialog');
-    if (taken || event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
-    const right = document.documentElement.dir === 'rtl' ? -1 : 1;
+    if (taken || event.ctrlKey || event.metaKey || event.altKey) return;
+    const onward = event.shiftKey ? (marked.find((at) => at > index) ?? total - 1) : index + 1;
+    const back = event.shiftKey ? (marked.findLast((at) => at < index) ?? 0) : index - 1;
+    const [left, right] = document.documentElement.dir === 'rtl' ? [onward, back] : [back, onward];
     // Up and down are left to the list of seats.
-    const to = {
-      ArrowRight: index + right,
-      ArrowLeft: index - right,
-      Home: 0,
-      End: total - 1,
-      PageDown: marked.find((at) => at > index) ?? total - 1,
-      PageUp: marked.findLast((at) => at < index) ?? 0,
-    }[event.key];
+    const to = { ArrowRight: right, ArrowLeft: left, Home: 0, End: total - 1 }[event.key];
     if (to === undefined) return;
     event.preventDefault();
     go(to);

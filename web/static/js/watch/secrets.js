@@ -1,7 +1,7 @@
 // Secret moves, as lists.
 import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
-import { moveText, nameTag } from '../table/names.js';
+import { moveText, namedBy, nameTag } from '../table/names.js';
 
 /** @param {{round: number, phase: Wire.Phase}} moment */
 export const phaseName = ({ round, phase }) =>
@@ -11,7 +11,7 @@ export const phaseName = ({ round, phase }) =>
 export const isSealed = (view, phase) => view.settings.record === 'sealed' && (phase === 'vote' || phase === 'board');
 
 /** @param {Wire.Move} move */
-const isHostile = (move) => move.expel != null || Boolean(move.leave?.length || move.actions?.includes('sabotage'));
+const isHostile = (move) => namedBy(move).length > 0 || Boolean(move.actions?.includes('sabotage'));
 
 /**
  * @param {Wire.SeatMove[]} moves

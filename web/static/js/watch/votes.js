@@ -2,19 +2,16 @@
 import { piece, portrait } from '../lib/art.js';
 import { h, svg } from '../lib/dom.js';
 import { isolate, list, num, t } from '../lib/i18n.js';
-import { moveText, nameOf } from '../table/names.js';
+import { moveText, namedBy, nameOf } from '../table/names.js';
 
 // Lengths are in hundredths of the picture's side.
-const RING = 35;
+const [LABELLED_RING, BARE_RING] = [35, 42];
 const CLEAR_OF_FACE = 8.5;
-/** Arrows bend to one side, so that two who name each other get two. */
-const BEND = 5;
-const LONGEST_LABEL = 11;
+/** Arrows bend to the middle, clear of other faces, and to one side, so that two who name each other get two. */
+const [INWARD_SHARE, BEND] = [0.5, 5];
+const [MOST_LABELS, LONGEST_LABEL] = [6, 11];
 
 /** @typedef {{x: number, y: number}} Point */
-
-/** @param {Wire.Move} move */
-const namedBy = ({ expel, leave = [] }) => (expel == null ? leave : [expel]);
 
 /**
  * Gives nothing unless the moves are ballots, and one of them names someone.
@@ -26,9 +23,12 @@ export function votePicture(moves, seats) {
   const named = ballots.flatMap(({ move }) => namedBy(move));
   if (!named.length) return null;
 
+  // Without room for every name, the portraits stand for them. They are the same as on the seats.
+  const labelled = seats.length <= MOST_LABELS && seats.every(label);
+  const radius = labelled ? LABELLED_RING : BARE_RING;
   const places = seats.map((_, seat) => {
     const angle = (2 * Math.PI * seat) / seats.length;
-    return { x: 50 + RING * Math.sin(angle), y: 50 - RING * Math.cos(angle) };
+    return { x: 50 + radius * Math.sin(angle), y: 50 - radius * Math.cos(angle) };
   });
   const faces = seats.map((seat, number) => {
     const { x, y } = places[number];
@@ -42,7 +42,7 @@ export function votePicture(moves, seats) {
         title: nameOf(seat),
       },
       portrait(seat.character),
-      h('bdi', null, label(seat)),
+      labelled && h('bdi', null, label(seat)),
       against > 0 && h('b', null, num(against)),
       ballot && !namedBy(ballot.move).length && h('i', null, piece('peace')),
     );
@@ -57,7 +57,7 @@ export function votePicture(moves, seats) {
   );
 }
 
-/** A name, or its first word, if there is room. The portrait is the same as on the seat. @param {Wire.Seat} seat */
+/** A name, or its first word, if that is short. @param {Wire.Seat} seat */
 const label = (seat) => [nameOf(seat), seat.name.split(' ')[0]].find((text) => text.length <= LONGEST_LABEL);
 
 /** @type {(from: Point, to: Point, length: number) => Point} */
@@ -68,7 +68,9 @@ function towards(from, to, length) {
 
 /** @type {(from: Point, to: Point) => SVGElement} */
 function arrow(from, to) {
-  const middle = { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 };
+  /** @param {number} at */
+  const inward = (at) => at + (50 - at) * INWARD_SHARE;
+  const middle = { x: inward((from.x + to.x) / 2), y: inward((from.y + to.y) / 2) };
   const bend = towards(middle, { x: middle.x - (to.y - from.y), y: middle.y + (to.x - from.x) }, BEND);
   const [start, tip] = [towards(from, bend, CLEAR_OF_FACE - 2), towards(to, bend, CLEAR_OF_FACE)];
   const degrees = (Math.atan2(to.y - bend.y, to.x - bend.x) * 180) / Math.PI;

@@ -71,7 +71,7 @@ export default {
   'replay.next': 'Next',
   'replay.play': 'Play',
   'replay.pause': 'Pause',
-  'replay.keys': 'The left and right arrows step. Page Up and Page Down go to turning points, and Home and End jump.',
+  'replay.keys': 'The left and right arrows step, and with Shift go to turning points. Home and End jump.',
   'replay.link': 'Link to this moment',
   'replay.hidden': 'Face-down character',
   'replay.deck': 'The deck, top card first',

@@ -72,7 +72,7 @@ export default {
   'replay.next': 'بعدی',
   'replay.play': 'پخش',
   'replay.pause': 'توقف',
-  'replay.keys': 'کلیدهای چپ و راست یک گام می‌روند؛ Page Up و Page Down به نقطه‌های عطف، و Home و End به آغاز و پایان.',
+  'replay.keys': 'کلیدهای چپ و راست یک گام می‌روند، و با Shift به نقطه‌های عطف؛ Home و End به آغاز و پایان.',
   'replay.link': 'پیوند به این لحظه',
   'replay.hidden': 'شخصیت پنهان',
   'replay.deck': 'دستهٔ کارت‌ها، از کارت رویی',
