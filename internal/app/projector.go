@@ -17,6 +17,7 @@ import (
 	"hellapagos/internal/play/mygames"
 	"hellapagos/internal/play/tables"
 	"hellapagos/internal/tournament/broadcast"
+	"hellapagos/internal/tournament/season"
 	"hellapagos/internal/tournament/service"
 )
 
@@ -58,6 +59,7 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 
 	erasure := []account.ErasureStep{
 		func(ctx context.Context, player string) error { return service.Erase(ctx, p.Bus, player) },
+		season.NewStore(p.Bus).Erase,
 		p.Reports.Erase,
 		signIns.Erase,
 		invitations.Erase,
@@ -77,6 +79,9 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 			func(ctx context.Context, partition *projector.Partition) error {
 				tournaments := service.New(partition, p.Players, p.Chat, p.Reports)
 				return tournaments.Run(ctx, broadcast.New(p.Bus, tournaments, p.Players, seats, p.Chat, now).Endpoints())
+			},
+			func(ctx context.Context, partition *projector.Partition) error {
+				return season.New(p.Bus, p.Players).Run(ctx, partition.Number)
 			},
 		},
 		Singletons: []bus.Singleton{

@@ -2,7 +2,9 @@ package app_test
 
 import (
 	"net/http"
+	"net/url"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -64,6 +66,9 @@ func TestRatingsFollowQuickMatchesAndSurviveARebuild(t *testing.T) {
 	before := board("")
 	first := board("?limit=4")
 	assert.Equal(t, before.Players, append(first.Players, board("?after="+first.Next).Players...))
+	sought := "?q=" + url.QueryEscape(strings.ToUpper(players[0].Name))
+	assert.Equal(t, []protocol.RatedPlayer{pageOf(players[0].ID).RatedPlayer}, board(sought).Players)
+	assert.Zero(t, board("?q=nobody").Total)
 
 	require.NoError(t, server.Bus.DropSnapshots(t.Context()))
 	server.Restart()
@@ -72,6 +77,7 @@ func TestRatingsFollowQuickMatchesAndSurviveARebuild(t *testing.T) {
 	players[0].Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
 	erased := pageOf(players[0].ID)
 	assert.Empty(t, erased.Name)
+	apptest.Until(t, "no search finds the erased name", func() bool { return board(sought).Total == 0 })
 	assert.Equal(t, erased.RatedPlayer, board("").Players[erased.Rank-1])
 
 	assert.Zero(t, pageOf(server.SignUp("Newcomer").ID).Rank)

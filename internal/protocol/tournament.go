@@ -59,6 +59,16 @@ type TournamentPlan struct {
 	ChatOnAir    bool       `json:"chat_on_air,omitempty" doc:"Its tables' chat shows on the caster's feed and in replays"`
 	Conditions   Conditions `json:"conditions,omitzero" required:"false"`
 	Question     string     `json:"question,omitempty" doc:"Asked of each entrant, such as how to reach them; up to 500 characters"`
+	Description  string     `json:"description,omitempty" doc:"Plain text of up to 4000 characters"`
+	Season       string     `json:"season,omitempty" doc:"The season that it counts for, which must be the caller's"`
+	Repeat       *Repeat    `json:"repeat,omitempty" doc:"Needs starts_at"`
+	NoChat       bool       `json:"no_chat,omitempty" doc:"Turns the event's own chat off"`
+}
+
+// Repeat has the next tournament created when this one starts, or should have.
+type Repeat struct {
+	Every string `json:"every" doc:"week"`
+	Zone  string `json:"zone" doc:"The IANA time zone whose clock it keeps to, such as Europe/Berlin"`
 }
 
 // Conditions are what a player must meet to join. A personal link meets all but NoBots.
@@ -74,7 +84,8 @@ type Conditions struct {
 
 // NewTournament is the request to create a tournament.
 type NewTournament struct {
-	Name string `json:"name" doc:"Up to 120 characters"`
+	Name   string `json:"name" required:"false" doc:"Up to 120 characters. Only a copy may leave it out"`
+	CopyOf string `json:"copy_of,omitempty" doc:"A tournament that the caller runs, whose name and plan fill in what is left out"`
 	TournamentPlan
 }
 
@@ -103,8 +114,11 @@ type Tournament struct {
 	Name    string           `json:"name"`
 	Status  TournamentStatus `json:"status"`
 	TournamentPlan
-	Owner      Person   `json:"owner"`
-	Organisers []Person `json:"organisers" doc:"The co-organisers"`
+	Owner      Person     `json:"owner"`
+	Organisers []Person   `json:"organisers" doc:"The co-organisers"`
+	SeasonName string     `json:"season_name,omitempty"`
+	RepeatedAs string     `json:"repeated_as,omitempty" doc:"The next tournament of its series, once that is created"`
+	StartedAt  *time.Time `json:"started_at,omitempty"`
 
 	Stage                int        `json:"stage" doc:"The stage being played or waited for, from 1; 0 before the start"`
 	Round                int        `json:"round" doc:"Counts from 1 through all stages; an arena is one round"`
@@ -152,6 +166,7 @@ type TournamentYou struct {
 	Game      string          `json:"game,omitempty" doc:"The game that they are seated at now"`
 	Messages  []Announcement  `json:"messages,omitempty" doc:"The organisers' latest 20 to this entrant, newest first"`
 	Muted     bool            `json:"muted,omitempty"`
+	Chat      ChatAccess      `json:"chat,omitempty" enum:"open,muted,seated,ended" doc:"Present if they may read the event's chat. They may post while it is open"`
 	Called    bool            `json:"called,omitempty" doc:"Their call for an organiser is open"`
 	Calls     []OrganiserCall `json:"calls,omitempty" doc:"For organisers: the oldest 50 open calls"`
 }
@@ -177,7 +192,7 @@ type TournamentSummary struct {
 	Created  time.Time        `json:"created"`
 }
 
-// TournamentList is a page of tournaments, newest first.
+// TournamentList is a page of tournaments: the running and the upcoming by their start, then the others, newest first.
 type TournamentList struct {
 	Tournaments []TournamentSummary `json:"tournaments"`
 	Next        string              `json:"next,omitempty"`

@@ -40,6 +40,9 @@ const (
 	DoHideName    TournamentAction = "hide_name"
 	DoShowName    TournamentAction = "show_name"
 	DoCloseCall   TournamentAction = "close_call"
+	DoDescribe    TournamentAction = "describe"
+	DoOpenChat    TournamentAction = "open_chat"
+	DoCloseChat   TournamentAction = "close_chat"
 )
 
 // What only the owner may send.
@@ -48,6 +51,8 @@ const (
 	DoRemoveOrganiser TournamentAction = "remove_organiser"
 	DoResetRecovery   TournamentAction = "reset_recovery"
 	DoCancel          TournamentAction = "cancel"
+	DoSetSeason       TournamentAction = "set_season"
+	DoStopRepeat      TournamentAction = "stop_repeat"
 )
 
 // What routes of their own do. Each but DoClaim stands in the audit log.
@@ -61,7 +66,7 @@ const (
 // TournamentCommand is what a client sends to a tournament.
 type TournamentCommand struct {
 	ID       string           `json:"id,omitempty" doc:"The client's own key for this command, which makes a retry safe; up to 128 bytes"`
-	Type     TournamentAction `json:"type" enum:"join,check_in,withdraw,add_bots,approve,reject,schedule,start,go,pause,resume,extend,announce,remove,disqualify,reinstate,void,correct,reissue_link,rename,redact,add_organiser,remove_organiser,reset_recovery,cancel,call_organiser,close_call,finish,message,mute,unmute,hide_name,show_name"`
+	Type     TournamentAction `json:"type" enum:"join,check_in,withdraw,add_bots,approve,reject,schedule,start,go,pause,resume,extend,announce,remove,disqualify,reinstate,void,correct,reissue_link,rename,redact,add_organiser,remove_organiser,reset_recovery,cancel,call_organiser,close_call,finish,message,mute,unmute,hide_name,show_name,describe,open_chat,close_chat,set_season,stop_repeat"`
 	Entropy  string           `json:"entropy,omitempty" doc:"join, check_in: up to 64 characters that are mixed into your deals"`
 	Count    *int             `json:"count,omitempty" doc:"add_bots: how many, by default 1"`
 	Strength Strength         `json:"strength,omitempty" doc:"add_bots: easy, normal (default), hard or expert"`
@@ -77,7 +82,8 @@ type TournamentCommand struct {
 	StartsAt *time.Time       `json:"starts_at,omitempty" doc:"schedule: the new start; leave it out for none"`
 	Player   string           `json:"player,omitempty" doc:"add_organiser, remove_organiser"`
 	Number   int              `json:"number,omitempty" doc:"redact: the line of the audit log whose text is erased"`
-	Text     string           `json:"text,omitempty" doc:"announce, message: up to 2000 characters; rename: the new name"`
+	Text     string           `json:"text,omitempty" doc:"announce, message: up to 2000 characters; rename: the new name; describe: up to 4000, or none"`
+	Season   string           `json:"season,omitempty" doc:"set_season: a season of the caller's; leave it out for none"`
 	Reason   string           `json:"reason,omitempty" doc:"Why, for the audit log; up to 2000 characters. Required by disqualify, void and correct"`
 }
 

@@ -108,20 +108,6 @@ type EntrantsPage struct {
 	Next     string          `json:"next,omitempty"`
 }
 
-// RosterLine is a row of a roster, as it was understood.
-type RosterLine struct {
-	Name   string   `json:"name"`
-	Team   string   `json:"team"`
-	Rating *float64 `json:"rating"`
-}
-
-// RosterReply answers an upload.
-type RosterReply struct {
-	Entrants []RosterLine `json:"entrants" doc:"Every row of the file, in its order"`
-	Added    int          `json:"added"`
-	Updated  int          `json:"updated" doc:"Rows that changed an entrant whom an earlier upload added"`
-}
-
 // TableStatus is what has become of a tournament's table.
 type TableStatus string
 
@@ -165,7 +151,7 @@ type TablesPage struct {
 	Next   string            `json:"next,omitempty"`
 }
 
-// TournamentReport is a player's report of another, at one of a tournament's tables.
+// TournamentReport is a player's report of another, at one of a tournament's tables or, with no Game, in its chat.
 type TournamentReport struct {
 	Game     string    `json:"game"`
 	Round    int       `json:"round"`

@@ -29,6 +29,8 @@ type pages interface {
 	// connect keeps up what every page has, until ctx ends.
 	connect(ctx context.Context)
 	showTournament(ctx context.Context)
+	// showEventChat is for a tournament's page once the person has entered.
+	showEventChat(ctx context.Context)
 	// showTable also returns what to call when the game is over.
 	showTable(ctx context.Context, game string) (over func())
 	send(ctx context.Context, game string, command protocol.Command) (version int, err error)
@@ -50,6 +52,7 @@ type entrant struct {
 	gameOver          func()
 	step              int
 	arrived, willDrop bool
+	entered           bool
 	endedAt           time.Time
 }
 
@@ -69,6 +72,11 @@ func (e *event) enter(number int) error {
 	p.comeOnline()
 	data, err = e.ask(e.ctx, http.MethodPost, e.path()+"/commands", p.token, map[string]string{"type": "join", "id": ids.New()})
 	e.get(e.ctx, fmt.Sprintf("%s?min_version=%d", e.path(), numberAfter(data, `"version":`)), p.token)
+	p.mu.Lock()
+	p.entered = true
+	page := p.page
+	p.mu.Unlock()
+	p.pages.showEventChat(page)
 	return err
 }
 
@@ -105,9 +113,13 @@ func (p *entrant) show(game string) {
 		p.game, p.arrived, p.willDrop, p.endedAt = game, false, rand.N(dropOneIn) == 0, time.Time{}
 	}
 	p.sitting, p.step = nil, -1
+	entered := p.entered
 	p.mu.Unlock()
 	if game == "" {
 		p.pages.showTournament(page)
+		if entered {
+			p.pages.showEventChat(page)
+		}
 		return
 	}
 	over := p.pages.showTable(page, game)

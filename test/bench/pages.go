@@ -91,6 +91,8 @@ func (p *pushedPages) showTournament(ctx context.Context) {
 	p.get(ctx, p.path()+"/standings?limit=25", p.token)
 }
 
+func (p *pushedPages) showEventChat(ctx context.Context) { p.follow(ctx, "event-chat/"+p.id) }
+
 func (p *pushedPages) showTable(ctx context.Context, game string) func() {
 	p.mu.Lock()
 	p.table = ctx
@@ -181,3 +183,6 @@ func (p polledPages) showTable(ctx context.Context, game string) func() {
 func (p polledPages) send(ctx context.Context, game string, command protocol.Command) (int, error) {
 	return p.post(ctx, game, command)
 }
+
+// showEventChat does nothing, as the released pages had no such chat.
+func (polledPages) showEventChat(context.Context) {}

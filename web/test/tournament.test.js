@@ -36,7 +36,7 @@ async function download(page, click) {
 
 async function uploadRoster(page, text) {
   await page
-    .getByLabel('CSV file')
+    .getByLabel('Entry list')
     .setInputFiles({ name: 'club.csv', mimeType: 'text/csv', buffer: Buffer.from(text) });
 }
 

@@ -41,7 +41,7 @@ test('an entrant’s pages send what the benchmark’s entrants send', async () 
   await press(page, en['tour.enter.join']);
   await page.getByLabel(en['name.label']).fill('Sara');
   await page.keyboard.press('Enter');
-  await page.locator('.tour-own').getByText(en['tour.own.registered']).waitFor();
+  await page.locator('.tour-own').getByText(en['tour.own.active']).waitFor();
   await event.send({ type: 'add_bots', count: 2 });
   await event.send({ type: 'start' });
   await option(page, 'build').click();

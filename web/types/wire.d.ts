@@ -35,7 +35,12 @@ declare namespace Wire {
   /** What names an entrant, wherever they are listed. */
   type Entrant = Pick<Standing, 'entrant' | 'name'> & Partial<Standing>;
   type EntrantDetail = Schemas['EntrantDetail'];
-  type RosterReply = Schemas['RosterReply'];
+  type RosterGrid = Schemas['RosterGrid'];
+  type EventChat = Schemas['EventChat'];
+  type EventMessage = Schemas['EventMessage'];
+  type Season = Schemas['Season'];
+  type SeasonSummary = Schemas['SeasonSummary'];
+  type SeasonStanding = Schemas['SeasonStanding'];
   type TournamentTable = Schemas['TournamentTable'];
   type Report = Schemas['TournamentReport'];
   type Review = Schemas['TableReview'];

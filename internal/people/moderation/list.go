@@ -26,8 +26,8 @@ type Scope struct {
 	About      string
 }
 
-// Report is one player's complaint of another. One that has no Game came from a page, and is about
-// the Tournament if it has no About.
+// Report is one player's complaint of another. One that has no Game came from a page or from the
+// Tournament's own chat, and is about the Tournament if it has no About.
 type Report struct {
 	Game       string          `json:"game"`
 	Tournament string          `json:"tournament,omitempty"`

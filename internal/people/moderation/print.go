@@ -50,13 +50,13 @@ func (s *Service) Print(ctx context.Context, w io.Writer, scope Scope, asJSON bo
 
 func (s *Service) dossierOf(ctx context.Context, report Report) (dossier, error) {
 	d := dossier{report, []protocol.Message{}}
-	if report.Game == "" {
+	// A report with no game is from a tournament's own chat, or from a page.
+	room := cmp.Or(report.Game, report.Tournament)
+	if room == "" || report.About.Player == "" {
 		return d, nil
 	}
-	err := s.chat.Each(ctx, report.Game, 0, func(message protocol.Message) error {
-		if message.Player == report.About.Player {
-			d.Said = append(d.Said, message)
-		}
+	err := s.chat.EachOf(ctx, room, report.About.Player, func(message protocol.Message) error {
+		d.Said = append(d.Said, message)
 		return nil
 	})
 	return d, err

@@ -17,8 +17,11 @@ const (
 	resortPause = 2 * time.Second
 )
 
-// window is the Limit ranks that follow rank After.
-type window struct{ After, Limit int }
+// window is the Limit ranks that follow rank After, among those whose name matches Search.
+type window struct {
+	After, Limit int
+	Search       string `json:",omitempty"`
+}
 
 var (
 	playerQuery      = bus.Read[string, protocol.PlayerPage]{Name: "rating-player"}
@@ -66,24 +69,36 @@ func (r *Ratings) leaderboard(ctx context.Context, asked window) (protocol.Leade
 	if err != nil {
 		return protocol.Leaderboard{}, err
 	}
-	from := min(max(asked.After, 0), len(ranking))
-	shown := ranking[from:min(from+asked.Limit, len(ranking))]
-	players := make([]string, len(shown))
-	for i, t := range shown {
-		players[i] = t.Player
-	}
-	names, err := r.people.Names(ctx, players)
+	places, total, err := r.placesIn(ctx, ranking, asked)
 	if err != nil {
 		return protocol.Leaderboard{}, err
 	}
-	board := protocol.Leaderboard{Total: len(ranking), Players: make([]protocol.RatedPlayer, len(shown))}
-	for i, t := range shown {
-		board.Players[i] = t.line(from+i+1, names[t.Player])
+	board := protocol.Leaderboard{Total: total, Players: []protocol.RatedPlayer{}}
+	if len(places) > asked.Limit {
+		places, board.Next = places[:asked.Limit], strconv.Itoa(places[asked.Limit-1]+1)
 	}
-	if end := from + len(shown); end < len(ranking) {
-		board.Next = strconv.Itoa(end)
+	players := make([]string, len(places))
+	for i, place := range places {
+		players[i] = ranking[place].Player
 	}
-	return board, nil
+	names, err := r.people.Names(ctx, players)
+	for _, place := range places {
+		board.Players = append(board.Players, ranking[place].line(place+1, names[ranking[place].Player]))
+	}
+	return board, err
+}
+
+// placesIn gives a window's places in the ranking, and at least one more if any follows, with how many match in all.
+func (r *Ratings) placesIn(ctx context.Context, ranking []tally, asked window) (places []int, total int, err error) {
+	if asked.Search == "" {
+		for place := max(asked.After, 0); place < len(ranking) && len(places) <= asked.Limit; place++ {
+			places = append(places, place)
+		}
+		return places, len(ranking), nil
+	}
+	places, err = r.names.find(ctx, r.people, ranking, asked.Search)
+	from, _ := slices.BinarySearch(places, asked.After)
+	return places[from:], len(places), err
 }
 
 func (r *Ratings) playerPage(ctx context.Context, id string) (protocol.PlayerPage, error) {

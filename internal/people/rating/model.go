@@ -36,6 +36,7 @@ type Ratings struct {
 	rankedAt time.Time
 	ranked   int // the book's Rated at that time
 	bans     bans
+	names    nameIndex
 }
 
 // New makes ratings that are empty until Run has caught up.
@@ -50,6 +51,7 @@ func (r *Ratings) Run(ctx context.Context) error {
 		return err
 	}
 	defer r.people.OnForget(r.bans.doubt)()
+	defer r.people.OnForget(r.names.forget)()
 	if err := r.bans.load(ctx, r.people); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package rating
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
@@ -17,8 +18,9 @@ type playerRequest struct {
 }
 
 type leaderboardRequest struct {
-	Limit int `query:"limit" default:"50" minimum:"1" maximum:"500"`
-	After int `query:"after" minimum:"0" doc:"A rank, such as the next of the page before"`
+	Limit  int    `query:"limit" default:"50" minimum:"1" maximum:"500"`
+	After  int    `query:"after" minimum:"0" doc:"A rank, such as the next of the page before"`
+	Search string `query:"q" maxLength:"200" doc:"Part of a name"`
 }
 
 // Mount adds the routes of a player's page and of the leaderboard.
@@ -36,6 +38,6 @@ func Mount(gw *gateway.Gateway) {
 		Name: "get-leaderboard", Method: http.MethodGet, Path: "/v1/leaderboard",
 		Summary: "The rated players, best first",
 	}, func(ctx context.Context, _ gateway.Caller, in *leaderboardRequest) (*gateway.Reply[protocol.Leaderboard], error) {
-		return gateway.Answer(leaderboardQuery.AskOwner(ctx, gw.Bus, bus.SingletonPartition, window{After: in.After, Limit: in.Limit}))
+		return gateway.Answer(leaderboardQuery.AskOwner(ctx, gw.Bus, bus.SingletonPartition, window{After: in.After, Limit: in.Limit, Search: strings.TrimSpace(in.Search)}))
 	})
 }

@@ -38,7 +38,7 @@ func TestARosterIsImportedWholeAndOnce(t *testing.T) {
 	const file = "name;team;rating;ref\nSara;Reds;1500,5;m1\nSara;Blues;;m2\n=1+1;;;\n"
 
 	dry := upload(event, "?dry_run=true", file)
-	assert.Equal(t, protocol.RosterLine{Name: "Sara", Team: "Reds", Rating: new(1500.5)}, dry.Entrants[0])
+	assert.Equal(t, protocol.RosterLine{Name: "Sara", Team: "Reds", Rating: new(1500.5), Ref: "m1", Row: 2, Change: protocol.RosterNew}, dry.Entrants[0])
 	event.Post("/roster?dry_run=perhaps", file).Refused(http.StatusBadRequest, protocol.Malformed)
 	event.Post("/roster", file+"Ali;;high;\n").Refused(http.StatusUnprocessableEntity, protocol.BadRoster)
 	event.Post("/roster", file+"A;;;\nB;;;\nC;;;\n").Refused(http.StatusConflict, protocol.TableFull)
@@ -108,7 +108,7 @@ func TestARosterMayComeAsAFormsFile(t *testing.T) {
 
 	var reply protocol.RosterReply
 	post(file).OK().Into(&reply)
-	assert.Equal(t, []protocol.RosterLine{{Name: "Sara"}, {Name: "Ali"}}, reply.Entrants)
+	assert.Equal(t, []protocol.RosterLine{{Name: "Sara", Row: 2, Change: protocol.RosterNew}, {Name: "Ali", Row: 3, Change: protocol.RosterNew}}, reply.Entrants)
 }
 
 func TestAPlaceThatWasGivenUpKeepsNoName(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
-	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/service"
 )
@@ -130,12 +129,19 @@ func (a *api) review(ctx context.Context, caller gateway.Caller, in *reviewInput
 
 type listInput struct {
 	Paging
-	Mine bool `query:"mine" doc:"Those that the caller runs or has entered"`
+	Mine     bool `query:"mine" doc:"Those that the caller runs or has entered"`
+	Upcoming bool `query:"upcoming" doc:"Only those that are running or yet to start. The public ones may be a second old"`
 }
 
 func (a *api) list(ctx context.Context, caller gateway.Caller, in *listInput) (*gateway.Reply[protocol.TournamentList], error) {
-	// Any partition can answer.
-	question := in.of(service.Question{Tournament: ids.New()})
+	// Any partition could answer. With always the same, only that one keeps the index in memory.
+	question := in.of(service.Question{Tournament: "list", Upcoming: in.Upcoming})
+	if in.Upcoming && !in.Mine {
+		// Every visit to the home page asks this.
+		return gateway.Answer(a.upcoming.Get(ctx, in.Paging, func(ctx context.Context, _ Paging) (protocol.TournamentList, error) {
+			return service.Ask(context.WithoutCancel(ctx), a.conn, service.List, question)
+		}))
+	}
 	if in.Mine {
 		question.By = caller.ID
 		if caller.ID == "" {

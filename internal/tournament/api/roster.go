@@ -9,23 +9,24 @@ import (
 	"io"
 	"mime/multipart"
 	"net/http"
-	"net/url"
+	"slices"
 	"strconv"
-	"strings"
 
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/roster"
+	"hellapagos/internal/tournament/roster/workbook"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/service"
-	"hellapagos/internal/tournament/standings"
 )
 
 const (
 	// uploadsAtOnce bounds the large files that a gateway holds. A small one never waits behind them.
 	uploadsAtOnce = 4
 	smallUpload   = 256 << 10
+	// smallWorkbook is an unpacked size. A larger one is read alone.
+	smallWorkbook = 2 << 20
 	// pieceRows of the longest labels fit one message.
 	pieceRows = 400
 )
@@ -37,12 +38,28 @@ func (a *api) mountRoster(gw *gateway.Gateway) {
 			SignedIn: true, MaxBodyBytes: roster.MaxBytes,
 		},
 		Accepts: csvType, Produces: "application/json", Schema: protocol.RosterReply{},
-		Query: map[string]string{"dry_run": "true stores nothing"},
+		Query: withChoices(map[string]string{"dry_run": "true stores nothing"}),
 	}, a.upload)
 	gw.HandleRaw(gateway.Raw{
+		Route: gateway.Route{
+			Name: "preview-roster", Method: http.MethodPost, Path: one + "/roster/grid", Summary: "Show a file as a grid, with how it would be imported",
+			SignedIn: true, MaxBodyBytes: roster.MaxBytes,
+		},
+		Accepts: csvType, Produces: "application/json", Schema: protocol.RosterGrid{}, Query: withChoices(map[string]string{}),
+	}, a.grid)
+	gw.HandleRaw(gateway.Raw{
 		Route: signedIn(get("export-personal-links", one+"/links.csv", "Export the roster's personal links")), Produces: csvType,
-		Query: map[string]string{"base": "The links' origin, such as https://play.example; by default the request's", "bom": aboutBOM},
+		Query: map[string]string{"base": "The links' origin, such as https://play.example; by default the site's", "bom": aboutBOM},
 	}, a.links)
+}
+
+func withChoices(query map[string]string) map[string]string {
+	query["sheet"] = "A workbook's sheet, counted from 1 among the visible ones"
+	query["header"] = "The header's row, from 1; 0 if there is none"
+	query["columns"] = "The only columns to read, such as name:2,team:4; also surname, rating and ref"
+	query["skip"] = "Rows to leave out, such as 7,9"
+	query["keep"] = "Rows that are entrants, though they look like a footer or a header"
+	return query
 }
 
 func (a *api) upload(w http.ResponseWriter, r *http.Request, caller gateway.Caller) error {
@@ -51,36 +68,74 @@ func (a *api) upload(w http.ResponseWriter, r *http.Request, caller gateway.Call
 	if err != nil {
 		return protocol.Refuse(protocol.Malformed, "dry_run must be true or false")
 	}
-	if err := a.checkOrganiser(r, caller); err != nil {
+	return a.withFile(w, r, caller, func(file *roster.File, choices roster.Choices) (any, error) {
+		read, err := file.Read(choices)
+		if err != nil {
+			return nil, err
+		}
+		imported, err := a.sendRoster(r, caller, read, dryRun)
+		if err != nil {
+			return nil, err
+		}
+		answer := protocol.RosterReply{Added: imported.Added, Updated: imported.Updated, RosterLayout: read.Layout}
+		for i, entrant := range read.Entrants {
+			answer.Entrants = append(answer.Entrants, lineOf(entrant, imported.ChangeOf(i)))
+		}
+		return answer, nil
+	})
+}
+
+func lineOf(entrant roster.Entrant, change protocol.RosterChange) protocol.RosterLine {
+	return protocol.RosterLine{Name: entrant.Name, Team: entrant.Team, Rating: entrant.Rating, Ref: entrant.Ref, Row: entrant.Row, Change: change}
+}
+
+// grid answers even for a file that would be refused, so that the organiser can see it and choose.
+func (a *api) grid(w http.ResponseWriter, r *http.Request, caller gateway.Caller) error {
+	return a.withFile(w, r, caller, func(file *roster.File, choices roster.Choices) (any, error) {
+		var imported service.Imported
+		read, err := file.Read(choices)
+		if err == nil {
+			imported, err = a.sendRoster(r, caller, read, true)
+		}
+		if protocol.CodeOf(err) == protocol.Unavailable {
+			return nil, err
+		}
+		if err != nil {
+			problem := roster.ProblemOf(err)
+			grid := file.Grid(choices, problem.Row)
+			grid.Problem = problem
+			return grid, nil
+		}
+		grid := file.Grid(choices, 0)
+		grid.Added, grid.Updated, grid.Same = imported.Added, imported.Updated, len(read.Entrants)-imported.Added-imported.Updated
+		for i, shown := range grid.Rows {
+			if at, found := slices.BinarySearchFunc(read.Entrants, shown.Row, func(e roster.Entrant, row int) int { return e.Row - row }); found {
+				grid.Rows[i].Entrant = new(lineOf(read.Entrants[at], imported.ChangeOf(at)))
+			}
+		}
+		return grid, nil
+	})
+}
+
+// withFile opens an organiser's upload, and answers with what use makes of it.
+func (a *api) withFile(w http.ResponseWriter, r *http.Request, caller gateway.Caller, use func(*roster.File, roster.Choices) (any, error)) error {
+	choices, err := roster.ChoicesOf(r.URL.Query())
+	if err = cmp.Or(err, a.checkOrganiser(r, caller)); err != nil {
 		return err
 	}
 	if r.ContentLength < 0 || r.ContentLength > smallUpload {
-		if err := a.heavy.Allow(caller.Address); err != nil {
+		if err := a.awaitTurn(r, caller, a.uploads); err != nil {
 			return err
 		}
-		select {
-		case a.uploads <- struct{}{}:
-			defer func() { <-a.uploads }()
-		case <-r.Context().Done():
-			return r.Context().Err()
-		}
+		defer func() { <-a.uploads }()
 	}
-	data, err := fileOf(r)
+	file, err := a.open(r, caller)
 	if err != nil {
 		return err
 	}
-	rows, err := roster.Parse(data)
+	answer, err := use(file, choices)
 	if err != nil {
 		return err
-	}
-	// Going on when the caller has left frees the rows that the service holds.
-	imported, err := a.sendRoster(context.WithoutCancel(r.Context()), service.Request[service.Piece]{Tournament: r.PathValue("id"), By: caller.ID}, rows, dryRun)
-	if err != nil {
-		return err
-	}
-	answer := protocol.RosterReply{Entrants: make([]protocol.RosterLine, len(rows)), Added: imported.Added, Updated: imported.Updated}
-	for i, row := range rows {
-		answer.Entrants[i] = protocol.RosterLine{Name: row.Name, Team: row.Team, Rating: row.Rating}
 	}
 	body, err := json.Marshal(answer)
 	if err == nil {
@@ -88,6 +143,40 @@ func (a *api) upload(w http.ResponseWriter, r *http.Request, caller gateway.Call
 		serve(w, r, body)
 	}
 	return err
+}
+
+// awaitTurn takes one of the slots, which the caller gives back.
+func (a *api) awaitTurn(r *http.Request, caller gateway.Caller, slots chan<- struct{}) error {
+	if err := a.heavy.Allow(caller.Address); err != nil {
+		return err
+	}
+	select {
+	case slots <- struct{}{}:
+		return nil
+	case <-r.Context().Done():
+		return r.Context().Err()
+	}
+}
+
+func (a *api) open(r *http.Request, caller gateway.Caller) (*roster.File, error) {
+	data, err := fileOf(r)
+	if err != nil {
+		return nil, err
+	}
+	if !workbook.Is(data) {
+		return roster.OpenText(data)
+	}
+	unpacked, err := workbook.Measure(data)
+	if err != nil {
+		return nil, err
+	}
+	if unpacked > smallWorkbook {
+		if err := a.awaitTurn(r, caller, a.unpacking); err != nil {
+			return nil, err
+		}
+		defer func() { <-a.unpacking }()
+	}
+	return workbook.Open(data)
 }
 
 // fileOf gives the body, or the file in it if it is a form, whose last boundary would read as an entrant.
@@ -119,8 +208,12 @@ func (a *api) checkOrganiser(r *http.Request, caller gateway.Caller) error {
 	return err
 }
 
-func (a *api) sendRoster(ctx context.Context, request service.Request[service.Piece], rows []roster.Entrant, dryRun bool) (service.Imported, error) {
+func (a *api) sendRoster(r *http.Request, caller gateway.Caller, read roster.Roster, dryRun bool) (service.Imported, error) {
+	// Going on when the caller has left frees the rows that the service holds.
+	ctx, rows := context.WithoutCancel(r.Context()), read.Entrants
+	request := service.Request[service.Piece]{Tournament: r.PathValue("id"), By: caller.ID}
 	piece := &request.Body
+	piece.Lacks = service.Lacks{Team: read.Layout.Columns["team"] == 0, Rating: read.Layout.Columns["rating"] == 0}
 	for piece.Upload = ids.New(); len(rows)-piece.Offset > pieceRows; piece.Offset += pieceRows {
 		piece.Rows = rows[piece.Offset : piece.Offset+pieceRows]
 		if _, err := service.Ask(ctx, a.conn, service.SendRows, request); err != nil {
@@ -129,46 +222,4 @@ func (a *api) sendRoster(ctx context.Context, request service.Request[service.Pi
 	}
 	piece.Rows, piece.DryRun = rows[piece.Offset:], dryRun
 	return service.Ask(ctx, a.conn, service.Import, request)
-}
-
-func (a *api) links(w http.ResponseWriter, r *http.Request, caller gateway.Caller) error {
-	base, err := baseOf(r)
-	if err = cmp.Or(err, a.heavy.Allow(caller.Address)); err != nil {
-		return err
-	}
-	var file bytes.Buffer
-	sheet := newSheet(&file, wantsBOM(r), []string{"entrant", "name", "team", "ref", "status", "link"})
-	q := service.Question{Tournament: r.PathValue("id"), By: caller.ID, Limit: exportRows}
-	for more := true; more; {
-		page, err := service.Ask(r.Context(), a.conn, service.Entrants, q)
-		if err != nil {
-			return err
-		}
-		for _, e := range page.Entrants {
-			q.After = e.Entrant
-			if e.Code != "" {
-				_ = sheet.Write([]string{
-					strconv.Itoa(e.Entrant), standings.Text(e.Name), standings.Text(e.Team), standings.Text(e.Ref),
-					string(e.Status), base + "/t/" + q.Tournament + "#" + e.Code,
-				})
-			}
-		}
-		more = page.Next != ""
-	}
-	sheet.Flush()
-	attach(w, csvType, "links.csv")
-	serve(w, r, file.Bytes())
-	return nil
-}
-
-func baseOf(r *http.Request) (string, error) {
-	scheme := "http"
-	if r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https" {
-		scheme = "https"
-	}
-	base := cmp.Or(r.URL.Query().Get("base"), scheme+"://"+r.Host)
-	if parsed, err := url.Parse(base); err != nil || parsed.Host == "" || (parsed.Scheme != "http" && parsed.Scheme != "https") {
-		return "", protocol.Refuse(protocol.Malformed, "base must be an address such as https://play.example")
-	}
-	return strings.TrimRight(base, "/"), nil
 }

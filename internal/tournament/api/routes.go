@@ -1,4 +1,4 @@
-// Package api holds the routes under /v1/tournaments. It runs in the gateway, and asks the service
+// Package api holds the routes under /v1/tournaments and /v1/seasons. It runs in the gateway, and asks the service
 // of each tournament's partition.
 package api
 
@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/cache"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
@@ -30,18 +31,24 @@ type api struct {
 	creations, bots, heavy, guesses *gateway.Limiter
 	pages, files                    *replyCache
 	uploads                         chan struct{}
+	// unpacking is held to read a large workbook.
+	unpacking chan struct{}
+	upcoming  *cache.Cache[Paging, protocol.TournamentList]
+	publicURL string
 }
 
-// Mount adds the routes.
-func Mount(gw *gateway.Gateway) {
+func post(name, path, summary string) gateway.Route {
+	return gateway.Route{Name: name, Method: http.MethodPost, Path: path, Summary: summary, SignedIn: true}
+}
+
+// Mount adds the routes. publicURL is empty if the site's address is unknown.
+func Mount(gw *gateway.Gateway, publicURL string) {
 	a := &api{
 		conn: gw.Bus, creations: gw.NewLimiter(0.1, 30), bots: gw.NewLimiter(100, rules.MaxEntrants), heavy: gw.NewLimiter(1, 30),
 		guesses: gw.NewLimiter(guessesPerSecond, guessBurst),
 		pages:   newCache(maxPages, time.Second, gw.NameEpoch), files: newCache(maxFiles, time.Minute, gw.NameEpoch),
-		uploads: make(chan struct{}, uploadsAtOnce),
-	}
-	post := func(name, path, summary string) gateway.Route {
-		return gateway.Route{Name: name, Method: http.MethodPost, Path: path, Summary: summary, SignedIn: true}
+		uploads: make(chan struct{}, uploadsAtOnce), unpacking: make(chan struct{}, 1), publicURL: publicURL,
+		upcoming: cache.New[Paging, protocol.TournamentList](cache.Options{Size: maxPages, Lifetime: time.Second}),
 	}
 	create := post("create-tournament", root, "Create a tournament")
 	create.Status, create.Newcomer = http.StatusCreated, true
@@ -52,11 +59,14 @@ func Mount(gw *gateway.Gateway) {
 	a.mountReads(gw)
 	a.mountStandings(gw)
 	a.mountRoster(gw)
+	a.mountChat(gw)
+	a.mountCalendar(gw)
+	a.mountSeasons(gw)
 }
 
 type creation struct {
 	IdempotencyKey string `header:"Idempotency-Key" maxLength:"255" doc:"A retry with the same key gives the same tournament"`
-	Body           protocol.NewTournament
+	Body           sentTournament
 }
 
 func (a *api) create(ctx context.Context, caller gateway.Caller, in *creation) (*gateway.Reply[protocol.TournamentCreated], error) {
@@ -66,8 +76,15 @@ func (a *api) create(ctx context.Context, caller gateway.Caller, in *creation) (
 	if err := a.creations.Allow(caller.Address); err != nil {
 		return nil, err
 	}
+	body, err := a.complete(ctx, caller.ID, in.Body)
+	if err == nil && rules.IsClubPlan(body.TournamentPlan) {
+		err = a.conn.RequireFormat(2)
+	}
+	if err != nil {
+		return nil, err
+	}
 	id := caller.NewID("tournament", in.IdempotencyKey)
-	return gateway.Answer(service.Ask(ctx, a.conn, service.Create, service.Request[protocol.NewTournament]{Tournament: id, By: caller.ID, Body: in.Body}))
+	return gateway.Answer(service.Ask(ctx, a.conn, service.Create, service.Request[protocol.NewTournament]{Tournament: id, By: caller.ID, Body: body}))
 }
 
 type change[Body any] struct {

@@ -21,6 +21,8 @@ const (
 	whole topic = "tournament"
 	// standings is the first page of the standings.
 	standings topic = "standings"
+	// eventChat is the latest messages of the event's chat.
+	eventChat topic = "event-chat"
 )
 
 // hub has a watcher for each tournament that has readers in this gateway.
@@ -35,7 +37,7 @@ type hub struct {
 // Mount adds the topics.
 func Mount(gw *gateway.Gateway) {
 	h := &hub{gateway: gw, watchers: map[string]*watcher{}}
-	for _, kind := range []topic{bulletin, whole, standings} {
+	for _, kind := range []topic{bulletin, whole, standings, eventChat} {
 		gw.AddTopic(string(kind), func(_ context.Context, caller gateway.Caller, id string, notify func()) (gateway.Feed, error) {
 			return h.add(id, &reader{topic: kind, player: caller.ID, notify: notify}), nil
 		})
@@ -116,8 +118,8 @@ func (r *reader) Deliver(events gateway.Events) error {
 	if refusal != nil || unsent == nil {
 		return refusal
 	}
-	if r.topic == standings {
-		return events.Send("standings", "", unsent...)
+	if r.topic == standings || r.topic == eventChat {
+		return events.Send(string(r.topic), "", unsent...)
 	}
 	return events.Send("tournament", "", unsent...)
 }

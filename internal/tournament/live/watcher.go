@@ -38,6 +38,16 @@ type moment struct {
 	names uint64
 }
 
+// asHeardBy leaves out what doesn't concern a reader: the chat or, for a reader of the chat, entries and results.
+func (m moment) asHeardBy(r *reader) moment {
+	if r.topic == eventChat {
+		m.Version, m.Entrants = 0, 0
+	} else {
+		m.Said = 0
+	}
+	return m
+}
+
 // watcher keeps one tournament's readers up to date.
 type watcher struct {
 	hub     *hub
@@ -99,9 +109,9 @@ func (w *watcher) look(ctx context.Context) error {
 	}
 	due := w.pick(func(r *reader) bool {
 		switch {
-		case r.seen.Headline != now.Headline:
+		case r.seen.Headline != now.Headline && r.topic != eventChat:
 			return true
-		case r.seen == now:
+		case r.seen == now.asHeardBy(r):
 			return false
 		case r.organiser:
 			return began.Sub(r.seenAt) >= organisersPace
@@ -113,7 +123,7 @@ func (w *watcher) look(ctx context.Context) error {
 		return err
 	}
 	for _, r := range due {
-		r.seen, r.seenAt = now, began
+		r.seen, r.seenAt = now.asHeardBy(r), began
 	}
 	w.tellOfReports(ctx)
 	return nil
@@ -121,6 +131,11 @@ func (w *watcher) look(ctx context.Context) error {
 
 func (w *watcher) update(ctx context.Context, due []*reader, version int) error {
 	conn, question := w.hub.gateway.Bus, service.Question{Tournament: w.id, MinVersion: version, Limit: standingsRows}
+	ofChat := func(r *reader) bool { return r.topic == eventChat }
+	if err := w.updateChat(ctx, slices.DeleteFunc(slices.Clone(due), func(r *reader) bool { return !ofChat(r) }), question); err != nil {
+		return err
+	}
+	due = slices.DeleteFunc(slices.Clone(due), ofChat)
 	ofStandings := func(r *reader) bool { return r.topic == standings }
 	if err := w.updateTournament(ctx, slices.DeleteFunc(slices.Clone(due), ofStandings), question); err != nil {
 		return err
@@ -150,11 +165,7 @@ func (w *watcher) updateTournament(ctx context.Context, due []*reader, question 
 		return err
 	}
 	for some := range slices.Chunk(due, playersAtOnce) {
-		players := make([]string, len(some))
-		for i, r := range some {
-			players[i] = r.player
-		}
-		yous, err := service.Ask(ctx, w.hub.gateway.Bus, service.Yous, service.Readers{Question: question, Players: players})
+		yous, err := service.Ask(ctx, w.hub.gateway.Bus, service.Yous, service.Readers{Question: question, Players: playersOf(some)})
 		if err != nil {
 			return err
 		}

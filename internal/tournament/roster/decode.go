@@ -13,8 +13,8 @@ const saveAsUTF8 = `save it as "CSV UTF-8"`
 
 // otherFormats are the files that get uploaded in a table's place, by how they begin.
 var otherFormats = []struct{ magic, what string }{
-	{"PK\x03\x04", "a workbook (.xlsx, .ods or .numbers) or a zip archive"},
-	{"\xd0\xcf\x11\xe0", "an Excel workbook (.xls)"},
+	{"PK\x03\x04", "a zip archive, or a workbook that is not .xlsx"},
+	{"\xd0\xcf\x11\xe0", "an old Excel workbook (.xls), or one with a password"},
 	{"%PDF-", "a PDF"},
 	{"\x1f\x8b", "a gzip archive"},
 	{"\x89PNG", "a picture"},

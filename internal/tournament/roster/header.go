@@ -1,15 +1,11 @@
 package roster
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
-
-	"hellapagos/internal/protocol"
 )
 
 // column is a field that a roster may have.
@@ -23,6 +19,9 @@ const (
 	refColumn
 	columnCount
 )
+
+// columnNames are what the API calls the columns.
+var columnNames = [columnCount]string{"name", "surname", "team", "rating", "ref"}
 
 // titles are each column's headings as foldTitle gives them. Where a file has several, the earliest here wins.
 var titles = [columnCount][]string{
@@ -49,7 +48,7 @@ var (
 
 // header says where each column stands.
 type header struct {
-	row       int
+	row       int // 0 for a list that has none
 	separator byte
 	cells     []string
 	index     [columnCount]int // -1 for a column that is missing
@@ -57,30 +56,21 @@ type header struct {
 	twice     string           // a heading that stands twice
 	filled    int              // how many filled rows there are down to this one
 	label     bool             // it may be a line of a title, such as "Name:,Spring open"
+	exact     bool             // the cells come from a workbook, so no separator can have shifted them
 }
 
-// findHeader gives the row with the most known headings under any separator, and a scanner just below it.
-func findHeader(text string) (*header, *scanner, error) {
-	tried, start := separators, scanner{rest: text}
-	if match := separatorLine.FindStringSubmatch(text); match != nil && len(match[1]) == 1 {
-		tried, start = match[1], scanner{rest: text[len(match[0]):], row: 1}
-	}
+// findHeader gives the row with the most known headings under any separator, or nil, and a scanner just below it.
+func findHeader(starts []scanner) (*header, scanner, error) {
 	var best *header
 	var all []*header
 	var below scanner
-	for _, separator := range []byte(tried) {
-		rows := start
-		rows.separator = separator
-		for filled := 0; filled <= headerSearchRows; {
-			cells, err := rows.next()
+	for _, rows := range starts {
+		for filled := 1; filled <= headerSearchRows+1; filled++ {
+			cells, err := rows.nextFilled()
 			if err != nil {
 				break
 			}
-			if isBlank(cells) {
-				continue
-			}
-			filled++
-			if found := readHeader(rows.row, separator, cells); found != nil {
+			if found := readHeader(rows.row, rows.separator, cells); found != nil {
 				found.filled, all = filled, append(all, found)
 				if found.beats(best) {
 					best, below = found, rows
@@ -88,19 +78,13 @@ func findHeader(text string) (*header, *scanner, error) {
 			}
 		}
 	}
-	if best == nil {
-		return nil, nil, refuseHeadless(start)
-	}
-	if best.twice != "" {
-		return nil, nil, refuseRow(best.row, "two columns are headed %s; delete or rename one", quote(best.twice))
-	}
 	for _, above := range all {
 		// The rows between the two would be skipped as a title, though they may be entrants.
 		if !above.label && above.row < best.row && above.filled+1 < best.filled {
-			return nil, nil, refuseRow(best.row, "%v", secondHeader(above))
+			return best, below, ask(asksHeader, best.row, "%v", secondHeader(above))
 		}
 	}
-	return best, &below, nil
+	return best, below, nil
 }
 
 func secondHeader(first *header) error {
@@ -125,10 +109,15 @@ func (h *header) beats(other *header) bool {
 
 // readHeader is nil unless one of the cells heads the names.
 func readHeader(row int, separator byte, cells []string) *header {
-	folded := make([]string, len(cells))
-	for i, cell := range cells {
-		folded[i] = foldTitle(cell)
+	if h := headerOf(row, separator, cells); h.index[nameColumn] >= 0 {
+		return h
 	}
+	return nil
+}
+
+// headerOf takes a row for the header, and finds the columns that have one of the titles.
+func headerOf(row int, separator byte, cells []string) *header {
+	folded := foldTitles(cells)
 	h := &header{row: row, separator: separator, cells: cells}
 	for column, headings := range titles {
 		h.index[column] = -1
@@ -143,11 +132,24 @@ func readHeader(row int, separator byte, cells []string) *header {
 			}
 		}
 	}
-	if h.index[nameColumn] < 0 {
-		return nil
-	}
-	h.label = h.known == 1 && strings.HasSuffix(trim(cells[h.index[nameColumn]]), ":")
+	h.label = h.known == 1 && strings.HasSuffix(cellAt(cells, h.index[nameColumn]), ":")
 	return h
+}
+
+// cellAt is a row's cell, trimmed, or "" if it has no such column.
+func cellAt(cells []string, at int) string {
+	if at < 0 || at >= len(cells) {
+		return ""
+	}
+	return trim(cells[at])
+}
+
+func foldTitles(cells []string) []string {
+	folded := make([]string, len(cells))
+	for i, cell := range cells {
+		folded[i] = foldTitle(cell)
+	}
+	return folded
 }
 
 // isPlain says that the names are headed by a word that nobody is called, unlike "Player".
@@ -177,30 +179,15 @@ func foldTitle(cell string) string {
 	}, persianLetters.Replace(titleNote.ReplaceAllString(trim(cell), "")))
 }
 
-func refuseHeadless(rows scanner) error {
-	rows.separator = '\n'
-	for {
-		cells, err := rows.next()
-		switch {
-		case errors.Is(err, io.EOF):
-			return protocol.Refuse(protocol.BadRoster, "the file is empty")
-		case err != nil:
-			return err
-		case !isBlank(cells):
-			return refuseRow(rows.row, `no column is headed "name" here (%s) or below; add a header row such as name,team,rating,ref`, quote(cells[0]))
-		}
-	}
-}
-
 // repeats is true of the header itself, met again where two lists were joined.
 func (h *header) repeats(cells []string) bool {
-	return slices.EqualFunc(cells, h.cells, func(a, b string) bool { return strings.EqualFold(trim(a), trim(b)) })
+	return h.row > 0 && slices.EqualFunc(cells, h.cells, func(a, b string) bool { return strings.EqualFold(trim(a), trim(b)) })
 }
 
 // rivals is true of another header, met where two lists with different columns were joined.
 func (h *header) rivals(cells []string) bool {
-	own := trim(h.cells[h.index[nameColumn]])
-	if !slices.ContainsFunc(cells, func(cell string) bool { return isPlainHeading(cell) || strings.EqualFold(trim(cell), own) }) {
+	own := cellAt(h.cells, h.index[nameColumn])
+	if !slices.ContainsFunc(cells, func(cell string) bool { return isPlainHeading(cell) || own != "" && strings.EqualFold(trim(cell), own) }) {
 		return false
 	}
 	// A column such as "role" may well hold the word "Player".

@@ -30,38 +30,62 @@ type Entrant struct {
 	Row int
 }
 
-// Parse reads a whole roster. Its errors are protocol refusals: BadRoster or TooLarge.
-func Parse(data []byte) ([]Entrant, error) {
+// Sheet is a table of a workbook, written out as CSV with a line for each of its rows.
+type Sheet struct {
+	Name, CSV string
+}
+
+// File is an upload that has been turned into text.
+type File struct {
+	sheets   []Sheet
+	workbook bool
+	page     *codePage // nil for Unicode
+}
+
+// OpenText decodes a CSV file or its like.
+func OpenText(data []byte) (*File, error) {
 	if len(data) > MaxBytes {
 		return nil, protocol.Refuse(protocol.TooLarge, "a roster is at most %d MB; delete the columns that it doesn't need", MaxBytes>>20)
 	}
 	text, page, err := decode(data)
+	return &File{sheets: []Sheet{{CSV: text}}, page: page}, err
+}
+
+// OpenSheets takes a workbook's sheets, of which there is at least one.
+func OpenSheets(sheets []Sheet) *File { return &File{sheets: sheets, workbook: true} }
+
+// Roster is what a file holds.
+type Roster struct {
+	Entrants []Entrant
+	Layout   protocol.RosterLayout
+}
+
+// Read gives the file's entrants, or a refusal: BadRoster or TooLarge. The layout comes even with a
+// refusal, as the best guess.
+func (f *File) Read(choices Choices) (Roster, error) {
+	found, err := f.locate(choices)
+	read := Roster{Layout: found.layout()}
 	if err != nil {
-		return nil, err
+		return read, err
 	}
-	head, rows, err := findHeader(text)
-	if err != nil {
-		return nil, err
-	}
-	list := collector{header: head, page: page, refRows: map[string]int{}, teams: map[string]string{}}
-	for {
-		cells, err := rows.next()
-		if errors.Is(err, io.EOF) {
-			return list.finish()
-		}
-		if err == nil {
+	list := collector{header: found.header, page: f.page, keep: choices.Keep, refRows: map[string]int{}, teams: map[string]string{}}
+	for rows := found.below; err == nil; {
+		var cells []string
+		if cells, err = rows.nextFilled(); err == nil {
 			err = list.add(rows.row, cells)
 		}
-		if err != nil {
-			return nil, err
-		}
 	}
+	if errors.Is(err, io.EOF) {
+		read.Entrants, err = list.finish()
+	}
+	return read, err
 }
 
 // collector gathers entrants, and checks what no single row shows.
 type collector struct {
 	header   *header
 	page     *codePage // nil for Unicode
+	keep     map[int]bool
 	entrants []Entrant
 	ratings  []rowText
 	refRows  map[string]int
@@ -75,11 +99,11 @@ type rowText struct {
 }
 
 func (c *collector) add(row int, cells []string) error {
-	if isBlank(cells) || c.header.repeats(cells) {
+	if c.header.repeats(cells) {
 		return nil
 	}
-	if c.header.rivals(cells) {
-		return refuseRow(row, "%v", secondHeader(c.header))
+	if !c.keep[row] && c.header.rivals(cells) {
+		return ask(asksSkip, row, "%v", secondHeader(c.header))
 	}
 	if len(c.entrants) == MaxEntrants {
 		return protocol.Refuse(protocol.TooLarge, "row %d: a roster holds at most %d entrants", row, MaxEntrants)
@@ -117,10 +141,10 @@ func (c *collector) firstSpelling(team string) string {
 
 func (c *collector) finish() ([]Entrant, error) {
 	if len(c.entrants) == 0 {
-		return nil, refuseRow(c.header.row, "there are no entrants below the header")
+		return nil, refuseRow(max(c.header.row, 1), "there are no entrants below the header")
 	}
-	if last := c.entrants[len(c.entrants)-1]; totalLine.MatchString(last.Name) {
-		return nil, refuseRow(last.Row, "%s looks like a total and not an entrant; delete the row", quote(last.Name))
+	if err := c.checkFooter(); err != nil {
+		return nil, err
 	}
 	mark := decimalMark(c.ratings, c.header.separator)
 	for _, cell := range c.ratings {
@@ -133,15 +157,15 @@ func (c *collector) finish() ([]Entrant, error) {
 	return c.entrants, nil
 }
 
-func refuseRow(row int, format string, args ...any) error {
-	return protocol.Refuse(protocol.BadRoster, "row %d: %s", row, fmt.Sprintf(format, args...))
-}
-
 // quote shows a cell in a message, cut short.
 func quote(cell string) string {
 	const most = 40
+	return strings.ReplaceAll(fmt.Sprintf("%q", shorten(cell, most)), `\u200c`, "\u200c")
+}
+
+func shorten(cell string, most int) string {
 	if runes := []rune(cell); len(runes) > most {
-		cell = string(runes[:most]) + "…"
+		return string(runes[:most]) + "…"
 	}
-	return strings.ReplaceAll(fmt.Sprintf("%q", cell), `\u200c`, "\u200c")
+	return cell
 }

@@ -141,7 +141,7 @@ var refused = map[string][2]string{
 func TestEachWayOfSavingGivesTheSameEntrants(t *testing.T) {
 	for name, file := range readable {
 		t.Run(name, func(t *testing.T) {
-			entrants, err := roster.Parse([]byte(file[0]))
+			entrants, err := parse([]byte(file[0]))
 			require.NoError(t, err)
 			assert.Equal(t, file[1], listed(entrants))
 		})
@@ -151,7 +151,7 @@ func TestEachWayOfSavingGivesTheSameEntrants(t *testing.T) {
 func TestRefusalsNameTheRowAndTheCause(t *testing.T) {
 	for name, file := range refused {
 		t.Run(name, func(t *testing.T) {
-			entrants, err := roster.Parse([]byte(file[0]))
+			entrants, err := parse([]byte(file[0]))
 			require.ErrorContains(t, err, file[1], listed(entrants))
 			assert.Equal(t, protocol.BadRoster, protocol.CodeOf(err))
 			assert.Empty(t, entrants)
@@ -161,15 +161,15 @@ func TestRefusalsNameTheRowAndTheCause(t *testing.T) {
 
 func TestArabicIn1256KeepsItsYeh(t *testing.T) {
 	const file = "name\nعلي\nفاطمة\n"
-	want, err := roster.Parse([]byte(file))
+	want, err := parse([]byte(file))
 	require.NoError(t, err)
-	got, err := roster.Parse([]byte(encode(charmap.Windows1256, file)))
+	got, err := parse([]byte(encode(charmap.Windows1256, file)))
 	require.NoError(t, err)
 	assert.Equal(t, want, got)
 }
 
 func TestRowsCountAsInASpreadsheet(t *testing.T) {
-	entrants, err := roster.Parse([]byte("Title\n\nname,note\nA,\"two\nlines\"\n\nB,\n"))
+	entrants, err := parse([]byte("Title\n\nname,note\nA,\"two\nlines\"\n\nB,\n"))
 	require.NoError(t, err)
 	assert.Equal(t, []roster.Entrant{{Name: "A", Row: 4}, {Name: "B", Row: 6}}, entrants)
 }
@@ -179,17 +179,17 @@ func TestOurOwnExportsAreReadBack(t *testing.T) {
 		var file bytes.Buffer
 		cell := standings.Text(name)
 		require.NoError(t, csv.NewWriter(&file).WriteAll([][]string{{"entrant", "name", "team"}, {"1", cell, cell}}))
-		entrants, err := roster.Parse(file.Bytes())
+		entrants, err := parse(file.Bytes())
 		require.NoError(t, err)
 		assert.Equal(t, []roster.Entrant{{Name: name, Team: name, Row: 2}}, entrants)
 	}
 }
 
 func TestLimits(t *testing.T) {
-	_, err := roster.Parse([]byte("name\n" + strings.Repeat("A\n", roster.MaxEntrants+1)))
+	_, err := parse([]byte("name\n" + strings.Repeat("A\n", roster.MaxEntrants+1)))
 	assert.Equal(t, protocol.TooLarge, protocol.CodeOf(err))
 	require.ErrorContains(t, err, "row 200002", "the 200,000 before it were taken")
-	_, err = roster.Parse(make([]byte, roster.MaxBytes+1))
+	_, err = parse(make([]byte, roster.MaxBytes+1))
 	assert.Equal(t, protocol.TooLarge, protocol.CodeOf(err))
 }
 
@@ -207,7 +207,7 @@ func TestWhatACSVWriterWritesIsReadBack(t *testing.T) {
 		writer := csv.NewWriter(&file)
 		writer.Comma = rapid.SampledFrom([]rune(",;\t")).Draw(t, "separator")
 		require.NoError(t, writer.WriteAll(rows))
-		got, err := roster.Parse(file.Bytes())
+		got, err := parse(file.Bytes())
 		require.NoError(t, err)
 		assert.Equal(t, want, got)
 	})
@@ -220,7 +220,7 @@ func FuzzParse(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		entrants, err := roster.Parse(data)
+		entrants, err := parse(data)
 		if err != nil {
 			require.Contains(t, []protocol.Code{protocol.BadRoster, protocol.TooLarge}, protocol.CodeOf(err))
 			require.True(t, utf8.ValidString(err.Error()))
@@ -246,7 +246,7 @@ func BenchmarkParseLargest(b *testing.B) {
 		fmt.Fprintf(file, "علی رضایی %d;Team %d;%d,5;m-%d\n", i, i%500, 1000+i%900, i)
 	}
 	for b.Loop() {
-		_, err := roster.Parse(file.Bytes())
+		_, err := parse(file.Bytes())
 		require.NoError(b, err)
 	}
 }

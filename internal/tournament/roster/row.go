@@ -19,7 +19,6 @@ import (
 type fields [columnCount]string
 
 var (
-	totalLine    = regexp.MustCompile(`^(?i)((grand )?totals?|sum|count|جمع|جمع کل|مجموع|تعداد)\s*:?\s*\p{Nd}*$`)
 	formulaError = regexp.MustCompile(`^#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NULL!|NUM!|SPILL!|ERROR!)$`)
 	lostLetters  = regexp.MustCompile(`\x{FFFD}|\?\pL|\p{Arabic}\?|(^| )\?\?`)
 	roundedRef   = regexp.MustCompile(`^\d([.,]\d+)?E\+\d+$`)
@@ -31,23 +30,32 @@ var (
 // pick takes the known columns from a row, once sure that its cells stand under their headings.
 func (h *header) pick(cells []string) (fields, error) {
 	var picked fields
-	width := len(h.cells)
-	if width == 1 {
-		cells = rejoinName(cells)
-	}
-	if len(cells) > width && (!isBlank(cells[width:]) || h.looksShifted(cells)) {
-		return picked, fmt.Errorf("it has %d cells and the header has %d; put quotation marks around a cell that holds %q",
-			len(cells), width, h.separator)
-	}
-	if len(cells) == 1 && h.usesOtherSeparator(trim(cells[0])) {
-		return picked, fmt.Errorf("%s is not divided into columns as the header is", quote(cells[0]))
-	}
-	for column, at := range h.index {
-		if at >= 0 && at < len(cells) {
-			picked[column] = unguard(trim(cells[at]))
+	if !h.exact {
+		if len(h.cells) == 1 {
+			cells = rejoinName(cells)
+		}
+		if err := h.checkShape(cells); err != nil {
+			return picked, err
 		}
 	}
+	for column, at := range h.index {
+		picked[column] = unguard(cellAt(cells, at))
+	}
 	return picked, nil
+}
+
+func (h *header) checkShape(cells []string) error {
+	width, others := len(h.cells), "the header has"
+	if h.row == 0 {
+		others = "most rows have"
+	}
+	if len(cells) > width && (!isBlank(cells[width:]) || h.looksShifted(cells)) {
+		return fmt.Errorf("it has %d cells and %s %d; put quotation marks around a cell that holds %q", len(cells), others, width, h.separator)
+	}
+	if len(cells) == 1 && h.usesOtherSeparator(trim(cells[0])) {
+		return fmt.Errorf("%s is not divided into columns as the header is", quote(cells[0]))
+	}
+	return nil
 }
 
 // rejoinName mends "Lee, Bob" in a list of names alone, which a spreadsheet saves without quotes where

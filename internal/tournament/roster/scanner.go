@@ -12,6 +12,31 @@ type scanner struct {
 	rest      string
 	separator byte
 	row       int // of the last cells returned
+	// skip holds the rows that the organiser leaves out.
+	skip map[int]bool
+}
+
+// nextFilled is a next that passes over blank and skipped rows.
+func (s *scanner) nextFilled() ([]string, error) {
+	for {
+		cells, err := s.next()
+		if err != nil || !isBlank(cells) && !s.skip[s.row] {
+			return cells, err
+		}
+	}
+}
+
+// sample gives the next filled rows, as far as they can be read, and leaves the scanner where it is.
+func (s *scanner) sample() (rows [][]string) {
+	const sampleRows = 500
+	for ahead := *s; len(rows) < sampleRows; {
+		cells, err := ahead.nextFilled()
+		if err != nil {
+			break
+		}
+		rows = append(rows, cells)
+	}
+	return rows
 }
 
 // next gives the next row's cells, unquoted but not trimmed, or io.EOF.
@@ -51,7 +76,9 @@ func (s *scanner) cell() (string, error) {
 		}
 		// What remains is either a nickname, as in `"Doc" Lee`, or a mistake.
 		if end < 0 || s.plainLength(body[:end]) < end {
-			return "", refuseRow(s.row, "a quotation mark opens a cell and none closes it")
+			if !s.skip[s.row] {
+				return "", refuseRow(s.row, "a quotation mark opens a cell and none closes it")
+			}
 		}
 	}
 	length := s.plainLength(s.rest)

@@ -24,7 +24,7 @@ const (
 )
 
 // Order is a command as the decider gets it, with what the service knows added.
-// It holds nobody's words: TextKey stands for its Text or Reason, and a key for its plan's password and question.
+// It holds nobody's words: TextKey stands for its Text or Reason, and a key for its plan's password, question and description.
 type Order struct {
 	protocol.TournamentCommand
 	TextKey string                   `json:"text_key,omitempty"`
@@ -35,6 +35,8 @@ type Order struct {
 	Results    []GameScore `json:"results,omitempty"`
 	// Network is the tag of the network that a join or a claim came from.
 	Network string `json:"network,omitempty"`
+	// Occurrence places a new tournament in its series, or with PlanRepeat the next one.
+	Occurrence *Occurrence `json:"occurrence,omitempty"`
 	// Deadline is the alarm that an Advance answers. From and Until bound an Outage.
 	Deadline time.Time `json:"deadline,omitzero"`
 	From     time.Time `json:"from,omitzero"`
@@ -96,7 +98,10 @@ func (s *State) create(r request, mint func() [32]byte) (facts, error) {
 		return nil, err
 	}
 	seed := mint()
-	created := &Created{Owner: r.by, Plan: plan, Seed: hex.EncodeToString(seed[:])}
+	created := &Created{Owner: r.by, Plan: plan, Seed: hex.EncodeToString(seed[:]), Occurrence: r.Occurrence}
+	if plan.Repeat != nil && created.Occurrence == nil {
+		created.Occurrence = &Occurrence{First: *plan.StartsAt, Start: *plan.StartsAt}
+	}
 	if r.format >= 2 {
 		created.Ruleset = newestRuleset
 	}
@@ -163,6 +168,8 @@ type Created struct {
 	Seed  string                  `json:"seed"`
 	// Ruleset is the version of the ruleset. It is left out for version 1.
 	Ruleset int `json:"ruleset,omitempty"`
+	// Occurrence is set for a tournament of a weekly series.
+	Occurrence *Occurrence `json:"occurrence,omitempty"`
 }
 
 func (*Created) EventType() string { return "created" }
@@ -170,4 +177,5 @@ func (*Created) EventType() string { return "created" }
 func (e *Created) apply(s *State, at time.Time) {
 	s.Owner, s.Plan, s.Seed, s.Created = e.Owner, e.Plan, e.Seed, at
 	s.Status, s.Ruleset = protocol.TournamentOpen, max(e.Ruleset, 1)
+	s.Occurrence = e.Occurrence
 }

@@ -16,7 +16,7 @@ func (e *Created) tablesFormat() int {
 
 // NeedsFormat implements events.Newer.
 func (e *Created) NeedsFormat() int {
-	return max(e.tablesFormat(), format2If(e.Ruleset > 1 || e.Plan.ChatOnAir || e.Plan.Question != "" || e.Plan.Conditions != protocol.Conditions{}))
+	return max(e.tablesFormat(), format2If(IsClubPlan(e.Plan)), format2If(e.Ruleset > 1 || e.Plan.ChatOnAir || e.Plan.Question != "" || e.Plan.Conditions != protocol.Conditions{}))
 }
 
 // NeedsFormat implements events.Newer.
@@ -27,4 +27,9 @@ func format2If(needed bool) int {
 		return 2
 	}
 	return 1
+}
+
+// IsClubPlan is true of a plan with a description, a season, a repeat or no chat, which format 1 would pass over.
+func IsClubPlan(plan protocol.TournamentPlan) bool {
+	return plan.Description != "" || plan.Season != "" || plan.Repeat != nil || plan.NoChat
 }

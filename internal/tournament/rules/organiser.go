@@ -107,6 +107,8 @@ func (e *Audited) apply(s *State, at time.Time) {
 	switch number := len(s.Audit); e.Action {
 	case protocol.DoCreate, protocol.DoRename:
 		s.Named = number
+	case protocol.DoDescribe:
+		s.Described = number
 	case protocol.DoAnnounce:
 		s.Announced = append(s.Announced, number)
 	case protocol.DoMessage:
@@ -132,5 +134,7 @@ func (e *OrganisersChanged) apply(s *State, _ time.Time) {
 	s.Owner, s.Organisers, s.Recovery = e.Owner, e.Organisers, e.Recovery
 }
 
-// NeedsFormat implements events.Newer. A release of format 1 would not deliver a message.
-func (e *Audited) NeedsFormat() int { return format2If(e.Action == protocol.DoMessage) }
+// NeedsFormat implements events.Newer. A release of format 1 would not deliver a message, or show a description.
+func (e *Audited) NeedsFormat() int {
+	return format2If(e.Action == protocol.DoMessage || e.Action == protocol.DoDescribe)
+}

@@ -57,6 +57,7 @@ func checkWhole(plan protocol.TournamentPlan) error {
 		within("conditions.min_age_days", plan.Conditions.MinAgeDays, 0, 3650),
 		within("conditions.min_games", plan.Conditions.MinGames, 0, 10_000),
 		within("conditions.max_per_network", plan.Conditions.MaxPerNetwork, 0, MaxEntrants),
+		checkRepeat(plan),
 		domain.CheckSettings(settingsOf(plan.TableRules, protocol.TableRules{})),
 	)
 }

@@ -46,8 +46,9 @@ type State struct {
 	// Recovery is the generation of the owner's recovery code.
 	Recovery int       `json:"recovery"`
 	Audit    []Audited `json:"audit"`
-	// Named, Announced and Prolonged are numbers of lines in Audit.
+	// Named, Described, Announced and Prolonged are numbers of lines in Audit.
 	Named     int   `json:"named"`
+	Described int   `json:"described,omitempty"`
 	Announced []int `json:"announced"`
 	Prolonged []int `json:"prolonged"`
 
@@ -66,6 +67,10 @@ type State struct {
 	// Pairs were flagged for their ballots, and Calls are open. Both are oldest first.
 	Pairs [][2]int `json:"pairs"`
 	Calls []Call   `json:"calls"`
+
+	// Occurrence is its place in a weekly series, and Next that of the one that is planned to follow.
+	Occurrence *Occurrence `json:"occurrence,omitempty"`
+	Next       *Occurrence `json:"next,omitempty"`
 
 	Progress
 	Rounds []Round `json:"rounds"`

@@ -12,6 +12,7 @@ import (
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
+	"hellapagos/internal/tournament/weekly"
 )
 
 const maxCommandID = 128
@@ -64,7 +65,10 @@ func refused(err error) bool {
 func (s *Service) create(ctx context.Context, r Request[protocol.NewTournament]) (created protocol.TournamentCreated, err error) {
 	t, err := s.Open(ctx, r.Tournament)
 	if errors.Is(err, errNoTournament) {
-		if err = s.createNew(ctx, r); err == nil {
+		if err = checkStart(r.Body.StartsAt); err == nil {
+			err = s.createNew(ctx, r, nil)
+		}
+		if err == nil {
 			t, err = s.Open(ctx, r.Tournament)
 		}
 	}
@@ -74,13 +78,21 @@ func (s *Service) create(ctx context.Context, r Request[protocol.NewTournament])
 	return protocol.TournamentCreated{ID: t.id, RecoveryCode: recoveryCode(t.key, 0)}, nil
 }
 
-func (s *Service) createNew(ctx context.Context, r Request[protocol.NewTournament]) error {
+// createNew takes an occurrence for a tournament that continues a series.
+func (s *Service) createNew(ctx context.Context, r Request[protocol.NewTournament], occurrence *rules.Occurrence) error {
 	id, order := r.Tournament, rules.NewOrder(protocol.DoCreate)
 	order.ID, order.TextKey, order.Plan = ownID(id, "create"), "name", &r.Body.TournamentPlan
+	order.Occurrence = occurrence
 	name, badName := cleanWords(protocol.DoCreate, r.Body.Name)
 	texts, badTexts := takePlanTexts(order.Plan)
 	_, badPlan := rules.CompletePlan(*order.Plan)
-	if err := cmp.Or(badName, badTexts, badPlan, checkStart(r.Body.StartsAt)); err != nil {
+	if badPlan == nil && order.Plan.Repeat != nil {
+		_, badPlan = weekly.Zone(order.Plan.Repeat.Zone)
+	}
+	if err := cmp.Or(badName, badTexts, badPlan); err != nil {
+		return err
+	}
+	if err := s.admitToSeason(ctx, order.Plan.Season, r.By, id); err != nil {
 		return err
 	}
 	key := make([]byte, 32)
@@ -88,7 +100,10 @@ func (s *Service) createNew(ctx context.Context, r Request[protocol.NewTournamen
 	err := createOnce(ctx, s.keys, id, key)
 	texts[order.TextKey] = name
 	for key, text := range texts {
-		err = errors.Join(err, s.storeWords(ctx, id, rules.Audited{Action: order.Type, Text: key}, text))
+		err = errors.Join(err, s.storeWords(ctx, id, planLine(r.By, key), text))
+	}
+	if err == nil && order.Plan.Repeat != nil {
+		err = s.noteRepeat(ctx, id)
 	}
 	if err == nil && r.Body.Public {
 		err = createOnce(ctx, s.publicIndex, id, nil)
@@ -140,6 +155,13 @@ func (s *Service) command(ctx context.Context, r Request[protocol.TournamentComm
 	if err == nil && declared.Relabels {
 		err = s.announceEntrant(ctx, t.id, r.Body.Entrant)
 	}
+	if err == nil && r.Body.Type == protocol.DoStopRepeat {
+		err = s.stopLater(ctx, r)
+	}
+	if err == nil && r.Body.Type == protocol.DoDescribe {
+		// No line of the audit log holds the first description, so nothing could redact it.
+		err = s.words.Shred(ctx, t.id+"."+descriptionKey)
+	}
 	if err == nil && r.Body.Type == protocol.DoRedact {
 		err = s.shredRedacted(ctx, t.id, r.Body.Number)
 	}
@@ -162,6 +184,9 @@ func (s *Service) organise(ctx context.Context, t *Tournament, r Request[protoco
 	err = cmp.Or(err, checkStart(order.StartsAt))
 	if err == nil && order.Type == protocol.DoAddOrganiser {
 		err = s.noteOrganiser(ctx, t, r)
+	}
+	if err == nil && order.Type == protocol.DoSetSeason {
+		err = s.admitAsOwner(ctx, t, r)
 	}
 	if err == nil && text != "" {
 		order.TextKey = ids.Derive(r.By, order.ID, string(order.Type))

@@ -22,13 +22,15 @@ import (
 )
 
 const (
-	maxPasswordRunes = 100
-	maxQuestionRunes = 500
-	maxAnswerRunes   = 500
+	maxPasswordRunes    = 100
+	maxQuestionRunes    = 500
+	maxDescriptionRunes = 4000
+	maxAnswerRunes      = 500
 	// In the log's plan, these keys stand for the words.
-	passwordKey   = "password"
-	questionKey   = "question"
-	answersAtOnce = 32
+	passwordKey    = "password"
+	questionKey    = "question"
+	descriptionKey = "description"
+	answersAtOnce  = 32
 )
 
 func tidy(field, raw string, most int) (string, error) {
@@ -54,7 +56,34 @@ func takePlanTexts(plan *protocol.TournamentPlan) (map[string]string, error) {
 	if question != "" {
 		texts[questionKey], plan.Question = question, questionKey
 	}
-	return texts, cmp.Or(badPassword, badQuestion)
+	description, badDescription := tidy("description", plan.Description, maxDescriptionRunes)
+	plan.Description = ""
+	if description != "" {
+		texts[descriptionKey], plan.Description = description, descriptionKey
+	}
+	return texts, cmp.Or(badPassword, badQuestion, badDescription)
+}
+
+// planLine says how a plan's words are stored. A description dies with its author, as an announcement does.
+func planLine(creator, key string) rules.Audited {
+	if key == descriptionKey {
+		return rules.Audited{By: creator, Action: protocol.DoDescribe, Text: key}
+	}
+	return rules.Audited{Action: protocol.DoCreate, Text: key}
+}
+
+func (t *Tournament) description(ctx context.Context) (string, error) {
+	var line rules.Audited
+	t.View(func(state *rules.State) {
+		line = planLine(state.Audit[0].By, state.Plan.Description)
+		if state.Described != 0 {
+			line = state.Audit[state.Described-1]
+		}
+	})
+	if line.Text == "" || line.Redacted {
+		return "", nil
+	}
+	return t.loadText(ctx, line)
 }
 
 func (t *Tournament) planText(ctx context.Context, key string) (string, error) {
@@ -62,7 +91,8 @@ func (t *Tournament) planText(ctx context.Context, key string) (string, error) {
 }
 
 func (t *Tournament) readPlanTexts(ctx context.Context, shown *protocol.Tournament) (err error) {
-	if shown.Question != "" {
+	shown.Description, err = t.description(ctx)
+	if err == nil && shown.Question != "" {
 		shown.Question, err = t.planText(ctx, questionKey)
 	}
 	if err == nil && shown.Conditions.HasPassword && shown.You != nil && shown.You.Organiser {

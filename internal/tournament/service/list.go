@@ -57,6 +57,9 @@ func listOf(ctx context.Context, bucket bus.Bucket, pattern string, all []listed
 type publicList struct {
 	mu  sync.Mutex
 	all []listed
+	// ended is the index of ended tournaments, public or not, up to endedRevision.
+	ended         map[string]bool
+	endedRevision uint64
 }
 
 // candidates are a player's tournaments, or the public ones for "", oldest first.
@@ -75,12 +78,19 @@ func (s *Service) list(ctx context.Context, q Question) (protocol.TournamentList
 	if err != nil {
 		return protocol.TournamentList{}, err
 	}
+	live, ended, err := s.inOrder(ctx, all, q.Upcoming)
+	if err != nil {
+		return protocol.TournamentList{}, err
+	}
+	switch {
+	case q.After >= livePositions:
+		live = live[min(q.After-livePositions, len(live)):]
+	case q.After > 0:
+		live, ended = nil, slices.DeleteFunc(ended, func(entry listed) bool { return entry.position >= q.After })
+	}
 	pager := newPager(q)
 	var ids []string
-	for _, entry := range slices.Backward(all) {
-		if q.After != 0 && entry.position >= q.After {
-			continue
-		}
+	for _, entry := range slices.Concat(live, ended) {
 		if !pager.takes(entry.position) {
 			break
 		}
@@ -137,9 +147,7 @@ func (s *Service) summary(ctx context.Context, q Question) (*protocol.Tournament
 	t.View(func(state *rules.State) {
 		fresh.seq, named = t.fold.LastSeq, state.Named
 		if (q.By == "" && state.Plan.Public) || state.IsOrganiser(q.By) || state.NumberOf(q.By) != 0 {
-			fresh.line = &protocol.TournamentSummary{
-				ID: t.id, Status: state.Status, Entry: state.Plan.Entry, Entrants: state.Census.Listed, StartsAt: state.Plan.StartsAt, Created: state.Created,
-			}
+			fresh.line = new(summaryOf(state))
 		}
 	})
 	if fresh.line != nil {
@@ -149,4 +157,11 @@ func (s *Service) summary(ctx context.Context, q Question) (*protocol.Tournament
 		s.listings.Set(key, fresh)
 	}
 	return fresh.line, err
+}
+
+// summaryOf has no name yet.
+func summaryOf(state *rules.State) protocol.TournamentSummary {
+	return protocol.TournamentSummary{
+		ID: state.ID, Status: state.Status, Entry: state.Plan.Entry, Entrants: state.Census.Listed, StartsAt: state.Plan.StartsAt, Created: state.Created,
+	}
 }

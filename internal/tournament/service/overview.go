@@ -34,6 +34,12 @@ func (s *Service) overview(ctx context.Context, q Question) (shown protocol.Tour
 			shown.Organisers = append(shown.Organisers, protocol.Person{Player: player})
 		}
 		showProgress(state, &shown)
+		if len(state.Rounds) > 0 {
+			shown.StartedAt = startOf(state)
+		}
+		if state.Next != nil {
+			shown.RepeatedAs = t.nextID()
+		}
 		if state.Finished() {
 			// Not before: the seed would tell the deal of a game that is still being aborted.
 			shown.Seed = state.Seed
@@ -45,6 +51,7 @@ func (s *Service) overview(ctx context.Context, q Question) (shown protocol.Tour
 	})
 	shown.Name, err = t.Text(ctx, named)
 	err = errors.Join(err, t.readAnnouncements(ctx, &shown.Announcements), s.name(ctx, &shown.Owner), t.readPlanTexts(ctx, &shown))
+	err = errors.Join(err, s.nameSeason(ctx, &shown), s.hideUnmade(ctx, &shown))
 	if shown.You != nil {
 		err = errors.Join(err, t.readAnnouncements(ctx, &shown.You.Messages))
 	}
@@ -109,7 +116,7 @@ func (t *Tournament) you(player string, board *standings.Board) *protocol.Tourna
 		return nil
 	}
 	state := t.state
-	you := &protocol.TournamentYou{Owner: player == state.Owner, Organiser: state.IsOrganiser(player)}
+	you := &protocol.TournamentYou{Owner: player == state.Owner, Organiser: state.IsOrganiser(player), Chat: state.ChatAccess(player, time.Now())}
 	if number := state.NumberOf(player); number != 0 {
 		e, standing := state.Entrant(number), board.Standing(state, &t.register, number)
 		standing.Status, you.Standing = state.StatusOf(e), &standing

@@ -27,12 +27,15 @@ type Mark struct {
 	// Headline changes with what everyone should hear at once, and not with each entry or result.
 	Headline string `json:"headline"`
 	Entrants int    `json:"entrants"`
+	// Said changes with each message in the event's chat.
+	Said int `json:"said,omitempty"`
 }
 
 // You is a protocol.TournamentYou that a gateway need not decode. It is empty for a reader with no token.
 type You struct {
 	Encoded   json.RawMessage `json:"you,omitempty"`
 	Organiser bool            `json:"organiser,omitempty"`
+	InChat    bool            `json:"in_chat,omitempty"`
 }
 
 // Readers asks about some players of a tournament.
@@ -48,9 +51,11 @@ func (s *Service) progress(ctx context.Context, q Question) (mark Mark, _ error)
 	err := s.partition.Peek(ctx, decider.Key{Kind: rules.Kind.Name, ID: q.Tournament}, func(fold *decider.Fold) error {
 		state, _ := fold.State.(*rules.State)
 		headline := fmt.Sprint(state.Status, len(state.Rounds), state.Playing, state.Waiting, state.Finished(), state.Until.Unix(), len(state.Audit), len(state.Calls))
-		mark = Mark{fold.Version, headline, state.Census.Listed}
+		mark = Mark{Version: fold.Version, Headline: headline, Entrants: state.Census.Listed}
 		return nil
 	})
+	_, repeatPending := s.repeating.Load(q.Tournament)
+	mark.Headline, mark.Said = fmt.Sprint(mark.Headline, repeatPending), s.said(q.Tournament)
 	return mark, err
 }
 
@@ -72,7 +77,7 @@ func (s *Service) yous(ctx context.Context, q Readers) ([]You, error) {
 				return nil, err
 			}
 			answer[i].Encoded, _ = json.Marshal(you)
-			answer[i].Organiser = you.Organiser
+			answer[i].Organiser, answer[i].InChat = you.Organiser, you.Chat != ""
 		}
 	}
 	return answer, nil

@@ -67,6 +67,8 @@ type Question struct {
 	Table   int                    `json:"table,omitempty"`
 	Entrant int                    `json:"entrant,omitempty"`
 	Open    bool                   `json:"open,omitempty"`
+	// Upcoming keeps a List to the tournaments that are running or yet to start.
+	Upcoming bool `json:"upcoming,omitempty"`
 	// Pin keeps the board for a while, so that later pages can name its version as Pinned.
 	Pin    bool `json:"pin,omitempty"`
 	Pinned int  `json:"pinned,omitempty"`
@@ -110,10 +112,19 @@ type Piece struct {
 	Offset int              `json:"offset"`
 	Rows   []roster.Entrant `json:"rows,omitempty"`
 	DryRun bool             `json:"dry_run,omitempty"`
+	Lacks  Lacks            `json:"lacks,omitzero"`
+}
+
+// Lacks says which columns a file doesn't have.
+type Lacks struct {
+	Team   bool `json:"team,omitempty"`
+	Rating bool `json:"rating,omitempty"`
 }
 
 // Imported says what an upload changed, or would change.
 type Imported struct {
 	Added   int `json:"added"`
 	Updated int `json:"updated"`
+	// Changes has a letter for each row, so that it fits one message. Read it with ChangeOf.
+	Changes string `json:"changes,omitempty"`
 }

@@ -33,7 +33,11 @@ func (s *Service) findReports(ctx context.Context, scope moderation.Scope, after
 	return read(ctx, s, scope.Tournament, func(t *Tournament) (protocol.ReportsPage, error) {
 		page := protocol.ReportsPage{Reports: []protocol.TournamentReport{}, Next: found.Next}
 		for _, report := range found.Reports {
-			if index, seated := t.state.IndexOf(rules.Place{Round: report.Round, Table: report.Table}); seated {
+			if report.Game == "" {
+				page.Reports = append(page.Reports, protocol.TournamentReport{
+					By: report.By, About: report.About, Reason: report.Reason, At: report.At, Entrant: t.state.NumberOf(report.About.Player),
+				})
+			} else if index, seated := t.state.IndexOf(rules.Place{Round: report.Round, Table: report.Table}); seated {
 				page.Reports = append(page.Reports, protocol.TournamentReport{
 					Game: report.Game, Round: report.Round, Table: report.Table, By: report.By, About: report.About, Reason: report.Reason, At: report.At,
 					Entrant: t.state.EntrantAt(index, report.About.Player), Finished: t.state.Tables[index].Ending != "",

@@ -4,6 +4,7 @@ package service
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"hellapagos/internal/pipeline/cache"
@@ -16,6 +17,7 @@ import (
 	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
+	"hellapagos/internal/tournament/season"
 )
 
 const (
@@ -41,6 +43,11 @@ type Service struct {
 	answers, networks bus.Bucket
 	// index has "PLAYER.TOURNAMENT" for each that a player tried to enter or may run, and publicIndex the public ones.
 	index, publicIndex bus.Bucket
+	// endedIndex has those that a list has seen ended, and repeats those whose next one is yet to be created.
+	endedIndex, repeats bus.Bucket
+	seasons             season.Store
+	// repeating has this partition's repeats, each with the time before which it is not tried again.
+	repeating sync.Map
 
 	public      publicList
 	tournaments *cache.Cache[string, *Tournament]
@@ -57,6 +64,8 @@ func New(partition *projector.Partition, players *account.Directory, talk *chat.
 		rosters: rosterStore{conn.Bucket("roster")}, words: conn.Bucket("tournament-words"), keys: conn.Bucket("tournament-key"),
 		answers: conn.Bucket("tournament-answer"), networks: conn.Bucket("tournament-network"),
 		index: indexOf(conn), publicIndex: conn.Bucket("tournament-public"),
+		endedIndex: conn.Bucket("tournament-ended"), repeats: conn.Bucket("tournament-repeat"), seasons: season.NewStore(conn),
+		public: publicList{ended: map[string]bool{}},
 		tournaments: cache.New[string, *Tournament](cache.Options{
 			Size: maxTournaments, IdleTime: idleTime,
 		}),
@@ -70,11 +79,18 @@ func indexOf(conn *bus.Conn) bus.Bucket { return conn.Bucket("tournament-of") }
 // Run answers until ctx ends, with the endpoints of those who read through this service too.
 func (s *Service) Run(ctx context.Context, others bus.Service) error {
 	defer s.players.OnForget(s.forget)()
+	ctx, stop := context.WithCancel(ctx)
+	var repeater sync.WaitGroup
+	defer repeater.Wait()
+	defer stop()
+	repeater.Go(func() { s.keepRepeating(ctx) })
 	return append(bus.Service{
 		Create.By(s.create), Command.By(s.command), Claim.By(s.claim), Recover.By(s.recoverOwnership), RecoveryCode.By(s.recoveryCode),
 		SendRows.By(s.receiveRows), Import.By(s.importRoster), blankEntrant.By(s.blankEntrant),
 		Overview.By(s.overview), summary.By(s.summary), List.By(s.list),
 		Standings.By(s.standings), Entrants.By(s.entrants), Tables.By(s.tables),
+		Chat.By(s.readChat), Say.By(s.say), Report.By(s.reportInChat),
+		season.Scores.By(s.scores), createSequel.By(s.createSequel), timingsQuery.By(s.timings),
 		Progress.By(s.progress), Yous.By(s.yous),
 		Audit.By(s.audit), Reports.By(s.reports), Review.By(s.review), Flags.By(s.flags), seatsQuery.By(s.seatLabels), airingQuery.By(s.airing),
 	}, others...).RunOwner(ctx, s.conn, s.partition.Number)
@@ -88,7 +104,7 @@ func (s *Service) Open(ctx context.Context, id string) (*Tournament, error) {
 	}
 	// An ID that names no tournament is not kept, so it pushes none out.
 	t, err := s.tournaments.Get(ctx, id, func(ctx context.Context, id string) (*Tournament, error) {
-		t := &Tournament{id: id, service: s, edition: ids.New(), uploads: map[string]upload{}, stale: map[int]bool{}}
+		t := &Tournament{id: id, service: s, edition: ids.New(), uploads: map[string]upload{}, stale: map[int]bool{}, pace: newPace()}
 		return t, t.readFold(ctx)
 	})
 	if err != nil {

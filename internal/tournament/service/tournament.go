@@ -47,6 +47,7 @@ type Tournament struct {
 	edition, labelledEdition string
 	boards                   boards
 	uploads                  map[string]upload
+	pace                     pace
 }
 
 func keyOf(id string) decider.Key { return decider.Key{Kind: decider.Tournament, ID: id} }

@@ -122,8 +122,11 @@ func (t *Tournament) compareUpload(r Request[Piece]) (change rosterChange, err e
 		return change, err
 	}
 	t.mu.Lock()
-	change = compare(&entrants, &t.register, sent.rows)
+	change, err = compare(&entrants, &t.register, sent.rows, r.Body.Lacks)
 	t.mu.Unlock()
+	if err != nil {
+		return change, err
+	}
 	t.View(func(state *rules.State) { err = state.CheckRoom(change.Added) })
 	return change, err
 }

@@ -31,6 +31,9 @@ func cleanWords(action protocol.TournamentAction, raw string) (string, error) {
 		}
 		return name, nil
 	}
+	if action == protocol.DoDescribe {
+		return tidy("text", raw, maxDescriptionRunes)
+	}
 	text := names.Tidy(raw)
 	if utf8.RuneCountInString(text) > maxTextRunes {
 		return "", protocol.Refuse(protocol.TooLarge, "%s holds at most %d characters", rules.TextField(action), maxTextRunes)

@@ -12,7 +12,7 @@ import (
 )
 
 // Columns is the header of the standings as CSV.
-var Columns = []string{"rank", "name", "points", "games", "opponents", "margin", "lot", "cuts", "final", "status", "team", "entrant"}
+var Columns = []string{"rank", "name", "points", "games", "opponents", "margin", "lot", "cuts", "final", "status", "team", "entrant", "player"}
 
 // Cells is a standing under Columns.
 func Cells(s protocol.Standing) []string {
@@ -27,7 +27,7 @@ func Cells(s protocol.Standing) []string {
 		strconv.Itoa(s.Rank), Text(name), strconv.Itoa(s.Points), strconv.Itoa(s.Games),
 		strconv.FormatFloat(s.Opponents, 'f', -1, 64), strconv.FormatFloat(s.Margin, 'f', -1, 64),
 		strconv.FormatUint(uint64(s.Lot), 10), strconv.Itoa(s.Cuts), strconv.Itoa(s.Final),
-		string(s.Status), Text(s.Team), strconv.Itoa(s.Entrant),
+		string(s.Status), Text(s.Team), strconv.Itoa(s.Entrant), s.Player,
 	}
 }
 

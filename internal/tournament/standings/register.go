@@ -3,9 +3,6 @@ package standings
 import (
 	"strconv"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/protocol"
@@ -43,7 +40,7 @@ var nobody entry
 // Set gives an entrant their label.
 func (r *Register) Set(entrant int, label Label) {
 	e := r.clear(entrant)
-	*e = entry{Label: label, hidden: e.hidden, skeleton: names.Skeleton(label.Name), words: fold(label.Name + "\n" + label.Team)}
+	*e = entry{Label: label, hidden: e.hidden, skeleton: names.Skeleton(label.Name), words: names.Searchable(label.Name + "\n" + label.Team)}
 	if e.skeleton != "" {
 		r.bearers[e.skeleton]++
 	}
@@ -107,39 +104,18 @@ func (r *Register) HasNamesake(entrant int) bool { return r.bearers[r.entry(entr
 // is part of a name or a team. With byRef, a whole ref is found too.
 func (r *Register) Finder(search string, byRef bool) func(entrant int) bool {
 	search = strings.TrimSpace(search)
-	words, wanted := fold(search), NumberIn(search)
+	words, wanted := names.NewSearch(search), NumberIn(search)
 	return func(entrant int) bool {
 		e := r.entry(entrant)
-		return entrant == wanted || strings.Contains(e.words, words) || (byRef && e.Ref == search)
+		return entrant == wanted || words.Matches(e.words) || (byRef && e.Ref == search)
 	}
 }
 
 // NumberIn is the entrant's number that a search ends with, or 0.
 func NumberIn(search string) (number int) {
-	words := fold(strings.TrimSpace(search))
+	words := names.Searchable(search)
 	if at := strings.LastIndexByte(words, '#'); at >= 0 {
 		number, _ = strconv.Atoi(words[at+1:])
 	}
 	return number
-}
-
-// fold drops what differs between two people's typing of one name: case, accents, and the
-// letters and digits that Arabic and Persian keyboards give differently.
-func fold(text string) string {
-	return strings.Map(func(r rune) rune {
-		switch {
-		case r <= unicode.MaxASCII:
-		case unicode.In(r, unicode.Mn, unicode.Cf):
-			return -1
-		case r == 'ي' || r == 'ى':
-			return 'ی'
-		case r == 'ك':
-			return 'ک'
-		case '۰' <= r && r <= '۹':
-			return '0' + r - '۰'
-		case '٠' <= r && r <= '٩':
-			return '0' + r - '٠'
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(text))
 }

@@ -6,8 +6,8 @@ description: >-
 operations:
   open-topics-socket:
     description: >-
-      One connection for up to 32 topics: `table/ID`, `me`, `tournament/ID`, `bulletin/ID` (the tournament, only when its headline changes)
-      and `standings/ID` (their first page). `channel/ID` has the events of a tournament's `/stream`, and `feed/ID/SECRET`, with or
+      One connection for up to 32 topics: `table/ID`, `me`, `tournament/ID`, `bulletin/ID` (the tournament, only when its headline changes),
+      `event-chat/ID` and `standings/ID` (their first page). `channel/ID` has the events of a tournament's `/stream`, and `feed/ID/SECRET`, with or
       without `/ROUND/TABLE`, those of its `/feed`. An event comes as `{"type", "topic", "data"}`, and the shapes below are those of `data`.
     errors: &otherSite
       forbidden: The page that asks is on a site that the operator has not allowed.
@@ -43,6 +43,7 @@ operations:
       - { name: tournament, from: server, schema: CastChannel, description: "Of `channel` and `feed`: the round, the table that is followed, and the top of the standings." }
       - { name: moves, from: server, schema: CastMoves, description: "Of `feed`: the secret moves of one phase." }
       - { name: talk, from: server, schema: CastTalk, description: "Of `feed`: the table's latest lines." }
+      - &eventChat { name: event-chat, from: server, schema: EventChat, description: The latest 30 messages of an event's chat. }
       - &refused { name: refused, from: server, schema: Problem, description: "The topic has ended or could not begin, and why." }
       - &spreadPing
         name: ping
@@ -58,6 +59,7 @@ operations:
       - *table
       - *tournament
       - *standings
+      - *eventChat
       - *refused
       - *spreadPing
       - &reconnect { name: reconnect, from: server, description: The server is stopping. Connect again. }

@@ -5,13 +5,16 @@ operations:
   create-tournament:
     description: >-
       The body is the plan, which entrants see before they join. The caller becomes the owner, and should keep `recovery_code`.
-      The same `Idempotency-Key` gives the same tournament again.
+      The same `Idempotency-Key` gives the same tournament again. `copy_of` fills in what the body leaves out, from a tournament that the caller runs.
     errors:
       bad_option: A field of the plan is out of range. The detail names it.
       bad_name: The name is blank or too long.
-      conflict: The plan needs a newer stored format.
+      not_found: There is no such season, or no tournament to copy.
+      not_host: The caller does not run the tournament to copy.
+      forbidden: The season is someone else's.
+      conflict: The plan needs a newer stored format, or the season is full.
   list-tournaments:
-    description: The public tournaments or, with `mine=true` and a token, those that the caller runs or has entered.
+    description: The public tournaments or, with `mine=true` and a token, those that the caller runs or has entered. Running and upcoming ones come first, by their start.
   get-tournament:
     description: Its plan, status, progress and announcements. With a token, `you` has the caller's role, standing, table and messages.
     errors: &noTournament
@@ -36,6 +39,27 @@ operations:
     errors:
       forbidden: The code is wrong, or the link was issued again.
       conflict: Someone else has claimed it.
+  export-calendar:
+    description: One iCalendar event, with a guess at its end.
+    errors:
+      not_found: There is no such tournament.
+      conflict: It has no start time.
+  read-event-chat:
+    description: The event's own chat, for its entrants and organisers. The topic `event-chat/ID` pushes the latest messages.
+    errors:
+      not_seated: The caller is neither an entrant nor an organiser.
+      forbidden: The chat is turned off.
+  post-event-chat:
+    description: An entrant may post while they are not seated at a table. In a crowd, they wait `slow_seconds` between two messages.
+    errors:
+      not_seated: The caller is neither an entrant nor an organiser.
+      forbidden: The chat is turned off, or the caller is muted.
+      conflict: The caller is seated at a table, or the event ended over a day ago.
+  report-in-event-chat:
+    description: A second report of the same player replaces the first.
+    errors:
+      not_seated: The caller is neither an entrant nor an organiser.
+      not_found: That player has said nothing there.
   get-standings:
     description: Ranks with their tie-breaks. `after` is a rank, and `q` finds a name, a team or `#number`. A page may be a second old.
     errors: *noTournament

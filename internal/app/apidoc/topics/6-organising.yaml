@@ -3,11 +3,17 @@ description: These are for a tournament's owner and co-organisers, whose rulings
 operations:
   upload-roster:
     description: >-
-      The body is the file itself. Uploading again adds and updates entrants, and removes nobody. `dry_run=true` shows the result and stores nothing.
+      The body is the file itself, as CSV or `.xlsx`. Uploading again adds and updates entrants, and removes nobody. `dry_run=true` shows the result and stores nothing.
+      Where the header, the columns or a row could be read two ways, it is refused until the query says which.
     errors:
       not_host: The caller is not an organiser.
       bad_roster: The file cannot be read for certain. The detail names the row and the cause.
       table_full: The roster holds more than the tournament takes.
+  preview-roster:
+    description: Takes what an upload takes, and stores nothing. It shows the file's cells and the best guess even if an import would be refused, with the cause in `problem`.
+    errors:
+      not_host: The caller is not an organiser.
+      bad_roster: The file is not a table, or is damaged.
   list-entrants:
     description: Each entrant with what only organisers see, such as their `ref`, their `answer`, their network's tag and their link's code.
     errors: &organisers

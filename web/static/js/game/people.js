@@ -23,7 +23,7 @@ export const mutes = new EventTarget();
 export const mutedPlayers = () => recall('muted') ?? [];
 
 /**
- * @param {Sitting} sitting
+ * @param {{path: string}} sitting A table, or an event's chat.
  * @param {Person} person
  */
 export function moderation(sitting, person) {
@@ -56,7 +56,7 @@ export function openSeat(sitting, number) {
   ]);
 }
 
-/** @type {(sitting: Sitting, person: Person) => void} */
+/** @type {(sitting: {path: string}, person: Person) => void} */
 function openReport(sitting, person) {
   const reason = h('textarea', { name: 'text', required: true, autofocus: true, rows: 3, dir: 'auto' });
   async function submit() {

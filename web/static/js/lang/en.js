@@ -1,5 +1,6 @@
 import about from './en/about.js';
 import account from './en/account.js';
+import club from './en/club.js';
 import conduct from './en/conduct.js';
 import organiser from './en/console.js';
 import contest from './en/contest.js';
@@ -24,6 +25,7 @@ export const direction = 'ltr';
 export default {
   ...about,
   ...account,
+  ...club,
   ...conduct,
   ...organiser,
   ...contest,

@@ -1,5 +1,6 @@
 import about from './fa/about.js';
 import account from './fa/account.js';
+import club from './fa/club.js';
 import conduct from './fa/conduct.js';
 import organiser from './fa/console.js';
 import contest from './fa/contest.js';
@@ -24,6 +25,7 @@ export const direction = 'rtl';
 export default {
   ...about,
   ...account,
+  ...club,
   ...conduct,
   ...organiser,
   ...contest,

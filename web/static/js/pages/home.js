@@ -10,6 +10,7 @@ import { me } from '../lib/session.js';
 import { action, button, form } from '../lib/ui.js';
 import { myTables, publicTables } from '../shell/tables.js';
 import { createVista } from '../table/vista.js';
+import { nextEvents } from '../tournament/cards.js';
 
 const CAST = ['sailor', 'forager', 'elder', 'dowser', 'lookout', 'diplomat'];
 /** Bots don't mind waiting while a newcomer reads the rules. */
@@ -63,7 +64,7 @@ export function mount(root, { signal }) {
       'div',
       { class: 'home' },
       vista.element,
-      h('div', { class: 'page' }, heading, myTables(signal), play, ways, lower, about),
+      h('div', { class: 'page' }, heading, myTables(signal), play, ways, nextEvents(signal), lower, about),
     ),
   );
 }

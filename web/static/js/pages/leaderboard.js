@@ -1,6 +1,6 @@
 import { fill, h } from '../lib/dom.js';
 import { num, t } from '../lib/i18n.js';
-import { dataTable, pagedList } from '../lib/paged.js';
+import { dataTable, pagedList, searchBox } from '../lib/paged.js';
 import { setTitle } from '../lib/router.js';
 import { me } from '../lib/session.js';
 import { linkButton, personName, ratingText } from '../tournament/parts.js';
@@ -8,12 +8,15 @@ import { linkButton, personName, ratingText } from '../tournament/parts.js';
 /** @type {import('../lib/router.js').Page['mount']} */
 export function mount(root, { signal }) {
   const player = me();
+  const search = searchBox(t('rating.search'), () => list.restart());
+  /** @type {ReturnType<typeof pagedList>} */
   const list = pagedList({
     path: '/v1/leaderboard',
     field: 'players',
     limit: 50,
     signal,
-    empty: () => t('rating.empty'),
+    query: () => ({ q: search.text() }),
+    empty: () => t(search.text() ? 'tour.no_match' : 'rating.empty'),
     draw: table,
   });
   list.refresh();
@@ -29,7 +32,7 @@ export function mount(root, { signal }) {
         h('h1', null, t('rating.leaderboard')),
         player && linkButton(`/p/${player.id}`, t('rating.own'), 'small'),
       ),
-      h('div', { class: 'panel' }, list.node),
+      h('div', { class: 'panel stack' }, h('div', { class: 'row' }, search.node), list.node),
       h('p', { class: 'muted small' }, t('rating.how')),
     ),
   );

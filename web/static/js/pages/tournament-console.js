@@ -2,7 +2,10 @@ import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { showPage } from '../lib/router.js';
 import { qrCode, shareBox } from '../lib/share.js';
+import { aboutEvent } from '../tournament/about.js';
 import { banner } from '../tournament/banner.js';
+import { chatPanel } from '../tournament/chat.js';
+import { copyButton } from '../tournament/console/again.js';
 import { auditTab } from '../tournament/console/audit.js';
 import { controls } from '../tournament/console/controls.js';
 import { entrantsTab } from '../tournament/console/entrants.js';
@@ -40,6 +43,7 @@ export async function mount(root, { params, signal }) {
     linkButton(home, t('tour.console.public_page'), 'small'),
     linkButton(`${home}/channel`, t('tour.watch'), 'small'),
     admitted() && now.status !== 'cancelled' && linkButton(`${home}/desk`, t('tour.console.desk'), 'small'),
+    admitted() && copyButton(live),
   ];
   const body = () => {
     const first = live.now.status === 'open' ? 'entrants' : 'tables';
@@ -47,7 +51,14 @@ export async function mount(root, { params, signal }) {
       (now) => now.status,
       (now) => now.status === 'open' && now.entry !== 'roster' && invitation(home),
     );
-    return [controls(live), announcements(live), invite, tabbedPanel(live, TABS, first)];
+    return [
+      controls(live),
+      aboutEvent(live),
+      announcements(live),
+      invite,
+      tabbedPanel(live, TABS, first),
+      chatPanel(live),
+    ];
   };
   fill(root, h('div', { class: 'page tour-page' }, banner(live, links), wasAdmitted ? body() : lockedOut(live)));
 }

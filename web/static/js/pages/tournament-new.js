@@ -11,14 +11,16 @@ import {
   asSeconds,
   checkInput,
   choiceInput,
+  descriptionInput,
   inputGroup,
   numberInput,
   readAll,
-  startInput,
   textInput,
 } from '../tournament/inputs.js';
 import { levelWarning } from '../tournament/level-warning.js';
 import { panel } from '../tournament/parts.js';
+import { scheduleInput } from '../tournament/schedule.js';
+import { mySeasons, seasonInput } from '../tournament/seasons.js';
 import { rulesEditor, stageEditor } from '../tournament/stage-editor.js';
 
 /**
@@ -36,7 +38,7 @@ const controlsOf = (editor) =>
 
 /** @type {import('../lib/router.js').Page['mount']} */
 export async function mount(root, { signal }) {
-  const presets = await offeredPresets();
+  const [presets, seasons] = await Promise.all([offeredPresets(), mySeasons()]);
   if (signal.aborted) return;
   const name = textInput(t('tour.edit.name'), { required: true, maxlength: 120 });
   const stages = stageEditor(presets, draft?.stages);
@@ -46,9 +48,14 @@ export async function mount(root, { signal }) {
     t('tour.edit.entry'),
     ['open', 'approval', 'roster'].map((kind) => [kind, t(`tour.entry.${kind}`)]),
   );
-  const starts_at = startInput();
+  const schedule = scheduleInput();
+  const description = descriptionInput();
+  const season = seasonInput(seasons, new URLSearchParams(location.search).get('season') ?? '');
   const switches = Object.fromEntries(
-    ['check_in', 'late_join', 'public', 'chat_on_air'].map((key) => [key, checkInput(t(`tour.edit.${key}`))]),
+    ['check_in', 'late_join', 'public', 'no_chat', 'chat_on_air'].map((key) => [
+      key,
+      checkInput(t(`tour.edit.${key}`)),
+    ]),
   );
   const limits = inputGroup({
     max_entrants: numberInput(t('tour.edit.max_entrants'), [3, 250_000], undefined, t('tour.edit.usual')),
@@ -64,7 +71,8 @@ export async function mount(root, { signal }) {
   async function submit() {
     if (!stages.reportValidity() || !(await requirePlayer())) return;
     const plan = {
-      ...readAll({ name, stages, entry, starts_at, ...switches }),
+      ...readAll({ name, stages, entry, description, season, ...switches }),
+      ...schedule.read(),
       ...limits.read(),
       ...rules.read(),
       ...conditions.read(),
@@ -85,7 +93,8 @@ export async function mount(root, { signal }) {
     panel(
       t('tour.edit.basics'),
       name.node,
-      h('div', { class: 'columns' }, entry.node, starts_at.node),
+      description.node,
+      h('div', { class: 'columns' }, h('div', { class: 'stack' }, entry.node, season.node), schedule.node),
       h(
         'div',
         null,

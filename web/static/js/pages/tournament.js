@@ -2,7 +2,9 @@ import { icon } from '../lib/art.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { pageTools } from '../moderation/tools.js';
+import { aboutEvent } from '../tournament/about.js';
 import { banner } from '../tournament/banner.js';
+import { chatPanel } from '../tournament/chat.js';
 import { entryPanel } from '../tournament/entry.js';
 import { followTournament } from '../tournament/live.js';
 import { announcements, messages } from '../tournament/news.js';
@@ -29,13 +31,14 @@ export async function mount(root, { params, signal }) {
       'div',
       { class: 'page tour-page' },
       banner(live, links),
+      aboutEvent(live),
       messages(live),
       announcements(live),
       live.part((now) => now.series, seriesPanel),
       h(
         'div',
         { class: 'tour-layout' },
-        h('div', { class: 'tour-own' }, entryPanel(live)),
+        h('div', { class: 'tour-own stack' }, entryPanel(live), chatPanel(live)),
         tabbedPanel(live, { standings: standingsTab, tables: tablesTab }, 'standings'),
         h(
           'div',

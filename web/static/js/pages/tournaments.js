@@ -2,10 +2,12 @@ import { icon } from '../lib/art.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { pagedList } from '../lib/paged.js';
-import { setTitle } from '../lib/router.js';
+import { navigate, setTitle } from '../lib/router.js';
 import { me } from '../lib/session.js';
-import { hasEnded } from '../tournament/live.js';
-import { badge, linkButton, panel, zonedTime } from '../tournament/parts.js';
+import { button, showError } from '../lib/ui.js';
+import { eventCards } from '../tournament/cards.js';
+import { linkButton, panel } from '../tournament/parts.js';
+import { countsInWords, editSeason, mySeasons } from '../tournament/seasons.js';
 
 /** @type {import('../lib/router.js').Page['mount']} */
 export function mount(root, { signal }) {
@@ -18,7 +20,7 @@ export function mount(root, { signal }) {
       signal,
       query: () => ({ mine: which === 'mine' }),
       empty: () => t(`tour.list.no_${which}`),
-      draw: (/** @type {Wire.TournamentSummary[]} */ all) => h('ul', { class: 'plain tour-cards' }, all.map(card)),
+      draw: eventCards,
     });
     list.refresh();
     return panel(t(`tour.list.${which}`), list.node);
@@ -35,16 +37,20 @@ export function mount(root, { signal }) {
       linkButton('/leaderboard', [icon('chart'), t('rating.leaderboard')]),
     ),
   );
-  fill(root, h('div', { class: 'page' }, head, me() && section('mine'), section('public')));
+  fill(root, h('div', { class: 'page' }, head, me() && section('mine'), section('public'), me() && seasons()));
 }
 
-/** @param {Wire.TournamentSummary} event */
-const card = (event) =>
-  h(
-    'li',
-    { class: 'tour-card stack tight' },
-    h('h3', null, h('a', { href: `/t/${event.id}` }, h('bdi', null, event.name))),
-    h('p', { class: 'row small' }, badge('status', event.status), t('tour.entrants', { count: event.entrants })),
-    !hasEnded(event) && h('p', { class: 'muted small' }, t(`tour.entry.${event.entry}`)),
-    event.starts_at && h('p', { class: 'small' }, zonedTime(event.starts_at)),
-  );
+function seasons() {
+  const list = h('ul', { class: 'plain tour-cards' });
+  /** @param {Wire.SeasonSummary} season */
+  const card = (season) =>
+    h(
+      'li',
+      { class: 'tour-card stack tight' },
+      h('h3', null, h('a', { href: `/s/${season.id}` }, h('bdi', null, season.name))),
+      h('p', { class: 'muted small' }, countsInWords(season)),
+    );
+  mySeasons().then((all) => fill(list, all.map(card)), showError);
+  const add = () => editSeason(({ id }) => navigate(`/s/${id}`));
+  return panel(t('season.mine'), list, h('div', null, button(t('season.new'), add, 'small')));
+}

@@ -102,3 +102,10 @@ export function inputGroup(inputs) {
  * @returns {Input<number | undefined>}
  */
 export const asSeconds = ({ node, read }) => ({ node, read: () => (read() ?? 0) * 60 || undefined });
+
+/** @param {string} [text] */
+export function descriptionInput(text = '') {
+  const input = textInput(t('tour.edit.description'), { rows: 4, maxlength: 4000 }, t('tour.edit.description_hint'));
+  input.node.querySelector('textarea')?.append(text);
+  return input;
+}

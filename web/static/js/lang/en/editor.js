@@ -44,6 +44,6 @@ export default {
   'tour.edit.flaw.final': 'A final must be the last stage.',
   'tour.edit.flaw.cut': 'A cut needs a stage before it and one after it.',
   'tour.edit.flaw.many': 'A tournament has at most {count} stages.',
-  'tour.edit.fixed': 'Entrants see this plan before they join, so only the name and the start time can change later.',
+  'tour.edit.fixed': 'Entrants see this plan before they join, so its entry, stages and rules can’t change later.',
   'tour.edit.create': 'Create the tournament',
 };

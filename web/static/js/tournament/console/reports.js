@@ -2,7 +2,8 @@ import { h } from '../../lib/dom.js';
 import { t } from '../../lib/i18n.js';
 import { pagedList } from '../../lib/paged.js';
 import { button } from '../../lib/ui.js';
-import { tableName } from '../parts.js';
+import { personName, tableName } from '../parts.js';
+import { orderButton } from './ask.js';
 import { openReview, reportCard } from './review.js';
 import { rulings } from './tables.js';
 
@@ -26,9 +27,15 @@ export function reportsTab(live) {
       h(
         'ul',
         { class: 'plain stack tight' },
-        reports.map((report) => reportCard(live, report, game(report))),
+        reports.map((report) => reportCard(live, report, report.game ? game(report) : inChat(live, report))),
       ),
   });
   live.watch(list.refresh);
   return list.node;
 }
+
+/** @type {(live: import('../live.js').Live, report: Wire.Report) => import('../../lib/dom.js').Leaf[]} */
+const inChat = (live, { about, entrant }) => [
+  h('span', { class: 'muted small' }, t('tour.chat.reported')),
+  entrant > 0 && orderButton(live, 'mute', { about: personName(about), fixed: { entrant } }),
+];

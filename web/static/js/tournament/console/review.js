@@ -14,7 +14,8 @@ import { orderButton } from './ask.js';
 
 /** @type {(live: Live, report: Wire.Report, extra?: Child) => HTMLElement} */
 export function reportCard(live, report, extra) {
-  const accused = () => h('span', null, personName(report.about), ' ', entrantNumber(report.entrant));
+  const accused = () =>
+    h('span', null, personName(report.about), ' ', report.entrant > 0 && entrantNumber(report.entrant));
   return h(
     'li',
     { class: 'tour-card stack tight' },
@@ -29,7 +30,7 @@ export function reportCard(live, report, extra) {
       'div',
       { class: 'row' },
       extra,
-      orderButton(live, 'disqualify', { about: accused(), fixed: { entrant: report.entrant } }),
+      report.entrant > 0 && orderButton(live, 'disqualify', { about: accused(), fixed: { entrant: report.entrant } }),
     ),
   );
 }

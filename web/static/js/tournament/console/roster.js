@@ -1,13 +1,13 @@
 // Uploading a roster, and exporting its personal links.
 import { ApiError, fetchAsPlayer } from '../../lib/api.js';
 import { fill, h } from '../../lib/dom.js';
-import { num, t } from '../../lib/i18n.js';
-import { dataTable } from '../../lib/paged.js';
+import { t } from '../../lib/i18n.js';
 import { button, explain, field, form, isAbort, openDialog, toast } from '../../lib/ui.js';
+import { queryOf, rosterGrid } from './roster-grid.js';
 
 /** @typedef {import('../live.js').Live} Live */
+/** @typedef {import('./roster-grid.js').Choices} Choices */
 
-const PREVIEW_ROWS = 50;
 const MAX_MEGABYTES = 64;
 
 /** @param {Live} live */
@@ -25,52 +25,77 @@ const transfer = (live, route, init) =>
     Promise.reject(error instanceof TypeError ? new ApiError({ code: 'offline' }) : error),
   );
 
-/** @type {(live: Live, file: Blob, dryRun: boolean) => Promise<Wire.RosterReply>} */
-async function upload(live, file, dryRun) {
-  const init = { method: 'POST', body: file, headers: { 'Content-Type': 'text/csv' } };
-  return (await transfer(live, `roster?dry_run=${dryRun}`, init)).json();
+/** @type {(live: Live, route: string, file: Blob, choices: Choices) => Promise<any>} */
+async function upload(live, route, file, choices) {
+  const init = { method: 'POST', body: file, headers: { 'Content-Type': 'application/octet-stream' } };
+  return (await transfer(live, `${route}?${queryOf(choices)}`, init)).json();
 }
 
 /** @param {Live} live */
 function openUpload(live) {
-  const result = h('div', { class: 'stack', 'aria-live': 'polite' });
-  const picker = h('input', { type: 'file', onchange: check });
+  const result = h('div', { class: 'stack' });
+  const picker = h('input', { type: 'file', onchange: open });
   const dialog = openDialog(
     t('tour.roster.upload'),
     field(t('tour.roster.file'), picker, t('tour.roster.hint')),
     result,
   );
-  dialog.classList.add('wide');
-  let checks = 0;
+  dialog.classList.add('wide', 'roster-dialog');
 
-  async function check() {
+  async function open() {
     const file = picker.files?.[0];
     if (!file) return;
-    const ticket = ++checks;
-    fill(result, h('p', null, t('common.loading')));
-    const outcome = await dryRun(file).catch(refusal);
-    if (ticket !== checks) return;
-    fill(result, h('h3', null, h('bdi', null, file.name)), outcome);
-    picker.value = ''; // or choosing the same file again, once mended, would be no change
-  }
-
-  /** @param {File} file */
-  async function dryRun(file) {
-    if (file.size > MAX_MEGABYTES * 2 ** 20)
-      return h('p', { class: 'notice bad' }, t('tour.roster.too_large', { count: MAX_MEGABYTES }));
-    // A copy, so that what is imported is what was previewed.
+    const body = h('div', { class: 'stack' }, h('p', null, t('common.loading')));
+    fill(result, h('h3', null, h('bdi', null, file.name)), body);
+    if (file.size > MAX_MEGABYTES * 2 ** 20) {
+      fill(body, h('p', { class: 'notice bad' }, t('tour.roster.too_large', { count: MAX_MEGABYTES })));
+      return;
+    }
+    // A copy, so that what is imported is what was shown.
     const copy = new Blob([await file.arrayBuffer()]);
-    const reply = await upload(live, copy, true);
-    return form(() => store(copy), preview(reply), h('button', { class: 'button primary' }, t('tour.roster.import')));
+    picker.value = ''; // or choosing the same file again, once mended, would be no change
+    await mapper(live, copy, body, () => dialog.close())({ skip: [], keep: [] });
+  }
+}
+
+/**
+ * Gives a function that shows the file as some choices have it read, and offers to import it so.
+ * @type {(live: Live, file: Blob, body: HTMLElement, onStored: () => void) => (choices: Choices) => Promise<void>}
+ */
+function mapper(live, file, body, onStored) {
+  const failure = h('div', { role: 'alert' });
+  const importButton = h('button', { class: 'button primary' }, t('tour.roster.import'));
+  const grid = rosterGrid(show);
+  /** @type {Choices} */
+  let latest = { skip: [], keep: [] };
+  const editor = form(store, grid.verdict, importButton, grid.node);
+
+  /** @param {Choices} choices */
+  async function show(choices) {
+    latest = choices;
+    importButton.disabled = true;
+    try {
+      /** @type {Wire.RosterGrid} */
+      const shown = await upload(live, 'roster/grid', file, choices);
+      if (choices !== latest) return;
+      grid.draw(shown, choices);
+      importButton.disabled = Boolean(shown.problem);
+      fill(failure);
+      if (!body.contains(editor)) fill(body, failure, editor);
+    } catch (error) {
+      if (choices !== latest) return;
+      fill(failure, refusal(error));
+      if (!body.contains(editor)) fill(body, failure);
+    }
   }
 
-  /** @param {Blob} file */
-  async function store(file) {
-    const { added, updated } = await upload(live, file, false);
-    dialog.close();
+  async function store() {
+    const { added, updated } = await upload(live, 'roster', file, latest);
+    onStored();
     toast(t('tour.roster.imported', { added, updated }), 'good');
     await live.catchUp();
   }
+  return show;
 }
 
 /** @param {unknown} error */
@@ -78,30 +103,6 @@ function refusal(error) {
   if (isAbort(error)) return null;
   const detail = error instanceof ApiError && error.code === 'too_large' && h('bdi', null, ' ', error.detail);
   return h('p', { class: 'notice bad' }, explain(error), detail);
-}
-
-/** @param {Wire.RosterReply} reply */
-function preview({ entrants, added, updated }) {
-  const rows = dataTable(
-    t('tour.roster.preview'),
-    [
-      { title: t('tour.column.name'), kind: 'named', cell: (row) => h('bdi', null, row.name) },
-      { title: t('tour.column.team'), kind: 'named', cell: (row) => h('bdi', null, row.team) },
-      {
-        title: t('tour.column.rating'),
-        kind: 'figure',
-        cell: (row) => row.rating !== null && num(row.rating, { maximumFractionDigits: 6 }),
-      },
-    ],
-    entrants.slice(0, PREVIEW_ROWS),
-  );
-  rows.classList.add('tour-preview');
-  return [
-    h('p', { class: 'notice' }, t('tour.roster.checked', { count: entrants.length, added, updated })),
-    rows,
-    entrants.length > PREVIEW_ROWS &&
-      h('p', { class: 'muted small' }, t('tour.roster.more', { count: entrants.length - PREVIEW_ROWS })),
-  ];
 }
 
 /** @param {Live} live */

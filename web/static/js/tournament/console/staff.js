@@ -11,6 +11,7 @@ import { textInput } from '../inputs.js';
 import { hasEnded } from '../live.js';
 import { panel, personName } from '../parts.js';
 import { orderButton } from './ask.js';
+import { clubSettings } from './club.js';
 import { saveFile } from './roster.js';
 
 /** @typedef {import('../live.js').Live} Live */
@@ -18,7 +19,7 @@ import { saveFile } from './roster.js';
 /** @param {Live} live */
 export const settingsTab = (live) =>
   live.part(
-    (now) => [now.owner, now.organisers, now.you?.owner, hasEnded(now)],
+    (now) => [now.owner, now.organisers, now.you?.owner, hasEnded(now), now.no_chat, now.repeat],
     (now) => {
       const owner = Boolean(now.you?.owner);
       const name = () => ({
@@ -43,6 +44,7 @@ export const settingsTab = (live) =>
           'div',
           { class: 'row' },
           orderButton(live, 'rename', { inputs: name }),
+          ...clubSettings(live),
           owner && !hasEnded(now) && orderButton(live, 'cancel', { kind: 'small danger' }),
         ),
       ];

@@ -1,0 +1,99 @@
+// Package season adds up the points of a club's tournaments. It stores no points: it asks each tournament's
+// service, and again whenever that log has moved on, so a season follows every ruling and needs no rebuild.
+package season
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	"hellapagos/internal/people/names"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/protocol"
+)
+
+const (
+	// MaxEvents is ten years of weekly events.
+	MaxEvents    = 520
+	maxNameRunes = 120
+)
+
+var errNoSeason = protocol.Refuse(protocol.NotFound, "there is no such season")
+
+// Store keeps the seasons.
+type Store struct {
+	// events has "SEASON.TOURNAMENT" for each that may count. Only the tournament's log says whether it does.
+	// owned has "OWNER.SEASON".
+	seasons, events, owned bus.Bucket
+}
+
+// NewStore needs no set-up.
+func NewStore(conn *bus.Conn) Store {
+	return Store{conn.Bucket("season"), conn.Bucket("season-event"), conn.Bucket("season-of")}
+}
+
+// Stored is a season as it is kept.
+type Stored struct {
+	protocol.SeasonSummary
+	Owner string `json:"owner"`
+}
+
+// Get refuses an unknown ID.
+func (s Store) Get(ctx context.Context, id string) (Stored, error) {
+	found, err := bus.Load[Stored](ctx, s.seasons, id)
+	if err == nil && found.ID == "" {
+		err = errNoSeason
+	}
+	return found, err
+}
+
+// Admit lets a tournament count for a season of the player's. It comes before the tournament's log says so.
+func (s Store) Admit(ctx context.Context, id, player, tournament string) error {
+	found, err := s.Get(ctx, id)
+	if err != nil {
+		return err
+	}
+	if found.Owner != player {
+		return protocol.Refuse(protocol.Forbidden, `only a season's owner may add events to it; send "season": "" for none`)
+	}
+	others, err := lastParts(ctx, s.events, id+".*")
+	if err == nil && len(others) >= MaxEvents {
+		if _, _, err = s.events.Get(ctx, id+"."+tournament); errors.Is(err, bus.ErrNotFound) {
+			return protocol.Refuse(protocol.Conflict, "a season holds at most %d events", MaxEvents)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return s.events.Put(ctx, id+"."+tournament, nil, 0)
+}
+
+// Erase is a step of a player's erasure. Their seasons stay, as their tournaments do.
+func (s Store) Erase(ctx context.Context, player string) error {
+	return s.owned.Each(ctx, player+".*", 0, func(key string, _ []byte, _ uint64) error { return s.owned.Delete(ctx, key) })
+}
+
+func lastParts(ctx context.Context, bucket bus.Bucket, pattern string) (parts []string, err error) {
+	err = bucket.Each(ctx, pattern, 0, func(key string, _ []byte, _ uint64) error {
+		parts = append(parts, key[strings.LastIndexByte(key, '.')+1:])
+		return nil
+	})
+	return parts, err
+}
+
+func (s *Stored) apply(edit protocol.SeasonEdit) error {
+	if edit.Name != nil {
+		s.Name = strings.Join(strings.Fields(names.Tidy(*edit.Name)), " ")
+	}
+	if edit.Best != nil {
+		s.Best = *edit.Best
+	}
+	if _, blank := names.CleanText(s.Name); blank != nil || utf8.RuneCountInString(s.Name) > maxNameRunes {
+		return protocol.Refuse(protocol.BadName, "a season's name has 1 to %d characters", maxNameRunes)
+	}
+	if s.Best < 0 || s.Best > MaxEvents {
+		return protocol.Refuse(protocol.BadOption, "best must be from 0 to %d, not %d", MaxEvents, s.Best)
+	}
+	return nil
+}
