@@ -244,12 +244,15 @@ func (p *entrant) post(ctx context.Context, game string, command protocol.Comman
 }
 
 // listen hands on each frame of a socket until ctx ends, and returns the socket once it is open.
-func (p *entrant) listen(ctx context.Context, path string, hear func(frame []byte)) *websocket.Conn {
-	p.count("SOCKET " + path)
-	options := &websocket.DialOptions{Subprotocols: []string{"hellapagos.v1", "bearer." + p.token}}
-	conn, _, err := websocket.Dial(ctx, p.url+path, options) //nolint:bodyclose // Dial closes it
+func (e *event) listen(ctx context.Context, path, token string, hear func(frame []byte)) *websocket.Conn {
+	e.count("SOCKET " + path)
+	options := &websocket.DialOptions{Subprotocols: []string{"hellapagos.v1"}}
+	if token != "" {
+		options.Subprotocols = append(options.Subprotocols, "bearer."+token)
+	}
+	conn, _, err := websocket.Dial(ctx, e.url+path, options) //nolint:bodyclose // Dial closes it
 	if err != nil {
-		p.check(ctx, err)
+		e.check(ctx, err)
 		return nil
 	}
 	conn.SetReadLimit(-1)
@@ -263,7 +266,7 @@ func (p *entrant) listen(ctx context.Context, path string, hear func(frame []byt
 				_, err = frame.ReadFrom(reader)
 			}
 			if err != nil {
-				p.check(ctx, err)
+				e.check(ctx, err)
 				return
 			}
 			hear(frame.Bytes())

@@ -15,7 +15,10 @@ import (
 	"regexp"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	"github.com/coder/websocket/wsjson"
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/protocol"
@@ -41,9 +44,10 @@ const (
 type event struct {
 	eventPlan
 	*site
-	ctx  context.Context
-	fail context.CancelCauseFunc
-	id   string
+	ctx          context.Context
+	fail         context.CancelCauseFunc
+	id           string
+	viewsWatched atomic.Int64
 
 	mu sync.Mutex
 	// traffic counts the requests and socket frames sent, by their shapes.
@@ -175,10 +179,26 @@ func (s *site) gatherEvent(ctx context.Context, plan eventPlan) (e *event, organ
 	for range plan.spectators {
 		go func() {
 			bus.Pause(e.ctx, rand.N(plan.longestPause))
-			e.stream(e.ctx, e.path()+"/stream", "", func([]byte) {})
+			e.watch()
 		}()
 	}
 	return e, owner.Token, err
+}
+
+// watch is a spectator on the channel's page. The released page read an event stream.
+func (e *event) watch() {
+	hear := func(data []byte) {
+		if bytes.Contains(data, []byte(`"phase":`)) {
+			e.viewsWatched.Add(1)
+		}
+	}
+	if e.released {
+		e.stream(e.ctx, e.path()+"/stream", "", hear)
+		return
+	}
+	if socket := e.listen(e.ctx, "/v1/socket", "", hear); socket != nil {
+		e.check(e.ctx, wsjson.Write(e.ctx, socket, map[string]string{"type": "subscribe", "topic": "channel/" + e.id}))
+	}
 }
 
 func (e *event) path() string { return "/v1/tournaments/" + e.id }

@@ -20,7 +20,7 @@ func TestTheEntrantsSendWhatThePagesSendAndAreAllTimed(t *testing.T) {
 	t.Parallel()
 	const entrants = 20
 	server := apptest.Start(t)
-	e, organiser, err := newSite(server.URL).gatherEvent(t.Context(), eventPlan{entrants: entrants, longestPause: 60 * time.Millisecond})
+	e, organiser, err := newSite(server.URL).gatherEvent(t.Context(), eventPlan{entrants: entrants, spectators: 2, longestPause: 60 * time.Millisecond})
 	defer e.fail(nil)
 	require.NoError(t, err)
 	require.NoError(t, e.play(organiser, func() {}))
@@ -29,6 +29,7 @@ func TestTheEntrantsSendWhatThePagesSendAndAreAllTimed(t *testing.T) {
 	assert.GreaterOrEqual(t, len(moves), entrants*eventRounds*eventGameRounds)
 	assert.Positive(t, moves.quantileMs(0.5))
 	assert.Len(t, arrivals, entrants*len(e.roundBegan))
+	assert.Positive(t, e.viewsWatched.Load())
 	listed, err := os.ReadFile("traffic.json")
 	require.NoError(t, err)
 	var shapes []string

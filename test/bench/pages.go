@@ -32,7 +32,7 @@ type pushedPages struct {
 
 func (p *pushedPages) connect(ctx context.Context) {
 	answers := make(chan []byte, 4)
-	socket := p.listen(ctx, "/v1/socket", func(frame []byte) {
+	socket := p.listen(ctx, "/v1/socket", p.token, func(frame []byte) {
 		switch stringAfter(frame, `"type":"`) {
 		case "table":
 			p.called(stringAfter(frame, `"game":"`))
@@ -167,7 +167,7 @@ func (p polledPages) showTable(ctx context.Context, game string) func() {
 	p.saw(ctx, p.get(ctx, path, p.token))
 	go p.poll(playing, 5*time.Second, 30*time.Second, func([]byte) {})
 	go p.get(ctx, path+"/chat?limit=100", p.token)
-	p.listen(ctx, path+"/socket", func(frame []byte) {
+	p.listen(ctx, path+"/socket", p.token, func(frame []byte) {
 		if bytes.HasPrefix(frame, []byte(`{"type":"view"`)) {
 			p.saw(ctx, frame)
 		}

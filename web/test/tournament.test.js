@@ -167,7 +167,7 @@ test('an organiser and four players run an event from start to finish', async ()
     body: announce,
   });
   await openTab(host, 'Tables');
-  await host.getByText(/Game round 1.*Waiting for .*sara_k/).waitFor();
+  await host.getByText(/Game round 1.*Waiting for .*Sara. #1/).waitFor();
   await inspect(host, 'console-tables');
   await order(host, 'Pause');
   await until(async () => (await site.server.api('GET', `/v1/games/${first}`)).paused);

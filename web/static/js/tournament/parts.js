@@ -41,15 +41,14 @@ export function entrantName(entrant) {
 }
 
 /**
- * A player of a game as the tournament knows them. A roster's name may differ from the one that they play under.
+ * A player of a game as the tournament knows them.
  * @param {Wire.TournamentTable} table
  * @param {Wire.Person} person
  */
 export function knownAs({ seats }, person) {
   const entrant = seats.find((seat) => seat.player === person.player);
   if (!entrant?.name) return person.name;
-  const label = isolate(entrant.name) + (entrant.namesake ? ` ${entrantNumber(entrant.entrant)}` : '');
-  return person.name && person.name !== entrant.name ? `${label} (${isolate(person.name)})` : label;
+  return isolate(entrant.name) + (entrant.namesake ? ` ${entrantNumber(entrant.entrant)}` : '');
 }
 
 /** @param {{round?: number, table?: number}} place */
