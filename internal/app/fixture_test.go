@@ -88,4 +88,8 @@ func checkFixture(t *testing.T, dir, data string) {
 	}
 	waiting.Await(apptest.Over)
 	assert.NotContains(t, server.Logs.String(), "parked")
+
+	// A token that the release signed does all that a new one can.
+	assert.Contains(t, gamesOf(host, ""), want.Live+" over")
+	signedInAs(t, server, host, recoverBy(server, recoveryCode(host)))
 }

@@ -36,7 +36,9 @@ func TestQuickMatchSeatsSixStrangersAndGivesTheSeventhBots(t *testing.T) {
 	}
 	calls := seekers[0].Stream("/v1/me/stream")
 	leaver := server.SignUp("Leaver")
-	assert.Equal(t, quickmatch.Status{Waiting: 1, StartsIn: 12}, seekMatch(leaver))
+	first := seekMatch(leaver)
+	assert.Equal(t, quickmatch.Status{Waiting: 1, StartsIn: 12, Commitment: first.Commitment}, first)
+	assert.Len(t, first.Commitment, 64)
 	leaver.Do(http.MethodDelete, "/v1/quick-match", nil).Expect(http.StatusNoContent)
 	for _, seeker := range seekers {
 		seekMatch(seeker)

@@ -50,6 +50,17 @@ func TestAClaimPassesTheHostsRoleAfterAMinute(t *testing.T) {
 	}
 }
 
+func TestAnOutageLeavesAClaimedHostTimeToComeBack(t *testing.T) {
+	table := hostedByAnn(t)
+	table.Send("cy", protocol.ClaimHost)
+	outage := protocol.Order{Command: protocol.Command{Type: protocol.Extend}, From: table.Now, Until: table.Now.Add(10 * time.Second)}
+	assert.Empty(t, table.Must("", outage))
+	outage.Until = table.Now.Add(time.Hour)
+	table.Must("", outage)
+	assert.Equal(t, &protocol.HostClaim{Player: "cy", Due: outage.Until.Add(20 * time.Second)}, table.HostClaim)
+	assert.Empty(t, table.Must("", outage))
+}
+
 func TestWhatEndsAClaim(t *testing.T) {
 	for name, c := range map[string]struct {
 		table *gametest.Table

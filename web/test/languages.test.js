@@ -54,6 +54,22 @@ test('every key that the code uses exists', () => {
   );
 });
 
+test('every reason for a refusal has a message, which uses only values that the server sends', () => {
+  const folder = join(repository, 'internal');
+  const server = readdirSync(folder, { recursive: true })
+    .filter((file) => file.endsWith('.go') && !file.endsWith('_test.go'))
+    .map((file) => readFileSync(join(folder, file), 'utf8'))
+    .join('\n');
+  const causes = [...server.matchAll(/Because\("(\w+)"(.*)/g)];
+  assert.ok(causes.length > 30);
+  for (const [, reason, rest] of causes) {
+    const message = english[`error.reason.${reason}`];
+    assert.ok(message, reason);
+    for (const name of captures(message, /\{(\w+)\}/g))
+      assert.ok(rest.includes(`"${name}"`), `${reason} lacks ${name}`);
+  }
+});
+
 test('every word of the protocol has a message', () => {
   const folder = join(repository, 'internal/protocol');
   const protocol = readdirSync(folder)

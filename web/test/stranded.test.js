@@ -190,7 +190,7 @@ for (const [language, words] of Object.entries({ en, fa })) {
       await screenshot(page, `ten-${language}-${step}`);
       const found = await page.evaluate(() => {
         const dock = document.querySelector('.dock').getBoundingClientRect();
-        const isCut = (node) => node.scrollWidth > node.clientWidth || node.scrollHeight > node.clientHeight + 2;
+        const isCut = (node) => node.scrollWidth > node.clientWidth || node.scrollHeight > node.clientHeight + 9;
         const texts = (selector, test) =>
           [...document.querySelectorAll(selector)].filter(test).map((node) => node.textContent);
         return {

@@ -7,6 +7,7 @@ import { me, otherPlayers, setPlayer } from '../lib/session.js';
 import { qrCode, shareBox } from '../lib/share.js';
 import { button, confirmDialog, openDialog, toast } from '../lib/ui.js';
 import { nameTag } from '../table/names.js';
+import { settleOffer } from './keep.js';
 
 export async function openTransfer() {
   const { code, expires_at: expiry } = await post('/v1/me/transfers');
@@ -31,6 +32,8 @@ export async function arriveAs(player, next) {
     if (!(await confirmDialog(t('sign_in.switch_title'), text, t('sign_in.switch_yes')))) return false;
   }
   setPlayer(player);
+  // Whoever signs in has a way to, or another device.
+  settleOffer();
   await navigate(/^\/(?!sign-in)[\w-]/.test(next ?? '') ? String(next) : '/', { replace: true });
   toast(rich('transfer.done', { name: nameTag(player) }), 'good');
   return true;

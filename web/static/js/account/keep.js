@@ -1,6 +1,6 @@
 // The three ways to keep a player, and the offer of them after a game.
 import { get, post } from '../lib/api.js';
-import { fill, h } from '../lib/dom.js';
+import { h } from '../lib/dom.js';
 import { isolate, t } from '../lib/i18n.js';
 import { me } from '../lib/session.js';
 import { copy } from '../lib/share.js';
@@ -49,26 +49,28 @@ function showCode(code) {
   dialog.addEventListener('close', () => URL.revokeObjectURL(file));
 }
 
-/** One line for the end of a game. It stays empty for a player who is kept, or who has said no. */
+/** Notes that the player needs no offer on this device. */
+export const settleOffer = () => remember('keep_settled', me()?.id ?? null);
+
+/** One line for the end of a game. It asks the server nothing, as a tournament's games all end together. */
 export function keepOffer() {
-  const element = h('div', { class: 'keep-offer' });
-  const player = me()?.id;
+  if (!me() || recall('keep_settled') === me()?.id) return null;
   function dismiss() {
-    remember('keep_settled', player);
-    fill(element);
+    settleOffer();
+    element.remove();
   }
   async function open() {
-    const ways = keepButtons({ provider: await providerName() }, () => (dialog.close(), dismiss()));
+    const [account, provider] = await Promise.all([get('/v1/me'), providerName()]);
+    if (account.signed_in) return (dismiss(), toast(t('keep.already'), 'good'));
+    const ways = keepButtons({ provider }, () => (dialog.close(), dismiss()));
     const dialog = openDialog(t('keep.title'), h('p', null, t('keep.text')), ways);
   }
-  /** @param {{signed_in?: boolean}} account */
-  function offer(account) {
-    if (account.signed_in) return dismiss();
-    const why = h('span', { class: 'grow small' }, t('keep.offer'));
-    const decline = iconButton('close', t('follow.decline'), dismiss);
-    fill(element, h('div', { class: 'notice row' }, why, button(t('keep.title'), open, 'small'), decline));
-  }
-  // The result is whole without the offer.
-  if (player && recall('keep_settled') !== player) get('/v1/me').then(offer, () => {});
+  const element = h(
+    'div',
+    { class: 'keep-offer notice row' },
+    h('span', { class: 'grow small' }, t('keep.offer')),
+    button(t('keep.title'), open, 'small'),
+    iconButton('close', t('follow.decline'), dismiss),
+  );
   return element;
 }

@@ -31,7 +31,7 @@ export function result(view) {
       onward,
       h('a', { class: 'button grow', href: `/g/${view.game}/replay` }, icon('play'), t('result.replay')),
     ),
-    view.you && !tournament && keepOffer(),
+    view.you && keepOffer(),
     view.hash &&
       h(
         'p',

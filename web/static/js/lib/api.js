@@ -104,13 +104,18 @@ export async function getAll(path, field, signal) {
  * @param {RequestInit & {headers?: Record<string, string>}} init
  */
 export async function fetchAsPlayer(path, init) {
-  const token = me()?.token;
+  const player = me();
+  const token = player?.token;
   const headers = { ...(token && { Authorization: `Bearer ${token}` }), ...init.headers };
   const reply = await fetch(path, { cache: 'no-store', ...init, headers });
   if (reply.ok) return reply;
   const problem = await reply.json().catch(() => ({}));
-  const ownToken = token && headers.Authorization === `Bearer ${me()?.token}`;
-  if (problem.code === 'unauthenticated' && ownToken && token !== openSignOut()?.token) setAside(token);
+  if (problem.code === 'unauthenticated' && player && !init.headers?.Authorization) {
+    // Signing others out ends this token too, and the request can go again with the next one.
+    const replaced = token === openSignOut()?.token || (me()?.id === player.id && me()?.token !== token);
+    if (replaced) throw new ApiError({ code: 'unavailable' });
+    if (token === me()?.token) setAside(player.token);
+  }
   throw new ApiError({ ...problem, status: reply.status }, Number(reply.headers.get('Retry-After')) || 0);
 }
 

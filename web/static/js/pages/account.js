@@ -1,5 +1,5 @@
 import { openTransfer, otherPlayerList } from '../account/devices.js';
-import { keepButtons } from '../account/keep.js';
+import { keepButtons, settleOffer } from '../account/keep.js';
 import { providerName } from '../account/provider.js';
 import { ApiError, get, request } from '../lib/api.js';
 import { writeCookie } from '../lib/cookie.js';
@@ -74,6 +74,7 @@ async function methodsPanel(signal) {
   async function refresh() {
     /** @type {Wire.Method[]} */
     const methods = (await get('/v1/me/sign-ins', { signal })).methods;
+    if (methods.length) settleOffer();
     const hasCode = methods.some(({ kind }) => kind === 'recovery');
     fill(
       body,

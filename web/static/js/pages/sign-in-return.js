@@ -1,4 +1,5 @@
 import { arriveAs } from '../account/devices.js';
+import { settleOffer } from '../account/keep.js';
 import { returnFromProvider } from '../account/provider.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
@@ -15,6 +16,7 @@ export async function mount(root, { query }) {
   try {
     const { player, next } = await returnFromProvider(query);
     if (player) return void ((await arriveAs(player, next)) || (await stay()));
+    settleOffer();
     await navigate(next ?? '/account', { replace: true });
     toast(t('keep.added'), 'good');
   } catch (error) {

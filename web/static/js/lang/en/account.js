@@ -46,7 +46,6 @@ export default {
   'method.provider': 'Linked account',
   'method.recovery': 'Recovery code',
   'keep.title': 'Keep your player',
-  'keep.offer': 'Only this browser knows you.',
   'keep.text':
     'Only this browser knows you. Add a way to sign in, and your games, rating and seats outlast a lost phone.',
   'keep.passkey': 'Add a passkey',
@@ -76,4 +75,6 @@ export default {
   'games.kind.rematch': 'Rematch',
   'games.kind.quick_match': 'Quick match',
   'games.kind.tournament': 'Tournament',
+  'keep.offer': 'In case you lose this device:',
+  'keep.already': 'Your player is kept already.',
 };

@@ -46,7 +46,6 @@ export default {
   'method.provider': 'حساب پیوندشده',
   'method.recovery': 'کد بازیابی',
   'keep.title': 'نگه‌داشتن بازیکن',
-  'keep.offer': 'فقط همین مرورگر شما را می‌شناسد.',
   'keep.text':
     'فقط همین مرورگر شما را می‌شناسد. راهی برای ورود اضافه کنید تا با گم‌شدن گوشی، بازی‌ها، ریتینگ و جایتان سر میزها از دست نرود.',
   'keep.passkey': 'افزودن کلید عبور',
@@ -76,4 +75,6 @@ export default {
   'games.kind.rematch': 'بازی دوباره',
   'games.kind.quick_match': 'بازی سریع',
   'games.kind.tournament': 'مسابقه',
+  'keep.offer': 'برای روزی که این دستگاه گم شود:',
+  'keep.already': 'بازیکن شما از پیش نگه داشته شده است.',
 };
