@@ -46,6 +46,9 @@ func loadSite() (*site, error) {
 	for _, name := range matching("art/*") {
 		bodies[name], _ = fs.ReadFile(files, name)
 	}
+	// A page needs every sprite sheet, so it gets them in one request.
+	bodies["art/sprites.svg"] = slices.Concat([]byte(`<svg xmlns="http://www.w3.org/2000/svg">`),
+		bodies["art/icons.svg"], bodies["art/pieces.svg"], bodies["art/characters.svg"], bodies["art/scenery.svg"], []byte(`</svg>`))
 	s := &site{assets: map[string]*asset{}}
 	var tags []byte
 	for _, name := range slices.Sorted(maps.Keys(bodies)) {

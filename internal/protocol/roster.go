@@ -67,4 +67,5 @@ type RosterProblem struct {
 	Detail string `json:"detail"`
 	Row    int    `json:"row,omitempty"`
 	Asks   string `json:"asks,omitempty" enum:"sheet,header,columns,skip" doc:"The choice that would settle it"`
+	Cause
 }

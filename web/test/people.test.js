@@ -47,7 +47,7 @@ test('a taken name is asked for again, and the host arranges the table', async (
 
   const host = await site.open(table.path, { player: table.players[0], allow: [/40[09]|422/] });
   await press(host, en['lobby.start']);
-  await host.getByText(en['error.too_few_players']).waitFor();
+  await host.getByText('It takes 3, and there are 2').waitFor();
   await press(host, en['bot.hard']);
   await guest.locator('.castaways').getByText(en['bot.hard']).waitFor();
   await press(host, en['lobby.change']);

@@ -104,7 +104,7 @@ func (s *Service) sayOnce(ctx context.Context, r *room, p post) (int, error) {
 		return 0, err
 	}
 	if r.counts[p.Player] >= maxMessages {
-		return 0, protocol.Refuse(protocol.TooLarge, "a player may post %d messages at one table", maxMessages)
+		return 0, protocol.Because("too_many_messages", "max", maxMessages).Refuse(protocol.TooLarge, "a player may post %d messages at one table", maxMessages)
 	}
 	l := line{ID: r.lastID() + 1, Player: p.Player, Command: ids.Derive(p.Player, p.Command.ID), Version: table.Version, At: time.Now().UTC()}
 	if err := s.fill(ctx, &l, seat, said); err != nil {
@@ -138,7 +138,7 @@ func speakerAt(table protocol.View, speaker string) (protocol.Seat, error) {
 	case !seated:
 		return seat, protocol.Refuse(protocol.NotSeated, "only those seated at a table may post there")
 	case seat.Muted:
-		return seat, protocol.Refuse(protocol.Forbidden, "an organiser has muted you in this tournament")
+		return seat, protocol.Because("muted").Refuse(protocol.Forbidden, "an organiser has muted you in this tournament")
 	case table.Playing() && seat.Status != protocol.Alive:
 		return seat, protocol.Refuse(protocol.IllegalMove, "while the game runs, only the living may post")
 	}

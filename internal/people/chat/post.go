@@ -53,7 +53,7 @@ func (s *Service) postOnce(ctx context.Context, r *room, p Post, said words, adm
 		return decodeLine(stored)
 	}
 	if r.counts[p.Player] >= maxMessages {
-		return l, protocol.Refuse(protocol.TooLarge, "a player may post %d messages in one chat", maxMessages)
+		return l, protocol.Because("too_many_messages", "max", maxMessages).Refuse(protocol.TooLarge, "a player may post %d messages in one chat", maxMessages)
 	}
 	if err := admit(); err != nil {
 		return l, err

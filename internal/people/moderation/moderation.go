@@ -94,7 +94,7 @@ func (s *Service) fileAtTable(ctx context.Context, f filing) (done struct{}, _ e
 func (s *Service) fileFromPage(ctx context.Context, f filing) (done struct{}, err error) {
 	switch {
 	case strings.TrimSpace(f.Reason) == "":
-		err = protocol.Refuse(protocol.Malformed, "a report with no game to look at needs a reason")
+		err = protocol.Because("blank", "field", "text").Refuse(protocol.Malformed, "a report with no game to look at needs a reason")
 	case f.OfTournament:
 		err = s.checkTournament(ctx, f.About)
 	case f.About == f.By:

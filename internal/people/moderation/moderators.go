@@ -56,7 +56,7 @@ var (
 func (s *Service) checkModerator(ctx context.Context, player string) error {
 	found, err := s.players.Account(ctx, player)
 	if err == nil && !found.Moderator {
-		return protocol.Refuse(protocol.Forbidden, "this is for the site's moderators")
+		return protocol.Because("moderators_only").Refuse(protocol.Forbidden, "this is for the site's moderators")
 	}
 	return err
 }

@@ -100,7 +100,7 @@ func (r *Routes) rematch(ctx context.Context, caller gateway.Caller, game, entro
 			return id, err
 		}
 	}
-	return "", protocol.Refuse(protocol.Conflict, "this game's rematch was abandoned too often; create a new table")
+	return "", protocol.Because("rematch_abandoned").Refuse(protocol.Conflict, "this game's rematch was abandoned too often; create a new table")
 }
 
 func rematchOf(last protocol.View, caller string) (*protocol.NewTable, error) {

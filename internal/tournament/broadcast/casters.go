@@ -16,7 +16,7 @@ import (
 // MaxLinks is how many links a tournament may have that are not revoked.
 const MaxLinks = 100
 
-var errBadLink = protocol.Refuse(protocol.Forbidden, "this caster's link is wrong, or has been revoked")
+var errBadLink = protocol.Because("caster_link_wrong").Refuse(protocol.Forbidden, "this caster's link is wrong, or has been revoked")
 
 // settings is what is stored of a tournament's casting. It is no part of the log.
 type settings struct {
@@ -138,7 +138,7 @@ func (s *Service) issue(ctx context.Context, r request) (Link, error) {
 			}
 		}
 		if len(b.Links) >= MaxLinks {
-			return protocol.Refuse(protocol.Conflict, "a tournament has at most %d caster's links; revoke one first", MaxLinks)
+			return protocol.Because("too_many", "max", MaxLinks).Refuse(protocol.Conflict, "a tournament has at most %d caster's links; revoke one first", MaxLinks)
 		}
 		b.Issued++
 		link.Number = b.Issued
@@ -177,7 +177,7 @@ func (s *Service) pin(ctx context.Context, r request) (done struct{}, err error)
 		err = s.withTimeline(ctx, r.Tournament, who.caster || r.Feed == delayedFeed, func(t *timeline) (err error) {
 			t.view(func() {
 				if _, seated := t.state.IndexOf(r.Place); !seated || r.Place.Round != len(t.state.Rounds) {
-					err = protocol.Refuse(protocol.Conflict, "table %d of round %d is not in the round that is being shown", r.Place.Table, r.Place.Round)
+					err = protocol.Because("table_not_shown").Refuse(protocol.Conflict, "table %d of round %d is not in the round that is being shown", r.Place.Table, r.Place.Round)
 				}
 			})
 			return err

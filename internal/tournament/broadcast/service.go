@@ -19,7 +19,7 @@ const (
 	idleTime              = 2 * time.Minute
 )
 
-var errNoFeed = protocol.Refuse(protocol.Conflict, "this tournament was created with no caster_delay, so it has no caster's feed")
+var errNoFeed = protocol.Because("no_caster_feed").Refuse(protocol.Conflict, "this tournament was created with no caster_delay, so it has no caster's feed")
 
 // Service draws the channels of one partition, in the projector's process.
 type Service struct {

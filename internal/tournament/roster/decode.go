@@ -31,13 +31,13 @@ var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u
 func decode(data []byte) (string, *codePage, error) {
 	for _, format := range otherFormats {
 		if bytes.HasPrefix(data, []byte(format.magic)) {
-			return "", nil, protocol.Refuse(protocol.BadRoster, "the file is %s; %s", format.what, saveAsUTF8)
+			return "", nil, protocol.Because("roster_format").Refuse(protocol.BadRoster, "the file is %s; %s", format.what, saveAsUTF8)
 		}
 	}
 	data, declared := textfile.ToUTF8(data)
 	text := lineEnds.Replace(string(data))
 	if at := strings.IndexByte(text, 0); at >= 0 {
-		return "", nil, refuseRow(1+strings.Count(text[:at], "\n"), "the file is not text; %s", saveAsUTF8)
+		return "", nil, refuseRowFor(protocol.Because("roster_format"), 1+strings.Count(text[:at], "\n"), "the file is not text; %s", saveAsUTF8)
 	}
 	if utf8.ValidString(text) {
 		return text, nil, nil
@@ -61,7 +61,7 @@ func refuseMixed(text string, declared bool) error {
 		}
 	}
 	if someUTF8 {
-		return refuseRow(firstInvalid, "this row is not UTF-8, though the file is; type it again and %s", saveAsUTF8)
+		return refuseRowFor(protocol.Because("garbled"), firstInvalid, "this row is not UTF-8, though the file is; type it again and %s", saveAsUTF8)
 	}
 	return nil
 }

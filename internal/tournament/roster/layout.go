@@ -103,7 +103,7 @@ func firstRowAsHeader(starts []scanner, columns map[string]int) (*header, scanne
 	below := top
 	cells, err := below.nextFilled()
 	if errors.Is(err, io.EOF) {
-		err = protocol.Refuse(protocol.BadRoster, "the file is empty")
+		err = protocol.Because("roster_empty").Refuse(protocol.BadRoster, "the file is empty")
 	}
 	if err != nil {
 		return noHeader(top), top, err

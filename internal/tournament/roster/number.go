@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"hellapagos/internal/protocol"
 )
 
 // maxRating is far above any rating system's scale, and below a phone number in the wrong column.
@@ -94,15 +96,15 @@ func readNumber(cell string, mark byte) (float64, error) {
 	value := withPoint
 	switch {
 	case !pointFits && !commaFits:
-		return 0, errors.New("is not a number; leave the cell empty for an unrated entrant")
+		return 0, flaw{errors.New("is not a number; leave the cell empty for an unrated entrant"), protocol.Because("rating_unreadable")}
 	case !pointFits || commaFits && mark == ',':
 		value = withComma
 	case commaFits && mark == 0 && withPoint != withComma:
-		return 0, fmt.Errorf("could mean %v or %v; write it without a thousands separator, or with a fourth decimal",
-			max(withPoint, withComma), min(withPoint, withComma))
+		return 0, flaw{fmt.Errorf("could mean %v or %v; write it without a thousands separator, or with a fourth decimal",
+			max(withPoint, withComma), min(withPoint, withComma)), protocol.Because("rating_unreadable")}
 	}
 	if math.Abs(value) >= maxRating {
-		return 0, errors.New("is too large for a rating")
+		return 0, flaw{errors.New("is too large for a rating"), protocol.Because("rating_unreadable")}
 	}
 	return value, nil
 }

@@ -3,6 +3,7 @@ package roster
 import (
 	"errors"
 	"fmt"
+	"maps"
 
 	"hellapagos/internal/protocol"
 )
@@ -24,7 +25,28 @@ type problem struct {
 
 func (p problem) Unwrap() error { return p.error }
 
-func refuseRow(row int, format string, args ...any) error { return ask("", row, format, args...) }
+// flaw is what is wrong with a cell or a row, with the cause by which a page words it.
+type flaw struct {
+	error
+	cause protocol.Cause
+}
+
+// refuseRow takes its cause from the flaw among its arguments, if there is one.
+func refuseRow(row int, format string, args ...any) error {
+	var found flaw
+	for _, arg := range args {
+		if err, ok := arg.(error); ok {
+			found, _ = errors.AsType[flaw](err)
+		}
+	}
+	return refuseRowFor(found.cause, row, format, args...)
+}
+
+func refuseRowFor(cause protocol.Cause, row int, format string, args ...any) error {
+	placed := protocol.Cause{Reason: cause.Reason, Values: map[string]any{"row": row}}
+	maps.Copy(placed.Values, cause.Values)
+	return problem{placed.Refuse(protocol.BadRoster, "row %d: %s", row, fmt.Sprintf(format, args...)), row, ""}
+}
 
 // ask refuses a file whose reading would be a guess that could be wrong.
 func ask(choice string, row int, format string, args ...any) error {
@@ -39,5 +61,5 @@ func ask(choice string, row int, format string, args ...any) error {
 func ProblemOf(err error) *protocol.RosterProblem {
 	refusal := protocol.AsRefusal(err)
 	place, _ := errors.AsType[problem](err)
-	return &protocol.RosterProblem{Code: refusal.Code, Detail: refusal.Detail, Row: place.row, Asks: place.asks}
+	return &protocol.RosterProblem{Code: refusal.Code, Detail: refusal.Detail, Row: place.row, Asks: place.asks, Cause: refusal.Cause}
 }

@@ -45,7 +45,7 @@ type File struct {
 // OpenText decodes a CSV file or its like.
 func OpenText(data []byte) (*File, error) {
 	if len(data) > MaxBytes {
-		return nil, protocol.Refuse(protocol.TooLarge, "a roster is at most %d MB; delete the columns that it doesn't need", MaxBytes>>20)
+		return nil, protocol.Because("roster_size", "max", MaxBytes>>20).Refuse(protocol.TooLarge, "a roster is at most %d MB; delete the columns that it doesn't need", MaxBytes>>20)
 	}
 	text, page, err := decode(data)
 	return &File{sheets: []Sheet{{CSV: text}}, page: page}, err
@@ -106,7 +106,7 @@ func (c *collector) add(row int, cells []string) error {
 		return ask(asksSkip, row, "%v", secondHeader(c.header))
 	}
 	if len(c.entrants) == MaxEntrants {
-		return protocol.Refuse(protocol.TooLarge, "row %d: a roster holds at most %d entrants", row, MaxEntrants)
+		return protocol.Because("too_many", "max", MaxEntrants, "row", row).Refuse(protocol.TooLarge, "row %d: a roster holds at most %d entrants", row, MaxEntrants)
 	}
 	fields, err := c.header.pick(cells)
 	if err != nil {
@@ -119,7 +119,7 @@ func (c *collector) add(row int, cells []string) error {
 	entrant.Row, entrant.Team = row, c.firstSpelling(entrant.Team)
 	if entrant.Ref != "" {
 		if first, taken := c.refRows[entrant.Ref]; taken {
-			return refuseRow(row, "the ref %s is also in row %d; each entrant needs their own", quote(entrant.Ref), first)
+			return refuseRowFor(protocol.Because("ref_twice", "first", first), row, "the ref %s is also in row %d; each entrant needs their own", quote(entrant.Ref), first)
 		}
 		c.refRows[entrant.Ref] = row
 	}
@@ -141,7 +141,7 @@ func (c *collector) firstSpelling(team string) string {
 
 func (c *collector) finish() ([]Entrant, error) {
 	if len(c.entrants) == 0 {
-		return nil, refuseRow(max(c.header.row, 1), "there are no entrants below the header")
+		return nil, refuseRowFor(protocol.Because("roster_empty"), max(c.header.row, 1), "there are no entrants below the header")
 	}
 	if err := c.checkFooter(); err != nil {
 		return nil, err

@@ -50,10 +50,10 @@ func (h *header) checkShape(cells []string) error {
 		others = "most rows have"
 	}
 	if len(cells) > width && (!isBlank(cells[width:]) || h.looksShifted(cells)) {
-		return fmt.Errorf("it has %d cells and %s %d; put quotation marks around a cell that holds %q", len(cells), others, width, h.separator)
+		return flaw{fmt.Errorf("it has %d cells and %s %d; put quotation marks around a cell that holds %q", len(cells), others, width, h.separator), protocol.Because("cell_count")}
 	}
 	if len(cells) == 1 && h.usesOtherSeparator(trim(cells[0])) {
-		return fmt.Errorf("%s is not divided into columns as the header is", quote(cells[0]))
+		return flaw{fmt.Errorf("%s is not divided into columns as the header is", quote(cells[0])), protocol.Because("cell_count")}
 	}
 	return nil
 }
@@ -108,14 +108,14 @@ func readEntrant(row fields, page *codePage) (Entrant, error) {
 		name = trim(name + " " + surname)
 	}
 	if name == "" {
-		return Entrant{}, errors.New("the name is empty, though other cells are filled")
+		return Entrant{}, flaw{errors.New("the name is empty, though other cells are filled"), protocol.Because("blank", "field", "name")}
 	}
 	if err := checkIntact(name, page); err != nil {
 		return Entrant{}, fmt.Errorf("the name %s %w", quote(name), err)
 	}
 	clean, err := names.Clean(strings.ReplaceAll(name, "\t", " "))
 	if err != nil {
-		return Entrant{}, fmt.Errorf("the name %s can't be used: %s", quote(name), protocol.AsRefusal(err).Detail)
+		return Entrant{}, flaw{fmt.Errorf("the name %s can't be used: %s", quote(name), protocol.AsRefusal(err).Detail), protocol.AsRefusal(err).Cause}
 	}
 	team, err := readLabel(row[teamColumn], page)
 	if err != nil {
@@ -126,7 +126,7 @@ func readEntrant(row fields, page *codePage) (Entrant, error) {
 	}
 	ref, err := readLabel(row[refColumn], page)
 	if err == nil && roundedRef.MatchString(ref) {
-		err = errors.New("was rounded by a spreadsheet; format the column as text and enter it again")
+		err = flaw{errors.New("was rounded by a spreadsheet; format the column as text and enter it again"), protocol.Because("ref_rounded")}
 	}
 	if err != nil {
 		return Entrant{}, fmt.Errorf("the ref %s %w", quote(row[refColumn]), err)
@@ -141,10 +141,10 @@ func readLabel(cell string, page *codePage) (string, error) {
 	}
 	label := norm.NFC.String(strings.Join(strings.Fields(cell), " "))
 	if utf8.RuneCountInString(label) > MaxLabelRunes {
-		return "", fmt.Errorf("is longer than %d characters", MaxLabelRunes)
+		return "", flaw{fmt.Errorf("is longer than %d characters", MaxLabelRunes), protocol.Because("too_long", "field", "text", "max", MaxLabelRunes)}
 	}
 	if strings.ContainsFunc(label, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
-		return "", errors.New("holds a control character")
+		return "", flaw{errors.New("holds a control character"), protocol.Because("garbled")}
 	}
 	return label, nil
 }
@@ -153,15 +153,15 @@ func readLabel(cell string, page *codePage) (string, error) {
 func checkIntact(cell string, page *codePage) error {
 	switch {
 	case strings.Contains(cell, "\n"):
-		return errors.New("runs over several lines; look for a stray quotation mark or line break")
+		return flaw{errors.New("runs over several lines; look for a stray quotation mark or line break"), protocol.Because("stray_quote")}
 	case strings.HasPrefix(cell, "#") && formulaError.MatchString(cell):
-		return errors.New("is a formula's error; mend it in the spreadsheet")
+		return flaw{errors.New("is a formula's error; mend it in the spreadsheet"), protocol.Because("formula_error")}
 	case strings.ContainsAny(cell, "?\ufffd") && lostLetters.MatchString(cell):
-		return errors.New("lost letters when the file was saved; go back to the spreadsheet and " + saveAsUTF8)
+		return flaw{errors.New("lost letters when the file was saved; go back to the spreadsheet and " + saveAsUTF8), protocol.Because("garbled")}
 	case page != nil && page.misfits(cell) > 0:
-		return fmt.Errorf("doesn't read as %s, the likeliest encoding of this file; %s", page.name, saveAsUTF8)
+		return flaw{fmt.Errorf("doesn't read as %s, the likeliest encoding of this file; %s", page.name, saveAsUTF8), protocol.Because("garbled")}
 	case page == nil && isGarbled(cell):
-		return errors.New("was garbled by opening a UTF-8 file in another encoding; import the original as UTF-8")
+		return flaw{errors.New("was garbled by opening a UTF-8 file in another encoding; import the original as UTF-8"), protocol.Because("garbled")}
 	}
 	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"io"
 	"strings"
 	"unicode"
+
+	"hellapagos/internal/protocol"
 )
 
 // scanner splits text into rows of cells. encoding/csv won't do: strictly it refuses `"a" , "b"` and
@@ -61,7 +63,7 @@ func (s *scanner) next() ([]string, error) {
 			return cells, nil
 		}
 	}
-	return nil, refuseRow(s.row, "it has more than %d cells", maxColumns)
+	return nil, refuseRowFor(protocol.Because("too_many", "max", maxColumns), s.row, "it has more than %d cells", maxColumns)
 }
 
 // cell reads up to the next separator or line end.
@@ -77,7 +79,7 @@ func (s *scanner) cell() (string, error) {
 		// What remains is either a nickname, as in `"Doc" Lee`, or a mistake.
 		if end < 0 || s.plainLength(body[:end]) < end {
 			if !s.skip[s.row] {
-				return "", refuseRow(s.row, "a quotation mark opens a cell and none closes it")
+				return "", refuseRowFor(protocol.Because("stray_quote"), s.row, "a quotation mark opens a cell and none closes it")
 			}
 		}
 	}

@@ -93,7 +93,7 @@ func (s *State) planRepeat(r request) (facts, error) {
 
 func (s *State) stopRepeat(request) (facts, error) {
 	if s.Occurrence == nil {
-		return nil, conflict("the tournament does not repeat")
+		return nil, protocol.Because("not_now").Refuse(protocol.Conflict, "the tournament does not repeat")
 	}
 	return facts{&RepeatStopped{}}, nil
 }
@@ -104,7 +104,7 @@ func checkRepeat(plan protocol.TournamentPlan) error {
 	case plan.Repeat.Every != "week":
 		return badOption(`repeat.every must be "week", not %.40q`, plan.Repeat.Every)
 	case plan.StartsAt == nil:
-		return badOption("repeat needs starts_at, which gives the day and the time")
+		return protocol.Because("repeat_needs_start", "field", "starts_at").Refuse(protocol.BadOption, "repeat needs starts_at, which gives the day and the time")
 	}
 	return nil
 }

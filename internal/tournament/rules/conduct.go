@@ -41,7 +41,7 @@ func (s *State) hideName(r request) (facts, error) {
 func (s *State) personOf(r request) (*Entrant, error) {
 	e, err := s.entrantOf(r)
 	if err == nil && e.Bot != "" {
-		err = conflict("entrant %d is one of the service's bots", r.Entrant)
+		err = protocol.Because("entrant_is_bot").Refuse(protocol.Conflict, "entrant %d is one of the service's bots", r.Entrant)
 	}
 	return e, err
 }
@@ -67,7 +67,7 @@ func (s *State) callOrganiser(r request) (facts, error) {
 	case s.Ended():
 		return nil, errEnded
 	case len(e.Tables) == 0:
-		return nil, conflict("you have not been seated at a table yet")
+		return nil, protocol.Because("not_seated_yet").Refuse(protocol.Conflict, "you have not been seated at a table yet")
 	case s.HasCalled(number):
 		return nil, nil
 	}
@@ -77,7 +77,7 @@ func (s *State) callOrganiser(r request) (facts, error) {
 func (s *State) closeCall(r request) (facts, error) {
 	_, err := s.entrantOf(r)
 	if err == nil && !s.HasCalled(r.Entrant) {
-		err = conflict("entrant %d has no open call", r.Entrant)
+		err = protocol.Because("not_now").Refuse(protocol.Conflict, "entrant %d has no open call", r.Entrant)
 	}
 	return facts{&CallClosed{Entrant: r.Entrant}}, err
 }

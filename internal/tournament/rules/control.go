@@ -52,21 +52,21 @@ func (s *State) giveGo(request) (facts, error) {
 		return nil, s.tooFew()
 	}
 	if !s.Waiting && (s.Playing || s.Until.IsZero()) {
-		return nil, conflict("nothing is waiting for a go")
+		return nil, protocol.Because("not_now").Refuse(protocol.Conflict, "nothing is waiting for a go")
 	}
 	return facts{&GoGiven{}}, nil
 }
 
 func (s *State) pause(request) (facts, error) {
 	if s.Status != protocol.TournamentRunning {
-		return nil, conflict("the tournament is %s, not running", s.Status)
+		return nil, protocol.Because("not_now").Refuse(protocol.Conflict, "the tournament is %s, not running", s.Status)
 	}
 	return facts{&StatusChanged{Status: protocol.TournamentPaused}}, nil
 }
 
 func (s *State) resume(r request) (facts, error) {
 	if s.Status != protocol.TournamentPaused {
-		return nil, conflict("the tournament is %s, not paused", s.Status)
+		return nil, protocol.Because("not_now").Refuse(protocol.Conflict, "the tournament is %s, not paused", s.Status)
 	}
 	caused := facts{&StatusChanged{Status: protocol.TournamentRunning}}
 	if !s.Until.IsZero() {
@@ -78,13 +78,13 @@ func (s *State) resume(r request) (facts, error) {
 // prolong moves the tournament's own clock. The director reads the audit line, and prolongs the tables.
 func (s *State) prolong(r request) (facts, error) {
 	if r.Seconds < 1 || r.Seconds > secondsPerDay {
-		return nil, badOption("seconds must be 1 to %d", secondsPerDay)
+		return nil, protocol.Because("out_of_range", "field", "seconds", "min", 1, "max", secondsPerDay).Refuse(protocol.BadOption, "seconds must be 1 to %d", secondsPerDay)
 	}
 	r.line.Seconds = r.Seconds
 	if r.Round != 0 || r.Table != 0 {
 		table, err := s.tableOf(r)
 		if err == nil && table.Status != protocol.TableOpen {
-			err = conflict("that table has finished")
+			err = protocol.Because("table_finished").Refuse(protocol.Conflict, "that table has finished")
 		}
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func (s *State) prolong(r request) (facts, error) {
 		return facts{&ClockMoved{Until: s.Until.Add(seconds(r.Seconds))}}, nil
 	}
 	if s.Open == 0 {
-		return nil, conflict("no clock is running")
+		return nil, protocol.Because("not_now").Refuse(protocol.Conflict, "no clock is running")
 	}
 	return nil, nil
 }

@@ -28,7 +28,7 @@ func (s *State) join(r request) (facts, error) {
 		return s.comeBack(number, r)
 	}
 	if s.Plan.Entry == protocol.EntryRoster {
-		return nil, protocol.Refuse(protocol.Forbidden, "entry is by personal link only")
+		return nil, protocol.Because("by_link_only").Refuse(protocol.Forbidden, "entry is by personal link only")
 	}
 	if err := cmp.Or(s.CheckRoom(1), s.checkProgram(r.by), s.checkNoOtherSeat(r.by, 0), s.checkNetwork(s.byNetwork[r.Network])); err != nil {
 		return nil, err
@@ -42,9 +42,9 @@ func (s *State) comeBack(number int, r request) (facts, error) {
 	e := s.Entrant(number)
 	switch {
 	case e.Out == protocol.EntrantRemoved || e.Out == protocol.EntrantRejected || e.Out == protocol.EntrantDisqualified:
-		return nil, protocol.Refuse(protocol.Forbidden, "you were %s by an organiser", e.Out)
+		return nil, protocol.Because("put_out").Refuse(protocol.Forbidden, "you were %s by an organiser", e.Out)
 	case e.Cuts < s.Cuts:
-		return nil, conflict("the cut has been made without you")
+		return nil, protocol.Because("after_the_cut").Refuse(protocol.Conflict, "the cut has been made without you")
 	case e.Out == "" || e.Out == protocol.EntrantPending:
 		return s.arriveLate(s.awaitedAs(r.by)), nil
 	}
@@ -83,9 +83,9 @@ func (s *State) checkIn(r request) (facts, error) {
 	case number == 0:
 		return nil, errNotEntrant
 	case !s.checkInIsOpen():
-		return nil, conflict("check-in opens an hour before the start")
+		return nil, protocol.Because("check_in_closed").Refuse(protocol.Conflict, "check-in opens an hour before the start")
 	case s.Entrant(number).Out != "" && s.Entrant(number).Out != protocol.EntrantPending:
-		return nil, conflict("your status is %s", s.Entrant(number).Out)
+		return nil, protocol.Because("not_entered").Refuse(protocol.Conflict, "your status is %s", s.Entrant(number).Out)
 	case s.Entrant(number).CheckedIn:
 		return nil, nil
 	}
@@ -118,7 +118,7 @@ func (s *State) checkProgram(player string) error {
 
 func (s *State) checkEntering(r request) error {
 	if s.Ended() {
-		return protocol.Refuse(protocol.AlreadyStarted, "the tournament has ended")
+		return protocol.Because("tournament_ended").Refuse(protocol.AlreadyStarted, "the tournament has ended")
 	}
 	if utf8.RuneCountInString(r.Entropy) > maxEntropy {
 		return protocol.Refuse(protocol.Malformed, "entropy is longer than %d characters", maxEntropy)
@@ -130,7 +130,7 @@ func (s *State) checkEntering(r request) error {
 func (s *State) CheckRoom(count int) error {
 	switch {
 	case s.Ended():
-		return protocol.Refuse(protocol.AlreadyStarted, "the tournament has ended")
+		return protocol.Because("tournament_ended").Refuse(protocol.AlreadyStarted, "the tournament has ended")
 	case count > 0 && s.Status != protocol.TournamentOpen && (!s.Plan.LateJoin || s.Cuts > 0):
 		return protocol.Refuse(protocol.AlreadyStarted, "the tournament has started, and takes no newcomers")
 	}
@@ -150,7 +150,7 @@ func (s *State) checkReturn(count int) error {
 
 var (
 	errNotEntrant = protocol.Refuse(protocol.NotSeated, "you have not entered this tournament")
-	errEnded      = conflict("the tournament has ended")
+	errEnded      = protocol.Because("tournament_ended").Refuse(protocol.Conflict, "the tournament has ended")
 )
 
 // Joined gives a player the next number.

@@ -33,7 +33,7 @@ func (s *State) redact(r request) (facts, error) {
 		return nil, protocol.Refuse(protocol.NotFound, "the audit log has no line %d", r.Number)
 	}
 	if r.Number == s.Named {
-		return nil, conflict("that line holds the tournament's name; rename it first")
+		return nil, protocol.Because("line_holds_name").Refuse(protocol.Conflict, "that line holds the tournament's name; rename it first")
 	}
 	r.line.Redacts = r.Number
 	return nil, nil
@@ -42,11 +42,11 @@ func (s *State) redact(r request) (facts, error) {
 func (s *State) addOrganiser(r request) (facts, error) {
 	switch {
 	case r.Player == "" || len(r.Player) > maxPlayerID:
-		return nil, protocol.Refuse(protocol.Malformed, "add_organiser needs a player's ID")
+		return nil, protocol.Because("needs_player_id").Refuse(protocol.Malformed, "add_organiser needs a player's ID")
 	case s.IsOrganiser(r.Player):
-		return nil, conflict("that player is an organiser already")
+		return nil, protocol.Because("organiser_already").Refuse(protocol.Conflict, "that player is an organiser already")
 	case len(s.Organisers) >= maxOrganisers:
-		return nil, conflict("a tournament has at most %d co-organisers", maxOrganisers)
+		return nil, protocol.Because("too_many", "max", maxOrganisers).Refuse(protocol.Conflict, "a tournament has at most %d co-organisers", maxOrganisers)
 	}
 	r.line.Player = r.Player
 	return facts{&OrganisersChanged{s.Owner, append(slices.Clone(s.Organisers), r.Player), s.Recovery}}, nil
@@ -66,7 +66,7 @@ func (s *State) resetRecovery(request) (facts, error) {
 
 func (s *State) recoverOwnership(r request) (facts, error) {
 	if r.Generation != s.Recovery {
-		return nil, protocol.Refuse(protocol.Forbidden, "this recovery code has been used or replaced")
+		return nil, protocol.Because("wrong_recovery_code").Refuse(protocol.Forbidden, "this recovery code has been used or replaced")
 	}
 	return facts{
 		&OrganisersChanged{r.by, s.organisersBut(r.by), s.Recovery + 1},

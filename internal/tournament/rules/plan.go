@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"hellapagos/internal/domain"
@@ -32,7 +33,7 @@ func CompletePlan(plan protocol.TournamentPlan) (protocol.TournamentPlan, error)
 	}
 	for i := range plan.Stages {
 		if err := cmp.Or(completeStage(plan.Stages, i), checkTables(plan, i+1)); err != nil {
-			return plan, badOption("stage %d: %s", i+1, protocol.AsRefusal(err).Detail)
+			return plan, inStage(i+1, protocol.AsRefusal(err))
 		}
 	}
 	if plan.Stages[0].Format == protocol.FormatFinal {
@@ -47,7 +48,7 @@ func checkWhole(plan protocol.TournamentPlan) error {
 		return badOption("entry must be open, approval or roster, not %.40q", plan.Entry)
 	}
 	if plan.CasterDelay != 0 && (plan.CasterDelay < minCasterDelay || plan.CasterDelay > secondsPerDay) {
-		return badOption("caster_delay must be 0, or from %d to %d seconds, not %d", minCasterDelay, secondsPerDay, plan.CasterDelay)
+		return protocol.Because("out_of_range", "field", "caster_delay", "min", minCasterDelay, "max", secondsPerDay).Refuse(protocol.BadOption, "caster_delay must be 0, or from %d to %d seconds, not %d", minCasterDelay, secondsPerDay, plan.CasterDelay)
 	}
 	return cmp.Or(
 		within("table_size", plan.TableSize, minTable, maxTable),
@@ -74,12 +75,12 @@ func completeStage(stages []protocol.Stage, i int) error {
 			within("seconds", stage.Seconds, 1, 7*secondsPerDay), within("games", stage.Games, 1, 100))
 	case protocol.FormatCut:
 		if i == 0 || last || stages[i-1].Format == protocol.FormatCut {
-			return badOption("a cut stands between two stages that have games")
+			return protocol.Because("misplaced_cut").Refuse(protocol.BadOption, "a cut stands between two stages that have games")
 		}
 		return cmp.Or(takesOnly(stage, "top"), within("top", stage.Top, minTable, MaxEntrants))
 	case protocol.FormatFinal:
 		if !last {
-			return badOption("a final is the last stage")
+			return protocol.Because("misplaced_final").Refuse(protocol.BadOption, "a final is the last stage")
 		}
 		if i > 0 && stage.TableSize == 0 && stages[i-1].Top <= maxTable {
 			stage.TableSize = stages[i-1].Top
@@ -116,7 +117,7 @@ func checkTables(plan protocol.TournamentPlan, stage int) error {
 
 func within(field string, value, least, most int) error {
 	if value < least || value > most {
-		return badOption("%s must be from %d to %d, not %d", field, least, most, value)
+		return protocol.Because("out_of_range", "field", field, "min", least, "max", most).Refuse(protocol.BadOption, "%s must be from %d to %d, not %d", field, least, most, value)
 	}
 	return nil
 }
@@ -145,4 +146,11 @@ func settingsOf(all, own protocol.TableRules) protocol.Settings {
 			Board:  cmp.Or(own.Timers.Board, all.Timers.Board),
 		},
 	}
+}
+
+// inStage adds to a refusal which stage it is about.
+func inStage(stage int, refusal *protocol.Refusal) error {
+	cause := protocol.Cause{Reason: refusal.Reason, Values: map[string]any{"stage": stage}}
+	maps.Copy(cause.Values, refusal.Values)
+	return cause.Refuse(protocol.BadOption, "stage %d: %s", stage, refusal.Detail)
 }

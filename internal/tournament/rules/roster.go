@@ -52,7 +52,7 @@ func (s *State) importRoster(r request) (facts, error) {
 		return nil, err
 	}
 	if r.Upload.Offset == 0 {
-		return nil, protocol.Refuse(protocol.BadRoster, "the roster has no rows")
+		return nil, protocol.Because("roster_empty").Refuse(protocol.BadRoster, "the roster has no rows")
 	}
 	added := 0
 	for _, row := range s.Staged.Rows {
@@ -70,7 +70,7 @@ func (s *State) checkUpload(upload *Upload) error {
 	}
 	follows := upload.Offset == 0 || (s.Staged != nil && s.Staged.Batch == upload.Batch && len(s.Staged.Rows) == upload.Offset)
 	if !follows || upload.Imports != len(s.Imports) {
-		return conflict("another roster was uploaded at the same time; nothing of this one was imported, so send it again")
+		return protocol.Because("roster_race").Refuse(protocol.Conflict, "another roster was uploaded at the same time; nothing of this one was imported, so send it again")
 	}
 	return s.CheckRoom(0)
 }
@@ -81,7 +81,7 @@ func (s *State) reissueLink(r request) (facts, error) {
 		return nil, err
 	}
 	if e.Import == 0 {
-		return nil, conflict("entrant %d is not from a roster, and has no link", r.Entrant)
+		return nil, protocol.Because("no_personal_link").Refuse(protocol.Conflict, "entrant %d is not from a roster, and has no link", r.Entrant)
 	}
 	keeps := r.format >= 2 && s.Status != protocol.TournamentOpen && e.LastPlayer() != ""
 	return facts{&LinkReissued{Entrant: r.Entrant, Keeps: keeps}}, nil
@@ -91,13 +91,13 @@ func (s *State) claim(r request) (facts, error) {
 	e, held := s.Entrant(r.Entrant), s.NumberOf(r.by)
 	switch {
 	case e == nil || e.Import == 0 || e.Link != r.Generation:
-		return nil, protocol.Refuse(protocol.Forbidden, "this link has been replaced; ask an organiser for the new one")
+		return nil, protocol.Because("link_replaced").Refuse(protocol.Forbidden, "this link has been replaced; ask an organiser for the new one")
 	case held == r.Entrant:
 		return nil, nil
 	case e.Player != "":
-		return nil, conflict("this link has been used on another device; ask an organiser to issue it again")
+		return nil, protocol.Because("link_used").Refuse(protocol.Conflict, "this link has been used on another device; ask an organiser to issue it again")
 	case held != 0 && !s.Entrant(held).mayBeGivenUp():
-		return nil, conflict("you are in this tournament already, as entrant %d", held)
+		return nil, protocol.Because("entered_already", "entrant", held).Refuse(protocol.Conflict, "you are in this tournament already, as entrant %d", held)
 	}
 	if err := cmp.Or(s.checkEntering(r), s.checkProgram(r.by), s.checkNoOtherSeat(r.by, r.Entrant)); err != nil {
 		return nil, err
@@ -114,7 +114,7 @@ func (s *State) claim(r request) (facts, error) {
 func (s *State) checkNoOtherSeat(player string, wanted int) error {
 	for _, number := range s.Kept {
 		if number != wanted && s.Entrant(number).LastPlayer() == player {
-			return conflict("this device plays for entrant %d until their new link is opened", number)
+			return protocol.Because("device_in_use", "entrant", number).Refuse(protocol.Conflict, "this device plays for entrant %d until their new link is opened", number)
 		}
 	}
 	return nil

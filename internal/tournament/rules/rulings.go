@@ -63,7 +63,7 @@ func (s *State) reinstate(r request) (facts, error) {
 func (s *State) move(r request, to protocol.EntrantStatus, from ...protocol.EntrantStatus) (caused facts, _ error) {
 	numbers := slices.Compact(slices.Sorted(slices.Values(r.Entrants)))
 	if len(numbers) > MaxListed {
-		return nil, protocol.Refuse(protocol.TooLarge, "entrants holds at most %d numbers", MaxListed)
+		return nil, protocol.Because("too_many", "max", MaxListed).Refuse(protocol.TooLarge, "entrants holds at most %d numbers", MaxListed)
 	}
 	if len(numbers) == 0 {
 		numbers, r.line.Entrant = []int{r.Entrant}, r.Entrant
@@ -86,7 +86,7 @@ func (s *State) move(r request, to protocol.EntrantStatus, from ...protocol.Entr
 		}
 	}
 	if len(caused) == 0 {
-		return nil, conflict("can't %s entrant %d, whose status is %s", r.Type, numbers[0], s.StatusOf(s.Entrant(numbers[0])))
+		return nil, protocol.Because("wrong_status", "entrant", numbers[0]).Refuse(protocol.Conflict, "can't %s entrant %d, whose status is %s", r.Type, numbers[0], s.StatusOf(s.Entrant(numbers[0])))
 	}
 	return caused, s.checkReturn(returning)
 }
@@ -121,7 +121,7 @@ func (s *State) correct(r request) (facts, error) {
 	for _, number := range r.Winners {
 		position := slices.Index(table.Entrants, number)
 		if position < 0 || won.Has(position) {
-			return nil, badOption("winners: entrant %d is named twice, or was not at this table", number)
+			return nil, protocol.Because("bad_winner", "entrant", number).Refuse(protocol.BadOption, "winners: entrant %d is named twice, or was not at this table", number)
 		}
 		won |= 1 << position
 	}

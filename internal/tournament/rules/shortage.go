@@ -56,7 +56,7 @@ func (s *State) lacksPlayers() bool {
 
 func (s *State) finishEarly(request) (facts, error) {
 	if !s.WaitsForPlayers() {
-		return nil, conflict("finish is for a tournament that waits for players; cancel ends one with no champion")
+		return nil, protocol.Because("not_now").Refuse(protocol.Conflict, "finish is for a tournament that waits for players; cancel ends one with no champion")
 	}
 	return s.stopWaiting(), nil
 }
@@ -79,7 +79,7 @@ func (s *State) tooFew() error {
 			missing = append(missing, fmt.Sprintf("; entrant %d %s", i+1, why))
 		}
 	}
-	return protocol.Refuse(protocol.TooFewPlayers, "%d of %d entrants are ready, and %d are needed%s",
+	return protocol.Because("entrants_needed", "min", minTable, "count", s.Census.Active, "listed", s.Census.Listed).Refuse(protocol.TooFewPlayers, "%d of %d entrants are ready, and %d are needed%s",
 		s.Census.Active, s.Census.Listed, minTable, strings.Join(missing, ""))
 }
 

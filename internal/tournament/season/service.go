@@ -106,7 +106,7 @@ func (s *Service) edit(ctx context.Context, q Question) (protocol.SeasonSummary,
 		case stored.ID == "":
 			return errNoSeason
 		case stored.Owner != q.By:
-			return protocol.Refuse(protocol.Forbidden, "only a season's owner may change it")
+			return protocol.Because("season_owner_only").Refuse(protocol.Forbidden, "only a season's owner may change it")
 		}
 		return stored.apply(q.Edit)
 	})

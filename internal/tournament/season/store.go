@@ -60,7 +60,7 @@ func (s Store) Admit(ctx context.Context, id, player, tournament string) error {
 	others, err := lastParts(ctx, s.events, id+".*")
 	if err == nil && len(others) >= MaxEvents {
 		if _, _, err = s.events.Get(ctx, id+"."+tournament); errors.Is(err, bus.ErrNotFound) {
-			return protocol.Refuse(protocol.Conflict, "a season holds at most %d events", MaxEvents)
+			return protocol.Because("too_many", "max", MaxEvents).Refuse(protocol.Conflict, "a season holds at most %d events", MaxEvents)
 		}
 	}
 	if err != nil {
@@ -90,10 +90,10 @@ func (s *Stored) apply(edit protocol.SeasonEdit) error {
 		s.Best = *edit.Best
 	}
 	if _, blank := names.CleanText(s.Name); blank != nil || utf8.RuneCountInString(s.Name) > maxNameRunes {
-		return protocol.Refuse(protocol.BadName, "a season's name has 1 to %d characters", maxNameRunes)
+		return protocol.Because("name_length", "field", "name", "max", maxNameRunes).Refuse(protocol.BadName, "a season's name has 1 to %d characters", maxNameRunes)
 	}
 	if s.Best < 0 || s.Best > MaxEvents {
-		return protocol.Refuse(protocol.BadOption, "best must be from 0 to %d, not %d", MaxEvents, s.Best)
+		return protocol.Because("out_of_range", "field", "best", "min", 0, "max", MaxEvents).Refuse(protocol.BadOption, "best must be from 0 to %d, not %d", MaxEvents, s.Best)
 	}
 	return nil
 }

@@ -73,7 +73,7 @@ func slowMode(state *rules.State) time.Duration {
 func (t *Tournament) checkReader(player string) error {
 	switch {
 	case t.state.Plan.NoChat:
-		return protocol.Refuse(protocol.Forbidden, "an organiser has turned this event's chat off")
+		return protocol.Because("chat_off").Refuse(protocol.Forbidden, "an organiser has turned this event's chat off")
 	case t.state.ChatAccess(player, time.Now()) == "":
 		return protocol.Refuse(protocol.NotSeated, "an event's chat is for its entrants and organisers")
 	}
@@ -86,11 +86,11 @@ func (t *Tournament) takeTurn(player string, now time.Time) error {
 	case "":
 		return t.checkReader(player)
 	case protocol.ChatMuted:
-		return protocol.Refuse(protocol.Forbidden, "an organiser has muted you in this tournament")
+		return protocol.Because("muted").Refuse(protocol.Forbidden, "an organiser has muted you in this tournament")
 	case protocol.ChatSeated:
-		return protocol.Refuse(protocol.Conflict, "while you are seated, talk at your table")
+		return protocol.Because("talk_at_table").Refuse(protocol.Conflict, "while you are seated, talk at your table")
 	case protocol.ChatEnded:
-		return protocol.Refuse(protocol.Conflict, "the chat closed a day after the event")
+		return protocol.Because("chat_closed").Refuse(protocol.Conflict, "the chat closed a day after the event")
 	}
 	gap := slowMode(t.state)
 	if gap == 0 || t.state.IsOrganiser(player) {

@@ -65,7 +65,7 @@ func (s *Service) claim(ctx context.Context, r Request[Code]) (int, error) {
 		}
 		order.ID, order.Entropy = bus.RequestID(ctx), r.Body.Entropy
 		if !found {
-			return order, protocol.Refuse(protocol.Forbidden, "this is no personal link of this tournament; check that it was copied whole")
+			return order, protocol.Because("link_wrong").Refuse(protocol.Forbidden, "this is no personal link of this tournament; check that it was copied whole")
 		}
 		return order, nil
 	})
@@ -88,7 +88,7 @@ func (s *Service) recoverOwnership(ctx context.Context, r Request[Code]) (int, e
 		order := rules.NewOrder(protocol.DoRecover)
 		generation, found := generationOf(r.Body.Code, t.state.Recovery, func(generation int) string { return recoveryCode(t.key, generation) })
 		if !found {
-			return order, protocol.Refuse(protocol.Forbidden, "this is not the tournament's recovery code")
+			return order, protocol.Because("wrong_recovery_code").Refuse(protocol.Forbidden, "this is not the tournament's recovery code")
 		}
 		order.Generation, order.ID = generation, ownID(r.Tournament, "recover", strconv.Itoa(generation))
 		return order, nil

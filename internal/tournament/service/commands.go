@@ -120,9 +120,9 @@ func checkStart(start *time.Time) error {
 	switch {
 	case start == nil:
 	case time.Since(*start) > slack:
-		return protocol.Refuse(protocol.BadOption, "starts_at is in the past")
+		return protocol.Because("start_passed", "field", "starts_at").Refuse(protocol.BadOption, "starts_at is in the past")
 	case start.After(time.Now().AddDate(10, 0, 0)):
-		return protocol.Refuse(protocol.BadOption, "starts_at is more than ten years away")
+		return protocol.Because("start_too_far", "field", "starts_at").Refuse(protocol.BadOption, "starts_at is more than ten years away")
 	}
 	return nil
 }

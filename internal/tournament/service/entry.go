@@ -36,7 +36,7 @@ const (
 func tidy(field, raw string, most int) (string, error) {
 	text := strings.TrimSpace(names.Tidy(raw))
 	if utf8.RuneCountInString(text) > most {
-		return "", protocol.Refuse(protocol.TooLarge, "%s holds at most %d characters", field, most)
+		return "", protocol.Because("too_long", "field", field, "max", most).Refuse(protocol.TooLarge, "%s holds at most %d characters", field, most)
 	}
 	return text, nil
 }
@@ -46,7 +46,7 @@ func takePlanTexts(plan *protocol.TournamentPlan) (map[string]string, error) {
 	password, badPassword := tidy("conditions.password", plan.Conditions.Password, maxPasswordRunes)
 	question, badQuestion := tidy("question", plan.Question, maxQuestionRunes)
 	if password == "" && (plan.Conditions.Password != "" || plan.Conditions.HasPassword) {
-		badPassword = cmp.Or(badPassword, protocol.Refuse(protocol.BadOption, "conditions.password is blank"))
+		badPassword = cmp.Or(badPassword, protocol.Because("blank", "field", "password").Refuse(protocol.BadOption, "conditions.password is blank"))
 	}
 	texts := map[string]string{}
 	plan.Conditions.Password, plan.Conditions.HasPassword, plan.Question = "", password != "", ""

@@ -27,7 +27,7 @@ func cleanWords(action protocol.TournamentAction, raw string) (string, error) {
 	if isName(action) {
 		name := strings.Join(strings.Fields(names.Tidy(raw)), " ")
 		if _, blank := names.CleanText(name); blank != nil || utf8.RuneCountInString(name) > maxNameRunes {
-			return "", protocol.Refuse(protocol.BadName, "a tournament's name has 1 to %d characters", maxNameRunes)
+			return "", protocol.Because("name_length", "field", "name", "max", maxNameRunes).Refuse(protocol.BadName, "a tournament's name has 1 to %d characters", maxNameRunes)
 		}
 		return name, nil
 	}
@@ -36,7 +36,7 @@ func cleanWords(action protocol.TournamentAction, raw string) (string, error) {
 	}
 	text := names.Tidy(raw)
 	if utf8.RuneCountInString(text) > maxTextRunes {
-		return "", protocol.Refuse(protocol.TooLarge, "%s holds at most %d characters", rules.TextField(action), maxTextRunes)
+		return "", protocol.Because("too_long", "field", rules.TextField(action), "max", maxTextRunes).Refuse(protocol.TooLarge, "%s holds at most %d characters", rules.TextField(action), maxTextRunes)
 	}
 	return text, nil
 }

@@ -27,7 +27,7 @@ const (
 	maxSheets      = 100
 )
 
-var errUnreadable = protocol.Refuse(protocol.BadRoster,
+var errUnreadable = protocol.Because("roster_format").Refuse(protocol.BadRoster,
 	`the file is a damaged workbook, a zip archive, or an .ods or .numbers file; save it as .xlsx or as "CSV UTF-8"`)
 
 // Is says whether a file begins as a workbook does.
@@ -63,7 +63,7 @@ func limitOf(part string) uint64 {
 }
 
 func tooLarge(what string, limit uint64) error {
-	return protocol.Refuse(protocol.TooLarge, `%s unpacks to more than %d MB; copy the list into a new workbook, or save it as "CSV UTF-8"`, what, limit>>20)
+	return protocol.Because("workbook_size").Refuse(protocol.TooLarge, `%s unpacks to more than %d MB; copy the list into a new workbook, or save it as "CSV UTF-8"`, what, limit>>20)
 }
 
 // Open reads the visible sheets.
@@ -94,7 +94,7 @@ func readSheets(data []byte, withMerges bool) (sheets []roster.Sheet, err error)
 	defer func() { _ = book.Close() }()
 	names := book.GetSheetList()
 	if len(names) > maxSheets {
-		return nil, protocol.Refuse(protocol.TooLarge, "a workbook has at most %d sheets; copy the list into a new one", maxSheets)
+		return nil, protocol.Because("workbook_size").Refuse(protocol.TooLarge, "a workbook has at most %d sheets; copy the list into a new one", maxSheets)
 	}
 	room := roster.MaxBytes
 	for _, name := range names {
@@ -133,7 +133,7 @@ func sheetAsCSV(book *excelize.File, sheet string, merged *merges, room int) (st
 			size += len(cell)
 		}
 		if size > room || row > excelize.TotalRows {
-			return "", protocol.Refuse(protocol.TooLarge, "the workbook holds more than %d MB of text; delete the sheets and columns that the roster doesn't need", roster.MaxBytes>>20)
+			return "", protocol.Because("workbook_size").Refuse(protocol.TooLarge, "the workbook holds more than %d MB of text; delete the sheets and columns that the roster doesn't need", roster.MaxBytes>>20)
 		}
 		_ = lines.Write(cells) // A builder takes every write.
 	}

@@ -6,13 +6,12 @@ const assets = document.querySelector('meta[name=assets]')?.getAttribute('conten
 export const assetUrl = (file) => `${assets}/${file}`;
 
 /**
- * A drawing from one of the sprite sheets in art/. It is decoration: say in text what it shows.
- * @param {string} sheet
+ * A drawing from the sprite sheets in art/, which the server joins. It is decoration: say in text what it shows.
  * @param {string} id
  * @param {import('./dom.js').Props} [props]
  */
-function sprite(sheet, id, props) {
-  const use = svg('use', { href: `${assetUrl(`art/${sheet}.svg`)}#${id}` });
+function sprite(id, props) {
+  const use = svg('use', { href: `${assetUrl('art/sprites.svg')}#${id}` });
   return svg('svg', { class: 'art', 'aria-hidden': true, ...props }, use);
 }
 
@@ -26,14 +25,14 @@ const LINE = {
 const POINTS_FORWARD = ['send', 'skip'];
 
 /** @param {string} id A line icon of art/icons.svg. */
-export const icon = (id) => sprite('icons', id, { ...LINE, class: ['art', POINTS_FORWARD.includes(id) && 'mirrored'] });
+export const icon = (id) => sprite(id, { ...LINE, class: ['art', POINTS_FORWARD.includes(id) && 'mirrored'] });
 
 /** @param {string} id A card, an action or a supply of art/pieces.svg. */
-export const piece = (id) => sprite('pieces', id);
+export const piece = (id) => sprite(id);
 
 /** @param {string} [character] With none, a face that is not yet known. */
-export const portrait = (character) => sprite('characters', character ?? 'unknown', { class: 'art portrait' });
+export const portrait = (character) => sprite(character ?? 'unknown', { class: 'art portrait' });
 
 export const logo = () => h('img', { src: assetUrl('art/logo.svg'), alt: '', width: 28, height: 28 });
 
-export const islandArt = () => sprite('scenery', 'island', { class: 'island', viewBox: '0 0 200 130' });
+export const islandArt = () => sprite('island', { class: 'island', viewBox: '0 0 200 130' });

@@ -16,7 +16,9 @@ export function explain(error) {
   }
   const { condition, reason, values } = error.problem;
   if (has(`error.condition.${condition}`)) return t(`error.condition.${condition}`);
-  if (has(`error.reason.${reason}`)) return reasonText(reason, values ?? {});
+  // In English, the server's words for a roster also quote the cell.
+  const quotesCell = language() === 'en' && error.code === 'bad_roster';
+  if (has(`error.reason.${reason}`) && !quotesCell) return reasonText(reason, values ?? {});
   const known = has(`error.${error.code}`);
   const text = known ? t(`error.${error.code}`) : t('error.unknown');
   const detailed = language() === 'en' && error.detail && (!known || DETAILED.includes(error.code));
@@ -35,5 +37,5 @@ function reasonText(reason, values) {
 function fieldName(field = '') {
   const [group, member] = field.split('.');
   const label = { timers: `phase.${member}`, deck: `card.${member}` }[group] ?? `option.${field}`;
-  return t([`error.field.${field}`, label].find(has) ?? 'error.field.other');
+  return t([`error.field.${field}`, label, `tour.edit.${field}`].find(has) ?? 'error.field.other');
 }

@@ -112,14 +112,10 @@ function question({ sheet, header, columns }, problem, choose) {
   return h(
     'div',
     { class: ['notice stack tight', asks ? 'warn' : 'bad'] },
-    h('p', null, asks ? t(`tour.roster.asks.${asks}`, { row }) : refusalText(problem)),
+    h('p', null, asks ? t(`tour.roster.asks.${asks}`, { row }) : explain(new ApiError(problem))),
     h('div', { class: 'row' }, asks ? answers[asks] : leaveOut),
   );
 }
-
-/** @param {{code: string, detail: string}} problem */
-const refusalText = (problem) =>
-  problem.code === 'bad_roster' ? explain(new ApiError(problem)) : isolate(problem.detail);
 
 /** @param {Record<string, number>} columns */
 const hasName = (columns) => Boolean(columns.name || columns.surname);
