@@ -18,6 +18,7 @@ async function readCookie() {
   /** @type {Wire.Remembered} */
   const { players, refused = [] } = await post('/v1/cookie/tokens', undefined, { attempts: 2 });
   remember('cookie', { tokens: [...players.map(({ token }) => token), ...refused], at: Date.now() });
+  remember('cookie_unread', null);
   if (players.length && !me()) setPlayer(players[0]);
   addOtherPlayers(players);
   refused.filter((token) => !heldTokens().includes(token)).forEach(setAside);
@@ -25,9 +26,10 @@ async function readCookie() {
 
 async function write() {
   // It may hold a player whom this page knows nothing of.
-  if (!written()) await readCookie();
+  if (recall('cookie_unread')) await readCookie();
   const [tokens, before] = [heldTokens(), written()];
-  const fresh = !tokens.length || Math.abs(Date.now() - (before?.at ?? 0)) < REFRESH_AFTER_MS;
+  if (!tokens.length && !before?.tokens.length) return;
+  const fresh = Math.abs(Date.now() - (before?.at ?? 0)) < REFRESH_AFTER_MS;
   if (fresh && String(tokens) === String(before?.tokens)) return;
   await request('PUT', '/v1/cookie', { body: { tokens } });
   remember('cookie', { tokens, at: Date.now() });
@@ -46,7 +48,7 @@ export async function startCookie() {
   if (embedded) return;
   const lost = written()?.tokens.some((token) => !heldTokens().includes(token)) ?? true;
   if (lost && !me()) {
-    remember('cookie', null);
+    remember('cookie_unread', true);
     // If this fails, it is read before it is next written.
     await readCookie().catch(() => {});
   }

@@ -82,6 +82,7 @@ function invitation(live) {
       (fields) => live.send({ type: 'join', ...fields }),
       entryInputs(now),
     ),
+    now.conditions?.signed_in && h('a', { href: '/account' }, t('account.open')),
   );
 }
 
