@@ -9,7 +9,7 @@ import { deal } from './tables.js';
 const ops = `127.0.0.1:${await freePort()}`;
 const site = useSite(['--ops-listen', ops]);
 
-test('going back from a player returns to the same page of a list', async () => {
+test('going back from a player returns to the same page of a list, and to its search', async () => {
   const people = Array.from({ length: 54 }, (_, number) => `Player ${number + 1}`);
   const plan = { table_size: 9, options: { max_rounds: 1 }, stages: [{ format: 'swiss', rounds: 1 }] };
   const cup = await createCup(site.server, people, plan);
@@ -30,6 +30,15 @@ test('going back from a player returns to the same page of a list', async () => 
     await row.waitFor();
     await page.getByRole('button', { name: 'Previous' }).click();
     await page.locator('td.rank', { hasText: /^1$/ }).waitFor();
+
+    const found = page.getByRole('link', { name: 'Player 54' });
+    await page.getByRole('searchbox').fill('Player 54');
+    await until(async () => (await page.locator('td.rank').count()) === 1);
+    await found.click();
+    await page.waitForURL(/\/p\//);
+    await page.goBack();
+    await found.waitFor();
+    assert.equal(await page.locator('td.rank').count(), 1);
   }
 });
 

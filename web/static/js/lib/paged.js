@@ -18,6 +18,7 @@ const TYPING_PAUSE_MS = 250;
  * @property {AbortSignal} signal
  * @property {() => Record<string, string | number | boolean | undefined>} [query] Empty values are left out.
  * @property {() => unknown} [depends] Whatever else `draw` reads.
+ * @property {HTMLInputElement} [searchField] Gets its text back when the reader returns.
  * @property {number} [limit]
  */
 
@@ -27,7 +28,7 @@ const TYPING_PAUSE_MS = 250;
  * @template T
  * @param {Source<T>} source
  */
-export function pagedList({ path, field, draw, empty, signal, query, depends, limit = 25 }) {
+export function pagedList({ path, field, draw, empty, signal, query, depends, searchField, limit = 25 }) {
   const body = h('div', null, h('p', { class: 'muted' }, t('common.loading')));
   const pager = h('div', { class: 'row spread' });
   const problem = h('p', { class: 'notice bad', role: 'alert' });
@@ -36,15 +37,14 @@ export function pagedList({ path, field, draw, empty, signal, query, depends, li
   let shown = 0;
   let version = 0;
 
-  let restored = false;
-  /** Says which list a page belongs to. */
+  // The browser's history keeps the page and the search, so that going back returns to them.
+  let kept = history.state?.[path];
+  if (kept && searchField) searchField.value = kept.search;
   const listKey = () => JSON.stringify({ ...query?.(), min_version: undefined });
 
   async function refresh() {
-    // The browser's history keeps the page, so that going back returns to it.
-    const kept = restored ? undefined : history.state?.[path];
-    restored = true;
     if (kept?.key === listKey()) cursors = kept.cursors;
+    kept = undefined;
     const ticket = ++asked;
     const values = Object.entries({ limit, after: cursors.at(-1), ...query?.() }).filter(([, value]) => value);
     try {
@@ -83,8 +83,9 @@ export function pagedList({ path, field, draw, empty, signal, query, depends, li
   /** @param {string[]} trail */
   function turn(trail) {
     cursors = trail;
-    restored = true;
-    if (!signal.aborted) history.replaceState({ ...history.state, [path]: { key: listKey(), cursors } }, '');
+    kept = undefined;
+    const place = { key: listKey(), cursors, search: searchField?.value };
+    if (!signal.aborted) history.replaceState({ ...history.state, [path]: place }, '');
     version = 0;
     shown = asked + 1; // what is still on its way belongs to another page
     return refresh();

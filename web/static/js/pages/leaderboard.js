@@ -15,6 +15,7 @@ export function mount(root, { signal }) {
     field: 'players',
     limit: 50,
     signal,
+    searchField: search.node,
     query: () => ({ q: search.text() }),
     empty: () => t(search.text() ? 'tour.no_match' : 'rating.empty'),
     draw: table,

@@ -23,6 +23,7 @@ export function standingsTab(live) {
     // Without min_version, everyone asks for the same few pages, which caches can serve.
     query: () => ({ q: search.text(), min_version: list.version() < live.written && live.written }),
     depends,
+    searchField: search.node,
     empty: () => t(search.text() ? 'tour.no_match' : 'tour.standings.empty'),
     draw: (/** @type {Wire.Standing[]} */ rows) => table(live.now, rows),
   });
