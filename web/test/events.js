@@ -49,18 +49,26 @@ export async function expelFirst(table) {
 
 /**
  * Answers a page's socket with these events. Nothing can shorten a real feed's delay, so tests of how one is shown
- * put it together from a game that is over. `more` sends later events.
+ * put it together from a game that is over. `more` sends later events, and `freeze` stops the page's clock, so that
+ * what they bring stays up.
  */
 export function scriptedFeed(events) {
   let send;
   const more = (later) => later.forEach(([type, data]) => send(type, data));
-  const prepare = (context) =>
-    context.routeWebSocket('**/v1/socket', (socket) => {
+  const prepare = async (context) => {
+    await context.clock.install({ time: 0 });
+    await context.routeWebSocket('**/v1/socket', (socket) => {
       socket.onMessage((frame) => {
         send = (type, data) => socket.send(JSON.stringify({ type, topic: JSON.parse(frame).topic, data }));
         more(events);
       });
       socket.send(JSON.stringify({ type: 'ping', spread_ms: 0 }));
     });
-  return { prepare, more, fragment: `#${'A'.repeat(26)}` };
+  };
+  async function freeze(page) {
+    await page.locator('.watch-badge').waitFor();
+    // A page takes a longer jump for a sleep, and connects again.
+    await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 5000);
+  }
+  return { prepare, more, freeze, fragment: `#${'A'.repeat(26)}` };
 }

@@ -114,16 +114,14 @@ test('a final of ten long names is told on the overlay, the channel and its page
       ['view', view],
       ['talk', talk],
       ['tournament', { ...channelNow, standings: [] }],
+    ]);
+    const page = await site.open(path + feed.fragment, { language, viewport, prepare: feed.prepare });
+    await feed.freeze(page);
+    feed.more([
       ['moves', { game: second.id, step: view.step, round: view.round, phase: view.phase, moves }],
       ['view', moments[2].view],
     ]);
-    const prepare = async (context) => {
-      await feed.prepare(context);
-      await context.clock.install({ time: 0 });
-    };
-    const page = await site.open(path + feed.fragment, { language, viewport, prepare });
     await page.locator('.vote-picture').waitFor();
-    await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 200);
     assert.equal(await page.locator('.vote-picture').first().locator('.vote-arrow').count(), 10);
     const names =
       viewport === FULL_HD ? '.seat .who, .seat .words, .series bdi, h1 bdi' : '.watch-moves :is(bdi, span)';

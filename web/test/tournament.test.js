@@ -81,6 +81,7 @@ async function createEvent(host) {
   for (const phase of ['choose', 'vote', 'board']) await host.getByLabel(`Seconds to ${phase}`).last().fill('600');
   await host.getByText('Change the game’s numbers').last().click();
   await host.getByLabel('Wood for the boat').last().fill('2');
+  await host.getByLabel('Seats in the boat').last().fill('3');
   await inspect(host, 'editor');
   await press(host, 'Create the tournament');
   await giveName(host, 'Olga');

@@ -124,14 +124,11 @@ test('a delayed page shows a phase’s moves before their outcome, and the stand
     ['view', last.view],
     ['tournament', { ...running, status: 'over', champion: sara }],
   ];
-  const feed = scriptedFeed(events);
-  const prepare = async (context) => {
-    await feed.prepare(context);
-    await context.clock.install({ time: 0 });
-  };
-  const page = await site.open(`/t/cup/channel${feed.fragment}`, { language: 'fa', prepare });
+  const feed = scriptedFeed(events.slice(0, 2));
+  const page = await site.open(`/t/cup/channel${feed.fragment}`, { language: 'fa', prepare: feed.prepare });
+  await feed.freeze(page);
+  feed.more(events.slice(2));
   await page.locator('.watch-moves li').first().waitFor();
-  await page.clock.pauseAt((await page.evaluate(() => Date.now())) + 200);
   assert.equal(await page.locator('.seat .secret:not(:empty)').count(), closed.moves.length);
   assert.equal(await page.locator('.watch-champion').count(), 0);
   await page.clock.runFor(5000);

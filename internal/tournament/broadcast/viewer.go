@@ -24,7 +24,7 @@ type viewer struct {
 func (v *viewer) Deliver(events gateway.Events) error {
 	p := v.poller.latest.Load()
 	if p.revokes(v.link) {
-		return cmp.Or(events.Send("revoked", "", []byte("{}")), error(errBadLink))
+		return cmp.Or(events.Send("revoked", "", []byte("{}")), errBadLink)
 	}
 	if p.epoch < v.epoch {
 		return nil
