@@ -115,6 +115,25 @@ func TestAWeeklyEventThatNobodyEntersGoesOnNextWeek(t *testing.T) {
 	assert.Equal(t, start.AddDate(0, 0, 7), *awaitNext(event).Overview().StartsAt)
 }
 
+func TestKillsAsTheNextEventIsMadeNeverDoubleOrLoseIt(t *testing.T) {
+	t.Parallel()
+	server := apptest.StartProcess(t)
+	owner := server.SignUp("Organiser")
+	var events []apptest.Tournament
+	for range 2 {
+		for range 10 {
+			events = append(events, owner.Host(object{"starts_at": time.Now(), "repeat": object{"every": "week", "zone": "UTC"}}))
+		}
+		// The first of them has its next one, and others are on their way.
+		awaitNext(events[len(events)-10])
+		server.Restart()
+	}
+	for _, event := range events {
+		awaitNext(event)
+	}
+	assert.Len(t, listOf(owner, "&mine=true"), 2*len(events))
+}
+
 func TestListsPutRunningAndUpcomingEventsFirst(t *testing.T) {
 	t.Parallel()
 	server := apptest.Start(t)

@@ -51,11 +51,11 @@ func askFooter(entrant Entrant, kind string) error {
 
 func setApart(entrants []Entrant, i int) bool { return i > 0 && entrants[i].Row > entrants[i-1].Row+1 }
 
-// standsOut is true of a sentence with a number in it, alone in its row, below rows that hold none.
+// standsOut is true of a sentence that is alone in its row, and has a number in it or an empty row above it, below rows that hold none.
 func (c *collector) standsOut(i int) bool {
 	isSentence := func(e Entrant) bool {
-		words := len(strings.Fields(e.Name))
-		return strings.ContainsFunc(e.Name, unicode.IsDigit) && (words >= 5 || words >= 3 && setApart(c.entrants, i))
+		words, numbered := len(strings.Fields(e.Name)), strings.ContainsFunc(e.Name, unicode.IsDigit)
+		return numbered && words >= 5 || setApart(c.entrants, i) && (numbered && words >= 3 || words >= 6)
 	}
 	entrant := c.entrants[i]
 	alone := entrant.Team == "" && entrant.Ref == "" && !slices.ContainsFunc(c.ratings, func(cell rowText) bool { return cell.entrant == i })

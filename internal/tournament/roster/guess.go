@@ -24,15 +24,18 @@ var (
 
 	// The patterns below match a heading's words, as wordsOf gives them.
 	realName = regexp.MustCompile(`^(your |\w+ s )?(full |real |preferred )?name$|^(` + someone + `)s?( s)?( full)?( names?)?$|` +
-		`\b(your|full|real) (\w+ ){0,3}name\b|^name (and|of) |^(first|last) (name )?(and )?(first|last) name$|^نام (شما|شرکت ?کننده)`)
-	handle      = regexp.MustCompile(`\b(gamer ?tag|nick ?name|user ?name|screen ?name|display ?name|in game name|ign)\b|^(your |player )?(tag|nick|handle|alias|user)$|call you\b|^نام (کاربری|مستعار)$`)
+		`\b(your|full|real) (\w+ ){0,3}name\b|^name (and|of) |^who are you$|^(first|last) (name )?(and )?(first|last) name$|^نام (شما|شرکت ?کننده)`)
+	handle      = regexp.MustCompile(`\b(gamer ?tag|nick ?name|user ?name|screen ?name|display ?name|in game name|ign)\b|^(your |player )?(handle|alias)$|call you\b|^نام (کاربری|مستعار)$`)
 	givenName   = regexp.MustCompile(`\b(first|given) name\b`)
 	familyName  = regexp.MustCompile(`\b((last|family) name|surname)\b`)
 	someoneElse = regexp.MustCompile(`\b(team|club|school|company|parent|guardian|partner|emergency|captain|coach|event|tournament|file|sheet|deck)\b`)
 	teamWord    = regexp.MustCompile(`^(your |(what|which) (is |s )?(your |the name of your )?)team\b|^تیم شما`)
-	ratingWord  = regexp.MustCompile(`\b(ratings?|rtg\w?|rtng|[inf]rtg?|elo|mmr|glicko|dwz|fide|uscf|wertung)\b`)
+	ratingWord  = regexp.MustCompile(`\b(\w*ratings?|rtg\w?|rtng|[inf]rtg?|elo|mmr|glicko|dwz|fide|uscf|wertung)\b`)
 	notRating   = regexp.MustCompile(`\b(id|no|number|code|date|year|deviation|rd|change|diff|gain|rank|games|opp|opponents?|avg|average|perf|performance|k)\b`)
-	emailLike   = regexp.MustCompile(`^\S+@\S+\.\S+$`)
+	// listTitle may head the names, or be a title above their real heading.
+	listTitle = regexp.MustCompile(`^(` + someone + `)s$`)
+	camelCase = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	emailLike = regexp.MustCompile(`^\S+@\S+\.\S+$`)
 )
 
 const someone = `participant|player|entrant|competitor|contestant|attendee|member|student|athlete|gamer|registrant`
@@ -46,7 +49,7 @@ func wordsOf(cell string) string {
 	if len(cell) > longest || strings.ContainsAny(trim(cell), "\t;|") {
 		return ""
 	}
-	cell = persianLetters.Replace(strings.ToLower(titleNote.ReplaceAllString(cell, "")))
+	cell = persianLetters.Replace(strings.ToLower(camelCase.ReplaceAllString(titleNote.ReplaceAllString(cell, ""), "$1 $2")))
 	return strings.Join(strings.FieldsFunc(cell, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
 }
 
@@ -54,6 +57,8 @@ func wordsOf(cell string) string {
 // Only a title may stand above it: rows with fewer cells, or rows that an empty one sets apart.
 func findLikelyHeader(starts []scanner) (best *header, below scanner) {
 	for _, rows := range starts {
+		var found *header
+		var belowFound scanner
 		widestAbove, rowAbove := 0, 0
 		for range headerSearchRows + 1 {
 			cells, err := rows.nextFilled()
@@ -61,19 +66,29 @@ func findLikelyHeader(starts []scanner) (best *header, below scanner) {
 				break
 			}
 			h := headerOf(rows.row, rows.separator, cells)
-			if (countFilled(cells) > widestAbove || rows.row > rowAbove+1) && len(h.nameCandidates(nil)) > 0 {
-				if best == nil || countFilled(cells) > countFilled(best.cells) {
-					best, below = h, rows
-				}
-				// A title such as "Participants" may have the real header below it.
-				if countFilled(cells) > 1 {
-					break
-				}
+			underTitle := found != nil && found.row == rowAbove && found.isTitle()
+			if (countFilled(cells) > widestAbove || rows.row > rowAbove+1 || underTitle) && len(h.nameCandidates(nil)) > 0 &&
+				(found == nil || underTitle || countFilled(found.cells) == 1 && countFilled(cells) > 1) {
+				found, belowFound = h, rows
 			}
 			widestAbove, rowAbove = max(widestAbove, countFilled(cells)), rows.row
 		}
+		if found != nil && (best == nil || countFilled(found.cells) > countFilled(best.cells)) {
+			best, below = found, belowFound
+		}
 	}
 	return best, below
+}
+
+func (h *header) isTitle() bool {
+	return slices.ContainsFunc(h.cells, func(cell string) bool { return listTitle.MatchString(wordsOf(cell)) })
+}
+
+// isAnswerUnder is true of a row that seems a header only because it answers a form's question with a word such as "Player".
+func (h *header) isAnswerUnder(questions *header) bool {
+	role := slices.Contains([]string{"player", "entrant", "participant", "بازیکن", "شرکتکننده"}, foldTitle(cellAt(h.cells, h.index[nameColumn])))
+	return role && h.known == 1 && questions.row < h.row && questions.separator == h.separator && !questions.isTitle() &&
+		len(h.cells) > 1 && countFilled(questions.cells) >= len(h.cells)
 }
 
 // unused gives the columns that are not read yet, and whose heading passes a check.
@@ -156,6 +171,9 @@ func (h *header) guessName(sample [][]string) error {
 		return ask(asksColumns, h.row, `no column is headed "name"; name the columns, as in columns=name:%d`, max(h.index[nameColumn]+1, 1))
 	}
 	h.index[nameColumn] = found[0]
+	if len(sample) > 0 && slices.Contains(foreignNameTitles, foldTitle(cellAt(sample[0], found[0]))) {
+		return ask(asksColumns, h.row, "this may be a title, with the header below it; say header and columns")
+	}
 	if teams := h.unused(func(heading string) bool { return teamWord.MatchString(wordsOf(heading)) }); len(teams) == 1 && h.index[teamColumn] < 0 {
 		h.index[teamColumn] = teams[0]
 	}
@@ -183,10 +201,11 @@ func (h *header) guessSurname(sample [][]string) error {
 		return nil
 	}
 	if words := wordsOf(heading); isGivenName(heading) || givenName.MatchString(words) && !familyName.MatchString(words) {
-		h.index[surnameColumn] = firstOf(h.unused(func(other string) bool {
+		found := h.unused(func(other string) bool {
 			words := wordsOf(other)
 			return slices.Contains(familyNameTitles, foldTitle(other)) || familyName.MatchString(words) && !someoneElse.MatchString(words)
-		}))
+		})
+		h.index[surnameColumn] = firstOf(slices.DeleteFunc(found, func(at int) bool { return !mostly(sample, at, hasLetters) }))
 		return nil
 	}
 	given := firstOf(h.unused(isGivenName))
@@ -221,7 +240,7 @@ func (h *header) guessRating(sample [][]string) error {
 	}
 	found := h.unused(func(heading string) bool {
 		words := wordsOf(strings.NewReplacer("(", " ", ")", " ").Replace(heading))
-		return ratingWord.MatchString(words) && !notRating.MatchString(words) || strings.HasSuffix(foldTitle(heading), "rating") && !strings.Contains(words, " ")
+		return ratingWord.MatchString(words) && !notRating.MatchString(words)
 	})
 	found = slices.DeleteFunc(found, func(at int) bool {
 		// A zero is how chess programs write no rating, so a column of zeros is no rival.

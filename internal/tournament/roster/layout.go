@@ -85,11 +85,8 @@ func (f *File) starts(sheet int, skip map[int]bool) (starts []scanner) {
 func guessHeader(starts []scanner, columns map[string]int) (*header, scanner, error) {
 	known, belowKnown, err := findHeader(starts)
 	likely, belowLikely := findLikelyHeader(starts)
-	// Under a form's questions, an answer such as "Player" is no heading.
-	answer := known != nil && likely != nil && likely.row < known.row && known.known == 1 && !known.isPlain() &&
-		len(known.cells) > 1 && countFilled(likely.cells) >= len(known.cells)
 	switch {
-	case known != nil && !answer:
+	case known != nil && (likely == nil || !known.isAnswerUnder(likely)):
 		return known, belowKnown, err
 	case likely != nil:
 		return likely, belowLikely, nil

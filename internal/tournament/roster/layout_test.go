@@ -59,9 +59,14 @@ func TestRealListsAreRead(t *testing.T) {
 		{"Timestamp,Your name (first and last),Your parent's name,Role\n1/3,Eva Holm,Ida,Player\n2/3,Jon Dahl,Ola,Coach\n", "", evaAndJon},
 		{"Timestamp,Please enter your first and last name\n1/3,Eva Holm\n", "", eva},
 		{"Timestamp,What should we call you?\n1/3,Eva Holm\n", "", eva},
+		{"PlayerFirstName,PlayerLastName\nEva,Holm\n", "", eva},
+		{"Players\n\nUsername\nEva Holm\n", "", eva},
+		{"Gamer Tag\nAlias\nEva Holm\n", "", "Alias|||\n" + eva},
 
 		// These stay as they were always read.
 		{"Name,First name\nEva Holm,Eva\n\"Dahl, Jon\",Jon\n", "", "Eva Holm|||\nDahl, Jon|||\n"},
+		{"First name,Last\nEva,3\n", "", "Eva|||\n"},
+		{"Members,2026\nPlayer,Rank\nEva Holm,1\n", "", eva},
 		{"Player,First name\nslayer,Eva\n", "", "slayer|||\n"},
 		{"name,first,last,nickname\nEva Holm,3,1,evie\n", "", eva},
 		{"name,FIDE,rating system,club\nEva Holm,1700123,elo,Faro\n", "", eva},
@@ -90,6 +95,9 @@ func TestRealListsAreRead(t *testing.T) {
 func TestAGuessThatCouldBeWrongIsAQuestion(t *testing.T) {
 	for _, c := range []struct{ file, query, asks, says string }{
 		{"Nome,Clube\nEva Holm,Faro\n", "", "columns", "header=1&columns=name:1"},
+		{"Nick\nEva Holm\n", "", "columns", "header=0"},
+		{"Participants\nNome\nEva Holm\n", "", "columns", "may be a title"},
+		{"name\nEva Holm\n\nThanks to all our sponsors for their support\n", "", "skip", "skip=4"},
 		{"Eva Holm\nNo Name\nTag\nJon Dahl\n", "", "columns", "header=0"},
 		{"Eva Holm,Faro\nJon Dahl,Oslo\n", "header=0", "columns", "columns=name:1"},
 		{"Eva Holm,Faro\n", "columns=name:1", "header", "could be a header or an entrant"},

@@ -108,7 +108,7 @@ func readEntrant(row fields, page *codePage) (Entrant, error) {
 		name = trim(name + " " + surname)
 	}
 	if name == "" {
-		return Entrant{}, flaw{errors.New("the name is empty, though other cells are filled"), protocol.Because("blank", "field", "name")}
+		return Entrant{}, flaw{errors.New("the name is empty, though other cells are filled; fill it in, or skip the row"), protocol.Because("blank", "field", "name")}
 	}
 	if err := checkIntact(name, page); err != nil {
 		return Entrant{}, fmt.Errorf("the name %s %w", quote(name), err)

@@ -174,6 +174,12 @@ func (s *Service) createNext(ctx context.Context, t *Tournament) (string, error)
 	}
 	request.Body.Occurrence, request.Body.NewTournament = *next, CopyOf(shown)
 	request.Body.Repeat, request.Body.StartsAt = shown.Repeat, &next.Start
+	unlisted, err := s.moderation.IsUnlisted(ctx, t.id)
+	if err != nil {
+		return "", err
+	}
+	// What a moderator took off the public list doesn't come back a week later.
+	request.Body.Public = request.Body.Public && !unlisted
 	_, err = Ask(ctx, s.conn, createSequel, request)
 	return request.Tournament, err
 }

@@ -38,7 +38,7 @@ const controlsOf = (editor) =>
 
 /** @type {import('../lib/router.js').Page['mount']} */
 export async function mount(root, { signal }) {
-  const [presets, seasons] = await Promise.all([offeredPresets(), mySeasons()]);
+  const [presets, seasons] = await Promise.all([offeredPresets(), mySeasons().catch(() => [])]);
   if (signal.aborted) return;
   const name = textInput(t('tour.edit.name'), { required: true, maxlength: 120 });
   const stages = stageEditor(presets, draft?.stages);
