@@ -10,7 +10,7 @@ import (
 	"hellapagos/internal/protocol"
 )
 
-// Visit, embedded in a route's input, tells how a browser or a program sent the request.
+// Visit is embedded in a route's input, and tells how a browser or a program sent the request.
 type Visit struct{ request *http.Request }
 
 // Resolve is for huma.
