@@ -52,8 +52,11 @@ function showCode(code) {
 /** Notes that the player needs no offer on this device. */
 export const settleOffer = () => remember('keep_settled', me()?.id ?? null);
 
-/** One line for the end of a game. It asks the server nothing, as a tournament's games all end together. */
-export function keepOffer() {
+/**
+ * The offer at the end of a game. It asks the server nothing, as a tournament's games all end together.
+ * @param {boolean} [compact] Makes it an icon, where a line would push the game's ending out of view.
+ */
+export function keepOffer(compact) {
   if (!me() || recall('keep_settled') === me()?.id) return null;
   function dismiss() {
     settleOffer();
@@ -65,12 +68,14 @@ export function keepOffer() {
     const ways = keepButtons({ provider }, () => (dialog.close(), dismiss()));
     const dialog = openDialog(t('keep.title'), h('p', null, t('keep.text')), ways);
   }
-  const element = h(
-    'div',
-    { class: 'keep-offer notice row' },
-    h('span', { class: 'grow small' }, t('keep.offer')),
-    button(t('keep.title'), open, 'small'),
-    iconButton('close', t('follow.decline'), dismiss),
-  );
+  const element = compact
+    ? iconButton('person', t('keep.title'), open)
+    : h(
+        'div',
+        { class: 'keep-offer notice row' },
+        h('span', { class: 'grow small' }, t('keep.offer')),
+        button(t('keep.title'), open, 'small'),
+        iconButton('close', t('follow.decline'), dismiss),
+      );
   return element;
 }

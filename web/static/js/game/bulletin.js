@@ -32,7 +32,7 @@ export function createBulletin(id, game, signal) {
     ]);
     // While the tournament has the player at this table, their rank lacks its result.
     const event = ended && now?.you?.game !== game ? now : undefined;
-    const due = (out || event) && now && nextRound(now);
+    const due = out && now && nextRound(now);
     redraw(next, [event?.status, event?.you?.standing, event?.champion, due], () => [
       event && outlook(event),
       due && h('p', { class: 'notice next-round' }, rich(due.text, { ...due, time: due.at ? ticker(due.at) : '' })),
@@ -93,7 +93,7 @@ function ownNotes(now, ended) {
 }
 
 /**
- * When a player whose game is over plays again.
+ * When a player who is out plays again.
  * @param {Wire.Tournament} now
  * @returns {{text: string, at?: string, count?: number} | undefined}
  */

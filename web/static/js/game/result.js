@@ -30,8 +30,9 @@ export function result(view) {
       { class: 'row' },
       onward,
       h('a', { class: 'button grow', href: `/g/${view.game}/replay` }, icon('play'), t('result.replay')),
+      view.you && tournament && keepOffer(true),
     ),
-    view.you && keepOffer(),
+    view.you && !tournament && keepOffer(),
     view.hash &&
       h(
         'p',
