@@ -90,3 +90,12 @@ func TestTheSiteHasEveryStyleSheet(t *testing.T) {
 		}
 	}
 }
+
+func TestNoTwoSpritesShareAnID(t *testing.T) {
+	seen := map[string]bool{}
+	for _, id := range regexp.MustCompile(` id="[^"]*"`).FindAllString(get(t, "/assets/x/art/sprites.svg").Body.String(), -1) {
+		assert.False(t, seen[id], id)
+		seen[id] = true
+	}
+	assert.True(t, seen[` id="island"`])
+}

@@ -187,8 +187,12 @@ test('a newcomer plays the guided game by keyboard alone, without waiting for an
   await paceBeats(page, 1e9);
   const end = await playOut(table, [person]);
   await atStep(page, end.step);
-  if (await page.locator('.caption').isVisible()) await keyboard(page.getByRole('button', { name: en['table.skip'] }));
-  await page.locator('.result').waitFor();
+  // The last playback may be there to skip, or may go as the final view arrives.
+  const skip = page.getByRole('button', { name: en['table.skip'] });
+  await until(async () => {
+    if (await page.locator('.result').isVisible()) return true;
+    await page.keyboard.press((await skip.and(page.locator(':focus')).count()) ? 'Enter' : 'Tab');
+  }, 'the result');
   await keyboard(page.getByRole('button', { name: en['history.title'] }));
   await until(async () => (await page.locator('.history .round').count()) === end.round, 'every round in the history');
 

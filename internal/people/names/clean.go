@@ -69,7 +69,8 @@ func checkWord(word string) error {
 			base, marks = r, 0
 		case isJoiner(r):
 		case base != 0 && isMark(r), base == blackFlag && isTag(r):
-			if marks++; marks > maxMarks {
+			marks++
+			if marks > maxMarks {
 				return protocol.Refuse(protocol.BadName, "the name has more than %d marks on one letter", maxMarks)
 			}
 		default:
@@ -108,7 +109,8 @@ func Tidy(raw string) string {
 		if isVisible(r) {
 			marks = 0
 		} else if isMark(r) {
-			if marks++; marks > maxMarks {
+			marks++
+			if marks > maxMarks {
 				return -1
 			}
 		}
