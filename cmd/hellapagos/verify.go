@@ -28,7 +28,8 @@ func (c *verifyCommand) Run() error {
 			continue
 		}
 		// An unset shell variable must not turn a check off.
-		if *flag.into = *flag.given; *flag.given == "" {
+		*flag.into = *flag.given
+		if *flag.given == "" {
 			return fmt.Errorf("--%s is empty", flag.name)
 		}
 	}

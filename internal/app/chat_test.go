@@ -164,7 +164,8 @@ func TestAFloodOfChatIsSlowedAndMovesAreNot(t *testing.T) {
 	var reply apptest.Response
 	said := 0
 	for ; said < 150; said++ {
-		if reply = players[0].Send(game, sayText(fmt.Sprint(said))); reply.Code() != "" {
+		reply = players[0].Send(game, sayText(fmt.Sprint(said)))
+		if reply.Code() != "" {
 			break
 		}
 	}

@@ -35,7 +35,8 @@ func TestAKillInTheMiddleOfAVoteLosesNoBallot(t *testing.T) {
 	want := 0
 	view := players[0].View(game)
 	for _, seat := range view.Seats[:3] {
-		if want++; seat.Character == protocol.Elder {
+		want++
+		if seat.Character == protocol.Elder {
 			want++
 		}
 	}

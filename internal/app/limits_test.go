@@ -44,7 +44,8 @@ func TestOnePlayersFloodIsLimitedAndOthersAreNot(t *testing.T) {
 	flooder, neighbour := server.SignUp("Flood"), server.SignUp("Calm")
 	var reply apptest.Response
 	for range 5000 {
-		if reply = flooder.Post("/v1/games", nil); reply.Status != http.StatusCreated {
+		reply = flooder.Post("/v1/games", nil)
+		if reply.Status != http.StatusCreated {
 			break
 		}
 	}

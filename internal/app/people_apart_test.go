@@ -95,7 +95,8 @@ func TestChatBansAndErasureHoldWithTwoOfEachRole(t *testing.T) {
 	}
 	emptyPages := 0
 	apptest.Until(t, "whichever projector answers has forgotten the chat", func() bool {
-		if emptyPages++; len(chatTexts(spectator, game)) > 0 {
+		emptyPages++
+		if len(chatTexts(spectator, game)) > 0 {
 			emptyPages = 0
 		}
 		return emptyPages == 16

@@ -17,7 +17,8 @@ func (e *encoder) name(name string) {
 	if e.follows {
 		e.data = append(e.data, ',')
 	}
-	if e.follows = true; name != "" {
+	e.follows = true
+	if name != "" {
 		e.data = append(append(append(e.data, '"'), name...), '"', ':')
 	}
 }

@@ -176,7 +176,8 @@ func (c *crowd) pick() *seat {
 func (c *crowd) offer(s *seat, command []byte) error {
 	c.mu.Lock()
 	eager := c.eager
-	if s.next = command; !eager {
+	s.next = command
+	if !eager {
 		c.ready = append(c.ready, s)
 	}
 	c.mu.Unlock()

@@ -95,7 +95,8 @@ func (b *bench) run(ctx context.Context, names []string) error {
 		measured, failure := b.runOne(ctx, s)
 		fmt.Fprintf(os.Stderr, "%s took %.0f s, and the host stole %.1f%% of the processors' time\n",
 			s.name, time.Since(began).Seconds(), readTicks().percentStolenSince(before))
-		if rows = append(rows, measured...); failure != nil {
+		rows = append(rows, measured...)
+		if failure != nil {
 			err = errors.Join(err, fmt.Errorf("%s: %w", s.name, failure))
 		}
 		if ctx.Err() != nil {

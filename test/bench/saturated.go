@@ -77,7 +77,8 @@ func (b *bench) cpuPerMove(ctx context.Context) (rows []row, _ error) {
 			ratio := ours.microsPerMove() / peer.Saturation.ServerCPUUsPerMove
 			return fmt.Sprintf("%.0f µs: %.2f×", peer.Saturation.ServerCPUUsPerMove, ratio), ratio <= target.times
 		})
-		if rows = append(rows, r); err != nil {
+		rows = append(rows, r)
+		if err != nil {
 			return rows, err
 		}
 	}

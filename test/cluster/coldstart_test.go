@@ -114,7 +114,8 @@ func modelLogs(b *testing.B, number uint64) (half, whole [][]byte) {
 			half = append(half, stored.Data)
 		}
 		record := decode(b, stored)
-		if entries = append(entries, record.Entries...); phaseEnds[place] {
+		entries = append(entries, record.Entries...)
+		if phaseEnds[place] {
 			record.Prior, record.Entries, entries = len(whole), entries, nil
 			data, err := record.Encode()
 			require.NoError(b, err)

@@ -63,7 +63,8 @@ func tree(spans []otlptest.Span) (map[string]otlptest.Span, error) {
 	for _, span := range spans {
 		path := span.Service + ":" + span.Name
 		for above := span; above.Parent != ""; path = above.Name + " > " + path {
-			if above = byID[above.Parent]; above.ID == "" {
+			above = byID[above.Parent]
+			if above.ID == "" {
 				return nil, fmt.Errorf("the trace lacks a span above %s", path)
 			}
 		}
@@ -91,7 +92,8 @@ func (in traced) expectCommandTrace(t *testing.T, command string, above ...strin
 			for _, stage := range []string{"coordinator:bus", "coordinator:decide", "coordinator:append", "projector:project", "gateway:deliver"} {
 				want = append(want, strings.Join(append(above, command, stage), " > "))
 			}
-			if seen, id = slices.Sorted(maps.Keys(paths)), span.Trace; slices.Equal(seen, slices.Sorted(slices.Values(want))) {
+			seen, id = slices.Sorted(maps.Keys(paths)), span.Trace
+			if slices.Equal(seen, slices.Sorted(slices.Values(want))) {
 				return nil
 			}
 		}

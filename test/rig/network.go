@@ -118,7 +118,8 @@ func (p *Process) Strand() (heal func() error) {
 func changeCuts(links []*link, by int) (err error) {
 	for _, l := range links {
 		l.mu.Lock()
-		if l.cuts += by; l.cuts > 0 {
+		l.cuts += by
+		if l.cuts > 0 {
 			l.Stop()
 		} else {
 			err = errors.Join(err, l.Start())

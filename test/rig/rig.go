@@ -158,7 +158,8 @@ func (c *Cluster) planRole(p *Process, number int) {
 	options := c.BusOptions()
 	if p.Role == Gateway {
 		options = c.GatewayBusOptions()
-		if p.Address = c.network.freeAddress(); c.GatewayPort != 0 {
+		p.Address = c.network.freeAddress()
+		if c.GatewayPort != 0 {
 			p.Address = fmt.Sprint(loopback, ":", c.GatewayPort+number)
 		}
 		p.env = []string{

@@ -102,7 +102,8 @@ func (f *follower) Observe(change coordinator.Change) {
 			}
 		}
 	}
-	if f.cursors[state.ID] = c; state.Finished() {
+	f.cursors[state.ID] = c
+	if state.Finished() {
 		delete(f.cursors, state.ID)
 	}
 	if change := len(f.cursors) - before; change != 0 && !f.stopped {

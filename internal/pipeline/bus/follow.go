@@ -163,7 +163,8 @@ func (f *follower) receive(a *attempt, msg jetstream.Msg) {
 	a.received++
 	if meta.Sequence.Stream > f.afterSeq {
 		message := Message{msg.Subject(), meta.Sequence.Stream, meta.Timestamp, msg.Data(), msg.Headers().Get(traceHeader)}
-		if f.failure = f.visit(message); f.failure != nil {
+		f.failure = f.visit(message)
+		if f.failure != nil {
 			a.end(f.failure)
 			return
 		}

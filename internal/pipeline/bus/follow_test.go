@@ -22,7 +22,8 @@ func TestAScanEndsEvenIfItsLastMessageIsRemovedUnderIt(t *testing.T) {
 	}
 	read := 0
 	require.NoError(t, chat.Scan(ctx, "", 0, func(bus.Message) error {
-		if read++; read == 1 {
+		read++
+		if read == 1 {
 			return chat.Shred(ctx, messages)
 		}
 		return nil

@@ -46,7 +46,8 @@ func (m *members) leave() {
 func (m *members) hear(beat memberBeat) {
 	m.mu.Lock()
 	_, known := m.heardAt[beat.Node]
-	if m.heardAt[beat.Node] = time.Now(); beat.Leaving {
+	m.heardAt[beat.Node] = time.Now()
+	if beat.Leaving {
 		delete(m.heardAt, beat.Node)
 		maps.DeleteFunc(m.leftAt, func(_ string, at time.Time) bool { return time.Since(at) > 2*leaseTTL })
 		m.leftAt[beat.Node] = time.Now()

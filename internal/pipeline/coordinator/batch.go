@@ -57,7 +57,8 @@ func (c *Core) decide(t *table, now time.Time) (*batch, error) {
 		}
 	}
 	if len(b.record.Entries) > 0 {
-		if b.encoded = writer.Finish(b.record); len(b.encoded) > bus.MaxMessageBytes {
+		b.encoded = writer.Finish(b.record)
+		if len(b.encoded) > bus.MaxMessageBytes {
 			return nil, fmt.Errorf("%s: a record of %d bytes cannot be stored", t.key, len(b.encoded))
 		}
 	}

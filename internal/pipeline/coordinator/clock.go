@@ -83,7 +83,8 @@ func (c *Core) readClock(command bus.Command, slot *slot) {
 	if command.Type == tickType {
 		var t tick
 		if json.Unmarshal(command.Body, &t) == nil {
-			if u.up = later(u.up, t.Up); !t.Up.Before(u.lastTickUp) {
+			u.up = later(u.up, t.Up)
+			if !t.Up.Before(u.lastTickUp) {
 				u.lastTickSeq, u.lastTickUp = command.Seq, t.Up
 			}
 			if t.Name == c.config.Name {
@@ -100,7 +101,8 @@ func (c *Core) readClock(command bus.Command, slot *slot) {
 	for _, key := range sortedKeys(c.tables) {
 		c.enqueue(c.tables[key], queued{Command: command, slot: slot, ifAlarmed: true})
 	}
-	if u.up = later(u.up, outage.Until); u.outage != nil && !u.outage.Until.After(u.up) {
+	u.up = later(u.up, outage.Until)
+	if u.outage != nil && !u.outage.Until.After(u.up) {
 		u.outage = nil
 	}
 }

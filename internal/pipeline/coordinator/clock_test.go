@@ -47,14 +47,16 @@ func TestAnOutageStopsTheClockAndIsGivenBackWithTenSeconds(t *testing.T) {
 			}
 		},
 		"a write that hangs": func(s *stage, down bool) {
-			if s.holdWrites = down; down {
+			s.holdWrites = down
+			if down {
 				s.send("other", "a", build("move"))
 			} else {
 				s.release()
 			}
 		},
 		"writes that keep failing": func(s *stage, down bool) {
-			if s.failWrites = down; down {
+			s.failWrites = down
+			if down {
 				s.send("other", "a", build("move"))
 			}
 		},

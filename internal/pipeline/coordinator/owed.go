@@ -20,7 +20,8 @@ func (c *Core) extendSome(now time.Time) {
 	o.writing = slices.DeleteFunc(o.writing, func(t *table) bool { return t.inFlight == nil && t.fold != nil || c.tables[t.key] != t })
 	for len(o.waiting) > 0 && len(o.writing) < extensionsAtOnce {
 		t := o.waiting[0]
-		if o.waiting = o.waiting[1:]; len(o.waiting) == 0 {
+		o.waiting = o.waiting[1:]
+		if len(o.waiting) == 0 {
 			o.waiting = nil
 		}
 		// A busy table comes to its queue when it settles.

@@ -165,7 +165,8 @@ func (s *stage) release() {
 // pass moves the clock on, with the beats of whatever is up.
 func (s *stage) pass(duration time.Duration) {
 	for until := s.now.Add(duration); s.now.Before(until); {
-		if s.now = s.now.Add(beat); s.core == nil {
+		s.now = s.now.Add(beat)
+		if s.core == nil {
 			continue
 		}
 		if !s.noGateway {

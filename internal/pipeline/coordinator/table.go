@@ -167,7 +167,8 @@ func (c *Core) conclude(t *table, b *batch) {
 	for _, command := range t.queue[:b.taken] {
 		c.backlog.release(command.slot)
 	}
-	if t.queue = t.queue[b.taken:]; len(t.queue) == 0 {
+	t.queue = t.queue[b.taken:]
+	if len(t.queue) == 0 {
 		t.queue = nil
 	}
 }

@@ -100,7 +100,8 @@ func (t Tournament) RequireRecount() {
 	points, games := map[string]int{}, map[string]int{}
 	for _, table := range t.Tables() {
 		for _, seat := range t.client.View(table.Game).Seats {
-			if games[seat.Player]++; seat.Status == protocol.Boarded {
+			games[seat.Player]++
+			if seat.Status == protocol.Boarded {
 				points[seat.Player]++
 			}
 		}

@@ -90,7 +90,8 @@ func TestEachCheckerCatchesItsPlantedFault(t *testing.T) {
 			t.Parallel()
 			for seed := uint64(4); seed < 200; seed += 6 {
 				w := newWorld(seed)
-				if w.plant = breach; len(w.run().Findings[breach]) > 0 {
+				w.plant = breach
+				if len(w.run().Findings[breach]) > 0 {
 					assert.Empty(t, simulate(newWorld(seed)), "the same seed without the plant")
 					return
 				}

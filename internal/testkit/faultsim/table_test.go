@@ -61,7 +61,8 @@ func (w *world) addTable(id string) {
 		if odd := temper(w.random.IntN(12)); odd <= absent {
 			p.temper = odd
 		}
-		if t.players = append(t.players, p); p.temper == diligent {
+		t.players = append(t.players, p)
+		if p.temper == diligent {
 			t.evidence.Diligent = append(t.evidence.Diligent, p.id)
 		}
 	}
@@ -105,7 +106,8 @@ func (t *table) fill() {
 	}
 	for _, guest := range t.players[1:] {
 		t.send(t.request(guest.id, join, func(*protocol.Refusal) {
-			if coming--; coming == 0 {
+			coming--
+			if coming == 0 {
 				t.after(t.upTo(thinking), func() { t.send(t.request(host, order("start", protocol.Start), nil)) })
 			}
 		}))
@@ -119,7 +121,8 @@ func (t *table) see(frame *frames.Frame, open phase) {
 	if frame.Version <= t.version {
 		return
 	}
-	if t.version, t.over = frame.Version, frame.Final; open.step <= t.step {
+	t.version, t.over = frame.Version, frame.Final
+	if open.step <= t.step {
 		return
 	}
 	t.step = open.step
