@@ -60,9 +60,10 @@ bench: build
 lint:
 	$(GOLANGCI_LINT) run $(PACKAGES)
 
-# Known vulnerabilities in code that we call, Go's own included. VULNDB is a copy of the database, as a folder.
+# Known vulnerabilities in the packages that we import, Go's own included. VULNDB is a copy of the database, as a folder.
+# A scan by symbol would miss them: kong calls each command by reflection, so no call seems to be reached.
 vuln:
-	go run golang.org/x/vuln/cmd/govulncheck@v1.11.0 $(if $(VULNDB),-db 'file://$(abspath $(VULNDB))') ./cmd/...
+	go run golang.org/x/vuln/cmd/govulncheck@v1.11.0 -scan package $(if $(VULNDB),-db 'file://$(abspath $(VULNDB))') ./cmd/...
 
 # One archive of the four programs for each platform, and their checksums.
 dist:
