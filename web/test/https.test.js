@@ -5,6 +5,7 @@ import { createServer } from 'node:https';
 import { after, test } from 'node:test';
 import { connect } from 'node:tls';
 import { LAN_HOST, until, useSite } from './harness.js';
+import { keepWithPasskey, signInWithPasskey } from './passkeys.js';
 import { keyHash, startPebble } from './pebble.js';
 import { freePort } from './server.js';
 import { atStep, deal, moveIs, option, paceBeats, wordsIn } from './tables.js';
@@ -42,6 +43,24 @@ async function otherSiteFraming(t, source) {
   t.after(() => other.close().closeAllConnections());
   return `https://127.0.0.1:${other.address().port}`;
 }
+
+test('a passkey that is added on one device signs in on another', async () => {
+  const player = await site.server.signUp('Sara');
+  const passkeys = await keepWithPasskey(await site.open('/', { player, origin }));
+  assert.equal(passkeys[0].rpId, LAN_HOST);
+  const page = await site.open('/', { origin });
+  await signInWithPasskey(page, passkeys);
+  assert.equal(await page.evaluate(() => JSON.parse(localStorage.getItem('hellapagos.player')).id), player.id);
+  const [cookie] = await until(
+    () =>
+      page
+        .context()
+        .cookies()
+        .then((all) => all.length && all),
+    'the cookie',
+  );
+  assert.deepEqual([cookie.secure, cookie.httpOnly, cookie.sameSite], [true, true, 'Strict']);
+});
 
 test('a whole game is played, and embedded in another site, and a renewal drops no stream', async (t) => {
   const table = await deal(site.server, ['Sara', 'Omid', 'Lena'], { preset: 'rulebook' });
