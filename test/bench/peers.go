@@ -19,7 +19,7 @@ const (
 type peerFigures struct {
 	Error      string
 	Saturation struct{ MovesPerSec, ServerCPUUsPerMove float64 }
-	Light      struct{ P50ms, P99ms float64 }
+	Light      struct{ P50ms, P99ms, ServerCPUUsPerMove float64 }
 }
 
 // peer measures a peer, once a run.

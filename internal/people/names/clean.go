@@ -27,7 +27,8 @@ func Clean(raw string) (string, error) {
 	}
 	var words []string
 	for word := range strings.FieldsFuncSeq(strings.TrimSpace(raw), isSpace) {
-		if word = norm.NFC.String(dropStrays(word)); word != "" {
+		word = norm.NFC.String(dropStrays(word))
+		if word != "" {
 			words = append(words, word)
 		}
 	}

@@ -23,22 +23,22 @@ func TestTypingIsForgiven(t *testing.T) {
 }
 
 func TestOneOfManyClaimantsWinsAndMayRetry(t *testing.T) {
-	book := onetime.Store[string]{Bucket: bustest.New(t).Bucket("test"), Lifetime: time.Hour}
-	issued, err := book.Issue(t.Context(), "a seat")
+	tickets := onetime.Store[string]{Bucket: bustest.New(t).Bucket("test"), Lifetime: time.Hour}
+	issued, err := tickets.Issue(t.Context(), "a seat")
 	require.NoError(t, err)
-	_, err = book.Peek(t.Context(), issued.Code, "a preview")
+	_, err = tickets.Peek(t.Context(), issued.Code, "a preview")
 	require.NoError(t, err)
 
 	var winners atomic.Int32
 	var claimants sync.WaitGroup
 	for i := range 16 {
 		claimants.Go(func() {
-			if _, err := book.Claim(t.Context(), issued.Code, strconv.Itoa(i)); err != nil {
+			if _, err := tickets.Claim(t.Context(), issued.Code, strconv.Itoa(i)); err != nil {
 				assert.Equal(t, protocol.NotFound, protocol.CodeOf(err))
 				return
 			}
 			winners.Add(1)
-			grant, err := book.Claim(t.Context(), issued.Code, strconv.Itoa(i))
+			grant, err := tickets.Claim(t.Context(), issued.Code, strconv.Itoa(i))
 			assert.NoError(t, err)
 			assert.Equal(t, "a seat", grant)
 		})
@@ -48,15 +48,15 @@ func TestOneOfManyClaimantsWinsAndMayRetry(t *testing.T) {
 }
 
 func TestTicketsExpireAndOnlyHashesAreStored(t *testing.T) {
-	book := onetime.Store[string]{Bucket: bustest.New(t).Bucket("test"), Lifetime: 2 * time.Second}
-	issued, err := book.Issue(t.Context(), "a seat")
+	tickets := onetime.Store[string]{Bucket: bustest.New(t).Bucket("test"), Lifetime: 2 * time.Second}
+	issued, err := tickets.Issue(t.Context(), "a seat")
 	require.NoError(t, err)
-	stored, _, err := book.Bucket.Get(t.Context(), onetime.Key(issued.Code))
+	stored, _, err := tickets.Bucket.Get(t.Context(), onetime.Key(issued.Code))
 	require.NoError(t, err)
 	assert.NotContains(t, string(stored), issued.Code)
 
 	require.Eventually(t, func() bool {
-		_, err := book.Peek(t.Context(), issued.Code, "late")
+		_, err := tickets.Peek(t.Context(), issued.Code, "late")
 		return protocol.CodeOf(err) == protocol.NotFound
 	}, 30*time.Second, 50*time.Millisecond)
 	assert.False(t, time.Now().Before(issued.ExpiresAt))

@@ -37,7 +37,7 @@ func Played(ctx context.Context, conn *bus.Conn, player string) (int, error) {
 func (r *Ratings) played(_ context.Context, player string) (int, error) {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	return r.book.Played[player], nil
+	return r.careers.Played[player], nil
 }
 
 // inOrder leaves out the banned.
@@ -52,11 +52,11 @@ func (r *Ratings) inOrder(ctx context.Context) ([]tally, error) {
 		return nil, err
 	}
 	r.mu.RLock()
-	if r.ranked == r.book.Rated || len(r.ranking) > largeBoard && time.Since(r.rankedAt) < resortPause {
+	if r.ranked == r.careers.Rated || len(r.ranking) > largeBoard && time.Since(r.rankedAt) < resortPause {
 		r.mu.RUnlock()
 		return r.ranking, nil
 	}
-	r.ranking, r.ranked = r.book.tallies(), r.book.Rated
+	r.ranking, r.ranked = r.careers.tallies(), r.careers.Rated
 	r.mu.RUnlock()
 	r.ranking = slices.DeleteFunc(r.ranking, func(t tally) bool { return r.bans.banned[t.Player] })
 	slices.SortFunc(r.ranking, byRank)
@@ -129,7 +129,7 @@ func (r *Ratings) playerPage(ctx context.Context, id string) (protocol.PlayerPag
 func (r *Ratings) careerOf(id string) career {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	if c := r.book.Players[id]; c != nil {
+	if c := r.careers.Players[id]; c != nil {
 		return career{Tally: c.Tally, Recent: slices.Clone(c.Recent)}
 	}
 	return career{Tally: tally{Player: id, Skill: Newcomer()}}

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// snapshotName changes with the book's layout or the arithmetic, so that old snapshots go unread.
+	// snapshotName changes with careers' layout or the arithmetic, so that old snapshots go unread.
 	snapshotName = "ratings-2"
 	// A snapshot is due after this many results, or one for each player if that is more. So a start-up
 	// scans no more than it loads, and snapshots cost a constant for each result.
@@ -29,12 +29,12 @@ type Ratings struct {
 	log    *slog.Logger
 
 	mu   sync.RWMutex
-	book *book
+	careers *careers
 
 	sorting  sync.Mutex
 	ranking  []tally // replaced, never changed
 	rankedAt time.Time
-	ranked   int // the book's Rated at that time
+	ranked   int // careers' Rated at that time
 	bans     bans
 	names    nameIndex
 }
@@ -47,7 +47,7 @@ func New(conn *bus.Conn, people *account.Directory, log *slog.Logger) *Ratings {
 // Run follows the results until ctx ends, and answers queries once it has caught up.
 func (r *Ratings) Run(ctx context.Context) error {
 	var err error
-	if r.book, err = r.load(ctx); err != nil {
+	if r.careers, err = r.load(ctx); err != nil {
 		return err
 	}
 	defer r.people.OnForget(r.bans.doubt)()
@@ -58,12 +58,12 @@ func (r *Ratings) Run(ctx context.Context) error {
 	stop := func() {}
 	defer func() { stop() }()
 	unsaved := 0
-	err = r.conn.FollowGameResults(ctx, r.book.Seq, func(seq uint64, result protocol.Result) error {
+	err = r.conn.FollowGameResults(ctx, r.careers.Seq, func(seq uint64, result protocol.Result) error {
 		r.mu.Lock()
-		r.book.add(seq, result)
+		r.careers.add(seq, result)
 		r.mu.Unlock()
 		unsaved++
-		if unsaved >= max(minUnsavedResults, len(r.book.Played)) {
+		if unsaved >= max(minUnsavedResults, len(r.careers.Played)) {
 			unsaved = 0
 			r.save(ctx)
 		}
@@ -81,10 +81,10 @@ func (r *Ratings) Run(ctx context.Context) error {
 	return err
 }
 
-// save needs no lock: it runs on the goroutine that writes the book.
+// save needs no lock: it runs on the goroutine that writes the careers.
 func (r *Ratings) save(ctx context.Context) {
 	var data bytes.Buffer
-	err := gob.NewEncoder(&data).Encode(r.book)
+	err := gob.NewEncoder(&data).Encode(r.careers)
 	if err == nil {
 		err = r.conn.SaveSnapshot(ctx, snapshotName, data.Bytes())
 	}
@@ -93,12 +93,12 @@ func (r *Ratings) save(ctx context.Context) {
 	}
 }
 
-// load gives the snapshot's book, or an empty one if there is none that matches the stream.
-func (r *Ratings) load(ctx context.Context) (*book, error) {
-	saved := newBook()
+// load gives the snapshot's careers, or none if no snapshot matches the stream.
+func (r *Ratings) load(ctx context.Context) (*careers, error) {
+	saved := newCareers()
 	data, err := r.conn.LoadSnapshot(ctx, snapshotName)
 	if err == nil && gob.NewDecoder(bytes.NewReader(data)).Decode(saved) != nil {
-		return newBook(), nil
+		return newCareers(), nil
 	}
 	var last protocol.Result
 	if err == nil {
@@ -106,7 +106,7 @@ func (r *Ratings) load(ctx context.Context) (*book, error) {
 		last, err = r.conn.GameResultAt(ctx, saved.Seq)
 	}
 	if errors.Is(err, bus.ErrNotFound) || err == nil && last.Game != saved.Game {
-		return newBook(), nil
+		return newCareers(), nil
 	}
 	return saved, err
 }

@@ -43,7 +43,7 @@ func TestWhichGamesAreRated(t *testing.T) {
 		"with a bot":      {func(r *protocol.Result) { r.Seats[2].Bot = true }, false},
 		"aborted":         {func(r *protocol.Result) { r.Ending = protocol.Aborted }, false},
 	} {
-		result, folded := quickMatch("a", "b", "c"), newBook()
+		result, folded := quickMatch("a", "b", "c"), newCareers()
 		test.change(&result)
 		folded.add(1, result)
 		assert.Equal(t, test.rated, len(folded.Players) == 3, name)
@@ -129,13 +129,13 @@ func TestASnapshotOfAnotherHistoryIsIgnored(t *testing.T) {
 	want, _ := f.read()
 	for _, seq := range []uint64{1, 99} {
 		stale := New(f.conn, f.people, slog.Default())
-		stale.book = newBook()
-		stale.book.add(seq, quickMatch("x", "y", "z"))
+		stale.careers = newCareers()
+		stale.careers.add(seq, quickMatch("x", "y", "z"))
 		stale.save(t.Context())
 		got, _ := f.read()
 		assert.Equal(t, want, got)
 	}
-	require.NoError(t, f.conn.SaveSnapshot(t.Context(), snapshotName, []byte("not a book")))
+	require.NoError(t, f.conn.SaveSnapshot(t.Context(), snapshotName, []byte("not a snapshot")))
 	got, _ := f.read()
 	assert.Equal(t, want, got)
 }

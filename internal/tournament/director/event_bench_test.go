@@ -96,7 +96,8 @@ func (c *crowd) read(ctx context.Context, url string) {
 			}
 			c.mu.Lock()
 			defer c.mu.Unlock()
-			if c.took = append(c.took, time.Since(due)); err != nil || reply.StatusCode != http.StatusOK {
+			c.took = append(c.took, time.Since(due))
+			if err != nil || reply.StatusCode != http.StatusOK {
 				c.failed++
 			}
 		})

@@ -123,7 +123,8 @@ func trim(cell string) string {
 // isBlank is true of a row that is empty, or only a ruled line or a code fence.
 func isBlank(cells []string) bool {
 	for _, cell := range cells {
-		if cell = trim(cell); cell != "" && (len(cell) < 3 || strings.Trim(cell, cell[:1]) != "" || !strings.Contains("-=_`", cell[:1])) {
+		cell = trim(cell)
+		if cell != "" && (len(cell) < 3 || strings.Trim(cell, cell[:1]) != "" || !strings.Contains("-=_`", cell[:1])) {
 			return false
 		}
 	}

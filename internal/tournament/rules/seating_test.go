@@ -47,7 +47,8 @@ func meetings(e *event) (repeats, gap float64) {
 		for i, a := range table.Entrants {
 			for _, b := range table.Entrants[:i] {
 				pair := [2]int{min(a, b), max(a, b)}
-				if pairs++; met[pair] {
+				pairs++
+				if met[pair] {
 					repeats++
 				}
 				met[pair] = true

@@ -184,7 +184,8 @@ func teamsOf(state *rules.State, register *standings.Register) *teams {
 }
 
 func (t *teams) numberOf(name string) int {
-	if name = strings.ToLower(name); name != "" && t.numbers[name] == 0 {
+	name = strings.ToLower(name)
+	if name != "" && t.numbers[name] == 0 {
 		t.highest++
 		t.numbers[name] = t.highest
 	}

@@ -72,7 +72,8 @@ func (r *Register) clear(entrant int) *entry {
 		r.entries = append(r.entries, make([]entry, missing)...)
 	}
 	e := &r.entries[entrant-1]
-	if r.bearers[e.skeleton]--; r.bearers[e.skeleton] <= 0 {
+	r.bearers[e.skeleton]--
+	if r.bearers[e.skeleton] <= 0 {
 		delete(r.bearers, e.skeleton)
 	}
 	return e

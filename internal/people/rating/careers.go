@@ -10,8 +10,8 @@ import (
 // recentGames is how many of a player's games are listed.
 const recentGames = 10
 
-// book is the fold of the results stream. Its fields are exported for the snapshot.
-type book struct {
+// careers is the fold of the results stream. Its fields are exported for the snapshot.
+type careers struct {
 	// Seq and Game name the last result that was folded.
 	Seq     uint64
 	Game    string
@@ -41,7 +41,7 @@ type step struct {
 	Change float64
 }
 
-func newBook() *book { return &book{Players: map[string]*career{}, Played: map[string]int{}} }
+func newCareers() *careers { return &careers{Players: map[string]*career{}, Played: map[string]int{}} }
 
 // isRated is true of a game that the service seated, that people played, and that ran to its end.
 func isRated(result protocol.Result) bool {
@@ -54,26 +54,26 @@ func isRated(result protocol.Result) bool {
 	})
 }
 
-func (b *book) add(seq uint64, result protocol.Result) {
-	b.Seq, b.Game = seq, result.Game
+func (cs *careers) add(seq uint64, result protocol.Result) {
+	cs.Seq, cs.Game = seq, result.Game
 	for _, seat := range result.Seats {
 		if !seat.Bot && seat.Moves > 0 && result.Ending != protocol.Aborted && result.Ending != protocol.Abandoned {
-			b.Played[seat.Player]++
+			cs.Played[seat.Player]++
 		}
 	}
 	if !isRated(result) {
 		return
 	}
-	b.Rated++
+	cs.Rated++
 	before, won := make([]Skill, len(result.Seats)), make([]bool, len(result.Seats))
 	for i, seat := range result.Seats {
-		if b.Players[seat.Player] == nil {
-			b.Players[seat.Player] = &career{Tally: tally{Player: seat.Player, Skill: Newcomer()}}
+		if cs.Players[seat.Player] == nil {
+			cs.Players[seat.Player] = &career{Tally: tally{Player: seat.Player, Skill: Newcomer()}}
 		}
-		before[i], won[i] = b.Players[seat.Player].Tally.Skill, seat.Status == protocol.Boarded
+		before[i], won[i] = cs.Players[seat.Player].Tally.Skill, seat.Status == protocol.Boarded
 	}
 	for i, after := range Rate(before, won) {
-		b.Players[result.Seats[i].Player].record(seq, after, won[i])
+		cs.Players[result.Seats[i].Player].record(seq, after, won[i])
 	}
 }
 
@@ -89,9 +89,9 @@ func (c *career) record(seq uint64, after Skill, won bool) {
 	}
 }
 
-func (b *book) tallies() []tally {
-	all := make([]tally, 0, len(b.Players))
-	for _, c := range b.Players {
+func (cs *careers) tallies() []tally {
+	all := make([]tally, 0, len(cs.Players))
+	for _, c := range cs.Players {
 		all = append(all, c.Tally)
 	}
 	return all
