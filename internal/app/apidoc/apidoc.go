@@ -23,7 +23,7 @@ var files embed.FS
 const introduction = "Everything that the pages do, a program can do. Bodies and replies are JSON. " +
 	"`POST /v1/players` gives a token, to be sent as `Authorization: Bearer TOKEN`. With no token, the caller is a spectator.\n" +
 	"A list takes `limit` and `after`, and gives `next` while there is more. " +
-	"An error is `application/problem+json`, with a stable `code` and an English `detail`."
+	"An error is `application/problem+json`, with a stable `code` and an English `detail`. Many have a `reason` and its `values`, for a page to word."
 
 type topic struct {
 	Name        string

@@ -66,7 +66,7 @@ operations:
   offer-seat:
     description: For a player who has lost their token. The code gives that seat, with its secrets, to whoever claims it, and the table is told.
     errors:
-      not_host: Only the host may ask.
+      not_host: Only the host may ask, unless the host is away.
       conflict: That seat's player is not away.
   claim-seat:
     description: Moves the seat to the caller, and gives the table's ID. Only a claim that succeeds uses the code up.

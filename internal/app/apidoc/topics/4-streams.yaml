@@ -37,6 +37,8 @@ operations:
       - &view { name: view, from: server, schema: View, description: The table as the caller may see it. }
       - &earlierChat { name: earlier_chat, from: server, schema: ChatPage, description: What was said at the table before the topic began. }
       - &chat { name: chat, from: server, schema: Message, description: A new line of the table's chat. }
+      - &chatChanged { name: chat_changed, from: server, description: Earlier lines were erased or renamed. Read the chat again. }
+      - &player { name: player, from: server, description: "Of `me`: the caller's `id` and `name`." }
       - &table { name: table, from: server, schema: TablesCall, description: A table waits for the caller. }
       - &tournament { name: tournament, from: server, schema: Tournament, description: "The tournament, with the caller's part in `you`." }
       - &standings { name: standings, from: server, schema: StandingsPage, description: The first page of the standings. }
@@ -56,6 +58,8 @@ operations:
       - *view
       - *earlierChat
       - *chat
+      - *chatChanged
+      - *player
       - *table
       - *tournament
       - *standings
