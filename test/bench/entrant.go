@@ -51,6 +51,7 @@ type entrant struct {
 	sitting           *sitting
 	gameOver          func()
 	step              int
+	round, table      int
 	arrived, willDrop bool
 	entered           bool
 	endedAt           time.Time
@@ -190,6 +191,12 @@ func (p *entrant) saw(page context.Context, view []byte) {
 	}
 }
 
+func (p *entrant) placeQuery() string {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return fmt.Sprintf("round=%d&table=%d", p.round, p.table)
+}
+
 // after acts after a person's pause.
 func (p *entrant) after(ctx context.Context, act func()) {
 	go func() {
@@ -205,8 +212,8 @@ func (p *entrant) noteSighting(version int, view []byte, now time.Time) {
 	defer e.mu.Unlock()
 	if !p.arrived {
 		_, origin, _ := bytes.Cut(view, []byte(`"origin":`))
-		round := numberAfter(origin, `"round":`)
-		p.arrived, e.arrivals[round] = true, append(e.arrivals[round], now)
+		p.round, p.table = numberAfter(origin, `"round":`), numberAfter(origin, `"table":`)
+		p.arrived, e.arrivals[p.round] = true, append(e.arrivals[p.round], now)
 	}
 	if e.games[p.game] == nil {
 		e.games[p.game] = &gameTimes{sent: map[int]time.Time{}}

@@ -152,6 +152,16 @@ func (b *bench) pacedBesideBaseline(ctx context.Context) ([]row, error) {
 	if b.baseline != "" {
 		r.beside, r.holds = "the baseline: "+sums[1].String(), verdict(2*sums[0].microsPerMove() <= sums[1].microsPerMove())
 	}
+	if b.peersDir == "" {
+		return []row{r}, nil
+	}
+	for _, name := range []string{colyseus, bgioInMemory, bgioOnDisk} {
+		peer, err := b.peer(ctx, name)
+		if err != nil {
+			return []row{r}, err
+		}
+		r.beside += fmt.Sprintf("; `%s` %.0f µs", name, peer.Light.ServerCPUUsPerMove)
+	}
 	return []row{r}, nil
 }
 

@@ -86,6 +86,7 @@ func (p *pushedPages) follow(ctx context.Context, topic string) {
 
 func (p *pushedPages) showTournament(ctx context.Context) {
 	p.get(ctx, p.path(), p.token)
+	p.get(ctx, "/v1/me", p.token)
 	p.follow(ctx, "tournament/"+p.id)
 	p.follow(ctx, "standings/"+p.id)
 	p.get(ctx, p.path()+"/standings?limit=25", p.token)
@@ -104,6 +105,7 @@ func (p *pushedPages) showTable(ctx context.Context, game string) func() {
 		over()
 		p.follow(ctx, "tournament/"+p.id)
 		p.get(ctx, "/v1/games/"+game+"/history", p.token)
+		p.get(ctx, p.path()+"/tables?"+p.placeQuery(), p.token)
 	}
 }
 
