@@ -66,10 +66,13 @@ func (l line) message(name string, said words) protocol.Message {
 	return protocol.Message{ID: l.ID, Player: l.Player, Name: name, Text: said.Text, Phrase: said.Phrase, About: said.About, At: l.At}
 }
 
-// asShownAt names a speaker as their seat does: by a roster's name, or by none if it is hidden.
+// asShownAt names a speaker as their seat does: by a roster's name, or by none if it is hidden. Whoever has
+// handed a tournament's seat on is nameless too, as their own name may be the one that an organiser has hidden.
 func asShownAt(table *protocol.View, message protocol.Message) protocol.Message {
 	if seat, seated := table.Seat(message.Player); seated {
 		message.Name = seat.Name
+	} else if table.InTournament() {
+		message.Name = ""
 	}
 	return message
 }

@@ -34,6 +34,8 @@ type Entrant struct {
 	Out       protocol.EntrantStatus `json:"o,omitempty"`
 	CheckedIn bool                   `json:"c,omitempty"`
 	Cuts      int                    `json:"x,omitempty"`
+	// BeforeRuling is what Out was when an organiser removed or disqualified the entrant.
+	BeforeRuling protocol.EntrantStatus `json:"q,omitempty"`
 
 	Points int `json:"s,omitempty"`
 	// Tables are indexes into State.Tables, rising. RoundGames of them are in the latest round.

@@ -67,6 +67,9 @@ func (s *State) move(r request, to protocol.EntrantStatus, from ...protocol.Entr
 	}
 	if len(numbers) == 0 {
 		numbers, r.line.Entrant = []int{r.Entrant}, r.Entrant
+	} else if isRuling(to) {
+		// A flag also lists those who wait for approval.
+		from = append(from, protocol.EntrantPending)
 	}
 	returning := 0
 	for _, number := range numbers {
@@ -77,11 +80,16 @@ func (s *State) move(r request, to protocol.EntrantStatus, from ...protocol.Entr
 		if e.GivenUp() || !slices.Contains(from, e.Out) {
 			continue
 		}
-		caused = append(caused, &EntrantMoved{Entrant: number, Out: to})
+		out := to
+		// A list that is reinstated is an undo, which brings back nobody who had gone or was never let in.
+		if r.Type == protocol.DoReinstate && len(r.Entrants) > 0 && isRuling(e.Out) {
+			out = e.BeforeRuling
+		}
+		caused = append(caused, &EntrantMoved{Entrant: number, Out: out})
 		if r.line.Entrant == 0 {
 			r.line.Entrants = append(r.line.Entrants, number)
 		}
-		if takesRoom(to) && !takesRoom(e.Out) {
+		if takesRoom(out) && !takesRoom(e.Out) {
 			returning++
 		}
 	}
@@ -89,6 +97,10 @@ func (s *State) move(r request, to protocol.EntrantStatus, from ...protocol.Entr
 		return nil, protocol.Because("wrong_status", "entrant", numbers[0]).Refuse(protocol.Conflict, "can't %s entrant %d, whose status is %s", r.Type, numbers[0], s.StatusOf(s.Entrant(numbers[0])))
 	}
 	return caused, s.checkReturn(returning)
+}
+
+func isRuling(out protocol.EntrantStatus) bool {
+	return out == protocol.EntrantRemoved || out == protocol.EntrantDisqualified
 }
 
 // MaxListed is the most entrants that one command may name.
@@ -162,6 +174,9 @@ func (*EntrantMoved) EventType() string { return "entrant_moved" }
 
 func (e *EntrantMoved) apply(s *State, _ time.Time) {
 	s.change(e.Entrant, func(entrant *Entrant) {
+		if isRuling(e.Out) && !isRuling(entrant.Out) {
+			entrant.BeforeRuling = entrant.Out
+		}
 		entrant.Out = e.Out
 		entrant.Unlisted = entrant.Unlisted && e.Out != ""
 	})

@@ -3,6 +3,7 @@ package rules_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -215,4 +216,23 @@ func TestNoEventEndsWhileItCouldGoOnAndANewLinkChangesNoRank(t *testing.T) {
 		})
 	}
 	assert.InDelta(t, 100, cutShort, 90, "some events should be cut short, and some not")
+}
+
+func TestARulingOnAListTakesThePendingAndItsUndoRestoresEach(t *testing.T) {
+	e := newEvent(t, plan{Entry: protocol.EntryApproval}, 1)
+	e.join(3)
+	e.do(command{Type: protocol.DoApprove, Entrant: 1})
+	e.do(command{Type: protocol.DoApprove, Entrant: 2})
+	require.Empty(t, e.try("p2", withdraw))
+	statuses := func() []protocol.EntrantStatus {
+		return []protocol.EntrantStatus{e.status(1), e.status(2), e.status(3)}
+	}
+	before, ring := statuses(), []int{1, 2, 3}
+
+	e.do(command{Type: protocol.DoRemove, Entrants: ring})
+	e.do(command{Type: protocol.DoDisqualify, Entrants: ring, Reason: "One person"})
+	assert.Equal(t, slices.Repeat([]protocol.EntrantStatus{protocol.EntrantDisqualified}, 3), statuses())
+	e.do(command{Type: protocol.DoReinstate, Entrants: ring})
+	assert.Equal(t, before, statuses())
+	e.requireDurable()
 }

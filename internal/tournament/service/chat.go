@@ -125,13 +125,15 @@ func (s *Service) say(ctx context.Context, r Request[Utterance]) (shown protocol
 	return shown, nil
 }
 
-// shownInChat names a speaker as the standings do.
+// shownInChat names a speaker as the standings do, and not at all once their place has passed to another device.
 func (t *Tournament) shownInChat(message protocol.Message) protocol.EventMessage {
 	shown := protocol.EventMessage{Message: message, Entrant: t.state.NumberOf(message.Player), Organiser: t.state.IsOrganiser(message.Player)}
 	if shown.Entrant != 0 {
 		named := protocol.Standing{Entrant: shown.Entrant}
 		t.register.Fill(t.state, &named)
 		shown.Name, shown.Namesake = named.Name, named.Namesake
+	} else if !shown.Organiser {
+		shown.Name = ""
 	}
 	return shown
 }

@@ -50,23 +50,29 @@ func (s *Service) blankEntrant(ctx context.Context, q Question) (none struct{}, 
 	}
 	var number int
 	var imports []rules.Import
-	var messages []string
+	var messages, former, rooms []string
 	t.View(func(state *rules.State) {
-		number, imports = state.NumberOf(q.By), state.Imports
+		number, imports = placeOf(state, q.By), state.Imports
 		if number == 0 {
 			return
 		}
 		t.register.Set(number, standings.Label{Team: t.register.Label(number).Team})
 		t.edition = ids.New()
-		for _, line := range state.Entrant(number).Messages {
+		entrant := state.Entrant(number)
+		for _, line := range entrant.Messages {
 			messages = append(messages, t.id+"."+state.Audit[line-1].Text)
+		}
+		former = slices.DeleteFunc(slices.Clone(entrant.Former), func(player string) bool { return state.NumberOf(player) != 0 })
+		rooms = []string{t.id}
+		for _, index := range entrant.Tables {
+			rooms = append(rooms, rules.GameID(t.id, state.PlaceOf(int(index))))
 		}
 		if !state.Ended() {
 			// An erasure waits for no coordinator. If this is lost, they are dropped as a no-show.
 			_ = s.conn.Post(commandOf(t.id, q.By, rules.NewOrder(protocol.DoWithdraw)))
 		}
 	})
-	err = errors.Join(s.answers.Shred(ctx, t.id+"."+q.By), t.shredNetwork(ctx, number))
+	err = errors.Join(s.answers.Shred(ctx, t.id+"."+q.By), t.shredNetwork(ctx, number), s.shredFormer(ctx, t.id, former, rooms))
 	for _, key := range messages {
 		err = errors.Join(err, s.words.Shred(ctx, key))
 		s.texts.Invalidate(key)
@@ -77,4 +83,28 @@ func (s *Service) blankEntrant(ctx context.Context, q Question) (none struct{}, 
 		}
 	}
 	return none, err
+}
+
+// placeOf is a player's number, also while their link has been issued again and nobody has claimed it.
+func placeOf(state *rules.State, player string) int {
+	if number := state.NumberOf(player); number != 0 {
+		return number
+	}
+	for _, number := range state.Kept {
+		if state.Entrant(number).LastPlayer() == player {
+			return number
+		}
+	}
+	return 0
+}
+
+// shredFormer removes what an entrant answered and said here from the devices that they have lost.
+func (s *Service) shredFormer(ctx context.Context, tournament string, former, rooms []string) (err error) {
+	for _, player := range former {
+		err = errors.Join(err, s.answers.Shred(ctx, tournament+"."+player))
+		for _, room := range rooms {
+			err = errors.Join(err, s.chat.ShredLines(ctx, room, player))
+		}
+	}
+	return err
 }

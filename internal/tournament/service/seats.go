@@ -88,7 +88,12 @@ func (s *Service) seatLabels(ctx context.Context, q Question) (protocol.SeatLabe
 		for _, number := range t.state.Tables[index].Entrants {
 			e := t.state.Entrant(number)
 			label := protocol.SeatLabel{Entrant: number, Hidden: e.NameHidden, Muted: e.Muted}
-			if !t.register.IsHidden(t.state, number) {
+			hidden := t.register.IsHidden(t.state, number)
+			// A seat would otherwise fall back on the name of the account that held it before.
+			if e.Former != nil && (hidden || t.register.Label(number).Name == "") {
+				label.Hidden = true
+			}
+			if !hidden {
 				label.Namesake = t.register.HasNamesake(number)
 				if e.Import != 0 {
 					label.Name = t.register.Label(number).Name
