@@ -18,6 +18,8 @@ site:
 # Sign-in through an OpenID Connect provider.
 oidc:
   issuer: ""
+  # What the buttons call it. The issuer's host, if empty.
+  name: ""
   clientID: ""
   # A Secret of your own with the key client-secret.
   secretName: ""

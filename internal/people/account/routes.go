@@ -160,7 +160,7 @@ func (g *Gate) mountTransfers(gw *gateway.Gateway) {
 		return gateway.Answer(g.OfferTransfer(ctx, accountOf(caller)))
 	})
 	gateway.Handle(gw, gateway.Route{
-		Name: "claim-transfer", Method: http.MethodPost, Path: "/v1/transfers/claim",
+		Name: "claim-transfer", Method: http.MethodPost, Path: "/v1/transfers/claim", AnyToken: true,
 		Summary: "Sign in with a transfer's code",
 	}, func(ctx context.Context, _ gateway.Caller, in *Claim) (*identityReply, error) {
 		return gateway.Answer(g.ClaimTransfer(ctx, in.Body.Code))

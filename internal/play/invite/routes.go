@@ -61,7 +61,7 @@ func mountSeatLinks(gw *gateway.Gateway) {
 	offers := gw.NewLimiter(seatLinksPerSecond, seatLinkBurst)
 	gateway.Handle(gw, gateway.Route{
 		Name: "offer-seat", Method: http.MethodPost, Path: "/v1/games/{id}/seat-links", SignedIn: true,
-		Summary: "As the host, get a code that hands an away seat over, once, within 24 hours",
+		Summary: "Get a code that hands an away seat over, once, within 24 hours",
 	}, func(ctx context.Context, caller gateway.Caller, in *seatLinkRequest) (*gateway.Reply[onetime.Ticket], error) {
 		if err := offers.Allow(caller.ID); err != nil {
 			return nil, err

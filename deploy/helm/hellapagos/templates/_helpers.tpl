@@ -111,6 +111,7 @@ https://{{ .Values.ingress.host }}
 {{- if $oidc.issuer }}
 {{- $_ := required "site.publicURL is needed when oidc.issuer is set" $variables.PUBLIC_URL }}
 {{- $_ = set $variables "OIDC_ISSUER" $oidc.issuer }}
+{{- $_ = set $variables "OIDC_NAME" $oidc.name }}
 {{- $_ = set $variables "OIDC_CLIENT_ID" (required "oidc.clientID is needed when oidc.issuer is set" $oidc.clientID) }}
 {{- with $oidc.secretName }}
 {{ include "hellapagos.secretEnv" (list "HELLAPAGOS_OIDC_CLIENT_SECRET" . "client-secret") }}
