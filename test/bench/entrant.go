@@ -257,7 +257,10 @@ func (e *event) listen(ctx context.Context, path, token string, hear func(frame 
 	if token != "" {
 		options.Subprotocols = append(options.Subprotocols, "bearer."+token)
 	}
-	conn, _, err := websocket.Dial(ctx, e.url+path, options) //nolint:bodyclose // Dial closes it
+	conn, reply, err := websocket.Dial(ctx, e.url+path, options) //nolint:bodyclose // Dial closes it
+	if err != nil && reply != nil && e.waitsToRetry(ctx, reply) {
+		return e.listen(ctx, path, token, hear)
+	}
 	if err != nil {
 		e.check(ctx, err)
 		return nil

@@ -103,17 +103,23 @@ func (e *event) open(ctx context.Context, method, path, token string, body any) 
 		}
 		problem, _ := io.ReadAll(reply.Body)
 		_ = reply.Body.Close()
-		wait, err := strconv.Atoi(reply.Header.Get("Retry-After"))
-		if err != nil {
-			return nil, fmt.Errorf("%s %s: %s", method, path, problem)
-		}
-		e.mu.Lock()
-		e.turnedAway++
-		e.mu.Unlock()
-		if !bus.Pause(ctx, time.Duration(wait)*time.Second) {
-			return nil, ctx.Err()
+		if !e.waitsToRetry(ctx, reply) {
+			return nil, errors.Join(ctx.Err(), fmt.Errorf("%s %s: %s", method, path, problem))
 		}
 	}
+}
+
+// waitsToRetry waits as long as a refusal says. It is false if the refusal is final, or ctx ends.
+func (e *event) waitsToRetry(ctx context.Context, refusal *http.Response) bool {
+	wait, err := strconv.Atoi(refusal.Header.Get("Retry-After"))
+	return err == nil && e.isTurnedAway(ctx, time.Duration(wait)*time.Second)
+}
+
+func (e *event) isTurnedAway(ctx context.Context, wait time.Duration) bool {
+	e.mu.Lock()
+	e.turnedAway++
+	e.mu.Unlock()
+	return bus.Pause(ctx, wait)
 }
 
 func (e *event) ask(ctx context.Context, method, path, token string, body any) ([]byte, error) {
@@ -209,7 +215,8 @@ func (e *event) play(organiser string, eachSecond func()) error {
 	for err == nil && bus.Pause(e.ctx, min(time.Second, e.longestPause)) {
 		eachSecond()
 		var now protocol.Tournament
-		if err = e.call(e.ctx, http.MethodGet, e.path(), organiser, nil, &now); now.RoundBegan != nil {
+		err = json.Unmarshal(e.get(e.ctx, e.path(), organiser), &now)
+		if now.RoundBegan != nil {
 			e.roundBegan[now.Round] = *now.RoundBegan
 		}
 		if now.Status == protocol.TournamentOver {

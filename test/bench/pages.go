@@ -44,7 +44,7 @@ func (p *pushedPages) connect(ctx context.Context) {
 		case "ack", "error":
 			answers <- bytes.Clone(frame)
 		case "refused":
-			p.check(ctx, errors.New(string(frame)))
+			go p.subscribeAgain(ctx, string(frame))
 		}
 	})
 	p.mu.Lock()
@@ -82,6 +82,23 @@ func (p *pushedPages) follow(ctx context.Context, topic string) {
 			p.write("unsubscribe", topic, nil)
 		}
 	})
+}
+
+// subscribeAgain does as a page whose topic was refused for a cause that may pass.
+func (p *pushedPages) subscribeAgain(ctx context.Context, refusal string) {
+	if stringAfter([]byte(refusal), `"code":"`) != string(protocol.Unavailable) {
+		p.check(ctx, errors.New(refusal))
+		return
+	}
+	topic := stringAfter([]byte(refusal), `"topic":"`)
+	if !p.isTurnedAway(ctx, time.Second+rand.N(time.Second)) {
+		return
+	}
+	p.following.Lock()
+	defer p.following.Unlock()
+	if p.followers[topic] > 0 {
+		p.write("subscribe", topic, nil)
+	}
 }
 
 func (p *pushedPages) showTournament(ctx context.Context) {
