@@ -78,13 +78,17 @@ func TestAWeeklyEventIsMadeOnceAtTheSameLocalTimeUntilItIsStopped(t *testing.T) 
 		assert.Equal(t, protocol.BadOption, owner.Post("/v1/tournaments", plan).Code(), plan)
 	}
 	first := owner.Host(object{"starts_at": start.UTC(), "repeat": weekly, "season": newSeason(owner, 0), "description": "Weekly", "conditions": object{"password": "parrot"}})
+	erased := server.SignUp("Erased")
+	first.Send("add_organiser", "player", erased.ID).OK()
+	erased.Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
 	first.Send("add_organiser", "player", helper.ID).OK()
 	first.Send("schedule", "starts_at", start.Add(15*time.Minute)).OK()
 	startWithBots(first)
 	server.Restart()
 
 	second := awaitNext(first)
-	seen, want := second.Await(func(seen protocol.Tournament) bool { return len(seen.Organisers) == 1 }), first.Overview().TournamentPlan
+	seen, want := second.Await(func(seen protocol.Tournament) bool { return len(seen.Organisers) > 0 }), first.Overview().TournamentPlan
+	assert.Equal(t, helper.ID, seen.Organisers[0].ID, "an erased organiser is not carried on")
 	assert.Equal(t, 7*24*time.Hour-time.Hour, seen.StartsAt.Sub(start))
 	want.StartsAt = seen.StartsAt
 	assert.Equal(t, want, seen.TournamentPlan)

@@ -60,7 +60,7 @@ func findLikelyHeader(starts []scanner) (best *header, below scanner) {
 		var found *header
 		var belowFound scanner
 		widestAbove, rowAbove := 0, 0
-		for range headerSearchRows + 1 {
+		for above := range headerSearchRows + 1 {
 			cells, err := rows.nextFilled()
 			if err != nil {
 				break
@@ -69,6 +69,7 @@ func findLikelyHeader(starts []scanner) (best *header, below scanner) {
 			underTitle := found != nil && found.row == rowAbove && found.isTitle()
 			if (countFilled(cells) > widestAbove || rows.row > rowAbove+1 || underTitle) && len(h.nameCandidates(nil)) > 0 &&
 				(found == nil || underTitle || countFilled(found.cells) == 1 && countFilled(cells) > 1) {
+				h.filled = above + 1
 				found, belowFound = h, rows
 			}
 			widestAbove, rowAbove = max(widestAbove, countFilled(cells)), rows.row
@@ -83,6 +84,22 @@ func findLikelyHeader(starts []scanner) (best *header, below scanner) {
 func (h *header) isTitle() bool {
 	return slices.ContainsFunc(h.cells, func(cell string) bool { return listTitle.MatchString(wordsOf(cell)) })
 }
+
+// recursIn is true of a supposed heading that is also one of its column's values, as "Member" may be.
+func (h *header) recursIn(sample [][]string) bool {
+	at := h.nameCandidates(nil)[0]
+	return slices.ContainsFunc(sample, func(cells []string) bool {
+		return !h.repeats(cells) && strings.EqualFold(cellAt(cells, at), cellAt(h.cells, at))
+	})
+}
+
+// mayLabelASection is true of a lone "Students" with more rows above it than a title takes.
+func (h *header) mayLabelASection() bool {
+	return h.filled > 2 && countFilled(h.cells) == 1 && h.isTitle()
+}
+
+// isLabelAbove is true of a title such as "Name:,Spring open" that stands above the real header.
+func (h *header) isLabelAbove(other *header) bool { return h.label && h.row < other.row }
 
 // isAnswerUnder is true of a row that seems a header only because it answers a form's question with a word such as "Player".
 func (h *header) isAnswerUnder(questions *header) bool {
@@ -193,12 +210,27 @@ func firstOf(numbers []int) int {
 	return numbers[0]
 }
 
+// checkFirstHalf refuses to join a surname to a handle or a number, where another column has the first names.
+func (h *header) checkFirstHalf(sample [][]string) error {
+	name, surname, given := h.index[nameColumn], h.index[surnameColumn], firstOf(h.unused(isGivenName))
+	lacksSurname := func(cells []string) bool {
+		last := cellAt(cells, surname)
+		return last != "" && cellAt(cells, given) != "" && !strings.HasSuffix(" "+cellAt(cells, name), " "+last)
+	}
+	if given < 0 || isGivenName(cellAt(h.cells, name)) || !slices.ContainsFunc(sample, lacksSurname) {
+		return nil
+	}
+	h.index[nameColumn] = given
+	return ask(asksColumns, h.row, "the name could be %s, or the first and last names; say columns=name:%d or columns=name:%d,surname:%d",
+		quote(cellAt(h.cells, name)), name+1, given+1, surname+1)
+}
+
 // guessSurname finds the other half of a first name. Beside "First name", a column "Name" may be that half.
 func (h *header) guessSurname(sample [][]string) error {
 	name := h.index[nameColumn]
 	heading := cellAt(h.cells, name)
 	if h.index[surnameColumn] >= 0 {
-		return nil
+		return h.checkFirstHalf(sample)
 	}
 	if words := wordsOf(heading); isGivenName(heading) || givenName.MatchString(words) && !familyName.MatchString(words) {
 		found := h.unused(func(other string) bool {

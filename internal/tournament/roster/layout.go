@@ -85,9 +85,15 @@ func (f *File) starts(sheet int, skip map[int]bool) (starts []scanner) {
 func guessHeader(starts []scanner, columns map[string]int) (*header, scanner, error) {
 	known, belowKnown, err := findHeader(starts)
 	likely, belowLikely := findLikelyHeader(starts)
+	if likely != nil && likely.recursIn(belowLikely.sample()) {
+		likely = nil
+	}
 	switch {
-	case known != nil && (likely == nil || !known.isAnswerUnder(likely)):
+	case known != nil && (likely == nil || !known.isAnswerUnder(likely) && !known.isLabelAbove(likely)):
 		return known, belowKnown, err
+	case likely != nil && likely.mayLabelASection():
+		return likely, belowLikely, ask(asksHeader, likely.row,
+			"the rows above could be a title or entrants; say header=%d, or header=0 if there is none", likely.row)
 	case likely != nil:
 		return likely, belowLikely, nil
 	}

@@ -50,6 +50,7 @@ func TestRealListsAreRead(t *testing.T) {
 		{"Name,Rating (FIDE),Rating change\nEva Holm,1840,12\n", "", evaRated},
 		{"Name,Current ELO\nEva Holm,1840\n", "", evaRated},
 		{"Name,StdRating\nEva Holm,1840\n", "", evaRated},
+		{"Name:,Spring open\n\nGamer Tag,Rtg\nEva Holm,1840\n", "", evaRated},
 		{"Gamer Tag\nEva Holm\n", "", eva},
 		{"Seed,Participant Name,Participant Username\n1,Eva Holm,eva77\n", "", eva},
 		{"Nickname;Team\nEva Holm;Red\n", "", "Eva Holm|Red||\n"},
@@ -95,6 +96,11 @@ func TestRealListsAreRead(t *testing.T) {
 func TestAGuessThatCouldBeWrongIsAQuestion(t *testing.T) {
 	for _, c := range []struct{ file, query, asks, says string }{
 		{"Nome,Clube\nEva Holm,Faro\n", "", "columns", "header=1&columns=name:1"},
+		{"Eva Holm,Member\nJon Dahl,Member\nAnn Berg,Student\n", "", "columns", "header=0"},
+		{"Eva Holm\nJon Dahl\n\nStudents\nAnn Berg\nBo Ek\n", "", "header", "a title or entrants"},
+		{"Display name,First name,Last name\nevah,Eva,Holm\n", "", "columns", "columns=name:2,surname:3"},
+		{"Player,First name,Last name\n1,Eva,Holm\n", "", "columns", "columns=name:2,surname:3"},
+		{"Name,First name,Last name\n\"Holm, Eva\",Eva,Holm\n", "", "columns", "columns=name:2,surname:3"},
 		{"Nick\nEva Holm\n", "", "columns", "header=0"},
 		{"Participants\nNome\nEva Holm\n", "", "columns", "may be a title"},
 		{"name\nEva Holm\n\nThanks to all our sponsors for their support\n", "", "skip", "skip=4"},

@@ -203,11 +203,15 @@ func (s *Service) createSequel(ctx context.Context, r Request[sequel]) (done str
 	for i := 0; i < len(r.Body.Organisers) && err == nil; i++ {
 		order := rules.NewOrder(protocol.DoAddOrganiser)
 		order.ID, order.Player = ownID(r.Tournament, "organiser", r.Body.Organisers[i]), r.Body.Organisers[i]
-		if err = s.note(ctx, order.Player, r.Tournament); err == nil {
+		_, err = s.players.Existing(ctx, order.Player)
+		if err == nil {
+			err = s.note(ctx, order.Player, r.Tournament)
+		}
+		if err == nil {
 			_, err = s.send(ctx, r.Tournament, r.By, order)
 		}
 		if refused(err) {
-			err = nil // The new tournament's owner has seen to its organisers meanwhile.
+			err = nil // They are erased, or the new tournament's owner has seen to its organisers meanwhile.
 		}
 	}
 	return done, err

@@ -33,6 +33,8 @@ export default {
   'tour.edit.no_chat': 'No chat outside the tables',
   'tour.copy.title': 'Run it again',
   'tour.copy.what': 'The new event gets the same stages, rules, conditions and description. Entrants are not copied.',
+  'tour.copy.repeats': 'Next week’s event is made by itself. A copy would be a second one.',
+  'tour.cancel.ends_series': 'This also ends the weekly series. To skip one week, move the start to the week after.',
   'tour.about.calendar': 'Add to calendar',
   'tour.about.season': 'Season: {season}',
   'tour.about.next': 'The next week’s event',

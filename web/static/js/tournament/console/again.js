@@ -40,6 +40,7 @@ async function openCopy(live) {
   const dialog = openDialog(
     t('tour.copy.title'),
     h('p', null, t('tour.copy.what')),
+    (now.repeat || now.repeated_as) && h('p', { class: 'notice warn' }, t('tour.copy.repeats')),
     form(
       submit,
       name.node,

@@ -19,9 +19,10 @@ import { saveFile } from './roster.js';
 /** @param {Live} live */
 export const settingsTab = (live) =>
   live.part(
-    (now) => [now.owner, now.organisers, now.you?.owner, hasEnded(now), now.no_chat, now.repeat],
+    (now) => [now.owner, now.organisers, now.you?.owner, hasEnded(now), now.no_chat, now.repeat, now.repeated_as],
     (now) => {
       const owner = Boolean(now.you?.owner);
+      const endsSeries = now.repeat && !now.repeated_as ? t('tour.cancel.ends_series') : undefined;
       const name = () => ({
         text: textInput(t('tour.edit.name'), { value: live.now.name, required: true, maxlength: 120 }),
       });
@@ -45,7 +46,7 @@ export const settingsTab = (live) =>
           { class: 'row' },
           orderButton(live, 'rename', { inputs: name }),
           ...clubSettings(live),
-          owner && !hasEnded(now) && orderButton(live, 'cancel', { kind: 'small danger' }),
+          owner && !hasEnded(now) && orderButton(live, 'cancel', { kind: 'small danger', about: endsSeries }),
         ),
       ];
     },
