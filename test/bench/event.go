@@ -36,8 +36,8 @@ type eventPlan struct {
 
 const (
 	eventRounds, eventGameRounds, eventTableSize = 2, 2, 5
-	// One entrant in so many drops in each game, says something with a move, or goes to the standings after a game.
-	dropOneIn, chatOneIn, standingsOneIn = 10, 10, 3
+	// One entrant in so many drops in each game, says something with a move, or looks at the standings or the history after a game.
+	dropOneIn, chatOneIn, standingsOneIn, historyOneIn = 10, 10, 3, 3
 )
 
 // event is one run of an eventPlan, and what its people have seen.

@@ -121,7 +121,9 @@ func (p *pushedPages) showTable(ctx context.Context, game string) func() {
 	return func() {
 		over()
 		p.follow(ctx, "tournament/"+p.id)
-		p.get(ctx, "/v1/games/"+game+"/history", p.token)
+		if rand.N(historyOneIn) == 0 {
+			p.get(ctx, "/v1/games/"+game+"/history", p.token)
+		}
 		p.get(ctx, p.path()+"/tables?"+p.placeQuery(), p.token)
 	}
 }

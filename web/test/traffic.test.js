@@ -47,6 +47,9 @@ test('an entrant’s pages send what the benchmark’s entrants send', async () 
   await option(page, 'build').click();
   await page.addLocatorHandler(option(page, 'no'), (no) => no.click(), { noWaitAfter: true });
   await page.locator('.bulletin strong').waitFor();
+  await page.locator('.result').waitFor();
+  assert.ok(!sent.includes('GET /v1/games/*/history'), 'a phone asks for the history only when it is opened');
+  await Promise.all([page.waitForResponse(/\/history/), press(page, en['history.title'])]);
   await press(page, en['game.menu']);
   await page.getByRole('dialog').getByRole('link', { name: en['game.tournament'] }).click();
   await page.locator('.ranks').waitFor();

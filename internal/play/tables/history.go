@@ -5,9 +5,12 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"time"
 
 	"hellapagos/internal/domain/view"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/cache"
+	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ledger"
 	"hellapagos/internal/protocol"
@@ -27,8 +30,34 @@ type history struct {
 
 var historyQuery = bus.Read[historyQuestion, history]{Name: "history"}
 
+// A table's players ask for its history together, as the game ends, so they share one reading of its log.
+const (
+	sharedLogs    = 128
+	sharedLogsFor = 15 * time.Second
+)
+
+// logEnd names a game's log as it is up to a record.
+type logEnd struct {
+	game string
+	seq  uint64
+}
+
+func newLogCache() *cache.Cache[logEnd, []decider.Stored] {
+	return cache.New[logEnd, []decider.Stored](cache.Options{Size: sharedLogs, Lifetime: sharedLogsFor})
+}
+
+func (m *Model) logOf(ctx context.Context, game string) ([]decider.Stored, error) {
+	seq, err := m.partition.Bus.LastSeq(ctx, gameKey(game))
+	if err != nil {
+		return nil, err
+	}
+	return m.logs.Get(ctx, logEnd{game, seq}, func(ctx context.Context, _ logEnd) ([]decider.Stored, error) {
+		return m.partition.Bus.Log(ctx, gameKey(game))
+	})
+}
+
 func (m *Model) history(ctx context.Context, question historyQuestion) (history, error) {
-	log, err := m.partition.Bus.Log(ctx, gameKey(question.Game))
+	log, err := m.logOf(ctx, question.Game)
 	if err != nil {
 		return history{}, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"hellapagos/internal/domain"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/cache"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/play/frames"
@@ -35,6 +36,7 @@ type Model struct {
 	public    map[string]*domain.State
 	summonses summonses
 	namesakes namesakes
+	logs      *cache.Cache[logEnd, []decider.Stored]
 	// canvas is where published frames are drawn, under the partition's lock.
 	canvas []byte
 	// naming holds the tables whose next frame waits for names.
@@ -45,7 +47,7 @@ type Model struct {
 func NewModel(partition *projector.Partition, names Names, entrants Entrants) *Model {
 	return &Model{
 		partition: partition, names: names, entrants: entrants, naming: map[string]bool{}, watches: newWatches(),
-		public: map[string]*domain.State{}, summonses: newSummonses(), namesakes: newNamesakes(),
+		public: map[string]*domain.State{}, summonses: newSummonses(), namesakes: newNamesakes(), logs: newLogCache(),
 	}
 }
 

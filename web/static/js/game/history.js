@@ -4,7 +4,8 @@ import { t } from '../lib/i18n.js';
 import { tellRound } from '../table/story.js';
 
 /**
- * Every round so far. Views tell of the last two, and the server is asked only for what they left out.
+ * Every round so far. Views tell of the last two, and the server is asked only for what they left out, once
+ * somebody looks: on a phone the history is out of sight, and all of a round's games end at about the same time.
  * @param {import('./sitting.js').Sitting} sitting
  */
 export function createHistory(sitting) {
@@ -18,6 +19,14 @@ export function createHistory(sitting) {
     log,
   );
   let step = -1;
+  let incomplete = false;
+  let inSight = false;
+  const watcher = new IntersectionObserver((changes) => {
+    inSight = changes[changes.length - 1].isIntersecting;
+    fetchMissing();
+  });
+  watcher.observe(element);
+  sitting.signal.addEventListener('abort', () => watcher.disconnect());
 
   const toEnd = () => (log.scrollTop = log.scrollHeight);
 
@@ -38,12 +47,14 @@ export function createHistory(sitting) {
     rounds.set(round.round, { ...round, happenings: fuller?.happenings ?? [], moves: round.moves ?? known?.moves });
   }
 
-  async function fetchAll() {
+  async function fetchMissing() {
+    if (!incomplete || !inSight) return;
+    incomplete = false;
     try {
       (await getAll(`${sitting.path}/history`, 'rounds', sitting.signal)).forEach(keep);
       draw();
     } catch {
-      step = -1; // The next view tries again.
+      incomplete = true; // The next view, or the next look, tries again.
     }
   }
 
@@ -52,7 +63,8 @@ export function createHistory(sitting) {
     view.story?.forEach(keep);
     const skipped = view.step > step + 1 && view.round > 2;
     // The secret ballots come only with the history, once the game is over.
-    if (view.step !== step && (skipped || view.phase === 'over')) fetchAll();
+    if (view.step !== step && (skipped || view.phase === 'over')) incomplete = true;
+    fetchMissing();
     step = view.step;
     draw();
   }
