@@ -55,7 +55,7 @@ bench-cluster:
 # Linux only. SCENARIOS picks some, and BASELINE and PEERS name what to compare with: see docs/performance.md.
 bench: build
 	$(BUILD) -o bin/ ./test/bench github.com/nats-io/nats-server/v2
-	bin/bench -baseline '$(BASELINE)' -peers '$(PEERS)' -profiles '$(PROFILES)' $(SCENARIOS)
+	bin/bench -baseline '$(BASELINE)' -peers '$(PEERS)' -profiles '$(PROFILES)' $(ARGS) $(SCENARIOS)
 
 lint:
 	$(GOLANGCI_LINT) run $(PACKAGES)

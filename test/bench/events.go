@@ -12,7 +12,9 @@ import (
 )
 
 const (
-	smallEvent, largeEvent = 1000, 10_000
+	smallEvent, overloadedEvent = 1000, 5000
+	// Requests share so many connections, so that a crowd's sockets fit under a limit of 20,000 open files.
+	requestsAtOnce = 2000
 	// With pauses of up to 12 s, the slowest of five seats ends a phase after about 10 s.
 	personsPause = 12 * time.Second
 	eventBreak   = 15
@@ -43,7 +45,11 @@ func (b *bench) holdEvent(ctx context.Context, plan eventPlan, eachSecond func(*
 	}
 	defer s.stop()
 	defer s.profile(ctx, fmt.Sprint(plan.entrants, "-released-", plan.released))()
-	s.client.Transport = &http.Transport{MaxIdleConnsPerHost: smallEvent}
+	transport := &http.Transport{MaxIdleConnsPerHost: requestsAtOnce}
+	if !plan.released { // the released pages' streams each keep a connection
+		transport.MaxConnsPerHost = requestsAtOnce
+	}
+	s.client.Transport = transport
 	began, cpu := time.Now(), s.cpu()
 	e, organiser, err := s.gatherEvent(ctx, plan)
 	defer e.fail(nil)
@@ -95,25 +101,30 @@ func (b *bench) smallEvent(ctx context.Context) ([]row, error) {
 }
 
 func (b *bench) largeEvent(ctx context.Context) ([]row, error) {
-	f, err := b.peopleEvent(ctx, largeEvent, largeEvent/2, false)
+	spectators := b.connections / 3
+	entrants := b.connections - spectators
+	f, err := b.peopleEvent(ctx, entrants, spectators, false)
 	if err != nil {
 		return nil, err
 	}
 	rows := []row{{
-		what: "10,000 connected entrants and 5,000 spectators", ours: f.String(),
+		what: fmt.Sprintf("%d connected entrants and %d spectators", entrants, spectators), ours: f.String(),
 		target: "no move missed, p99 under 100 ms, at the table within 3 s (p99), under 1 GB",
 		holds:  verdict(f.missed == 0 && f.toAll.quantileMs(0.99) < 100 && f.arrivals.quantileMs(0.99) < 3000 && f.peakKB < 1<<20),
 	}}
 	if b.smallEventCPU > 0 {
-		times := float64(f.cpu) / float64(b.smallEventCPU)
-		rows = append(rows, row{what: "ten times the entrants", ours: fmt.Sprintf("%.1f times the CPU", times), target: "at most 12", holds: verdict(times <= 12)})
+		people, cpu := float64(entrants)/smallEvent, float64(f.cpu)/float64(b.smallEventCPU)
+		rows = append(rows, row{
+			what: fmt.Sprintf("%.1f times the entrants", people), ours: fmt.Sprintf("%.1f times the CPU", cpu),
+			target: "at most a fifth more for each", holds: verdict(cpu <= 1.2*people),
+		})
 	}
 	return rows, nil
 }
 
 // overload has a crowd that hardly pauses, while a newcomer tries to sign up each second.
 func (b *bench) overload(ctx context.Context) ([]row, error) {
-	plan := eventPlan{entrants: largeEvent / 2, spectators: smallEvent, longestPause: 300 * time.Millisecond, breakSeconds: eventBreak}
+	plan := eventPlan{entrants: overloadedEvent, spectators: smallEvent, longestPause: 300 * time.Millisecond, breakSeconds: eventBreak}
 	var refused, admittedAfter int
 	f, err := b.holdEvent(ctx, plan, func(s *service) {
 		if s.call(ctx, http.MethodPost, "/v1/players", "", map[string]string{"name": "Newcomer"}, nil) != nil {
