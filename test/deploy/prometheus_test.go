@@ -56,8 +56,11 @@ func TestEachAlertIsTestedAndDocumented(t *testing.T) {
 
 type prometheus struct{ api string }
 
+// startPrometheus scrapes the installation, and a `serve` too, as only that watches a data folder.
 func startPrometheus(t *testing.T, in *installation, rules string) prometheus {
-	var targets []string
+	host := newHost()
+	start(t, "serve", exec.Command(program("/usr/local/bin/hellapagos"), "serve", "--data", t.TempDir(), "--listen", host+":8080", "--ops-listen", host+":9090"))
+	targets := []string{host + ":9090"}
 	for _, role := range roles {
 		for _, pod := range in.pods[role] {
 			targets = append(targets, pod.address("ops"))

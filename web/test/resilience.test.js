@@ -26,7 +26,9 @@ test('a reload and a second tab show the same move, chat and history', async () 
   await page.reload();
   await isPressed(page, 'food');
   await hears(page, 'Round four already');
+  await press(page, en['history.title']);
   await page.locator('.history .round').nth(3).waitFor({ state: 'attached' });
+  await press(page, en['history.title']);
 
   const second = await page.context().newPage();
   await second.goto(table.path);
@@ -121,6 +123,23 @@ test('a move made while the server is dead lands when it is back', async () => {
     .locator('.recap')
     .getByText(/Sara (sabotages|tries sabotage)/)
     .waitFor();
+  await linkIs(page, 'socket');
+});
+
+test('a page whose socket fails once, just before the server is back, returns to a socket', async () => {
+  const table = await deal(site.server, NAMES);
+  const sockets = [];
+  const prepare = (context) =>
+    context.routeWebSocket(/socket/, (socket) => {
+      sockets.push(socket);
+      if (sockets.length === 2) socket.close();
+      else socket.connectToServer();
+    });
+  const page = await site.open(table.path, { player: table.players[0], prepare });
+  await linkIs(page, 'socket');
+
+  await sockets[0].close();
+  await until(() => sockets.length === 3, 'a third socket');
   await linkIs(page, 'socket');
 });
 

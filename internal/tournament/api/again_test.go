@@ -88,7 +88,7 @@ func TestAWeeklyEventIsMadeOnceAtTheSameLocalTimeUntilItIsStopped(t *testing.T) 
 
 	second := awaitNext(first)
 	seen, want := second.Await(func(seen protocol.Tournament) bool { return len(seen.Organisers) > 0 }), first.Overview().TournamentPlan
-	assert.Equal(t, helper.ID, seen.Organisers[0].ID, "an erased organiser is not carried on")
+	assert.Equal(t, helper.ID, seen.Organisers[0].Player, "an erased organiser is not carried on")
 	assert.Equal(t, 7*24*time.Hour-time.Hour, seen.StartsAt.Sub(start))
 	want.StartsAt = seen.StartsAt
 	assert.Equal(t, want, seen.TournamentPlan)

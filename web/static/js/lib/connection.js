@@ -33,6 +33,8 @@ let kind;
 /** @type {(frame: object) => void} */
 let send = () => {};
 let usingStream = false;
+/** The last connection that worked was a socket. */
+let hadSocket = false;
 /** The event stream is being opened again for other topics, so no socket needs trying. */
 let changingTopics = false;
 /** Over how long the server wants its crowd to come back after a restart. */
@@ -135,6 +137,7 @@ async function useSocket(signal) {
   const onFrame = (frame) => {
     if (!kind) topics().forEach((topic) => send({ type: 'subscribe', topic }));
     kind = 'socket';
+    hadSocket = true;
     hear(frame);
   };
   const socket = openSocket(onFrame, signal, FIRST_FRAME_MS);
@@ -148,6 +151,12 @@ async function useStream(signal) {
   if (signal.aborted) return false;
   /** @type {(event: string, frame: any) => void} */
   const onEvent = (_, frame) => {
+    if (hadSocket) {
+      // The server may have come back just after the socket failed, so a socket gets one more try.
+      hadSocket = false;
+      return reconnect();
+    }
+    if (signal.aborted) return;
     kind = 'stream';
     hear(frame);
   };
