@@ -13,12 +13,19 @@ import (
 // Search is what someone typed to find a name. Its words may stand in the name in any order.
 type Search struct {
 	words []string
+	// times is how often each word stands in the whole query, so that the "a" of "player a" is not found in Player B.
+	times []int
 }
 
 // NewSearch reads a query. An empty one matches every name.
 func NewSearch(query string) Search {
 	// A hyphen or a half-space joins what it stands between, so that "o'ray" doesn't find Ray Olsen.
-	return Search{strings.Fields(fold(query, ""))}
+	folded := fold(query, "")
+	search := Search{words: strings.Fields(folded)}
+	for _, word := range search.words {
+		search.times = append(search.times, strings.Count(folded, word))
+	}
+	return search
 }
 
 // Searchable gives a name in the form that Matches takes.
@@ -27,6 +34,9 @@ func Searchable(name string) string { return strings.Join(strings.Fields(fold(na
 // Matches says whether each word is part of a word of the name, or spells several of them run together.
 func (s Search) Matches(searchable string) bool {
 	for i, word := range s.words {
+		if s.times[i] > 1 && strings.Count(searchable, word) < s.times[i] {
+			return false
+		}
 		found := strings.Contains(searchable, word)
 		if found && i > 0 && isDigit(word[0]) {
 			found = beginsNumber(searchable, word) // "bot 25" doesn't mean Bot 125.

@@ -17,11 +17,12 @@ func TestSearchFindsANameAsPeopleTypeIt(t *testing.T) {
 		{"anne marie", "Anne-Marie"}, {"anne-marie", "Anne Marie"}, {"annemarie", "Anne–Marie"}, {"j r", "J.R. Lee"},
 		{"علیرضا", "علی\u200cرضا"}, {"علی رضا", "علیرضا"}, {"علی\u200cرضا", "علی رضا"}, {"علي كريمي", "کریمی، علی"},
 		{"فاطمة", "فاطمه"}, {"ارش", "آرش"}, {"محمد", "مُحَمَّـد"}, {"۱۲", "Bot 12"}, {"🦜", "Eva 🦜"}, {"...", "..."}, {"", "Eva"},
+		{"player a", "Player A"}, {"a anna", "Anna Alm"},
 	} {
 		assert.True(t, finds(pair[0], pair[1]), pair)
 	}
 	for _, pair := range [][2]string{
-		{"eva dahl", "Eva Holm"}, {"o'ray", "Ray Olsen"}, {"ann", "Ivan Novak"}, {"-", "Eva"}, {"#1", "Bot 1"}, {"bot 25", "Bot 125"}, {"eva", ""}, {"سارا", "صارا"},
+		{"eva dahl", "Eva Holm"}, {"o'ray", "Ray Olsen"}, {"ann", "Ivan Novak"}, {"-", "Eva"}, {"#1", "Bot 1"}, {"bot 25", "Bot 125"}, {"eva", ""}, {"player a", "Player B"}, {"سارا", "صارا"},
 	} {
 		assert.False(t, finds(pair[0], pair[1]), pair)
 	}

@@ -25,7 +25,7 @@ func reissueInMidGame(t *testing.T) reissued {
 	r := reissued{Tournament: server.SignUp("Organiser").Host(plan), server: server, lost: server.SignUp("Rudeword")}
 	r.Post("/roster", "name\nAnna\n").OK()
 	r.As(r.lost).Post("/claim", object{"code": entrantsOf(r.Tournament)[0].Code, "answer": "555 0100"}).OK()
-	r.As(r.lost).Post("/chat", object{"text": "Good evening"}).OK()
+	r.As(r.lost).Post("/chat", object{"text": "Good evening"}).Expect(http.StatusCreated)
 	enter(server, r.Tournament, 2)
 	r.Send("start").OK()
 	r.game = seatedGame(r.Tournament, r.lost)

@@ -78,6 +78,7 @@ operations:
     description: >-
       Queues the caller for a table of six, which starts when it is full, or with bots after 12 s.
       The reply has `game` once they are seated. A caller who is silent for 10 s is dropped from the queue.
+      To have a part in the deal, send back a reply's `commitment` with your `entropy`.
   leave-quick-match:
     description: Takes the caller out of the queue, and forgets the table that they were last given.
   list-my-tables:
