@@ -56,11 +56,11 @@ func TestEachAlertIsTestedAndDocumented(t *testing.T) {
 
 type prometheus struct{ api string }
 
-// startPrometheus scrapes the installation, and a `serve` too, as only that watches a data folder.
+// startPrometheus scrapes the installation, and the one metric that only `serve` has.
 func startPrometheus(t *testing.T, in *installation, rules string) prometheus {
 	host := newHost()
 	start(t, "serve", exec.Command(program("/usr/local/bin/hellapagos"), "serve", "--data", t.TempDir(), "--listen", host+":8080", "--ops-listen", host+":9090"))
-	targets := []string{host + ":9090"}
+	var targets []string
 	for _, role := range roles {
 		for _, pod := range in.pods[role] {
 			targets = append(targets, pod.address("ops"))
@@ -70,12 +70,16 @@ func startPrometheus(t *testing.T, in *installation, rules string) prometheus {
 	config := fmt.Sprintf(`
 global: {scrape_interval: 1s, evaluation_interval: 1s}
 rule_files: [%q]
-scrape_configs: [{job_name: hellapagos, static_configs: [{targets: [%s], labels: {namespace: %s}}]}]`,
-		write(t, filepath.Join(dir, "rules.yml"), rules), `"`+strings.Join(targets, `","`)+`"`, namespace)
+scrape_configs:
+  - {job_name: hellapagos, static_configs: [{targets: [%s], labels: {namespace: %[3]s}}]}
+  - job_name: serve
+    static_configs: [{targets: ["%[4]s:9090"], labels: {job: hellapagos, namespace: %[3]s}}]
+    metric_relabel_configs: [{action: keep, source_labels: [__name__], regex: hellapagos_damaged_streams}]`,
+		write(t, filepath.Join(dir, "rules.yml"), rules), `"`+strings.Join(targets, `","`)+`"`, namespace, host)
 	start(t, "prometheus", exec.Command("prometheus", "--web.listen-address", address, "--enable-feature", "exemplar-storage",
 		"--storage.tsdb.path", filepath.Join(dir, "data"), "--config.file", write(t, filepath.Join(dir, "prometheus.yml"), config)))
 	p := prometheus{"http://" + address + "/api/v1/"}
-	p.expect(t, fmt.Sprintf("sum(up) == %d and count(hellapagos_tournament_tables_open)", len(targets)))
+	p.expect(t, fmt.Sprintf("sum(up) == %d and count(hellapagos_tournament_tables_open)", len(targets)+1))
 	return p
 }
 

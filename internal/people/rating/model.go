@@ -28,7 +28,7 @@ type Ratings struct {
 	people *account.Directory
 	log    *slog.Logger
 
-	mu   sync.RWMutex
+	mu      sync.RWMutex
 	careers *careers
 
 	sorting  sync.Mutex
