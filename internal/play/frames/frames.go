@@ -62,8 +62,8 @@ func (f *Frame) You(player string) []byte {
 	return nil
 }
 
-// A quote inside a name is escaped, so no name holds this.
-var hostClaimField = []byte(`"host_claim":{`)
+// A quote inside a name is escaped, so no name holds this. Starting at a rare byte makes the search quick.
+var hostClaimField = []byte(`_claim":{`)
 
 // HasHostClaim says that a claim on the host's role is waiting.
 func (f *Frame) HasHostClaim() bool { return bytes.Contains(f.Public, hostClaimField) }
