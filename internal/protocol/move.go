@@ -1,6 +1,9 @@
 package protocol
 
-import "slices"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // Move is a secret move: a choice (Actions), a boarding ballot (Leave), or else a ballot (Expel).
 type Move struct {
@@ -17,18 +20,10 @@ func (m Move) Equal(other Move) bool {
 }
 
 // MarshalJSON spells out a "no" ballot as {"expel": null}.
-func (m Move) MarshalJSON() ([]byte, error) { return m.appendJSON(make([]byte, 0, 32)), nil }
-
-func (m Move) appendJSON(data []byte) []byte {
+func (m Move) MarshalJSON() ([]byte, error) {
 	if len(m.Actions) == 0 && len(m.Leave) == 0 && m.Expel == nil {
-		return append(data, `{"expel":null}`...)
+		return []byte(`{"expel":null}`), nil
 	}
-	e := &encoder{data: data}
-	e.open("", '{')
-	someList(e, "actions", m.Actions, asText)
-	e.someFlag("swap", m.Swap)
-	e.numberIfSet("expel", m.Expel)
-	someList(e, "leave", m.Leave, asNumber)
-	e.close('}')
-	return e.data
+	type byItsTags Move
+	return json.Marshal(byItsTags(m))
 }

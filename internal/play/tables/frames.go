@@ -5,6 +5,8 @@ import (
 	"maps"
 	"time"
 
+	fastjson "github.com/go-json-experiment/json/v1"
+
 	"hellapagos/internal/domain"
 	"hellapagos/internal/domain/view"
 	"hellapagos/internal/pipeline/decider"
@@ -44,25 +46,21 @@ func (w *watches) has(game string) bool {
 
 // Draw gives the frame that a projector publishes for a state.
 func Draw(state *domain.State, version int, name func(player string) string) *frames.Frame {
-	frame, _ := drawInto(nil, state, view.Public(state, version, name))
-	return frame
+	return encode(state, view.Public(state, version, name))
 }
 
-// drawInto encodes a game's views: the public one once, and each person's private part. The
-// frame's parts lie in the buffer that it gives back.
-func drawInto(buffer []byte, state *domain.State, public protocol.View) (*frames.Frame, []byte) {
-	buffer = public.AppendJSON(buffer[:0])
-	frame := &frames.Frame{
-		Version: public.Version, Final: state.Finished(), Public: buffer, Seats: make([]frames.Seat, 0, len(state.Seats)),
-		OpenChat: public.OpenChat(),
-	}
+// encode gives a game's views as JSON: the public one once, and each person's private part.
+func encode(state *domain.State, public protocol.View) *frames.Frame {
+	frame := &frames.Frame{Version: public.Version, Final: state.Finished(), OpenChat: public.OpenChat()}
+	// A view holds nothing that JSON cannot.
+	frame.Public, _ = fastjson.Marshal(&public)
 	for seat, sitter := range state.Seats {
-		if start := len(buffer); sitter.Bot == "" {
-			buffer = view.Private(state, seat).AppendJSON(buffer)
-			frame.Seats = append(frame.Seats, frames.Seat{Player: sitter.Player, You: buffer[start:]})
+		if sitter.Bot == "" {
+			you, _ := fastjson.Marshal(view.Private(state, seat))
+			frame.Seats = append(frame.Seats, frames.Seat{Player: sitter.Player, You: you})
 		}
 	}
-	return frame, buffer
+	return frame
 }
 
 // lookUp is what a frame needs from outside the partition: what is missing, and then what was read.
@@ -84,9 +82,9 @@ func (m *Model) read(ctx context.Context, l *lookUp) error {
 	return err
 }
 
-// draw gives a frame that is good until the next is drawn on the same canvas. It runs under the partition's
-// lock, so it reads nothing from the store: if something is not cached, it notes that in l and gives nil.
-func (m *Model) draw(fold *decider.Fold, canvas *[]byte, l *lookUp) (frame *frames.Frame) {
+// draw gives a game's frame. It runs under the partition's lock, so it reads nothing from the store:
+// if something is not cached, it notes that in l and gives nil.
+func (m *Model) draw(fold *decider.Fold, l *lookUp) *frames.Frame {
 	state, _ := fold.State.(*domain.State)
 	labels, labelled := m.entrants.CachedLabels(state.Origin)
 	if !labelled {
@@ -108,8 +106,7 @@ func (m *Model) draw(fold *decider.Fold, canvas *[]byte, l *lookUp) (frame *fram
 	}
 	public.Label(labels)
 	m.namesakes.number(&public)
-	frame, *canvas = drawInto(*canvas, state, public)
-	return frame
+	return encode(state, public)
 }
 
 // publish may fail or be lost: the gateway's next beat then shows that it is behind.
@@ -119,7 +116,7 @@ func (m *Model) publish(fold *decider.Fold, trace string) {
 		return
 	}
 	var missing lookUp
-	if frame := m.draw(fold, &m.canvas, &missing); frame != nil {
+	if frame := m.draw(fold, &missing); frame != nil {
 		frame.At, frame.Trace = time.Now(), trace
 		_ = frames.Publish(m.partition.Bus, game, frame)
 		return
@@ -145,7 +142,7 @@ func (m *Model) frame(ctx context.Context, question frames.Question) (frame *fra
 			if question.Watch && !fold.State.Finished() {
 				m.watches.renew(question.Game, time.Now())
 			}
-			frame = m.draw(fold, new([]byte), l)
+			frame = m.draw(fold, l)
 			return nil
 		})
 		if err != nil || frame != nil {

@@ -37,8 +37,6 @@ type Model struct {
 	summonses summonses
 	namesakes namesakes
 	logs      *cache.Cache[logEnd, []decider.Stored]
-	// canvas is where published frames are drawn, under the partition's lock.
-	canvas []byte
 	// naming holds the tables whose next frame waits for names.
 	naming map[string]bool
 }
