@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [system, kubelet]
+  build-tags: [system]
   allow-serial-runners: true
 
 formatters:

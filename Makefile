@@ -11,7 +11,7 @@ BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X hellapagos/internal/
 # An installed golangci-lint saves the minutes that it takes to compile.
 GOLANGCI_LINT ?= $(or $(shell command -v golangci-lint),go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2)
 
-.PHONY: run build test test-system test-kubelet cluster simulation chaos bench bench-cluster lint vuln dist rootfs clean
+.PHONY: run build test test-system cluster simulation chaos bench bench-cluster lint vuln dist rootfs clean
 
 # Play on http://127.0.0.1:8080. ARGS adds flags.
 run:
@@ -32,12 +32,6 @@ test:
 # The checks that start real processes and outside programs. .ci/run lists those programs.
 test-system:
 	go test -tags system -count=1 -p 1 ./test/...
-
-# The chart on a real kubelet, in a QEMU guest. It needs root, Debian and micromamba: see docs/operations.md.
-test-kubelet:
-	test/deploy/guest/prepare $(CURDIR)/.tools/guest
-	PATH=$(CURDIR)/.tools/guest/conda/bin:$$PATH:/usr/sbin \
-		go test -tags system,kubelet -count=1 -v -timeout 90m ./test/deploy -run OnAKubelet -guest $(CURDIR)/.tools/guest $(ARGS)
 
 # Three NATS nodes and two of each role, as local processes. See docs/cluster.md for these four.
 cluster:

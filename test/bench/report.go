@@ -28,7 +28,7 @@ func verdict(holds bool) string {
 	return "**no**"
 }
 
-// printTable writes Markdown, as docs/performance.md holds it.
+// printTable writes Markdown.
 func printTable(w io.Writer, rows []row) {
 	fmt.Fprintln(w, "| what | ours | frames a move | in the same run | target | holds |")
 	fmt.Fprintln(w, "|---|---|---|---|---|---|")

@@ -1,6 +1,6 @@
 //go:build system
 
-// Package deploy_test runs what is in deploy/ with no container engine. Only the tag kubelet adds a test that starts pods.
+// Package deploy_test runs what is in deploy/ with no container engine.
 package deploy_test
 
 import (
