@@ -100,6 +100,35 @@ func TestMutedHiddenAndErasedLinesLeaveTheAirAndTheReplay(t *testing.T) {
 	assert.Equal(t, feed.talk.Messages, replayChat(s.Spectator(), game))
 }
 
+func TestLinesFromALostDeviceLeaveTheAirWithItsSeat(t *testing.T) {
+	t.Parallel()
+	plan := apptest.Swiss(1, 3)
+	plan["chat_on_air"] = true
+	s := newStage(t, 2, plan)
+	s.cup.Post("/roster", "name\nAnna\n").OK()
+	claim := func(name string) *apptest.Client {
+		var list protocol.EntrantsPage
+		s.cup.Get("/entrants").OK().Into(&list)
+		device := s.SignUp(name)
+		s.cup.As(device).Post("/claim", apptest.Object{"code": list.Entrants[2].Code}).OK()
+		return device
+	}
+	lost := claim("Old phone")
+	s.cup.Send("start").OK()
+	game := s.seated(1)[0].Game
+	say(lost, game, "from the lost phone")
+	say(s.players[1], game, "kept")
+	s.showUpTo(time.Now())
+	feed := s.feed("")
+	feed.untilTalkIs("from the lost phone", "kept")
+
+	s.cup.Send("reissue_link", "entrant", 3).OK()
+	found := claim("New phone")
+	apptest.Until(t, "the seat has moved", func() bool { return found.View(game).You != nil })
+	s.showUpTo(time.Now())
+	feed.untilTalkIs("kept")
+}
+
 func TestChatIsOffTheAirUnlessThePlanSaysSo(t *testing.T) {
 	t.Parallel()
 	s, game := talkingStage(t, 3, false)

@@ -43,6 +43,9 @@ func (s *State) Series(lineOf func(entrant int) Line) *protocol.Series {
 	Rank(lines, 0)
 
 	race := race{certain: max(series.Games-series.Played, 0)}
+	if series.Playing {
+		race.seated = tables[len(tables)-1].Entrants
+	}
 	if race.certain == 0 && (series.Playing || s.finalGoesOn(stage)) {
 		race.certain = 1
 	}
@@ -78,6 +81,19 @@ type race struct {
 	// lines are ranked, and leave out the disqualified.
 	lines          []Line
 	certain, extra int
+	// seated are the entrants of the game that is being played.
+	seated []int
+}
+
+// winsOpenTo is how many of the certain games a finalist can win. One who was removed is not seated again.
+func (r race) winsOpenTo(line Line) int {
+	switch {
+	case line.Status != protocol.EntrantRemoved:
+		return r.certain
+	case slices.Contains(r.seated, line.Entrant):
+		return 1
+	}
+	return 0
 }
 
 func (r race) needOf(own Line) (protocol.Need, int) {
@@ -92,7 +108,7 @@ func (r race) needOf(own Line) (protocol.Need, int) {
 		return protocol.NeedOut, 0
 	case own.Final < rivals[0].Final:
 		return protocol.NeedCatchUp, int(rivals[0].Final - own.Final)
-	case winsTieBreak(own, rivals[0]):
+	case beatsLeaders(own, rivals):
 		return protocol.NeedStayLevel, 0
 	}
 	return protocol.NeedPullAhead, 0
@@ -101,7 +117,7 @@ func (r race) needOf(own Line) (protocol.Need, int) {
 // winsToBeSure supposes that every rival wins every game.
 func (r race) winsToBeSure(own Line, rivals []Line) (wins int) {
 	for _, rival := range rivals {
-		level := int(rival.Final-own.Final) + r.certain
+		level := int(rival.Final-own.Final) + r.winsOpenTo(rival)
 		if r.extra == 0 && winsTieBreak(own, rival) {
 			wins = max(wins, level)
 		} else {
@@ -114,16 +130,20 @@ func (r race) winsToBeSure(own Line, rivals []Line) (wins int) {
 // mayWin supposes that the finalist wins every game, and that rivals win only what keeps the final going.
 func (r race) mayWin(own Line, rivals []Line) bool {
 	lead := rivals[0].Final
-	beatsLeaders := !slices.ContainsFunc(rivals, func(rival Line) bool { return rival.Final == lead && !winsTieBreak(own, rival) })
 	behind := int(lead-own.Final) - r.certain
 	if behind <= 0 {
-		return behind < 0 || r.extra > 0 || beatsLeaders
+		return behind < 0 || r.extra > 0 || beatsLeaders(own, rivals)
 	}
 	// Only extra games can close the gap, and for those another rival must share the lead.
 	return slices.ContainsFunc(rivals[1:], func(rival Line) bool {
-		sharesLead := int(lead-rival.Final) <= r.certain
-		return sharesLead && (behind < r.extra || behind == r.extra && beatsLeaders && winsTieBreak(own, rival))
+		sharesLead := int(lead-rival.Final) <= r.winsOpenTo(rival)
+		return sharesLead && (behind < r.extra || behind == r.extra && beatsLeaders(own, rivals) && winsTieBreak(own, rival))
 	})
+}
+
+// beatsLeaders says that a finalist wins the tie-break against each of the best rivals.
+func beatsLeaders(own Line, rivals []Line) bool {
+	return !slices.ContainsFunc(rivals, func(rival Line) bool { return rival.Final == rivals[0].Final && !winsTieBreak(own, rival) })
 }
 
 func winsTieBreak(own, rival Line) bool {

@@ -94,3 +94,19 @@ func TestASeriesSkipsAVoidGameAndADisqualifiedLeader(t *testing.T) {
 	assert.Equal(t, []any{2, protocol.NeedWins}, []any{finalists[0].Entrant, finalists[0].Need})
 	assert.Equal(t, []any{1, protocol.Need("")}, []any{finalists[2].Entrant, finalists[2].Need})
 }
+
+func TestARemovedFinalistWinsNoMoreGames(t *testing.T) {
+	t.Parallel()
+	p := finalOf(4, 1)
+	p.TableSize = 4
+	e := started(t, p, 4)
+	e.play(winners(1, 2))
+	e.play(winners(1, 2))
+	e.do(command{Type: protocol.DoRemove, Entrant: 2, Reason: "Unwell"})
+	e.play(winners(1))
+	needs := map[int]protocol.Need{}
+	for _, finalist := range e.series().Finalists {
+		needs[finalist.Entrant] = finalist.Need
+	}
+	assert.Equal(t, map[int]protocol.Need{1: protocol.NeedNothing, 2: "", 3: protocol.NeedOut, 4: protocol.NeedOut}, needs)
+}
