@@ -24,5 +24,6 @@ type EventChat struct {
 	Messages    []EventMessage `json:"messages"`
 	After       uint64         `json:"after" doc:"The page holds what was said after the message with this id"`
 	Next        string         `json:"next,omitempty" doc:"Send it as after, for more"`
+	Edition     string         `json:"edition" doc:"When it changes, earlier messages may have been erased or have lost their names"`
 	SlowSeconds int            `json:"slow_seconds" doc:"How long an entrant waits between two messages"`
 }

@@ -21,6 +21,8 @@ const (
 	askTimeout = 30 * time.Second
 	// pollTimeout gives up on a projector that died with the question, so that its heir is asked.
 	pollTimeout = 5 * time.Second
+	// overloadSlowdown is how many beats share one picture while the gateway is overloaded.
+	overloadSlowdown = 4
 )
 
 // pollers are the sources that have viewers at this gateway.
@@ -111,11 +113,15 @@ func (all *pollers) run(ctx context.Context, src source, b *poller) {
 	close(b.ready)
 	beat := time.NewTicker(PollInterval)
 	defer beat.Stop()
-	for {
+	for beats := 1; ; beats++ {
 		select {
 		case <-ctx.Done():
 			return
 		case <-beat.C:
+		}
+		// A caster's feed keeps its beat.
+		if !src.Delayed && beats%overloadSlowdown != 0 && all.gw.Overloaded() {
+			continue
 		}
 		// A finished game's picture changes only when a name is erased.
 		if src.Tournament == "" && b.latest.Load().epoch == all.gw.NameEpoch() {

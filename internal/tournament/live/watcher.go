@@ -116,7 +116,7 @@ func (w *watcher) look(ctx context.Context) error {
 		case r.organiser:
 			return began.Sub(r.seenAt) >= organisersPace
 		default:
-			return r.topic != bulletin && began.Sub(r.seenAt) >= pace
+			return (r.topic != bulletin || r.seen.names != now.names) && began.Sub(r.seenAt) >= pace
 		}
 	})
 	if err := w.update(ctx, due, now.Version); err != nil {

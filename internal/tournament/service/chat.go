@@ -153,7 +153,7 @@ func (s *Service) readChat(ctx context.Context, q ChatQuestion) (shown protocol.
 	page, err := s.chat.Page(ctx, t.id, shown.After, q.Limit)
 	shown.Messages, shown.Next = make([]protocol.EventMessage, len(page.Messages)), page.Next
 	t.View(func(state *rules.State) {
-		shown.SlowSeconds = int(slowMode(state).Seconds())
+		shown.SlowSeconds, shown.Edition = int(slowMode(state).Seconds()), t.edition
 		for i, message := range page.Messages {
 			shown.Messages[i] = t.shownInChat(message)
 		}

@@ -17,6 +17,9 @@ func (s *Service) forget(player string) {
 	s.texts.InvalidateAll()
 	for _, t := range s.tournaments.All() {
 		t.View(func(state *rules.State) {
+			if state.IsOrganiser(player) {
+				t.edition = ids.New()
+			}
 			for _, number := range append([]int{state.NumberOf(player)}, state.Kept...) {
 				if number != 0 && state.Entrant(number).LastPlayer() == player {
 					t.stale[number], t.edition = true, ids.New()
@@ -82,7 +85,8 @@ func (s *Service) blankEntrant(ctx context.Context, q Question) (none struct{}, 
 			err = errors.Join(err, s.rosters.blank(ctx, t.id, imported.Batch, row))
 		}
 	}
-	return none, err
+	// Open pages may have read the roster's name again since they were first told of the erasure.
+	return none, errors.Join(err, s.players.Announce(q.By))
 }
 
 // placeOf is a player's number, also while their link has been issued again and nobody has claimed it.

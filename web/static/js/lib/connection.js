@@ -39,6 +39,8 @@ let hadSocket = false;
 let changingTopics = false;
 /** Over how long the server wants its crowd to come back after a restart. */
 let spreadMs = 0;
+/** When a server that turned the page away wants it back. */
+let welcomeAt = 0;
 
 /** What the page is connected by, if anything. */
 export const connection = () => kind;
@@ -128,7 +130,8 @@ export function comeBackMs() {
   if (kind) return 0;
   const atTable = topics().some((topic) => topic.startsWith('table/'));
   // Those at a table come back first.
-  return spreadMs * (atTable ? Math.random() / 2 : 0.5 + Math.random());
+  if (atTable) return (spreadMs * Math.random()) / 2;
+  return Math.max(spreadMs * (0.5 + Math.random()), welcomeAt - Date.now());
 }
 
 /** Follows a socket to its end, and says whether it worked. @param {AbortSignal} signal */
@@ -163,8 +166,10 @@ async function useStream(signal) {
   usingStream = true;
   if (!document.hidden) {
     const request = { method: 'POST', body: JSON.stringify({ topics: topics() }) };
-    // Why it failed doesn't matter: the subscribers ask for themselves, and get the server's reason.
-    await readEvents('/v1/stream', onEvent, signal, FIRST_FRAME_MS, {}, request).catch(() => {});
+    // The subscribers then ask for themselves, and get the server's reason.
+    await readEvents('/v1/stream', onEvent, signal, FIRST_FRAME_MS, {}, request).catch((error) => {
+      if (error instanceof ApiError) welcomeAt = Date.now() + error.retryAfterSeconds * 1000;
+    });
   }
   usingStream = false;
   return disconnected();

@@ -2,12 +2,13 @@
 import { mutedPlayers, mutes, moderation } from '../game/people.js';
 import { ApiError, get, post, randomId } from '../lib/api.js';
 import { icon } from '../lib/art.js';
-import { subscribe } from '../lib/connection.js';
+import { connection } from '../lib/connection.js';
 import { fill, h, redraw } from '../lib/dom.js';
 import { dateTime, t } from '../lib/i18n.js';
 import { me } from '../lib/session.js';
 import { action, button, openDialog, showError, toast } from '../lib/ui.js';
 import { orderButton } from './console/ask.js';
+import { hearOrAsk } from './live.js';
 import { entrantName, timeSpan } from './parts.js';
 
 /** @typedef {import('./live.js').Live} Live */
@@ -37,6 +38,7 @@ function chat(live) {
   /** The messages are all those that follow this ID, up to `until`. */
   let after = 0;
   let until = 0;
+  let edition = '';
   let slowSeconds = 0;
   const lines = h('div');
   const log = h('div', { class: 'event-chat', role: 'log', tabindex: 0, 'aria-label': t('chat.log') }, lines);
@@ -44,7 +46,8 @@ function chat(live) {
 
   /** Takes the latest messages, which replace those that they overlap: some may have been erased. @param {Wire.EventChat} page */
   function hear(page) {
-    const follows = page.after <= until && messages.length < MOST_KEPT;
+    const follows = page.edition === edition && page.after <= until && messages.length < MOST_KEPT;
+    edition = page.edition;
     messages = [...(follows ? messages.filter(({ id }) => id <= page.after) : []), ...page.messages];
     after = follows ? Math.min(after, page.after) : page.after;
     until = page.messages.at(-1)?.id ?? page.after;
@@ -92,17 +95,11 @@ function chat(live) {
   }
 
   const refresh = () => get(path, { signal: live.signal, attempts: 1 }).then(hear, () => {});
-  let pushed = false;
-  /** @type {(event: string, page: Wire.EventChat) => void} */
-  const onEvent = (_, page) => {
-    pushed = true;
-    hear(page);
-  };
-  subscribe(`event-chat/${live.now.id}`, { onEvent, onLost: () => (pushed = false) }, live.signal);
+  hearOrAsk(`event-chat/${live.now.id}`, { hear, ask: refresh, now: () => live.now }, live.signal);
   mutes.addEventListener('change', draw, { signal: live.signal });
   draw();
 
-  const composer = composerFor(path, () => pushed || refresh());
+  const composer = composerFor(path, () => connection() || refresh());
   const foot = h('div');
   live.watch(() => {
     const access = live.now.you?.chat ?? 'ended';

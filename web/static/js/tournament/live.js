@@ -131,7 +131,7 @@ export async function followTournament(id, signal) {
   live.watch(() => setTitle(live.now.name));
   hearOrAsk(
     `tournament/${id}`,
-    { hear: (next) => feed.take(next), ask: () => live.catchUp(), now: () => live.now },
+    { hear: (next) => feed.take(next), ask: () => live.catchUp(), now: () => live.now, stale: () => live.stale },
     signal,
   );
   return live;
@@ -140,12 +140,16 @@ export async function followTournament(id, signal) {
 /**
  * Hears a topic of a tournament, and asks instead whenever the page's connection doesn't bring it.
  * @param {string} topic
- * @param {{hear: (now: Wire.Tournament) => void, ask: () => Promise<void>, now: () => Wire.Tournament | undefined}} reader
+ * @param {object} reader
+ * @param {(data: any) => void} reader.hear
+ * @param {() => Promise<unknown>} reader.ask
+ * @param {() => Wire.Tournament | undefined} reader.now
+ * @param {() => boolean} [reader.stale] Whether to ask although the topic is heard.
  * @param {AbortSignal} signal
  */
-export async function hearOrAsk(topic, { hear, ask, now }, signal) {
+export async function hearOrAsk(topic, { hear, ask, now, stale }, signal) {
   let heard = false;
-  /** @type {(event: string, data: Wire.Tournament) => void} */
+  /** @type {(event: string, data: unknown) => void} */
   const onEvent = (_, data) => {
     heard = true;
     hear(data);
@@ -154,7 +158,7 @@ export async function hearOrAsk(topic, { hear, ask, now }, signal) {
   for (;;) {
     await sleep(pauseMs(now()) + comeBackMs(), signal);
     if (signal.aborted) return;
-    if (!heard && !document.hidden) await ask();
+    if ((!heard || stale?.()) && !document.hidden) await ask();
   }
 }
 
