@@ -55,10 +55,9 @@ func (r *Ratings) Run(ctx context.Context) error {
 	if err := r.bans.load(ctx, r.people); err != nil {
 		return err
 	}
-	stop := func() {}
-	defer func() { stop() }()
+	service := bus.Service{playerQuery.By(r.playerPage), leaderboardQuery.By(r.leaderboard), playedQuery.By(r.played)}
 	unsaved := 0
-	err = r.conn.FollowGameResults(ctx, r.careers.Seq, func(seq uint64, result protocol.Result) error {
+	return r.conn.ServeFromResults(ctx, service, r.careers.Seq, func(seq uint64, result protocol.Result) error {
 		r.mu.Lock()
 		r.careers.add(seq, result)
 		r.mu.Unlock()
@@ -68,17 +67,7 @@ func (r *Ratings) Run(ctx context.Context) error {
 			r.save(ctx)
 		}
 		return nil
-	}, func() error {
-		stopService, err := bus.Service{playerQuery.By(r.playerPage), leaderboardQuery.By(r.leaderboard), playedQuery.By(r.played)}.StartOwner(r.conn, bus.SingletonPartition)
-		if err == nil {
-			stop = stopService
-		}
-		return err
 	})
-	if ctx.Err() != nil {
-		return nil
-	}
-	return err
 }
 
 // save needs no lock: it runs on the goroutine that writes the careers.

@@ -90,6 +90,23 @@ func (c *Conn) FollowGameResults(ctx context.Context, afterSeq uint64, visit fun
 	}, caughtUp)
 }
 
+// ServeFromResults follows the games' results until ctx ends, and answers a singleton's service once it has caught up.
+func (c *Conn) ServeFromResults(ctx context.Context, service Service, afterSeq uint64, visit func(seq uint64, result protocol.Result) error) error {
+	stop := func() {}
+	defer func() { stop() }()
+	err := c.FollowGameResults(ctx, afterSeq, visit, func() error {
+		stopService, err := service.StartOwner(c, SingletonPartition)
+		if err == nil {
+			stop = stopService
+		}
+		return err
+	})
+	if ctx.Err() != nil {
+		return nil
+	}
+	return err
+}
+
 func gameResultOf(message Message) (protocol.Result, error) {
 	var stored struct {
 		Result protocol.Result `json:"result"`

@@ -60,10 +60,9 @@ func IndexFinished(ctx context.Context, conn *bus.Conn, log *slog.Logger) error 
 	if err := f.load(ctx); err != nil {
 		return err
 	}
-	stop := func() {}
-	defer func() { stop() }()
+	service := bus.Service{finishedQuery.By(f.gamesOf)}
 	unsaved := 0
-	err := conn.FollowGameResults(ctx, f.index.Seq, func(seq uint64, result protocol.Result) error {
+	return conn.ServeFromResults(ctx, service, f.index.Seq, func(seq uint64, result protocol.Result) error {
 		f.add(seq, result)
 		unsaved++
 		if unsaved >= max(minUnsavedResults, len(f.index.Results)) {
@@ -71,17 +70,7 @@ func IndexFinished(ctx context.Context, conn *bus.Conn, log *slog.Logger) error 
 			f.save(ctx)
 		}
 		return nil
-	}, func() error {
-		stopService, err := bus.Service{finishedQuery.By(f.gamesOf)}.StartOwner(conn, bus.SingletonPartition)
-		if err == nil {
-			stop = stopService
-		}
-		return err
 	})
-	if ctx.Err() != nil {
-		return nil
-	}
-	return err
 }
 
 // add leaves out a lobby that never became a game.
