@@ -55,7 +55,8 @@ test('an entrant’s pages send what the benchmark’s entrants send', async () 
   await page.locator('.ranks').waitFor();
 
   // A page asks for itself when its connection is slow, as it may be in a test, and the first to change the standings does.
-  const occasional = /^GET \/v1\/(games\/\*(\/chat.*)?$|me\/tables|tournaments\/\*\/standings.*min_version)/;
+  const occasional =
+    /^GET \/v1\/(games\/\*(\/chat.*|\?min_version\*)?$|me\/tables|tournaments\/\*\/standings.*min_version)/;
   const shapes = [...new Set(sent)].filter((shape) => !occasional.test(shape)).sort();
   assert.deepEqual(shapes, JSON.parse(readFileSync(join(repository, 'test/bench/traffic.json'), 'utf8')));
 });
