@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -85,6 +86,26 @@ func TestATournamentIsPushedWithEachReadersOwnPart(t *testing.T) {
 	require.NoError(t, json.Unmarshal(page.Next("table").Data, &call))
 	view := sara.View(call.Game)
 	assert.Greater(t, view.Deadline.Sub(*event.Overview().RoundBegan), 67*time.Second, "there is time to arrive")
+}
+
+func TestAnErasedNameLeavesWhatWasPushed(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	host, sara := server.SignUp("Dariush"), server.SignUp("Nickname")
+	event := host.Host(apptest.Swiss(1, 3))
+	event.Post("/roster", "name\nSara Karimi\n").OK()
+	var list protocol.EntrantsPage
+	event.Get("/entrants").OK().Into(&list)
+	event.As(sara).Post("/claim", object{"code": list.Entrants[0].Code}).OK()
+	standings, bulletin := server.Spectator().Follow("standings/"+event.ID), server.Spectator().Follow("bulletin/"+event.ID)
+	eraseAndHear := func(player *apptest.Client, name string, socket *apptest.Socket, kind string) {
+		shows := func(data json.RawMessage) bool { return bytes.Contains(data, []byte(name)) }
+		apptest.NextData(socket, kind, shows)
+		player.Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
+		apptest.NextData(socket, kind, func(data json.RawMessage) bool { return !shows(data) })
+	}
+	eraseAndHear(sara, "Sara Karimi", standings, "standings")
+	eraseAndHear(host, "Dariush", bulletin, "tournament")
 }
 
 func TestSpectatorsLeaveRoomForPlayers(t *testing.T) {

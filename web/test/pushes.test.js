@@ -62,3 +62,17 @@ test('a page that is turned away stays away as long as it is told to', async () 
   await until(() => tries.length >= 2, 'a second try');
   assert.ok(tries[1] - tries[0] >= 3000, `it came back after ${tries[1] - tries[0]} ms`);
 });
+
+test('the notice that the server isn’t answering goes once it answers, though nothing is pushed', async () => {
+  const event = await eventOf();
+  const page = await site.open(event.path, { player: await site.server.signUp('Sara'), allow });
+  const look = /\/v1\/tournaments\/\w+\?min_version/;
+  const join = page.getByRole('button', { name: 'Join', exact: true });
+  // The look fails only after the entry has been pushed, as a later push would clear the notice too.
+  await page.route(look, (route) => join.waitFor({ state: 'detached' }).then(() => route.abort()));
+  await join.click();
+  const notice = page.getByText('isn’t answering');
+  await notice.waitFor();
+  await page.unroute(look);
+  await notice.waitFor({ state: 'detached' });
+});

@@ -110,3 +110,16 @@ func TestARemovedFinalistWinsNoMoreGames(t *testing.T) {
 	}
 	assert.Equal(t, map[int]protocol.Need{1: protocol.NeedNothing, 2: "", 3: protocol.NeedOut, 4: protocol.NeedOut}, needs)
 }
+
+func TestStayingLevelIsNotEnoughAgainstALeaderWhoHasYetToCome(t *testing.T) {
+	t.Parallel()
+	e := started(t, finalOf(2, 0), 3)
+	needOfFirst := func(absentPoints int32) protocol.Need {
+		lines := []rules.Line{{Points: 2}, {Points: 1}, {Points: absentPoints, Forfeits: true}}
+		leader := e.Series(func(entrant int) rules.Line { return lines[entrant-1] }).Finalists[0]
+		require.Equal(t, 1, leader.Entrant)
+		return leader.Need
+	}
+	assert.Equal(t, protocol.NeedPullAhead, needOfFirst(3))
+	assert.Equal(t, protocol.NeedWins, needOfFirst(0))
+}
