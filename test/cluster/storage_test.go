@@ -23,7 +23,7 @@ import (
 )
 
 var (
-	fillBots  = flag.Int("bots", 100, "how many bots the tournament has that fills the cluster's storage")
+	fillBots  = flag.Int("bots", 200, "how many bots the tournament has that fills the cluster's storage")
 	nodeBytes = flag.Int64("limit", 3_000_000, "the bytes that each node may hold")
 )
 

@@ -24,7 +24,7 @@ import (
 
 var (
 	limit = flag.String("limit", "6MB", "the --max-storage that a tournament fills")
-	bots  = flag.Int("bots", 200, "how many bots that tournament has")
+	bots  = flag.Int("bots", 400, "how many bots that tournament has")
 )
 
 func prune(t testing.TB, data string) string {

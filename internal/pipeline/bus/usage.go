@@ -124,7 +124,8 @@ func (c *Conn) measureUsage(measure func(context.Context) (Usage, error)) {
 	}
 	usage.WasFull = usage.WasFull || before.Pressure() == Full
 	c.usage.Store(&usage)
-	if usage.Pressure() == before.Pressure() {
+	// A gateway is told of no limit while the other roles cannot measure, which says nothing of the room.
+	if usage.Pressure() == before.Pressure() || usage.LimitBytes == 0 {
 		return
 	}
 	log := c.log.With("used_bytes", usage.UsedBytes, "limit_bytes", usage.LimitBytes)

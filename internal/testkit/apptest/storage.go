@@ -16,12 +16,13 @@ import (
 const fillPatience = 30 * time.Minute
 
 // FillAndPrune has a tournament of bots fill the site's storage, and then calls prune. A table that
-// was waiting must lose no time to that, and play to its end.
+// was waiting must lose no time to that, and play to its end. The tournament goes on while it is pruned,
+// so what is left of it must fit in the room that is freed.
 func (s *Site) FillAndPrune(bots int, prune func()) {
 	t := s.T
 	game, players := s.Game(3, Object{"options": Object{"max_rounds": 1}, "timers": Object{"choose": 3600}})
 	host := players[0]
-	event := host.Host(Swiss(20, 5))
+	event := host.Host(Swiss(10, 5))
 	event.Send("add_bots", "count", bots).OK()
 	event.Send("start").OK()
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/coder/websocket"
 	"github.com/stretchr/testify/require"
@@ -143,12 +144,15 @@ func (s *Socket) Read() (frame Frame, _ error) {
 // Next skips to the next frame of one of the types.
 func (s *Socket) Next(types ...string) Frame {
 	s.t.Helper()
+	// Pings keep Read from ever giving up.
+	deadline := time.Now().Add(Patience)
 	for {
 		frame, err := s.Read()
 		require.NoError(s.t, err, "waiting for a frame of %v", types)
 		if slices.Contains(types, frame.Type) {
 			return frame
 		}
+		require.True(s.t, time.Now().Before(deadline), "gave up waiting for a frame of %v", types)
 	}
 }
 
