@@ -206,7 +206,7 @@ test('"play now" leads to a first move with one tap and a name', async () => {
   const page = await site.open('/', { language: 'fa' });
   await press(page, fa['home.play']);
   await giveName({ page, name: 'نیما' });
-  await page.getByText('ربات ۴').waitFor();
+  await page.getByRole('button', { name: 'ربات ۴' }).first().waitFor();
   await option(page, 'water').dblclick();
   await atStep(page, 2);
   await page.mouse.down({ clickCount: 3 });
