@@ -94,9 +94,7 @@ func TestAnErasedNameLeavesWhatWasPushed(t *testing.T) {
 	host, sara := server.SignUp("Dariush"), server.SignUp("Nickname")
 	event := host.Host(apptest.Swiss(1, 3))
 	event.Post("/roster", "name\nSara Karimi\n").OK()
-	var list protocol.EntrantsPage
-	event.Get("/entrants").OK().Into(&list)
-	event.As(sara).Post("/claim", object{"code": list.Entrants[0].Code}).OK()
+	event.As(sara).Post("/claim", object{"code": event.Entrants()[0].Code}).OK()
 	standings, bulletin := server.Spectator().Follow("standings/"+event.ID), server.Spectator().Follow("bulletin/"+event.ID)
 	eraseAndHear := func(player *apptest.Client, name string, socket *apptest.Socket, kind string) {
 		shows := func(data json.RawMessage) bool { return bytes.Contains(data, []byte(name)) }

@@ -71,6 +71,14 @@ func (t Tournament) Await(passes func(protocol.Tournament) bool) (seen protocol.
 // Over is a check for Await.
 func Over(seen protocol.Tournament) bool { return seen.Status == protocol.TournamentOver }
 
+// Entrants is the first page of the organisers' list, which has each personal link's code.
+func (t Tournament) Entrants() []protocol.EntrantDetail {
+	t.client.site.T.Helper()
+	var page protocol.EntrantsPage
+	t.Get("/entrants").OK().Into(&page)
+	return page.Entrants
+}
+
 // Standings are all of them, as they are now.
 func (t Tournament) Standings() (all []protocol.Standing) {
 	t.client.site.T.Helper()

@@ -22,12 +22,6 @@ func unmet(t *testing.T, reply apptest.Response) string {
 	return refusal.Condition
 }
 
-func entrantsOf(event apptest.Tournament) []protocol.EntrantDetail {
-	var page protocol.EntrantsPage
-	event.Get("/entrants").OK().Into(&page)
-	return page.Entrants
-}
-
 func keysIn(t *testing.T, server *apptest.Server, bucket string) (keys []string) {
 	require.NoError(t, server.Bus.Bucket(bucket).Each(t.Context(), ">", 0, func(key string, _ []byte, _ uint64) error {
 		keys = append(keys, key)
@@ -59,7 +53,7 @@ func TestEachConditionIsNamedWhenItIsMissed(t *testing.T) {
 	single := under("max_per_network", 1)
 	single.As(sara).Send("join").OK()
 	assert.Equal(t, "max_per_network", unmet(t, single.As(owner).Send("join")))
-	assert.NotEqual(t, entrantsOf(locked)[0].Network, entrantsOf(single)[0].Network)
+	assert.NotEqual(t, locked.Entrants()[0].Network, single.Entrants()[0].Network)
 
 	game, players := server.Game(3, object{"preset": "rulebook"})
 	server.Finish(game, players...)
@@ -76,7 +70,7 @@ func TestErasureRemovesAnswersMessagesAndTags(t *testing.T) {
 	event.As(omid).Send("join").OK()
 	event.Send("message", "entrant", 1, "text", "You have won").OK()
 	assert.Equal(t, "Your address?", event.As(omid).Overview().Question)
-	assert.Equal(t, "sara@example.org", entrantsOf(event)[0].Answer)
+	assert.Equal(t, "sara@example.org", event.Entrants()[0].Answer)
 	assert.Equal(t, "You have won", event.As(sara).Overview().You.Messages[0].Text)
 	assert.Empty(t, event.As(omid).Overview().You.Messages)
 	var flags protocol.FlagsPage
@@ -87,7 +81,7 @@ func TestErasureRemovesAnswersMessagesAndTags(t *testing.T) {
 	assert.False(t, onDisk(t, server.Flags.Data, `"address"`))
 
 	sara.Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
-	erased := entrantsOf(event)[0]
+	erased := event.Entrants()[0]
 	assert.Empty(t, erased.Answer+erased.Network+erased.Name)
 	assert.NotContains(t, string(event.Get("/audit").OK().Body), "You have won")
 	assert.Empty(t, keysIn(t, server, "tournament-answer"))
@@ -152,7 +146,7 @@ func TestAHiddenNameLeavesEveryPublicPlace(t *testing.T) {
 	event.Send("hide_name", "entrant", 1).OK()
 	apptest.Until(t, "the name is gone", func() bool { return shownAt() == nil })
 	assert.Contains(t, string(event.Get("/standings?q=rude").OK().Body), `"total":0`)
-	assert.Equal(t, "Rudeword", entrantsOf(event)[0].Name)
+	assert.Equal(t, "Rudeword", event.Entrants()[0].Name)
 	event.Send("show_name", "entrant", 1).OK()
 	apptest.Until(t, "the name is back", func() bool { return len(shownAt()) == len(everywhere) })
 

@@ -24,7 +24,7 @@ func reissueInMidGame(t *testing.T) reissued {
 	plan["question"] = "Your phone?"
 	r := reissued{Tournament: server.SignUp("Organiser").Host(plan), server: server, lost: server.SignUp("Rudeword")}
 	r.Post("/roster", "name\nAnna\n").OK()
-	r.As(r.lost).Post("/claim", object{"code": entrantsOf(r.Tournament)[0].Code, "answer": "555 0100"}).OK()
+	r.As(r.lost).Post("/claim", object{"code": r.Entrants()[0].Code, "answer": "555 0100"}).OK()
 	r.As(r.lost).Post("/chat", object{"text": "Good evening"}).Expect(http.StatusCreated)
 	enter(server, r.Tournament, 2)
 	r.Send("start").OK()
@@ -36,7 +36,7 @@ func reissueInMidGame(t *testing.T) reissued {
 
 func (r reissued) claim(t *testing.T) *apptest.Client {
 	found := r.server.SignUp("New phone")
-	r.As(found).Post("/claim", object{"code": entrantsOf(r.Tournament)[0].Code}).OK()
+	r.As(found).Post("/claim", object{"code": r.Entrants()[0].Code}).OK()
 	apptest.Until(t, "the seat has moved", func() bool { return found.View(r.game).You != nil })
 	return found
 }

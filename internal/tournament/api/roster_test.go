@@ -14,7 +14,7 @@ import (
 )
 
 func rosterOf(event apptest.Tournament) (lines []string) {
-	for _, e := range entrantsOf(event) {
+	for _, e := range event.Entrants() {
 		line := e.Name + "|" + e.Team + "|"
 		if e.Rating != nil {
 			line += fmt.Sprint(*e.Rating)
@@ -78,7 +78,7 @@ func TestTheGridShowsAFileThatWouldBeRefused(t *testing.T) {
 	const chosen = "?header=1&columns=name:1,team:2&skip=3"
 	want := protocol.RosterLine{Name: "Eva Holm", Team: "Faro", Row: 2, Change: protocol.RosterNew}
 	assert.Equal(t, &want, gridOf(chosen).Rows[1].Entrant)
-	assert.Empty(t, entrantsOf(event))
+	assert.Empty(t, event.Entrants())
 	reply := upload(event, chosen, file)
 	assert.Equal(t, []protocol.RosterLine{want}, reply.Entrants)
 	assert.Equal(t, []protocol.RosterColumn{{Column: 3, Heading: "Sócio"}}, reply.Ignored)

@@ -23,9 +23,8 @@ func TestAnOverloadSlowsTheChannelButNotTheCastersFeed(t *testing.T) {
 	require.NoError(t, err)
 	gw := gateway.New(bustest.New(t), gateway.Config{RateLimit: true}, tel)
 
-	drawn := map[source]*atomic.Int64{}
 	channel, feed := source{Tournament: "cup"}, source{Tournament: "cup", Delayed: true}
-	drawn[channel], drawn[feed] = new(atomic.Int64), new(atomic.Int64)
+	drawn := map[source]*atomic.Int64{channel: {}, feed: {}}
 	drawWhileMovesAreSlow := func(_ context.Context, src source) (picture, error) {
 		for range 100 {
 			gw.NoteMove(time.Second)

@@ -107,10 +107,8 @@ func TestLinesFromALostDeviceLeaveTheAirWithItsSeat(t *testing.T) {
 	s := newStage(t, 2, plan)
 	s.cup.Post("/roster", "name\nAnna\n").OK()
 	claim := func(name string) *apptest.Client {
-		var list protocol.EntrantsPage
-		s.cup.Get("/entrants").OK().Into(&list)
 		device := s.SignUp(name)
-		s.cup.As(device).Post("/claim", apptest.Object{"code": list.Entrants[2].Code}).OK()
+		s.cup.As(device).Post("/claim", apptest.Object{"code": s.cup.Entrants()[2].Code}).OK()
 		return device
 	}
 	lost := claim("Old phone")
