@@ -15,6 +15,7 @@ import (
 
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/test/ports"
 )
 
 const anyLoopbackPort = "127.0.0.1:0"
@@ -103,12 +104,11 @@ func (b *bench) startCluster(ctx context.Context) (cluster processes, urls strin
 
 func freeAddresses(count int) (addresses []string, _ error) {
 	for range count {
-		listener, err := net.Listen("tcp", anyLoopbackPort)
+		address, err := ports.Reserve()
 		if err != nil {
 			return nil, err
 		}
-		defer listener.Close()
-		addresses = append(addresses, listener.Addr().String())
+		addresses = append(addresses, address)
 	}
 	return addresses, nil
 }

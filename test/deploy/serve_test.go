@@ -3,15 +3,15 @@
 package deploy_test
 
 import (
-	"fmt"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"hellapagos/test/ports"
 )
 
 // startServe runs hellapagos serve from a folder, with the default data folder.
@@ -34,20 +34,11 @@ func TestServeRunsFromAnyFolder(t *testing.T) {
 	assert.FileExists(t, filepath.Join(dir, "data", "token-key"))
 }
 
-// refusingAddress holds a port that nothing listens on.
-func refusingAddress(t *testing.T) string {
-	socket, err := syscall.Socket(syscall.AF_INET, syscall.SOCK_STREAM|syscall.SOCK_CLOEXEC, 0)
-	require.NoError(t, err)
-	t.Cleanup(func() { _ = syscall.Close(socket) })
-	require.NoError(t, syscall.Bind(socket, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}}))
-	bound, err := syscall.Getsockname(socket)
-	require.NoError(t, err)
-	return fmt.Sprint("127.0.0.1:", bound.(*syscall.SockaddrInet4).Port)
-}
-
 func TestAFailedStartIsOneLineThatNamesTheCause(t *testing.T) {
 	t.Parallel()
-	dir, nowhere := t.TempDir(), refusingAddress(t)
+	nowhere, err := ports.Reserve()
+	require.NoError(t, err)
+	dir := t.TempDir()
 	taken := startServe(t, dir)
 	waitForOK(t, "http://"+taken+":9090/readyz")
 	serve := func(data string, flags ...string) []string {

@@ -5,7 +5,6 @@ package proxy_test
 
 import (
 	"fmt"
-	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -15,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/testkit/apptest"
+	"hellapagos/test/ports"
 )
 
 // configuration says where nginx keeps its files and what it passes on. Buffering, time-outs and
@@ -47,10 +47,8 @@ type nginx struct {
 
 func startNginx(t *testing.T, upstream string) *nginx {
 	t.Helper()
-	probe, err := net.Listen("tcp", "127.0.0.1:0")
+	address, err := ports.Reserve()
 	require.NoError(t, err)
-	address := probe.Addr().String()
-	require.NoError(t, probe.Close())
 	n := &nginx{Site: &apptest.Site{T: t, URL: "http://" + address}, prefix: t.TempDir()}
 	require.NoError(t, os.WriteFile(filepath.Join(n.prefix, "nginx.conf"), fmt.Appendf(nil, configuration, address, upstream), 0o600))
 	n.start()

@@ -6,32 +6,24 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
-	"net"
-	"net/netip"
 	"slices"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	toxiproxy "github.com/Shopify/toxiproxy/v2"
 	"github.com/rs/zerolog"
+
+	"hellapagos/test/ports"
 )
 
-const (
-	loopback = "127.0.0.1"
-	// Ports lie below those that the system hands out, so nothing takes one while its process is down.
-	lowestPort, portCount = 20_000, 12_000
-)
+const loopback = "127.0.0.1"
 
 // network hands out addresses, and keeps the first error for whoever plans a cluster.
 type network struct {
-	proxies  *toxiproxy.ApiServer
-	links    []*link
-	nextPort int
-	deadEnds []int
-	failure  error
+	proxies *toxiproxy.ApiServer
+	links   []*link
+	failure error
 }
 
 // link is a proxy between two processes. It is cut for as long as either of them is cut off.
@@ -44,7 +36,7 @@ type link struct {
 }
 
 func newNetwork(proxied bool) *network {
-	n := &network{nextPort: rand.IntN(portCount)}
+	n := &network{}
 	if proxied {
 		n.proxies = toxiproxy.NewServer(toxiproxy.NewMetricsContainer(nil), zerolog.Nop())
 	}
@@ -52,16 +44,9 @@ func newNetwork(proxied bool) *network {
 }
 
 func (n *network) freeAddress() string {
-	for range portCount {
-		n.nextPort++
-		address := fmt.Sprint(loopback, ":", lowestPort+n.nextPort%portCount)
-		if listener, err := net.Listen("tcp", address); err == nil {
-			_ = listener.Close()
-			return address
-		}
-	}
-	n.failure = errors.New("no port is free on loopback")
-	return ""
+	address, err := ports.Reserve()
+	n.failure = errors.Join(n.failure, err)
+	return address
 }
 
 // link gives the address by which one process reaches another's.
@@ -76,30 +61,18 @@ func (n *network) link(address string, from, to *Process) string {
 }
 
 // advertised is what a node tells its peers of its route address. They would use it to get round
-// the proxies, so with proxies it is a port that we hold and do not listen on.
+// the proxies, so with proxies it is an address that nothing listens on.
 func (n *network) advertised(address string) string {
 	if n.proxies == nil {
 		return address
 	}
-	socket, err := syscall.Socket(syscall.AF_INET, syscall.SOCK_STREAM, 0)
-	if err == nil {
-		syscall.CloseOnExec(socket)
-		n.deadEnds, address = append(n.deadEnds, socket), n.freeAddress()
-		held := netip.MustParseAddrPort(address)
-		err = syscall.Bind(socket, &syscall.SockaddrInet4{Addr: held.Addr().As4(), Port: int(held.Port())})
-	}
-	n.failure = errors.Join(n.failure, err)
-	return address
+	return n.freeAddress()
 }
 
 func (n *network) close() {
 	for _, l := range n.links {
 		l.Stop()
 	}
-	for _, socket := range n.deadEnds {
-		_ = syscall.Close(socket)
-	}
-	n.deadEnds = nil
 }
 
 // Cut closes all of a process's connections to or from NATS nodes, and refuses new ones until heal.

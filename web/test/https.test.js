@@ -7,14 +7,14 @@ import { connect } from 'node:tls';
 import { LAN_HOST, until, useSite } from './harness.js';
 import { keepWithPasskey, signInWithPasskey } from './passkeys.js';
 import { keyHash, startPebble } from './pebble.js';
-import { freePort } from './server.js';
+import { reservePort } from './ports.js';
 import { atStep, deal, moveIs, option, paceBeats, wordsIn } from './tables.js';
 
 // Node can't be handed a root once it runs. `servedSerial` checks the chain.
 process.env.NODE_TLS_REJECT_UNAUTHORIZED = '0';
 
 const en = await wordsIn('en');
-const port = await freePort();
+const port = await reservePort();
 const origin = `https://${LAN_HOST}:${port}`;
 const pebble = await startPebble(port, 30);
 after(pebble.stop);

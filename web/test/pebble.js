@@ -4,7 +4,8 @@ import { createHash, X509Certificate } from 'node:crypto';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { freePort, until } from './server.js';
+import { reservePort } from './ports.js';
+import { until } from './server.js';
 
 /** The hash by which Chromium is told to trust a certificate's key. */
 export function keyHash(certificate) {
@@ -20,7 +21,7 @@ export async function startPebble(tlsPort, seconds) {
   const files = ['-out', certificate, '-keyout', privateKey];
   execFileSync('openssl', [...request.split(' '), 'subjectAltName=IP:127.0.0.1', ...files], { stdio: 'pipe' });
 
-  const address = async () => `127.0.0.1:${await freePort()}`;
+  const address = async () => `127.0.0.1:${await reservePort()}`;
   const [listenAddress, managementListenAddress, dns] = [await address(), await address(), await address()];
   const pebble = { listenAddress, managementListenAddress, certificate, privateKey, tlsPort };
   writeFileSync(config, JSON.stringify({ pebble: { ...pebble, certificateValidityPeriod: seconds } }));

@@ -3,10 +3,10 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { createCup, playOut } from './events.js';
 import { DESKTOP, screenshot, until, useSite } from './harness.js';
-import { freePort } from './server.js';
+import { reservePort } from './ports.js';
 import { deal } from './tables.js';
 
-const ops = `127.0.0.1:${await freePort()}`;
+const ops = `127.0.0.1:${await reservePort()}`;
 const site = useSite(['--ops-listen', ops]);
 
 test('going back from a player returns to the same page of a list, and to its search', async () => {

@@ -2,11 +2,11 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { reservePort } from './ports.js';
 
 export const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 export const repository = fileURLToPath(new URL('../..', import.meta.url));
@@ -28,17 +28,9 @@ export function binary() {
   return built;
 }
 
-export async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
-  await once(probe.close(), 'close');
-  return port;
-}
-
 /** Starts `hellapagos serve` on loopback, with a data folder of its own. Options: `port`, `scheme` and `env`. */
 export async function startServer(flags = [], options = {}) {
-  const [program, port] = [binary(), options.port ?? (await freePort())];
+  const [program, port] = [binary(), options.port ?? (await reservePort())];
   const data = mkdtempSync(join(tmpdir(), 'hellapagos-web-'));
   const url = `${options.scheme ?? 'http'}://127.0.0.1:${port}`;
   const args = ['serve', '--data', data, '--listen', `127.0.0.1:${port}`, '--rate-limit=false', ...flags];
