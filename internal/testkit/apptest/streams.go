@@ -159,11 +159,13 @@ func (s *Socket) Next(types ...string) Frame {
 // NextData skips to the next frame of a type whose data passes.
 func NextData[Data any](s *Socket, kind string, passes func(Data) bool) Data {
 	s.t.Helper()
+	deadline := time.Now().Add(Patience)
 	for {
 		var data Data
 		require.NoError(s.t, json.Unmarshal(s.Next(kind).Data, &data))
 		if passes(data) {
 			return data
 		}
+		require.True(s.t, time.Now().Before(deadline), "gave up waiting for a %s frame that passes. The last was %+v", kind, data)
 	}
 }
