@@ -56,7 +56,7 @@ type Conn struct {
 	tracer       Tracer
 	handles      sync.Map
 	indexed      sync.Map
-	usage        atomic.Pointer[Usage]
+	usage        atomic.Pointer[measuredUsage]
 	onStored     func(stream string, seq uint64)
 	acks         waiters[func(*nats.Msg)]
 	ackInbox     string

@@ -11,6 +11,9 @@ const (
 	// usagePoll is short, as a busy server fills tens of megabytes a second.
 	usagePoll    = 250 * time.Millisecond
 	usageTimeout = 2 * time.Second
+	// usageLifetime outlasts an election in NATS, during which nothing can be measured. After it,
+	// only NATS's own limit stands: an old measure must not hold play for good.
+	usageLifetime = time.Minute
 	// The room that is kept for running games, and within that for pruning, is a share of the limit, up to these.
 	maxGamesReserve = 1 << 30
 	maxPruneReserve = 256 << 20
@@ -21,6 +24,7 @@ var (
 		"this server's storage is nearly full, so it starts no new table or tournament until its operator frees space")
 	errFull = protocol.Refuse(protocol.Unavailable,
 		"this server's storage is full, so play is on hold until its operator frees space; no clock runs meanwhile")
+	errUnmeasured = protocol.Refuse(protocol.Unavailable, "storage cannot be measured just now")
 )
 
 // Usage is how much of its storage the installation has filled. Each copy of a stream counts.
@@ -62,12 +66,22 @@ func (u Usage) Pressure() Pressure {
 	}
 }
 
+type measuredUsage struct {
+	Usage
+	at time.Time
+}
+
 // Usage is the latest that WatchUsage has measured, or zero.
 func (c *Conn) Usage() Usage {
-	if usage := c.usage.Load(); usage != nil {
-		return *usage
+	usage, _ := c.latestUsage()
+	return usage
+}
+
+func (c *Conn) latestUsage() (Usage, error) {
+	if latest := c.usage.Load(); latest != nil {
+		return latest.Usage, nil
 	}
-	return Usage{}
+	return Usage{}, errUnmeasured
 }
 
 // RequireRoom is called before making a table or a tournament. It refuses near the limit.
@@ -118,14 +132,14 @@ func (c *Conn) measureUsage(measure func(context.Context) (Usage, error)) {
 	before := c.Usage()
 	usage, err := measure(ctx)
 	if err != nil {
-		// NATS's own limit still stands behind ours.
-		c.usage.Store(nil)
+		if latest := c.usage.Load(); latest != nil && time.Since(latest.at) > usageLifetime {
+			c.usage.Store(nil)
+		}
 		return
 	}
 	usage.WasFull = usage.WasFull || before.Pressure() == Full
-	c.usage.Store(&usage)
-	// A gateway is told of no limit while the other roles cannot measure, which says nothing of the room.
-	if usage.Pressure() == before.Pressure() || usage.LimitBytes == 0 {
+	c.usage.Store(&measuredUsage{usage, time.Now()})
+	if usage.Pressure() == before.Pressure() {
 		return
 	}
 	log := c.log.With("used_bytes", usage.UsedBytes, "limit_bytes", usage.LimitBytes)
@@ -156,7 +170,7 @@ func (c *Conn) AccountUsage(ctx context.Context) (Usage, error) {
 
 // ShareUsage answers the gateways' AskUsage until the connection closes.
 func (c *Conn) ShareUsage() error {
-	_, err := Service{usageQuery.By(func(context.Context, struct{}) (Usage, error) { return c.Usage(), nil })}.Start(c)
+	_, err := Service{usageQuery.By(func(context.Context, struct{}) (Usage, error) { return c.latestUsage() })}.Start(c)
 	return err
 }
 

@@ -5,21 +5,44 @@ import (
 	"log/slog"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 )
 
-func TestOnlyAMeasureSaysThatThereIsRoomAgain(t *testing.T) {
+func fullStore(context.Context) (Usage, error)  { return Usage{UsedBytes: 95, LimitBytes: 100}, nil }
+func roomyStore(context.Context) (Usage, error) { return Usage{UsedBytes: 5, LimitBytes: 100}, nil }
+
+func TestAFullStoreHoldsPlayUntilRoomIsMeasured(t *testing.T) {
 	t.Parallel()
-	full, unknown, roomy := Usage{UsedBytes: 95, LimitBytes: 100}, Usage{}, Usage{UsedBytes: 5, LimitBytes: 100}
-	logOf := func(measures ...Usage) string {
-		var log strings.Builder
-		conn := &Conn{log: slog.New(slog.NewTextHandler(&log, nil))}
-		for _, usage := range measures {
-			conn.measureUsage(func(context.Context) (Usage, error) { return usage, nil })
+	var log strings.Builder
+	conn := &Conn{log: slog.New(slog.NewTextHandler(&log, nil))}
+	conn.measureUsage(fullStore)
+
+	// As a gateway that asks a role which has just started.
+	conn.measureUsage(func(context.Context) (Usage, error) { return new(Conn).latestUsage() })
+	assert.ErrorIs(t, conn.admitCommand(), errFull)
+	assert.NotContains(t, log.String(), "room again")
+
+	conn.measureUsage(roomyStore)
+	assert.NoError(t, conn.admitCommand())
+	assert.Contains(t, log.String(), "room again")
+}
+
+func TestAnOldMeasureDoesNotHoldPlayForGood(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		conn := &Conn{log: slog.New(slog.DiscardHandler)}
+		conn.measureUsage(fullStore)
+		measured := time.Now()
+
+		for range 100 {
+			conn.measureUsage(func(ctx context.Context) (Usage, error) {
+				<-ctx.Done()
+				return Usage{}, ctx.Err()
+			})
+			assert.Equal(t, time.Since(measured) <= time.Minute, conn.admitCommand() != nil, "held after %s", time.Since(measured))
 		}
-		return log.String()
-	}
-	assert.Contains(t, logOf(full, roomy), "room again")
-	assert.NotContains(t, logOf(full, unknown), "room again")
+	})
 }
