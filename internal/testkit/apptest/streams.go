@@ -144,28 +144,34 @@ func (s *Socket) Read() (frame Frame, _ error) {
 // Next skips to the next frame of one of the types.
 func (s *Socket) Next(types ...string) Frame {
 	s.t.Helper()
+	return s.skipTo("a frame of "+strings.Join(types, " or "), func(frame Frame) bool { return slices.Contains(types, frame.Type) })
+}
+
+// NextData skips to the next frame of a type whose data passes.
+func NextData[Data any](s *Socket, kind string, passes func(Data) bool) (found Data) {
+	s.t.Helper()
+	s.skipTo("a frame of "+kind+" that passes", func(frame Frame) bool {
+		if frame.Type != kind {
+			return false
+		}
+		var data Data
+		require.NoError(s.t, json.Unmarshal(frame.Data, &data))
+		found = data
+		return passes(data)
+	})
+	return found
+}
+
+func (s *Socket) skipTo(what string, wanted func(Frame) bool) Frame {
+	s.t.Helper()
 	// Pings keep Read from ever giving up.
 	deadline := time.Now().Add(Patience)
 	for {
 		frame, err := s.Read()
-		require.NoError(s.t, err, "waiting for a frame of %v", types)
-		if slices.Contains(types, frame.Type) {
+		require.NoError(s.t, err, "waiting for %s", what)
+		if wanted(frame) {
 			return frame
 		}
-		require.True(s.t, time.Now().Before(deadline), "gave up waiting for a frame of %v", types)
-	}
-}
-
-// NextData skips to the next frame of a type whose data passes.
-func NextData[Data any](s *Socket, kind string, passes func(Data) bool) Data {
-	s.t.Helper()
-	deadline := time.Now().Add(Patience)
-	for {
-		var data Data
-		require.NoError(s.t, json.Unmarshal(s.Next(kind).Data, &data))
-		if passes(data) {
-			return data
-		}
-		require.True(s.t, time.Now().Before(deadline), "gave up waiting for a %s frame that passes. The last was %+v", kind, data)
+		require.True(s.t, time.Now().Before(deadline), "gave up waiting for %s. The last was %s: %s", what, frame.Type, frame.Data)
 	}
 }
