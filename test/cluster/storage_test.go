@@ -43,13 +43,15 @@ func TestAClusterHealsDamageAndOutlivesFullStorage(t *testing.T) {
 	site := &apptest.Site{T: t, URL: cluster.URLs()[0]}
 	checkDamagedReplicaHeals(t, cluster, conn, site)
 
-	site.FillAndPrune(*fillBots, func() {
+	whileFull := func() {
 		usage, err := conn.AccountUsage(t.Context())
 		require.NoError(t, err)
 		t.Logf("full at %+v", usage)
 		// A node must be able to start while storage is full.
 		cluster.Of(rig.NATS)[0].Terminate()
 		require.NoError(t, cluster.Revive(t.Context()))
+	}
+	site.FillAndPrune(*fillBots, whileFull, func() {
 		t.Log(operate(t, cluster, "prune", "--before", time.Now().Format(time.RFC3339Nano)))
 	})
 	assert.Contains(t, operate(t, cluster, "check"), "Nothing is damaged")

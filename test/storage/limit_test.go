@@ -50,10 +50,8 @@ func folderBytes(dir string) (total int64) {
 func TestPruneBringsAFullServerBack(t *testing.T) {
 	t.Parallel()
 	server := apptest.StartProcess(t, "--max-storage", *limit)
-	server.FillAndPrune(*bots, func() {
-		t.Log("full at", folderBytes(server.Data), "bytes")
-		t.Log(prune(t, server.Data))
-	})
+	whileFull := func() { t.Log("full at", folderBytes(server.Data), "bytes") }
+	server.FillAndPrune(*bots, whileFull, func() { t.Log(prune(t, server.Data)) })
 	t.Log("in play again at", folderBytes(server.Data), "bytes")
 	assert.Contains(t, server.Logs.String(), "storage is full")
 	assert.NotContains(t, server.Logs.String(), "parked")

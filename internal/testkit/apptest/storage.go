@@ -15,10 +15,9 @@ import (
 // fillPatience lets a large tournament fill some hundred megabytes on a busy machine.
 const fillPatience = 30 * time.Minute
 
-// FillAndPrune has a tournament of bots fill the site's storage, and then calls prune. A table that
-// was waiting must lose no time to that, and play to its end. The tournament goes on while it is pruned,
-// so what is left of it must fit in the room that is freed.
-func (s *Site) FillAndPrune(bots int, prune func()) {
+// FillAndPrune runs a tournament of bots that is larger than the site's storage, so that only pruning lets it end.
+// It calls whileFull once, before the first prune. A table that was waiting must lose no time, and play to its end.
+func (s *Site) FillAndPrune(bots int, whileFull, prune func()) {
 	t := s.T
 	game, players := s.Game(3, Object{"options": Object{"max_rounds": 1}, "timers": Object{"choose": 3600}})
 	host := players[0]
@@ -26,30 +25,43 @@ func (s *Site) FillAndPrune(bots int, prune func()) {
 	event.Send("add_bots", "count", bots).OK()
 	event.Send("start").OK()
 
-	// The rules refuse this command, so it stores nothing.
-	probe := func() string { return string(host.Send(game, Object{"type": "start"}).Body) }
-	awaitSlowly(t, "storage is full", func() bool { return strings.Contains(probe(), "storage is full") })
-	for _, refused := range []Response{host.Post("/v1/games", nil), host.Post("/v1/tournaments", Object{"name": "More", "stages": Swiss(1, 3)["stages"]})} {
-		refused.Refused(http.StatusServiceUnavailable, protocol.Unavailable)
-		assert.Contains(t, string(refused.Body), "storage is nearly full")
+	newTable := func() Response { return host.Post("/v1/games", nil) }
+	newTournament := func() Response {
+		return host.Post("/v1/tournaments", Object{"name": "More", "stages": Swiss(1, 3)["stages"]})
 	}
+	// The rules refuse this command, so it stores nothing.
+	awaitRefusal(t, "storage is full", func() Response { return host.Send(game, Object{"type": "start"}) })
+	awaitRefusal(t, "storage is nearly full", newTable)
+	awaitRefusal(t, "storage is nearly full", newTournament)
 	deadline := host.View(game).Deadline
 	require.NotNil(t, deadline)
+	whileFull()
 
-	version := event.Overview().Version
+	// The tournament goes on as soon as there is room, so it may fill the storage again.
+	for seen := event.Overview(); !Over(seen); {
+		version := seen.Version
+		Until(t, "a prune lets the tournament go on", func() bool {
+			prune()
+			seen = event.Overview()
+			return seen.Version > version
+		})
+	}
 	prune()
-	Until(t, "new tables are taken again", func() bool { return host.Post("/v1/games", nil).Code() == "" })
-	event.Await(func(seen protocol.Tournament) bool { return seen.Version > version })
-	Until(t, "the tournament is called off or over", func() bool { return event.Send("cancel").Code() != protocol.Unavailable })
+	Until(t, "new tables are taken again", func() bool { return newTable().Code() == "" })
 	assert.False(t, host.View(game).Deadline.Before(*deadline))
 	s.Finish(game, players...)
 }
 
-func awaitSlowly(t testing.TB, what string, holds func() bool) {
+// awaitRefusal repeats a request, as usage dips each time that judged commands are purged.
+func awaitRefusal(t testing.TB, cause string, request func() Response) {
 	t.Helper()
 	poll := time.NewTicker(100 * time.Millisecond)
 	defer poll.Stop()
-	for deadline := time.Now().Add(fillPatience); !holds(); <-poll.C {
-		require.True(t, time.Now().Before(deadline), "gave up waiting until %s", what)
+	for deadline := time.Now().Add(fillPatience); ; <-poll.C {
+		if response := request(); strings.Contains(string(response.Body), cause) {
+			response.Refused(http.StatusServiceUnavailable, protocol.Unavailable)
+			return
+		}
+		require.True(t, time.Now().Before(deadline), "gave up waiting until %s", cause)
 	}
 }
