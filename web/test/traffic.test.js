@@ -45,7 +45,7 @@ test('an entrant’s pages send what the benchmark’s entrants send', async () 
   await event.send({ type: 'add_bots', count: 2 });
   await event.send({ type: 'start' });
   await option(page, 'build').click();
-  await page.addLocatorHandler(option(page, 'no'), (no) => no.click(), { noWaitAfter: true });
+  await option(page, 'no').click();
   await page.locator('.bulletin strong').waitFor();
   await page.locator('.result').waitFor();
   assert.ok(!sent.includes('GET /v1/games/*/history'), 'a phone asks for the history only when it is opened');
