@@ -103,9 +103,14 @@ func (l *Logs) String() string {
 // Until waits for a condition, which runs on the test's own goroutine.
 func Until(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	poll := time.NewTicker(10 * time.Millisecond)
+	pollUntil(t, what, 10*time.Millisecond, Patience, holds)
+}
+
+func pollUntil(t testing.TB, what string, interval, patience time.Duration, holds func() bool) {
+	t.Helper()
+	poll := time.NewTicker(interval)
 	defer poll.Stop()
-	for deadline := time.Now().Add(Patience); !holds(); <-poll.C {
+	for deadline := time.Now().Add(patience); !holds(); <-poll.C {
 		require.True(t, time.Now().Before(deadline), "gave up waiting until %s", what)
 	}
 }

@@ -55,13 +55,10 @@ func (s *Site) FillAndPrune(bots int, whileFull, prune func()) {
 // awaitRefusal repeats a request, as usage dips each time that judged commands are purged.
 func awaitRefusal(t testing.TB, cause string, request func() Response) {
 	t.Helper()
-	poll := time.NewTicker(100 * time.Millisecond)
-	defer poll.Stop()
-	for deadline := time.Now().Add(fillPatience); ; <-poll.C {
-		if response := request(); strings.Contains(string(response.Body), cause) {
-			response.Refused(http.StatusServiceUnavailable, protocol.Unavailable)
-			return
-		}
-		require.True(t, time.Now().Before(deadline), "gave up waiting until %s", cause)
-	}
+	var response Response
+	pollUntil(t, cause, 100*time.Millisecond, fillPatience, func() bool {
+		response = request()
+		return strings.Contains(string(response.Body), cause)
+	})
+	response.Refused(http.StatusServiceUnavailable, protocol.Unavailable)
 }
