@@ -85,7 +85,7 @@ func (p *Process) ServePlayers(listener net.Listener, flags HTTPFlags) error {
 	p.Go(tables.Mount(role, hub, chat.Mount(role)).Run)
 	tables.MountPresets(role, p.Bus.Format)
 	archive.Mount(role)
-	api.Mount(role, config.PublicURL)
+	api.Mount(role, config.PublicURL, provider.Issuer != "")
 	role.Page = web.WithPreviews(role.Page, api.Previews(p.Bus, config.PublicURL))
 	live.Mount(role)
 	broadcast.Mount(role)

@@ -75,7 +75,8 @@ type Repeat struct {
 type Conditions struct {
 	Password      string `json:"password,omitempty" doc:"Up to 100 characters. Only organisers are sent it"`
 	HasPassword   bool   `json:"has_password,omitempty" doc:"In replies: join needs a password"`
-	SignedIn      bool   `json:"signed_in,omitempty" doc:"Only accounts that have a way to sign in"`
+	SignedIn      bool   `json:"signed_in,omitempty" doc:"Only accounts that have a passkey or the site's provider. A recovery code is not enough"`
+	Provider      bool   `json:"provider,omitempty" doc:"Only players who have signed in through the site's provider. Each account there lets one player in"`
 	MinAgeDays    int    `json:"min_age_days,omitempty" doc:"The account's age, up to 3650"`
 	MinGames      int    `json:"min_games,omitempty" doc:"Games played to their end, up to 10000"`
 	MaxPerNetwork int    `json:"max_per_network,omitempty" doc:"Entries from one IPv4 address or IPv6 /64"`

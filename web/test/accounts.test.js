@@ -18,10 +18,10 @@ const storedPlayer = (page) => page.evaluate(() => JSON.parse(localStorage.getIt
 const hasCookie = (page) => until(async () => (await page.context().cookies()).length === 1, 'the cookie');
 const pressProvider = (page) => page.getByRole('button', { name: /Harbour/ }).click();
 
-async function seatInTournament(player) {
+async function seatInTournament(player, conditions) {
   const { api, signUp } = site.server;
   const organiser = await signUp('Organiser');
-  const plan = { name: 'Open', table_size: 3, timers: { choose: 600 }, conditions: { signed_in: true } };
+  const plan = { name: 'Open', table_size: 3, timers: { choose: 600 }, conditions };
   const { id } = await api('POST', '/v1/tournaments', { player: organiser, body: plan });
   const send = (sender, body) => api('POST', `/v1/tournaments/${id}/commands`, { player: sender, body });
   await send(player, { type: 'join' });
@@ -53,6 +53,8 @@ const WAYS = {
   },
 };
 
+const CONDITIONS_MET = { 'a passkey': { signed_in: true }, 'the provider': { signed_in: true, provider: true } };
+
 for (const [way, keep] of Object.entries(WAYS)) {
   test(`all storage is lost in mid-tournament, and ${way} leads back to the seat`, async () => {
     const player = await site.server.signUp('Sara');
@@ -60,7 +62,7 @@ for (const [way, keep] of Object.entries(WAYS)) {
     const signIn = await keep(first);
     await first.locator('.methods li').waitFor({ state: 'attached' });
     await first.context().close();
-    const table = await seatInTournament(player);
+    const table = await seatInTournament(player, CONDITIONS_MET[way]);
 
     const page = await open(table.path);
     await press(page, en['lost.ask']);

@@ -35,6 +35,8 @@ func TestEachConditionIsNamedWhenItIsMissed(t *testing.T) {
 	server := apptest.Start(t)
 	owner, sara, program := server.SignUp("Organiser"), server.SignUp("Sara"), server.Spectator()
 	program.Post("/v1/players", object{"name": "Deep Raft", "bot": true}).Expect(http.StatusCreated).Into(program)
+	sara.Post("/v1/me/recovery-code", nil).Expect(http.StatusCreated)
+	owner.Post("/v1/tournaments", object{"name": "Closed", "conditions": object{"provider": true}}).Refused(http.StatusUnprocessableEntity, protocol.BadOption)
 	under := func(key string, value any) apptest.Tournament {
 		return owner.Host(object{"conditions": object{key: value}})
 	}
@@ -67,7 +69,11 @@ func TestErasureRemovesAnswersMessagesAndTags(t *testing.T) {
 	event := server.SignUp("Organiser").Host(object{"question": "Your address?"})
 	sara, omid := server.SignUp("Sara"), server.SignUp("Omid")
 	event.As(sara).Send("join", "answer", "sara@example.org").OK()
-	event.As(omid).Send("join").OK()
+	assert.Equal(t, "answer", unmet(t, event.As(omid).Send("join")))
+	assert.Equal(t, "answer", unmet(t, event.As(omid).Send("join", "answer", "  ")))
+	event.As(omid).Send("join", "answer", "none").OK()
+	event.As(sara).Send("withdraw").OK()
+	event.As(sara).Send("join").OK()
 	event.Send("message", "entrant", 1, "text", "You have won").OK()
 	assert.Equal(t, "Your address?", event.As(omid).Overview().Question)
 	assert.Equal(t, "sara@example.org", event.Entrants()[0].Answer)
@@ -84,7 +90,7 @@ func TestErasureRemovesAnswersMessagesAndTags(t *testing.T) {
 	erased := event.Entrants()[0]
 	assert.Empty(t, erased.Answer+erased.Network+erased.Name)
 	assert.NotContains(t, string(event.Get("/audit").OK().Body), "You have won")
-	assert.Empty(t, keysIn(t, server, "tournament-answer"))
+	assert.Len(t, keysIn(t, server, "tournament-answer"), 1, "only Omid's is left")
 	assert.Len(t, keysIn(t, server, "tournament-network"), 1, "Omid still bears the tag")
 	omid.Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
 	assert.Empty(t, keysIn(t, server, "tournament-network"))

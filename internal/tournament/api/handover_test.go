@@ -26,7 +26,7 @@ func reissueInMidGame(t *testing.T) reissued {
 	r.Post("/roster", "name\nAnna\n").OK()
 	r.As(r.lost).Post("/claim", object{"code": r.Entrants()[0].Code, "answer": "555 0100"}).OK()
 	r.As(r.lost).Post("/chat", object{"text": "Good evening"}).Expect(http.StatusCreated)
-	enter(server, r.Tournament, 2)
+	r.Send("add_bots", "count", 2).OK()
 	r.Send("start").OK()
 	r.game = seatedGame(r.Tournament, r.lost)
 	r.lost.Send(r.game, object{"type": "say", "text": "Good evening"}).OK()
@@ -36,7 +36,8 @@ func reissueInMidGame(t *testing.T) reissued {
 
 func (r reissued) claim(t *testing.T) *apptest.Client {
 	found := r.server.SignUp("New phone")
-	r.As(found).Post("/claim", object{"code": r.Entrants()[0].Code}).OK()
+	assert.Equal(t, "answer", unmet(t, r.As(found).Post("/claim", object{"code": r.Entrants()[0].Code})))
+	r.As(found).Post("/claim", object{"code": r.Entrants()[0].Code, "answer": "555 0199"}).OK()
 	apptest.Until(t, "the seat has moved", func() bool { return found.View(r.game).You != nil })
 	return found
 }

@@ -32,22 +32,24 @@ type api struct {
 	pages, files                    *replyCache
 	uploads                         chan struct{}
 	// unpacking is held to read a large workbook.
-	unpacking chan struct{}
-	upcoming  *cache.Cache[Paging, protocol.TournamentList]
-	publicURL string
+	unpacking   chan struct{}
+	upcoming    *cache.Cache[Paging, protocol.TournamentList]
+	publicURL   string
+	hasProvider bool
 }
 
 func post(name, path, summary string) gateway.Route {
 	return gateway.Route{Name: name, Method: http.MethodPost, Path: path, Summary: summary, SignedIn: true}
 }
 
-// Mount adds the routes. publicURL is empty if the site's address is unknown.
-func Mount(gw *gateway.Gateway, publicURL string) {
+// Mount adds the routes. publicURL is empty if the site's address is unknown. hasProvider says that
+// players can sign in through an OpenID Connect provider.
+func Mount(gw *gateway.Gateway, publicURL string, hasProvider bool) {
 	a := &api{
 		conn: gw.Bus, creations: gw.NewLimiter(0.1, 30), bots: gw.NewLimiter(100, rules.MaxEntrants), heavy: gw.NewLimiter(1, 30),
 		guesses: gw.NewLimiter(guessesPerSecond, guessBurst),
 		pages:   newCache(maxPages, time.Second, gw.NameEpoch), files: newCache(maxFiles, time.Minute, gw.NameEpoch),
-		uploads: make(chan struct{}, uploadsAtOnce), unpacking: make(chan struct{}, 1), publicURL: publicURL,
+		uploads: make(chan struct{}, uploadsAtOnce), unpacking: make(chan struct{}, 1), publicURL: publicURL, hasProvider: hasProvider,
 		upcoming: cache.New[Paging, protocol.TournamentList](cache.Options{Size: maxPages, Lifetime: time.Second}),
 	}
 	create := post("create-tournament", root, "Create a tournament")
@@ -82,6 +84,9 @@ func (a *api) create(ctx context.Context, caller gateway.Caller, in *creation) (
 	}
 	if err != nil {
 		return nil, err
+	}
+	if body.Conditions.Provider && !a.hasProvider {
+		return nil, protocol.Refuse(protocol.BadOption, "conditions.provider would keep everyone out, as this site has no sign-in provider")
 	}
 	id := caller.NewID("tournament", in.IdempotencyKey)
 	return gateway.Answer(service.Ask(ctx, a.conn, service.Create, service.Request[protocol.NewTournament]{Tournament: id, By: caller.ID, Body: body}))

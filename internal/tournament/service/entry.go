@@ -3,7 +3,6 @@ package service
 import (
 	"cmp"
 	"context"
-	"crypto/hmac"
 	"errors"
 	"strconv"
 	"strings"
@@ -14,7 +13,6 @@ import (
 
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/names"
-	"hellapagos/internal/people/rating"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/protocol"
@@ -118,48 +116,6 @@ func (t *Tournament) join(ctx context.Context, r Request[protocol.TournamentComm
 	return t.enter(ctx, orderOf(r.Body), r.By, r.Address, r.Body.Answer)
 }
 
-func (t *Tournament) checkPassword(ctx context.Context, conditions protocol.Conditions, raw string) error {
-	if !conditions.HasPassword {
-		return nil
-	}
-	password, err := t.planText(ctx, passwordKey)
-	typed, _ := tidy("password", raw, maxPasswordRunes)
-	switch {
-	case err != nil:
-		return err
-	case raw == "":
-		return protocol.RefuseEntry("password", "this tournament needs a password; ask an organiser for it")
-	case typed == "" || !hmac.Equal([]byte(typed), []byte(password)):
-		return protocol.RefuseEntry("password", "that is not the tournament's password; ask an organiser for it")
-	}
-	return nil
-}
-
-func (s *Service) checkAccount(ctx context.Context, conditions protocol.Conditions, player string) error {
-	if !conditions.SignedIn && conditions.MinAgeDays == 0 && conditions.MinGames == 0 {
-		return nil
-	}
-	found, err := s.players.Existing(ctx, player)
-	oldEnough := found.Created.AddDate(0, 0, conditions.MinAgeDays)
-	switch {
-	case err != nil:
-		return err
-	case conditions.SignedIn && !found.SignedIn():
-		return protocol.RefuseEntry("signed_in", "this tournament is for signed-in players; add a way to sign in to your account, and join again")
-	case oldEnough.After(time.Now()):
-		return protocol.RefuseEntry("min_age_days", "this tournament takes accounts that are %d days old; yours will be on %s, or ask an organiser for a personal link",
-			conditions.MinAgeDays, oldEnough.Format(time.DateOnly))
-	case conditions.MinGames == 0:
-		return nil
-	}
-	played, err := rating.Played(ctx, s.conn, player)
-	if err == nil && played < conditions.MinGames {
-		return protocol.RefuseEntry("min_games", "this tournament takes players who have finished %d games; you have finished %d, so play %d more",
-			conditions.MinGames, played, conditions.MinGames-played)
-	}
-	return err
-}
-
 // enter sends a join or a claim, with the answer and the network's tag stored first. It stores nothing of
 // someone whom the rules would refuse anyway.
 func (t *Tournament) enter(ctx context.Context, order rules.Order, player, address, rawAnswer string) (int, error) {
@@ -168,13 +124,21 @@ func (t *Tournament) enter(ctx context.Context, order rules.Order, player, addre
 	if err != nil {
 		return 0, err
 	}
-	var asks, tags bool
+	var asks, tags, newcomer, byProvider bool
 	t.View(func(state *rules.State) {
 		_, err = state.Decide(decider.Command{By: player, Body: order.Encode(), Now: time.Now(), Format: s.conn.Format()})
-		asks, tags = state.Plan.Question != "", state.RaisesFlags() && address != "" && (state.NumberOf(player) == 0 || order.Type == protocol.DoClaim)
+		asks, newcomer = state.Plan.Question != "", state.NumberOf(player) == 0
+		byProvider = state.Plan.Conditions.Provider && newcomer && order.Type == protocol.DoJoin
+		tags = state.RaisesFlags() && address != "" && (newcomer || order.Type == protocol.DoClaim)
 	})
+	if err == nil && asks && newcomer && answer == "" {
+		err = protocol.RefuseEntry("answer", "this tournament has a question; send your answer to it as answer")
+	}
 	if err == nil {
 		err = s.note(ctx, player, t.id)
+	}
+	if err == nil && byProvider {
+		err = t.noteProviders(ctx, player)
 	}
 	if err == nil && tags {
 		order.Network, err = t.networkTag(ctx, address)

@@ -75,7 +75,7 @@ func (s *Service) blankEntrant(ctx context.Context, q Question) (none struct{}, 
 			_ = s.conn.Post(commandOf(t.id, q.By, rules.NewOrder(protocol.DoWithdraw)))
 		}
 	})
-	err = errors.Join(s.answers.Shred(ctx, t.id+"."+q.By), t.shredNetwork(ctx, number), s.shredFormer(ctx, t.id, former, rooms))
+	err = errors.Join(s.answers.Shred(ctx, t.id+"."+q.By), t.shredNetwork(ctx, number), t.shredProviders(ctx, q.By), s.shredFormer(ctx, t.id, former, rooms))
 	for _, key := range messages {
 		err = errors.Join(err, s.words.Shred(ctx, key))
 		s.texts.Invalidate(key)

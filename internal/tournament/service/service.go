@@ -12,6 +12,7 @@ import (
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/chat"
 	"hellapagos/internal/people/moderation"
+	"hellapagos/internal/people/signin"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/projector"
@@ -41,6 +42,9 @@ type Service struct {
 	words, keys bus.Bucket
 	// answers has "TOURNAMENT.PLAYER", and networks "TOURNAMENT.HASH" for each network's tag.
 	answers, networks bus.Bucket
+	// providers has "TOURNAMENT.HASH" for each account at the provider, with the player whom it let in.
+	providers bus.Bucket
+	signIns   *signin.Store
 	// index has "PLAYER.TOURNAMENT" for each that a player tried to enter or may run, and publicIndex the public ones.
 	index, publicIndex bus.Bucket
 	// endedIndex has those that a list has seen ended, and repeats those whose next one is yet to be created.
@@ -63,6 +67,7 @@ func New(partition *projector.Partition, players *account.Directory, talk *chat.
 		partition: partition, conn: conn, players: players, chat: talk, moderation: reports,
 		rosters: rosterStore{conn.Bucket("roster")}, words: conn.Bucket("tournament-words"), keys: conn.Bucket("tournament-key"),
 		answers: conn.Bucket("tournament-answer"), networks: conn.Bucket("tournament-network"),
+		providers: conn.Bucket("tournament-provider"), signIns: signin.NewStore(conn, players),
 		index: indexOf(conn), publicIndex: conn.Bucket("tournament-public"),
 		endedIndex: conn.Bucket("tournament-ended"), repeats: conn.Bucket("tournament-repeat"), seasons: season.NewStore(conn),
 		public: publicList{ended: map[string]bool{}},

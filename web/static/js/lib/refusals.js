@@ -15,7 +15,7 @@ export function explain(error) {
     return t('error.unknown');
   }
   const { condition, reason, values } = error.problem;
-  if (has(`error.condition.${condition}`)) return t(`error.condition.${condition}`);
+  if (!reason && has(`error.condition.${condition}`)) return t(`error.condition.${condition}`);
   // In English, the server's words for a roster also quote the cell.
   const quotesCell = language() === 'en' && error.code === 'bad_roster';
   if (has(`error.reason.${reason}`) && !quotesCell) return reasonText(reason, values ?? {});

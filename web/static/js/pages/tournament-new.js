@@ -1,3 +1,4 @@
+import { providerName } from '../account/provider.js';
 import { create } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
@@ -38,11 +39,15 @@ const controlsOf = (editor) =>
 
 /** @type {import('../lib/router.js').Page['mount']} */
 export async function mount(root, { signal }) {
-  const [presets, seasons] = await Promise.all([offeredPresets(), mySeasons().catch(() => [])]);
+  const [presets, seasons, provider] = await Promise.all([
+    offeredPresets(),
+    mySeasons().catch(() => []),
+    providerName(),
+  ]);
   if (signal.aborted) return;
   const name = textInput(t('tour.edit.name'), { required: true, maxlength: 120 });
   const stages = stageEditor(presets, draft?.stages);
-  const conditions = conditionsEditor();
+  const conditions = conditionsEditor(provider);
   const rules = rulesEditor({ inherited: false, presets });
   const entry = choiceInput(
     t('tour.edit.entry'),

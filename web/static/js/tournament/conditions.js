@@ -5,12 +5,12 @@ import { checkInput, inputGroup, numberInput, readAll, textInput } from './input
 
 /** @type {Record<string, [number, number]>} */
 const LIMITS = { min_age_days: [1, 3650], min_games: [1, 10_000], max_per_network: [1, 250_000] };
-const SWITCHES = ['signed_in', 'no_bots'];
 
 /** @param {string} key */
 const label = (key) => t(`tour.conditions.${key}`);
 
-export function conditionsEditor() {
+/** @param {string} [provider] The name of the site's sign-in provider, if it has one. */
+export function conditionsEditor(provider) {
   const password = textInput(label('password'), { maxlength: 100, placeholder: t('tour.edit.none') });
   const question = textInput(label('question'), { maxlength: 500 }, label('question_hint'));
   const limits = inputGroup(
@@ -21,7 +21,8 @@ export function conditionsEditor() {
       ]),
     ),
   );
-  const switches = Object.fromEntries(SWITCHES.map((key) => [key, checkInput(label(key))]));
+  const offered = ['signed_in', ...(provider ? ['provider'] : []), 'no_bots'];
+  const switches = Object.fromEntries(offered.map((key) => [key, checkInput(label(key))]));
   const boxes = Object.values(switches).map((input) => input.node);
   return {
     node: h('div', { class: 'stack' }, password.node, question.node, limits.node, h('div', null, boxes)),

@@ -82,7 +82,7 @@ function invitation(live) {
       (fields) => live.send({ type: 'join', ...fields }),
       entryInputs(now),
     ),
-    now.conditions?.signed_in && h('a', { href: '/account' }, t('account.open')),
+    (now.conditions?.signed_in || now.conditions?.provider) && h('a', { href: '/account' }, t('account.open')),
   );
 }
 

@@ -5,7 +5,13 @@ export default {
   'error.not_organiser': 'Only an organiser, or the owner, can do that.',
   'error.not_entered': 'You have not entered this tournament.',
   'error.condition.password': 'That is not the password. Ask an organiser for it.',
-  'error.condition.signed_in': 'This is for signed-in players. Add a way to sign in to your account, then join again.',
+  'error.condition.signed_in':
+    'This is for signed-in players. Add a passkey or the site’s sign-in provider to your account, then join again. A recovery code is not enough.',
+  'error.condition.provider':
+    'This is for players who use the site’s sign-in provider. Add it to your account, then join again.',
+  'error.reason.provider_used':
+    'Your account at the sign-in provider has been used to join this tournament as another player.',
+  'error.condition.answer': 'Answer the organisers’ question to join.',
   'error.condition.min_age_days': 'Your account is too new. Come back later, or ask an organiser for a personal link.',
   'error.condition.min_games': 'You have finished too few games. Play some more, then join again.',
   'error.condition.max_per_network': 'Too many have entered from your network. Ask an organiser for a personal link.',
@@ -13,7 +19,8 @@ export default {
   'name.program': '{name} (bot)',
   'tour.conditions.title': 'Conditions of entry',
   'tour.conditions.password': 'Password',
-  'tour.conditions.signed_in': 'Signed-in players only',
+  'tour.conditions.signed_in': 'Only players with a passkey or a sign-in provider',
+  'tour.conditions.provider': 'Only players who use the site’s sign-in provider',
   'tour.conditions.no_bots': 'No players who are bots',
   'tour.conditions.min_age_days': 'Least age of an account, in days',
   'tour.conditions.min_games': 'Fewest games finished',
