@@ -33,6 +33,35 @@ func playQuickMatch(t *testing.T, server *apptest.Server, players []*apptest.Cli
 	return server.Finish(games[players[0].ID], players...)
 }
 
+func TestOnlyATournamentOfThePlainContestIsRated(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	var players []*apptest.Client
+	for _, name := range []string{"Sara", "Omid", "Lena"} {
+		players = append(players, server.SignUp(name))
+	}
+	var game string
+	for _, rules := range []object{{"preset": "long"}, {"preset": "rulebook"}, {"options": object{"max_rounds": 1}}, {}} {
+		rules["format"], rules["rounds"] = "swiss", 1
+		event := players[0].Host(object{"table_size": 3, "stages": []object{rules}})
+		for _, player := range players {
+			event.As(player).Send("join").OK()
+		}
+		event.Send("start").OK()
+		game = event.Await(func(seen protocol.Tournament) bool {
+			return seen.You.Game != "" && players[0].Get("/v1/games/"+seen.You.Game).Status == http.StatusOK
+		}).You.Game
+		server.Finish(game, players...)
+		assert.Equal(t, protocol.PresetContest, event.Await(apptest.Over).Preset)
+	}
+	var page protocol.PlayerPage
+	apptest.Until(t, "the last game is rated", func() bool {
+		players[0].Get("/v1/players/" + players[0].ID).OK().Into(&page)
+		return len(page.Recent) > 0 && page.Recent[0].Game == game
+	})
+	assert.Equal(t, 1, page.Games)
+}
+
 func TestRatingsFollowQuickMatchesAndSurviveARebuild(t *testing.T) {
 	t.Parallel()
 	server := apptest.Start(t)

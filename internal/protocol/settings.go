@@ -18,6 +18,9 @@ type Settings struct {
 	Timers  Timers  `json:"timers,omitzero" required:"false"`
 }
 
+// Rateable says that a table plays the contest as it was balanced. Elsewhere the seat may decide who wins.
+func (s Settings) Rateable() bool { return s.Preset == PresetContest && s.Options == Options{} }
+
 // Options override a preset.
 type Options struct {
 	Life      *int  `json:"life,omitempty"`
@@ -73,4 +76,6 @@ type Origin struct {
 	Commitment string `json:"commitment,omitempty"`
 	// CasterDelay is the delay in seconds of the tournament's caster feed, or 0 if it has no live feed.
 	CasterDelay int `json:"caster_delay,omitempty"`
+	// Unrated is decided when the table is seated, so a later change to what is rated leaves this game as it was.
+	Unrated bool `json:"unrated,omitempty" doc:"The tournament plays another preset than contest, or house rules"`
 }

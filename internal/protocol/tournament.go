@@ -26,7 +26,7 @@ const (
 // TableRules are what a tournament, or one of its stages, asks of its tables.
 type TableRules struct {
 	TableSize int     `json:"table_size,omitempty" minimum:"1" doc:"3 to 10; by default 5"`
-	Preset    string  `json:"preset,omitempty" doc:"long (default), rulebook or contest"`
+	Preset    string  `json:"preset,omitempty" doc:"contest (default), long or rulebook. Only contest with no options is rated"`
 	Options   Options `json:"options,omitzero" required:"false"`
 	Record    string  `json:"record,omitempty" doc:"open (default) or sealed"`
 	Timers    Timers  `json:"timers,omitzero" required:"false"`

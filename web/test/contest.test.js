@@ -13,7 +13,7 @@ test('the crowd at the top follows from the boat, the rounds and the cuts', () =
   const swiss = (rounds) => ({ format: 'swiss', rounds });
   const contest = (...stages) => ({ preset: 'contest', stages });
   assert.deepEqual(crowding(contest(swiss(3)), 10_000), { level: 2200, rounds: 13 });
-  assert.deepEqual(crowding({ stages: [swiss(5)] }, 400), { level: 130, rounds: 17 });
+  assert.deepEqual(crowding({ preset: 'long', stages: [swiss(5)] }, 400), { level: 130, rounds: 17 });
   assert.equal(crowding(contest(swiss(3)), 12), undefined);
   assert.equal(crowding(contest(swiss(6), { format: 'final' }), 100), undefined);
   assert.equal(crowding(contest({ format: 'final' }), 100), undefined);
@@ -41,6 +41,16 @@ test('the editor asks for the contest, and warns until the plan parts the leader
   await page.waitForURL(/console$/);
   assert.equal((await site.server.api('GET', `/v1/tournaments/${page.url().split('/').at(-2)}`)).preset, 'contest');
 });
+
+for (const way of ['home.play', 'home.friends']) {
+  test(`${en[way]} makes a table of the contest`, async () => {
+    const page = await site.open('/', { player: await site.server.signUp('Sara') });
+    await page.getByRole('button', { name: en[way] }).click();
+    await page.waitForURL(/\/g\//);
+    const { settings } = await site.server.api('GET', `/v1/games/${page.url().split('/').at(-1)}`);
+    assert.equal(settings.preset, 'contest');
+  });
+}
 
 test('a host picks the contest and an expert', async () => {
   const table = await gather(site.server, NAMES.slice(0, 2));

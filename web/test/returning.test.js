@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { createCup, playOut } from './events.js';
-import { DESKTOP, screenshot, until, useSite } from './harness.js';
+import { assertAccessible, DESKTOP, screenshot, until, useSite } from './harness.js';
 import { reservePort } from './ports.js';
 import { deal } from './tables.js';
 
@@ -11,7 +11,7 @@ const site = useSite(['--ops-listen', ops]);
 
 test('going back from a player returns to the same page of a list, and to its search', async () => {
   const people = Array.from({ length: 54 }, (_, number) => `Player ${number + 1}`);
-  const plan = { table_size: 9, options: { max_rounds: 1 }, stages: [{ format: 'swiss', rounds: 1 }] };
+  const plan = { table_size: 9, stages: [{ format: 'swiss', rounds: 1 }] };
   const cup = await createCup(site.server, people, plan);
   await cup.send({ type: 'start' });
   await Promise.all((await cup.tables(1)).map((table) => playOut(table)));
@@ -24,8 +24,11 @@ test('going back from a player returns to the same page of a list, and to its se
     const page = await site.open(path);
     const row = page.getByRole('row').filter({ has: page.locator('td.rank', { hasText: new RegExp(`^${rank}$`) }) });
     await page.getByRole('button', { name: 'Next' }).click();
+    await row.waitFor();
+    await assertAccessible(page);
     await row.getByRole('link').click();
-    await page.waitForURL(/\/p\//);
+    await page.getByRole('cell', { name: /(Won|Lost) \d of 9 boarded/ }).waitFor();
+    await assertAccessible(page);
     await page.goBack();
     await row.waitFor();
     await page.getByRole('button', { name: 'Previous' }).click();

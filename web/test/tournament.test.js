@@ -215,17 +215,6 @@ test('an organiser and four players run an event from start to finish', async ()
   await loser.getByRole('row', { name: /^1 Sara #3 1 2 2/ }).waitFor();
   const csv = await download(loser, () => loser.getByRole('link', { name: 'Download CSV' }).click());
   assert.match(csv, /rank,name,points,games.*\r?\n1,Sara #3,2,2,/);
-
-  await until(async () => (await site.server.api('GET', `/v1/players/${max.id}`)).games === 2);
-  await loser.goto('/leaderboard');
-  await loser.getByRole('row', { name: /^4 Max/ }).waitFor();
-  await inspect(loser, 'leaderboard');
-  await loser.getByRole('link', { name: 'Max' }).click();
-  await loser
-    .getByRole('cell', { name: /Lost 3 of 4 boarded/ })
-    .nth(1)
-    .waitFor();
-  await inspect(loser, 'player');
 });
 
 test('an owner recovers a crowded event, and shares its console', async () => {

@@ -43,9 +43,9 @@ type step struct {
 
 func newCareers() *careers { return &careers{Players: map[string]*career{}, Played: map[string]int{}} }
 
-// isRated is true of a game that the service seated, that people played, and that ran to its end.
+// isRated is true of a game that the service seated for rating, that people played, and that ran to its end.
 func isRated(result protocol.Result) bool {
-	if result.Origin == nil || result.Ending == protocol.Aborted || result.Ending == protocol.Abandoned {
+	if result.Origin == nil || result.Origin.Unrated || result.Ending == protocol.Aborted || result.Ending == protocol.Abandoned {
 		return false
 	}
 	seated := result.Origin.Kind == protocol.OriginTournament || result.Origin.Kind == protocol.OriginQuickMatch

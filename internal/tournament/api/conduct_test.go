@@ -99,7 +99,7 @@ func TestErasureRemovesAnswersMessagesAndTags(t *testing.T) {
 // seatThree starts a tournament of one table.
 func seatThree(server *apptest.Server, called ...string) (event apptest.Tournament, game string, players []*apptest.Client) {
 	plan := apptest.Swiss(1, 3)
-	plan["public"], plan["preset"] = true, "rulebook"
+	plan["public"] = true
 	event = server.SignUp("Organiser").Host(plan)
 	for i, name := range called {
 		players = append(players, server.SignUp(name))

@@ -21,7 +21,7 @@ const (
 // CompletePlan checks a plan, and fills in its defaults.
 func CompletePlan(plan protocol.TournamentPlan) (protocol.TournamentPlan, error) {
 	plan.TableSize = cmp.Or(plan.TableSize, 5)
-	plan.Preset, plan.Record = cmp.Or(plan.Preset, protocol.PresetLong), cmp.Or(plan.Record, protocol.RecordOpen)
+	plan.Preset, plan.Record = cmp.Or(plan.Preset, protocol.PresetContest), cmp.Or(plan.Record, protocol.RecordOpen)
 	plan.Entry = cmp.Or(plan.Entry, protocol.EntryOpen)
 	plan.MaxEntrants = cmp.Or(plan.MaxEntrants, MaxEntrants)
 	plan.Stages = slices.Clone(plan.Stages)

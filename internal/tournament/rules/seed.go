@@ -32,13 +32,14 @@ func (s *State) NewTable(index int) *protocol.NewTable {
 		e := s.Entrant(number)
 		seated[position] = protocol.Sitter{Player: e.LastPlayer(), Bot: e.Bot, Entropy: e.Entropy}
 	}
+	settings := settingsOf(s.Plan.TableRules, s.Plan.Stages[s.Rounds[place.Round-1].Stage-1].TableRules)
 	return &protocol.NewTable{
-		Settings: settingsOf(s.Plan.TableRules, s.Plan.Stages[s.Rounds[place.Round-1].Stage-1].TableRules),
+		Settings: settings,
 		Seated:   seated,
 		Seed:     hex.EncodeToString(seed[:]),
 		Origin: &protocol.Origin{
 			Kind: protocol.OriginTournament, Tournament: s.ID, Round: place.Round, Table: place.Table,
-			Commitment: s.Commitment(), CasterDelay: s.Plan.CasterDelay,
+			Commitment: s.Commitment(), CasterDelay: s.Plan.CasterDelay, Unrated: !settings.Rateable(),
 		},
 	}
 }

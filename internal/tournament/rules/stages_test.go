@@ -204,7 +204,7 @@ func TestAStageSetsItsOwnTables(t *testing.T) {
 	e.play(e.byLuck)
 	first, last := e.NewTable(1), e.NewTable(2)
 	assert.Len(t, last.Seated, 8)
-	assert.Equal(t, protocol.Settings{Preset: "long", Record: "sealed", Timers: protocol.Timers{Choose: new(5), Vote: new(20)}}, last.Settings)
+	assert.Equal(t, protocol.Settings{Preset: "contest", Record: "sealed", Timers: protocol.Timers{Choose: new(5), Vote: new(20)}}, last.Settings)
 	assert.Equal(t, &protocol.Origin{Kind: "tournament", Tournament: "t1", Round: 1, Table: 2, Commitment: e.Commitment(), CasterDelay: 90}, first.Origin)
 	assert.NotEqual(t, first.Seed, last.Seed)
 }

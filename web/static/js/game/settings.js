@@ -1,7 +1,7 @@
 import { icon, piece } from '../lib/art.js';
 import { h } from '../lib/dom.js';
 import { asciiDigits, duration, num, t } from '../lib/i18n.js';
-import { offeredPresets } from '../lib/presets.js';
+import { PRESETS } from '../lib/presets.js';
 import { field, form, openDialog } from '../lib/ui.js';
 import { contestButton } from '../table/ruleset.js';
 
@@ -86,10 +86,9 @@ function numberFields(prefix, names, label, values, defaults) {
 }
 
 /** @param {import('./sitting.js').Sitting} sitting */
-export async function openSettings(sitting) {
-  const presets = await offeredPresets();
+export function openSettings(sitting) {
   const { settings, rules } = sitting.view();
-  const preset = select(presets, settings.preset, (value) => t(`preset.${value}`));
+  const preset = select(PRESETS, settings.preset, (value) => t(`preset.${value}`));
   const record = select(['open', 'sealed'], settings.record, (value) => t(`settings.record.${value}`));
   record.name = 'record';
   const listed = h('input', { type: 'checkbox', checked: settings.public });

@@ -15,7 +15,7 @@ import { nextEvents } from '../tournament/cards.js';
 const CAST = ['sailor', 'forager', 'elder', 'dowser', 'lookout', 'diplomat'];
 /** Bots don't mind waiting while a newcomer reads the rules. */
 const QUICK_GAME = {
-  preset: 'long',
+  preset: 'contest',
   timers: { choose: 180, vote: 180, board: 180 },
   bots: ['normal', 'normal', 'normal', 'normal'],
 };
@@ -36,7 +36,7 @@ export function mount(root, { signal }) {
     'div',
     { class: 'ways' },
     way(piece('parrot'), 'guide', guided),
-    way(piece('boat'), 'friends', () => host({ preset: 'long' })),
+    way(piece('boat'), 'friends', () => host({ preset: 'contest' })),
     way(piece('star'), 'quick', async () => (await requirePlayer()) && navigate('/quick')),
   );
   const more = h(

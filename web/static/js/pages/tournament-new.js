@@ -3,7 +3,6 @@ import { create } from '../lib/api.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { requirePlayer } from '../lib/identity.js';
-import { offeredPresets } from '../lib/presets.js';
 import { navigate, setTitle } from '../lib/router.js';
 import { form } from '../lib/ui.js';
 import { conditionsEditor } from '../tournament/conditions.js';
@@ -39,16 +38,12 @@ const controlsOf = (editor) =>
 
 /** @type {import('../lib/router.js').Page['mount']} */
 export async function mount(root, { signal }) {
-  const [presets, seasons, provider] = await Promise.all([
-    offeredPresets(),
-    mySeasons().catch(() => []),
-    providerName(),
-  ]);
+  const [seasons, provider] = await Promise.all([mySeasons().catch(() => []), providerName()]);
   if (signal.aborted) return;
   const name = textInput(t('tour.edit.name'), { required: true, maxlength: 120 });
-  const stages = stageEditor(presets, draft?.stages);
+  const stages = stageEditor(draft?.stages);
   const conditions = conditionsEditor(provider);
-  const rules = rulesEditor({ inherited: false, presets });
+  const rules = rulesEditor({ inherited: false });
   const entry = choiceInput(
     t('tour.edit.entry'),
     ['open', 'approval', 'roster'].map((kind) => [kind, t(`tour.entry.${kind}`)]),

@@ -28,7 +28,7 @@ const tableSize = (plan, stage) => stage.table_size ?? plan.table_size ?? 5;
 function winningShare(plan, stage) {
   const size = tableSize(plan, stage);
   const seats = stage.options?.boat_seats ?? plan.options?.boat_seats;
-  return Math.min((seats ?? BOAT_SEATS[stage.preset ?? plan.preset ?? 'long'](size)) / size, 1);
+  return Math.min((seats ?? BOAT_SEATS[stage.preset ?? plan.preset ?? 'contest'](size)) / size, 1);
 }
 
 /** @param {Wire.Stage} stage */

@@ -2,6 +2,7 @@
 import { icon } from '../lib/art.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
+import { PRESETS } from '../lib/presets.js';
 import { button } from '../lib/ui.js';
 import { asSeconds, checkInput, choiceInput, inputGroup, numberInput } from './inputs.js';
 
@@ -50,9 +51,9 @@ const OPTIONS = {
 
 /**
  * The rules of tables. A stage's begin empty, which means the tournament's.
- * @param {{inherited: boolean, presets: string[]}} scope
+ * @param {{inherited: boolean}} scope
  */
-export function rulesEditor({ inherited, presets }) {
+export function rulesEditor({ inherited }) {
   const unset = t(inherited ? 'tour.edit.same' : 'tour.edit.usual');
   /** @type {(name: string, values: string[]) => ReturnType<typeof choiceInput>} */
   const choice = (name, values) =>
@@ -69,7 +70,7 @@ export function rulesEditor({ inherited, presets }) {
     );
   const main = inputGroup({
     table_size: numberInput(t('tour.edit.table_size'), [3, 10], inherited ? undefined : 5, inherited ? unset : ''),
-    preset: choice('preset', presets),
+    preset: choice('preset', PRESETS),
     record: choice('record', ['open', 'sealed']),
   });
   const timers = numbers(['choose', 'vote', 'board'].map((phase) => [phase, [1, DAY_S]]));
@@ -92,12 +93,11 @@ export function fold(title, content) {
 
 /**
  * @param {Wire.Stage} stage
- * @param {string[]} presets
  */
-function stageCard(stage, presets) {
+function stageCard(stage) {
   const numbers = inputGroup(FORMATS[stage.format](stage));
   const wait = checkInput(t('tour.edit.wait'), stage.wait);
-  const rules = stage.format === 'cut' ? null : rulesEditor({ inherited: true, presets });
+  const rules = stage.format === 'cut' ? null : rulesEditor({ inherited: true });
   return {
     format: stage.format,
     body: [numbers.node, rules && wait.node, rules && fold(t('tour.edit.own_rules'), rules.node)],
@@ -118,12 +118,9 @@ function flaw(formats) {
 }
 
 /**
- * @param {string[]} presets Those that a stage may choose from.
  * @param {Wire.Stage[]} [stages] To begin with, in place of the first template's.
  */
-export function stageEditor(presets, stages) {
-  /** @param {Wire.Stage} stage */
-  const cardOf = (stage) => stageCard(stage, presets);
+export function stageEditor(stages) {
   /** @type {Card[]} */
   let cards = [];
   const list = h('ol', { class: 'plain stack' });
@@ -150,7 +147,7 @@ export function stageEditor(presets, stages) {
         type: 'button',
         'aria-pressed': chosen,
         'data-key': name,
-        onclick: () => show(TEMPLATES[name].map(cardOf), name),
+        onclick: () => show(TEMPLATES[name].map(stageCard), name),
       },
       h('strong', null, t(`tour.template.${name}`)),
       h('span', { class: 'small' }, t(`tour.template.${name}_hint`)),
@@ -175,13 +172,13 @@ export function stageEditor(presets, stages) {
   function add(format) {
     const beforeFinal = format !== 'final' && cards.at(-1)?.format === 'final';
     if (cards.length >= MAX_STAGES) return fill(warning, t('tour.edit.flaw.many', { count: MAX_STAGES }));
-    return show(cards.toSpliced(cards.length - Number(beforeFinal), 0, cardOf({ format })));
+    return show(cards.toSpliced(cards.length - Number(beforeFinal), 0, stageCard({ format })));
   }
 
   const adders = /** @type {Array<Wire.Stage['format']>} */ (Object.keys(FORMATS)).map((format) =>
     button([icon('plus'), t(`tour.format.${format}`)], () => add(format), 'small'),
   );
-  show((stages ?? TEMPLATES.club).map(cardOf), stages ? undefined : 'club');
+  show((stages ?? TEMPLATES.club).map(stageCard), stages ? undefined : 'club');
   return {
     node: h('div', { class: 'stack' }, templates, list, warning, h('div', { class: 'row' }, adders)),
     read: () => cards.map((card) => card.read()),

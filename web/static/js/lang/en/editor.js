@@ -39,7 +39,7 @@ export default {
   'tour.edit.table_size': 'Players at a table',
   'tour.edit.preset': 'Rules',
   'tour.edit.record': 'After the game',
-  'tour.edit.options': 'Change the game’s numbers',
+  'tour.edit.options': 'Change the game’s numbers (not rated)',
   'tour.edit.flaw.none': 'Add a stage.',
   'tour.edit.flaw.final': 'A final must be the last stage.',
   'tour.edit.flaw.cut': 'A cut needs a stage before it and one after it.',

@@ -39,7 +39,7 @@ export default {
   'tour.edit.table_size': 'بازیکنان هر میز',
   'tour.edit.preset': 'قانون‌ها',
   'tour.edit.record': 'پس از بازی',
-  'tour.edit.options': 'تغییر عددهای بازی',
+  'tour.edit.options': 'تغییر عددهای بازی (بدون ریتینگ)',
   'tour.edit.flaw.none': 'یک مرحله بیفزایید.',
   'tour.edit.flaw.final': 'فینال باید آخرین مرحله باشد.',
   'tour.edit.flaw.cut': 'پیش و پس از صعود باید مرحله‌ای باشد.',
