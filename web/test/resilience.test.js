@@ -126,6 +126,42 @@ test('a move made while the server is dead lands when it is back', async () => {
   await linkIs(page, 'socket');
 });
 
+const OUTAGES = {
+  offline: { begin: (page) => page.context().setOffline(true), end: (page) => page.context().setOffline(false) },
+  'across kill -9': { begin: () => site.server.kill(), end: () => site.server.start() },
+};
+for (const [name, outage] of Object.entries(OUTAGES)) {
+  test(`only the last choice and the last ballot are played, ${name}`, async () => {
+    const table = await deal(site.server, NAMES, { preset: 'long' });
+    const [me, ...others] = table.players;
+    const page = await site.open(table.path, { player: me, allow });
+    const { you } = await table.view(me);
+    /** The others have moved, so whichever move arrives first closes the phase. */
+    async function tapDuringOutage(step, values) {
+      await table.move(others);
+      await atStep(page, step);
+      await linkIs(page, 'socket');
+      await outage.begin(page);
+      try {
+        for (const value of values) {
+          await option(page, value).click();
+          await isPressed(page, value);
+        }
+      } finally {
+        await outage.end(page);
+      }
+      await atStep(page, step + 1);
+    }
+    await tapDuringOutage(1, ['sabotage', 'build', 'food', 'build']);
+    await tapDuringOutage(2, [(you.seat + 1) % 3, 'no']);
+
+    const { happenings } = (await table.view()).story[0];
+    assert.equal(happenings.find(({ kind, seat }) => kind === 'act' && seat === you.seat).action, 'build');
+    assert.equal(happenings.find(({ kind }) => kind === 'vote').yes, undefined);
+    assert.equal(await page.getByText(en['error.stale_step']).count(), 0);
+  });
+}
+
 test('a page whose socket fails once, just before the server is back, returns to a socket', async () => {
   const table = await deal(site.server, NAMES);
   const sockets = [];

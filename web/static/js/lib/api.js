@@ -38,6 +38,7 @@ export function randomId() {
  * @property {Record<string, string>} [headers]
  * @property {AbortSignal} [signal]
  * @property {number} [attempts] By default 1 for a POST, and several for the methods that are safe to repeat.
+ * @property {AbortSignal} [lastAttempt] Once it aborts no attempt begins, but one that is under way goes on.
  * @property {'blob' | 'text'} [as] How to read the reply, if not as JSON.
  */
 
@@ -51,12 +52,13 @@ export function randomId() {
 export async function request(method, path, options = {}) {
   const attempts = options.attempts ?? (method === 'POST' ? 1 : ATTEMPTS);
   for (let attempt = 1; ; attempt++) {
+    if (options.lastAttempt?.aborted) throw new DOMException('The request was withdrawn.', 'AbortError');
     try {
       return await requestOnce(method, path, options);
     } catch (error) {
       if (!(error instanceof ApiError) || !error.passing || attempt >= attempts) throw error;
       if (error.retryAfterSeconds > LONGEST_RETRY_AFTER_S && attempts !== Infinity) throw error;
-      await sleep(error.retryAfterSeconds * 1000 || backoffMs(attempt), options.signal);
+      await sleep(error.retryAfterSeconds * 1000 || backoffMs(attempt), options.lastAttempt ?? options.signal);
     }
   }
 }

@@ -78,7 +78,8 @@ export function reconnect() {
  * @returns {Promise<{version: number} | undefined>}
  */
 export async function sendCommand(topic, command) {
-  if (kind !== 'socket') return undefined;
+  // Offline, a socket still takes a frame and delivers it later, by when the player may have changed their mind.
+  if (kind !== 'socket' || !navigator.onLine) return undefined;
   const timer = setTimeout(reconnect, ANSWER_MS);
   const answer = await new Promise((resolve) => {
     unanswered.set(command.id, resolve);
