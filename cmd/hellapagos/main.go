@@ -28,7 +28,7 @@ type commands struct {
 	Restore  operator.Restore  `cmd:"" group:"Storage" help:"Fill an empty installation from a backup."`
 	Rebuild  operator.Rebuild  `cmd:"" group:"Storage" help:"Throw every read model away, and fold it again from the log."`
 	Prune    operator.Prune    `cmd:"" group:"Storage" help:"Free the disk of old games, and keep their results."`
-	Format   operator.Format   `cmd:"" group:"Storage" help:"Show or raise the stored format."`
+	Format   operator.Format   `cmd:"" group:"Storage" help:"Show the stored format, and which running processes read it."`
 }
 
 // ProvideConsole is called by kong, for the commands whose Run takes a console.

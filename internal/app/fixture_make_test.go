@@ -67,6 +67,9 @@ func makeFixture(t *testing.T, dir string) {
 	made.Waiting, made.Live = waiting.ID, table("open")
 	made.MoveVersion = host.Send(made.Live, withID("move", choose(1, "sabotage"))).Version()
 
+	paths = append(paths, made.addClub()...)
+	paths = append(paths, made.addModeration(t, server)...)
+
 	server.Restart()
 	for _, path := range paths {
 		made.Replies[path] = host.Get(path).OK().Body
@@ -83,4 +86,43 @@ func makeFixture(t *testing.T, dir string) {
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "data.zip"), packed.Bytes(), 0o644))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "replies.json"), append(replies, '\n'), 0o644))
+}
+
+// addClub stores a season with a weekly event that is years away, and an entrant's answer.
+func (made *fixture) addClub() (paths []string) {
+	host := made.Players[0]
+	var season protocol.SeasonSummary
+	host.Post("/v1/seasons", object{"name": "Winter"}).Expect(201).Into(&season)
+	event := host.Host(object{
+		"name": "Weekly", "public": true, "season": season.ID, "description": "Bring snacks", "question": "Which club?",
+		"conditions": object{"password": "raft"}, "starts_at": time.Now().AddDate(9, 0, 0), "repeat": object{"every": "week", "zone": "Asia/Tehran"},
+	})
+	event.As(made.Players[1]).Send("join", "password", "raft", "answer", "North").OK()
+	event.Send("add_organiser", "player", made.Players[2].ID).OK()
+	made.Weekly, made.RecoveryCode = event.ID, recoveryCode(made.Players[1])
+	return []string{
+		"/v1/seasons", "/v1/seasons/" + season.ID, "/v1/tournaments", "/v1/tournaments?mine=true",
+		"/v1/tournaments/" + event.ID, "/v1/tournaments/" + event.ID + "/entrants",
+	}
+}
+
+// addModeration stores each kind of sanction. Reports are not checked, as they expire.
+func (made *fixture) addModeration(t *testing.T, server *apptest.Server) (paths []string) {
+	host := made.Players[0]
+	require.NoError(t, (&operator.AddModerator{OnPlayer: operator.OnPlayer{Player: host.ID, Installation: folder(server.Flags.Data)}}).Run(t.Context()))
+	forGood, forYears, pardoned, hidden := server.SignUp("Spam"), server.SignUp("Rude"), server.SignUp("Sorry"), server.SignUp("Crude")
+	scam := hidden.Host(object{"name": "Free money", "public": true})
+	made.Players[1].Post("/v1/players/"+forGood.ID+"/reports", object{"reason": "Spam"}).Expect(204)
+	for _, action := range []object{
+		{"type": "ban", "player": forGood.ID, "reason": "Spam"},
+		{"type": "ban", "player": forYears.ID, "reason": "توهین", "seconds": 9 * 365 * 24 * 3600},
+		{"type": "ban", "player": pardoned.ID, "reason": "A mistake"},
+		{"type": "unban", "player": pardoned.ID},
+		{"type": "hide_name", "player": hidden.ID},
+		{"type": "unlist", "tournament": scam.ID, "reason": "A scam"},
+	} {
+		host.Post("/v1/moderation/actions", action).Expect(204)
+	}
+	made.Banned = map[string]*apptest.Client{"Spam": forGood, "توهین": forYears}
+	return []string{"/v1/moderation/log", "/v1/players/" + pardoned.ID, "/v1/tournaments/" + scam.ID}
 }

@@ -28,6 +28,9 @@ type fixture struct {
 	Replies               map[string]json.RawMessage
 	Live, Waiting, Pruned string
 	MoveVersion           int
+	// The rest is empty in format 1. RecoveryCode is the second player's, and Banned is by the reason.
+	Weekly, RecoveryCode string
+	Banned               map[string]*apptest.Client
 }
 
 func TestWhatEveryReleaseStoredOpensWhole(t *testing.T) {
@@ -87,6 +90,18 @@ func checkFixture(t *testing.T, dir, data string) {
 		server.Finish(table.Game, want.Players...)
 	}
 	waiting.Await(apptest.Over)
+	for reason, banned := range want.Banned {
+		refusal := banned.At(server.Site).Post("/v1/games", object{})
+		refusal.Refused(403, protocol.Banned)
+		assert.Contains(t, string(refusal.Body), reason)
+	}
+	if want.Weekly != "" {
+		signedInAs(t, server, want.Players[1], recoverBy(server, want.RecoveryCode))
+		weekly := apptest.Tournament{TournamentCreated: protocol.TournamentCreated{ID: want.Weekly}}.As(host)
+		weekly.Send("add_bots", "count", 3).OK()
+		weekly.Send("start").OK()
+		weekly.Await(func(seen protocol.Tournament) bool { return seen.RepeatedAs != "" })
+	}
 	assert.NotContains(t, server.Logs.String(), "parked")
 
 	// A token that the release signed does all that a new one can.

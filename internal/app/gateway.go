@@ -83,7 +83,7 @@ func (p *Process) ServePlayers(listener net.Listener, flags HTTPFlags) error {
 	gate.Mount(role)
 	signin.Mount(role, gate, provider)
 	p.Go(tables.Mount(role, hub, chat.Mount(role)).Run)
-	tables.MountPresets(role, p.Bus.Format)
+	tables.MountPresets(role)
 	archive.Mount(role)
 	api.Mount(role, config.PublicURL, provider.Issuer != "")
 	role.Page = web.WithPreviews(role.Page, api.Previews(p.Bus, config.PublicURL))

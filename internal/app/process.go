@@ -83,6 +83,9 @@ func startOnStorage(ctx context.Context, role string, nats NATSFlags, ops OpsFla
 			err = p.Bus.ShareUsage()
 		}
 		if err == nil {
+			err = p.replaceOlder(ctx)
+		}
+		if err == nil {
 			err = play(p)
 		}
 		if err == nil {

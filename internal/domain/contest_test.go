@@ -9,7 +9,6 @@ import (
 
 	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/domain/view"
-	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/gametest"
 	"hellapagos/internal/tools/verify"
@@ -24,17 +23,16 @@ func TestTheContestsBoatSeatsHalfTheTable(t *testing.T) {
 	}
 }
 
-func TestALobbyTakesTheRulesetOfItsPresetAndOnlyTheContestNeedsFormat2(t *testing.T) {
+func TestALobbyTakesTheRulesetOfItsPreset(t *testing.T) {
 	table := gametest.New(t, 1).Create("host", protocol.NewTable{Bots: []protocol.Strength{protocol.Hard, protocol.Easy}})
 	for _, preset := range []string{protocol.PresetContest, protocol.PresetLong, protocol.PresetContest} {
 		want := map[string]int{protocol.PresetLong: 1, protocol.PresetContest: 2}[preset]
 		configure := protocol.Command{Type: protocol.Configure, Settings: &protocol.Settings{Preset: preset}}
-		assert.Equal(t, want, events.FormatNeeded(table.Must("host", protocol.Order{Command: configure})...), preset)
+		table.Must("host", protocol.Order{Command: configure})
 		assert.Equal(t, want, table.RulesVersion, preset)
 	}
 	expert := protocol.Command{Type: protocol.AddBot, Strength: protocol.Expert}
-	assert.Equal(t, 2, events.FormatNeeded(table.Must("host", protocol.Order{Command: expert})...))
-	assert.Equal(t, 2, events.FormatNeeded(&events.Created{Settings: contest}))
+	table.Must("host", protocol.Order{Command: expert})
 	table.Send("host", protocol.Start)
 	for !table.Finished() {
 		table.Ring()

@@ -4,17 +4,15 @@ import "time"
 
 // HostClaimed says that the host's role passes to Player at Due, unless the host shows up first.
 type HostClaimed struct {
-	Format2
 	Player string    `json:"player"`
 	Due    time.Time `json:"due"`
 }
 
 // HostKept ends a claim, since the host showed up.
-type HostKept struct{ Format2 }
+type HostKept struct{}
 
 // HostPassed makes Player the host.
 type HostPassed struct {
-	Format2
 	Player string `json:"player"`
 }
 

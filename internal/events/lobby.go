@@ -52,20 +52,3 @@ type Started struct {
 	Characters []protocol.Character `json:"characters"`
 	Hidden     protocol.Character   `json:"hidden"`
 }
-
-// NeedsFormat implements Newer: format 1 has only the first ruleset.
-func (e *Created) NeedsFormat() int { return FormatFor(e.Settings.Preset, "") }
-
-// NeedsFormat implements Newer.
-func (e *Configured) NeedsFormat() int { return FormatFor(e.Settings.Preset, "") }
-
-// NeedsFormat implements Newer.
-func (e *Joined) NeedsFormat() int { return FormatFor("", e.Bot) }
-
-// FormatFor is the oldest format whose releases know a preset and a bot's strength. Either may be empty.
-func FormatFor(preset string, strength protocol.Strength) int {
-	if preset == protocol.PresetContest || strength == protocol.Expert {
-		return 2
-	}
-	return 1
-}

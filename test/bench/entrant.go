@@ -21,26 +21,14 @@ import (
 )
 
 // A page plays a game's ending out for up to endingPlays, and shows the result for linger before the
-// next table takes the screen. The pages of format 1 linger however long the result has been shown.
+// next table takes the screen.
 const endingPlays, linger = 10 * time.Second, 4 * time.Second
-
-// pages is how a release's pages talk to the server. Each page lasts until its ctx ends.
-type pages interface {
-	// connect keeps up what every page has, until ctx ends.
-	connect(ctx context.Context)
-	showTournament(ctx context.Context)
-	// showEventChat is for a tournament's page once the person has entered.
-	showEventChat(ctx context.Context)
-	// showTable also returns what to call when the game is over.
-	showTable(ctx context.Context, game string) (over func())
-	send(ctx context.Context, game string, command protocol.Command) (version int, err error)
-}
 
 // entrant is one person with a phone.
 type entrant struct {
 	*event
 	token string
-	pages pages
+	pages *pages
 
 	mu sync.Mutex
 	// online ends when the phone drops, and page when it leaves the page too.
@@ -59,17 +47,16 @@ type entrant struct {
 
 func (e *event) enter(number int) error {
 	e.get(e.ctx, "/v1/time", "")
-	e.askAsNewPage(http.MethodPost, "/v1/cookie/tokens", nil)
+	_, err := e.ask(e.ctx, http.MethodPost, "/v1/cookie/tokens", "", nil)
+	e.check(e.ctx, err)
 	data, err := e.ask(e.ctx, http.MethodPost, "/v1/players", "", map[string]string{"name": fmt.Sprint("Entrant ", number)})
 	if err != nil {
 		return err
 	}
 	p := &entrant{event: e, token: stringAfter(data, `"token":"`), calledTo: map[string]bool{}, leave: func() {}}
-	p.pages = &pushedPages{entrant: p, followers: map[string]int{}}
-	if e.released {
-		p.pages = polledPages{p}
-	}
-	e.askAsNewPage(http.MethodPut, "/v1/cookie", map[string][]string{"tokens": {p.token}})
+	p.pages = &pages{entrant: p, followers: map[string]int{}}
+	_, err = e.ask(e.ctx, http.MethodPut, "/v1/cookie", "", map[string][]string{"tokens": {p.token}})
+	e.check(e.ctx, err)
 	p.comeOnline()
 	data, err = e.ask(e.ctx, http.MethodPost, e.path()+"/commands", p.token, map[string]string{"type": "join", "id": ids.New()})
 	e.get(e.ctx, fmt.Sprintf("%s?min_version=%d", e.path(), numberAfter(data, `"version":`)), p.token)
@@ -79,14 +66,6 @@ func (e *event) enter(number int) error {
 	p.mu.Unlock()
 	p.pages.showEventChat(page)
 	return err
-}
-
-// askAsNewPage sends a request that the released pages did not.
-func (e *event) askAsNewPage(method, path string, body any) {
-	if !e.released {
-		_, err := e.ask(e.ctx, method, path, "", body)
-		e.check(e.ctx, err)
-	}
 }
 
 func stringAfter(data []byte, key string) string {
@@ -149,7 +128,7 @@ func (p *entrant) called(game string) {
 	wait := time.Duration(0)
 	if p.game != "" {
 		wait = linger
-		if !p.released && !p.endedAt.IsZero() {
+		if !p.endedAt.IsZero() {
 			wait -= max(time.Since(p.endedAt)-endingPlays, 0)
 		}
 	}

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -27,8 +26,6 @@ import (
 // eventPlan is a tournament of connected people.
 type eventPlan struct {
 	entrants, spectators int
-	// released has them use the pages of format 1, which poll.
-	released bool
 	// A person moves after a pause of up to longestPause. A phase lasts as long as its slowest seat.
 	longestPause time.Duration
 	breakSeconds int
@@ -144,23 +141,6 @@ func (e *event) check(ctx context.Context, err error) {
 	}
 }
 
-// stream hands on the data of each server-sent event, until ctx ends.
-func (e *event) stream(ctx context.Context, path, token string, hear func(data []byte)) {
-	reply, err := e.open(ctx, http.MethodGet, path, token, nil)
-	if err != nil {
-		e.check(ctx, err)
-		return
-	}
-	defer reply.Body.Close()
-	lines := bufio.NewScanner(reply.Body)
-	for lines.Scan() {
-		if data, ok := bytes.CutPrefix(lines.Bytes(), []byte("data: ")); ok {
-			hear(data)
-		}
-	}
-	e.check(ctx, errors.Join(lines.Err(), fmt.Errorf("the stream %s ended", path)))
-}
-
 // gatherEvent creates the tournament, and returns its organiser's token once everyone waits on its page.
 func (s *site) gatherEvent(ctx context.Context, plan eventPlan) (e *event, organiser string, err error) {
 	e = &event{
@@ -191,16 +171,12 @@ func (s *site) gatherEvent(ctx context.Context, plan eventPlan) (e *event, organ
 	return e, owner.Token, err
 }
 
-// watch is a spectator on the channel's page. The released page read an event stream.
+// watch is a spectator on the channel's page.
 func (e *event) watch() {
 	hear := func(data []byte) {
 		if bytes.Contains(data, []byte(`"phase":`)) {
 			e.viewsWatched.Add(1)
 		}
-	}
-	if e.released {
-		e.stream(e.ctx, e.path()+"/stream", "", hear)
-		return
 	}
 	if socket := e.listen(e.ctx, "/v1/socket", "", hear); socket != nil {
 		e.check(e.ctx, wsjson.Write(e.ctx, socket, map[string]string{"type": "subscribe", "topic": "channel/" + e.id}))

@@ -35,21 +35,13 @@ func (f eventFigures) String() string {
 
 // holdEvent measures a tournament from its first sign-up to its end, from one address and with the rate limits on.
 func (b *bench) holdEvent(ctx context.Context, plan eventPlan, eachSecond func(*service)) (f eventFigures, _ error) {
-	host := b
-	if plan.released {
-		host = b.released()
-	}
-	s, err := host.serve(ctx, "always", "--rate-limit=true")
+	s, err := b.serve(ctx, "always", "--rate-limit=true")
 	if err != nil {
 		return f, err
 	}
 	defer s.stop()
-	defer s.profile(ctx, fmt.Sprint(plan.entrants, "-released-", plan.released))()
-	transport := &http.Transport{MaxIdleConnsPerHost: requestsAtOnce}
-	if !plan.released { // the released pages' streams each keep a connection
-		transport.MaxConnsPerHost = requestsAtOnce
-	}
-	s.client.Transport = transport
+	defer s.profile(ctx, fmt.Sprint(plan.entrants))()
+	s.client.Transport = &http.Transport{MaxIdleConnsPerHost: requestsAtOnce, MaxConnsPerHost: requestsAtOnce}
 	began, cpu := time.Now(), s.cpu()
 	e, organiser, err := s.gatherEvent(ctx, plan)
 	defer e.fail(nil)
@@ -78,13 +70,13 @@ func (b *bench) holdEvent(ctx context.Context, plan eventPlan, eachSecond func(*
 	return f, nil
 }
 
-func (b *bench) peopleEvent(ctx context.Context, entrants, spectators int, released bool) (eventFigures, error) {
-	plan := eventPlan{entrants: entrants, spectators: spectators, released: released, longestPause: personsPause, breakSeconds: eventBreak}
+func (b *bench) peopleEvent(ctx context.Context, entrants, spectators int) (eventFigures, error) {
+	plan := eventPlan{entrants: entrants, spectators: spectators, longestPause: personsPause, breakSeconds: eventBreak}
 	return b.holdEvent(ctx, plan, func(*service) {})
 }
 
 func (b *bench) smallEvent(ctx context.Context) ([]row, error) {
-	ours, err := b.peopleEvent(ctx, smallEvent, smallEvent/2, false)
+	ours, err := b.peopleEvent(ctx, smallEvent, smallEvent/2)
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +85,7 @@ func (b *bench) smallEvent(ctx context.Context) ([]row, error) {
 	if b.baseline == "" {
 		return []row{r}, nil
 	}
-	theirs, err := b.peopleEvent(ctx, smallEvent, smallEvent/2, true)
+	theirs, err := b.released().peopleEvent(ctx, smallEvent, smallEvent/2)
 	if err == nil {
 		r.beside, r.holds = "the baseline: "+theirs.String(), verdict(4*ours.cpu <= theirs.cpu)
 	}
@@ -103,7 +95,7 @@ func (b *bench) smallEvent(ctx context.Context) ([]row, error) {
 func (b *bench) largeEvent(ctx context.Context) ([]row, error) {
 	spectators := b.connections / 3
 	entrants := b.connections - spectators
-	f, err := b.peopleEvent(ctx, entrants, spectators, false)
+	f, err := b.peopleEvent(ctx, entrants, spectators)
 	if err != nil {
 		return nil, err
 	}

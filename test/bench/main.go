@@ -63,7 +63,7 @@ var scenarios = []scenario{
 func main() {
 	b := &bench{peers: map[string]peerFigures{}}
 	flag.StringVar(&b.bin, "bin", "bin", "the folder of the built programs and nats-server")
-	flag.StringVar(&b.baseline, "baseline", "", "the folder of the programs of format 1, to compare with")
+	flag.StringVar(&b.baseline, "baseline", "", "the folder of the last release's programs, to compare with")
 	flag.StringVar(&b.peersDir, "peers", "", "the folder of the peers' run.js, with its packages installed")
 	flag.StringVar(&b.profiles, "profiles", "", "write the server's CPU and heap profiles to this folder")
 	flag.DurationVar(&b.measure, "measure", 6*time.Second, "how long a saturated server is measured")

@@ -13,12 +13,11 @@ import (
 
 	"github.com/coder/websocket"
 
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/protocol"
 )
 
-// pushedPages are today's. traffic.json lists what they send, and tests hold both them and the real pages to it.
-type pushedPages struct {
+// pages are how the web client talks to the server, each until its ctx ends. traffic.json lists what they send, and tests hold both them and the real pages to it.
+type pages struct {
 	*entrant
 
 	mu      sync.Mutex
@@ -30,7 +29,7 @@ type pushedPages struct {
 	followers map[string]int
 }
 
-func (p *pushedPages) connect(ctx context.Context) {
+func (p *pages) connect(ctx context.Context) {
 	answers := make(chan []byte, 4)
 	socket := p.listen(ctx, "/v1/socket", p.token, func(frame []byte) {
 		switch stringAfter(frame, `"type":"`) {
@@ -53,7 +52,7 @@ func (p *pushedPages) connect(ctx context.Context) {
 	p.follow(ctx, "me")
 }
 
-func (p *pushedPages) write(kind, topic string, command *protocol.Command) {
+func (p *pages) write(kind, topic string, command *protocol.Command) {
 	p.count(kind + " " + topic)
 	frame, _ := json.Marshal(struct {
 		Type    string            `json:"type"`
@@ -69,7 +68,7 @@ func (p *pushedPages) write(kind, topic string, command *protocol.Command) {
 }
 
 // follow subscribes until ctx ends. As on a page, a topic that is followed again meanwhile is not left.
-func (p *pushedPages) follow(ctx context.Context, topic string) {
+func (p *pages) follow(ctx context.Context, topic string) {
 	p.following.Lock()
 	defer p.following.Unlock()
 	p.followers[topic]++
@@ -85,7 +84,7 @@ func (p *pushedPages) follow(ctx context.Context, topic string) {
 }
 
 // subscribeAgain does as a page whose topic was refused for a cause that may pass.
-func (p *pushedPages) subscribeAgain(ctx context.Context, refusal string) {
+func (p *pages) subscribeAgain(ctx context.Context, refusal string) {
 	if stringAfter([]byte(refusal), `"code":"`) != string(protocol.Unavailable) {
 		p.check(ctx, errors.New(refusal))
 		return
@@ -101,7 +100,7 @@ func (p *pushedPages) subscribeAgain(ctx context.Context, refusal string) {
 	}
 }
 
-func (p *pushedPages) showTournament(ctx context.Context) {
+func (p *pages) showTournament(ctx context.Context) {
 	p.get(ctx, p.path(), p.token)
 	p.get(ctx, "/v1/me", p.token)
 	p.follow(ctx, "tournament/"+p.id)
@@ -109,9 +108,9 @@ func (p *pushedPages) showTournament(ctx context.Context) {
 	p.get(ctx, p.path()+"/standings?limit=25", p.token)
 }
 
-func (p *pushedPages) showEventChat(ctx context.Context) { p.follow(ctx, "event-chat/"+p.id) }
+func (p *pages) showEventChat(ctx context.Context) { p.follow(ctx, "event-chat/"+p.id) }
 
-func (p *pushedPages) showTable(ctx context.Context, game string) func() {
+func (p *pages) showTable(ctx context.Context, game string) func() {
 	p.mu.Lock()
 	p.table = ctx
 	p.mu.Unlock()
@@ -128,7 +127,7 @@ func (p *pushedPages) showTable(ctx context.Context, game string) func() {
 	}
 }
 
-func (p *pushedPages) send(ctx context.Context, game string, command protocol.Command) (int, error) {
+func (p *pages) send(ctx context.Context, game string, command protocol.Command) (int, error) {
 	p.mu.Lock()
 	answers := p.answers
 	p.mu.Unlock()
@@ -150,60 +149,3 @@ func (p *pushedPages) send(ctx context.Context, game string, command protocol.Co
 		}
 	}
 }
-
-// polledPages are those of format 1, the baseline.
-type polledPages struct{ *entrant }
-
-// pollsSeldomAbove is the number of entrants above which those pages ask less often.
-const pollsSeldomAbove = 1000
-
-func (p polledPages) connect(ctx context.Context) {
-	go p.stream(ctx, "/v1/me/stream", p.token, func(data []byte) { p.called(stringAfter(data, `"game":"`)) })
-}
-
-func (p polledPages) poll(ctx context.Context, usual, inACrowd time.Duration, hear func(tournament []byte)) {
-	pause := func() time.Duration {
-		if p.entrants > pollsSeldomAbove {
-			return inACrowd + rand.N(inACrowd)
-		}
-		return usual
-	}
-	for more := true; more; more = bus.Pause(ctx, pause()) {
-		hear(p.get(ctx, p.path(), p.token))
-	}
-}
-
-func (p polledPages) showTournament(ctx context.Context) {
-	shown := 0
-	go p.poll(ctx, 1500*time.Millisecond, 5*time.Second, func(tournament []byte) {
-		if shown < numberAfter(tournament, `"version":`) {
-			shown = numberAfter(p.get(ctx, p.path()+"/standings?limit=25", p.token), `"version":`)
-		}
-	})
-}
-
-func (p polledPages) showTable(ctx context.Context, game string) func() {
-	path := "/v1/games/" + game
-	playing, over := context.WithCancel(ctx)
-	p.saw(ctx, p.get(ctx, path, p.token))
-	go p.poll(playing, 5*time.Second, 30*time.Second, func([]byte) {})
-	go p.get(ctx, path+"/chat?limit=100", p.token)
-	p.listen(ctx, path+"/socket", p.token, func(frame []byte) {
-		if bytes.HasPrefix(frame, []byte(`{"type":"view"`)) {
-			p.saw(ctx, frame)
-		}
-	})
-	p.get(ctx, path+"/chat?limit=100", p.token)
-	return func() {
-		over()
-		p.get(ctx, path+"/history", p.token)
-		p.poll(ctx, 1500*time.Millisecond, 5*time.Second, func([]byte) {})
-	}
-}
-
-func (p polledPages) send(ctx context.Context, game string, command protocol.Command) (int, error) {
-	return p.post(ctx, game, command)
-}
-
-// showEventChat does nothing, as the released pages had no such chat.
-func (polledPages) showEventChat(context.Context) {}

@@ -14,7 +14,7 @@ import (
 	"hellapagos/test/rig"
 )
 
-func TestARollingUpgradeFromTheReleaseAndBackLosesAndDoublesNothing(t *testing.T) {
+func TestReplacingTheReleasesRolesInMidTournamentLosesNoMove(t *testing.T) {
 	t.Parallel()
 	release := *releaseFlag
 	if release == "" {
@@ -41,21 +41,26 @@ func TestARollingUpgradeFromTheReleaseAndBackLosesAndDoublesNothing(t *testing.T
 		return apptest.Over(seen)
 	}
 
-	roll := func(bin string, roles ...rig.Role) {
-		for _, role := range roles {
-			for _, p := range cluster.Of(role) {
-				p.Terminate()
-				p.UsePrograms(bin)
-				require.NoError(t, cluster.Revive(t.Context()))
-				require.False(t, move(), "the tournament ended before the last replacement")
-				hall.awaitPlay(t)
-			}
+	hall.awaitPlay(t)
+	require.False(t, move())
+
+	// As in the chart, the next old process stops only once a new one is ready. The last old one is a gateway.
+	for _, role := range []rig.Role{rig.Coordinator, rig.Projector, rig.Gateway} {
+		for _, p := range cluster.Of(role) {
+			assert.Contains(t, operate(t, cluster, "format"), "The data is in format 2.", "while %s is of the release", p.Name)
+			p.Terminate()
+			p.UsePrograms(cluster.Bin)
+			require.NoError(t, p.Start())
+			apptest.Until(t, p.Name+" is ready", func() bool {
+				_, err := p.Get(t.Context(), "/readyz")
+				return err == nil
+			})
 		}
 	}
-	roll(cluster.Bin, rig.Coordinator, rig.Projector, rig.Gateway)
-	assert.Contains(t, operate(t, cluster, "format"), "The data is in format 1.")
-	// The same order again gives the other mixes of old and new.
-	roll(release, rig.Coordinator, rig.Projector, rig.Gateway)
+	require.NoError(t, cluster.Revive(t.Context()))
+	assert.Contains(t, operate(t, cluster, "format"), "The data is in format 3.")
+	require.False(t, move(), "the tournament ended before the last replacement")
+	hall.awaitPlay(t)
 
 	apptest.Until(t, "the tournament is over", move)
 	hall.close(endPatience)

@@ -115,22 +115,20 @@ func blocks(t *testing.T, data string) map[string]string {
 	return contents
 }
 
-func TestTheReleaseOpensAFolderUntilItsFormatIsRaised(t *testing.T) {
+func TestTheReleaseRefusesAMigratedFolderAndChangesNothing(t *testing.T) {
 	t.Parallel()
 	server := serve(t, *release, apptest.DataFolder(t))
 	game, players := server.Game(3, apptest.Object{"timers": apptest.Object{"choose": 600}})
-	for i, bin := range []string{*today, *release, *today} {
-		server.Kill()
-		flags := [][]string{{"--keep-format"}, nil, nil}[i]
-		server = serve(t, bin, server.Data, flags...)
-		players[i].At(server.Site).Move(game)
-	}
+	players[0].Move(game)
+	server.Kill()
+	server = serve(t, *today, server.Data)
+	players[1].At(server.Site).Move(game)
 	server.Kill()
 
 	before := blocks(t, server.Data)
 	said, err := run(t, *release, "hellapagos", "serve", "--data", server.Data, "--listen", "127.0.0.1:0")
 	require.Error(t, err)
-	assert.Contains(t, said, "its data is in format 2, and this release reads up to format 1; run a newer release")
+	assert.Contains(t, said, "its data is in format 3, and this release reads up to format 2; run a newer release")
 	assert.Equal(t, before, blocks(t, server.Data))
 
 	server.Restart()

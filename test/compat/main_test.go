@@ -11,7 +11,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/testkit/apptest"
 	"hellapagos/test/rig"
@@ -58,4 +61,13 @@ func serve(t *testing.T, bin, data string, args ...string) *apptest.Child {
 func run(t *testing.T, bin, program string, args ...string) (string, error) {
 	output, err := exec.CommandContext(t.Context(), filepath.Join(bin, program), args...).CombinedOutput()
 	return string(output), err
+}
+
+// inChangelog says that the changelog's newest section lists a name as removed.
+func inChangelog(t *testing.T, name string) bool {
+	changelog, err := os.ReadFile("../../CHANGELOG.md")
+	require.NoError(t, err)
+	newest := strings.Split(string(changelog), "\n## ")[1]
+	_, gone, _ := strings.Cut(newest, "\n### Removed\n")
+	return strings.Contains(gone, name)
 }

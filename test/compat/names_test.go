@@ -20,8 +20,9 @@ func lost(released, current []string) []string {
 }
 
 var (
-	commandLine = regexp.MustCompile(`(?m)^  ([a-z]+) .*\[flags\]$`)
+	commandLine = regexp.MustCompile(`(?m)^  ([a-z-]+(?: [a-z]+)?) .*\[flags\]$`)
 	flagStart   = regexp.MustCompile(`(?m)^ +(?:-\w, )?--`)
+	flagName    = regexp.MustCompile(`--[a-z-]+`)
 	// flagFacts finds a flag's name, a default as kong or its help gives it, and its variable.
 	flagFacts = regexp.MustCompile(`^[a-z-]+(?:="[^"]*"|=\d+)?|\(default[^)]*\)|\$HELLAPAGOS_\w+`)
 )
@@ -54,13 +55,15 @@ func TestEveryCommandAndFlagOfTheReleaseIsKept(t *testing.T) {
 		commands = append(commands, "hellapagos "+match[1])
 	}
 	released, current := commandNames(t, *release, commands), commandNames(t, *today, commands)
-	assert.Empty(t, lost(released, current))
+	assert.Empty(t, slices.DeleteFunc(lost(released, current), func(name string) bool {
+		return inChangelog(t, "`"+flagName.FindString(name)+"`")
+	}))
 
 	assert.Subset(t, released, []string{
 		"Usage: hellapagos log <game> [flags]", "hellapagos serve --data (default data)",
 		`hellapagos serve --sync="always" $HELLAPAGOS_SYNC`, "gateway --max-connections=50000 max-connections=50000",
 	}, "arguments, defaults and variables are compared")
-	assert.Contains(t, lost(current, released), "hellapagos serve --keep-format keep-format", "going back would lose a flag")
+	assert.Contains(t, lost(released, current), "hellapagos serve --keep-format keep-format", "the check cannot fail")
 }
 
 var (

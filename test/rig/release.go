@@ -14,7 +14,7 @@ import (
 )
 
 // Release is the commit of the last release. What was written against it must keep working.
-const Release = "f952964"
+const Release = "fa6cbea"
 
 // BuildRelease compiles the last release's programs, from the repository's history, into a folder.
 func BuildRelease(ctx context.Context, bin string) error {

@@ -165,20 +165,14 @@ func (c *Restore) openBare(ctx context.Context) (*app.Process, error) {
 	})
 }
 
-// Format is the command that shows or raises the stored format.
+// Format is the command that shows the stored format.
 type Format struct {
-	Raise bool `help:"Have writers use this release's format. Older releases then refuse the data."`
 	Installation
 }
 
 // Run carries the command out.
 func (c *Format) Run(ctx context.Context, console Console) error {
 	return using(ctx, c.Open, func(p *app.Process) error {
-		if c.Raise {
-			if err := p.Bus.RaiseFormat(ctx, events.Format); err != nil {
-				return err
-			}
-		}
 		console.say("The data is in format %d. This release reads up to format %d.", p.Bus.Installation().Format, events.Format)
 		readers, err := p.Bus.Census(ctx)
 		for _, reader := range readers {

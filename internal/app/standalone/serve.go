@@ -14,7 +14,6 @@ import (
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/app/https"
-	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/embedded"
 )
@@ -23,7 +22,6 @@ import (
 type Serve struct {
 	Data       string `default:"data" placeholder:"DIR" help:"Keep everything in this folder (default ${default})."`
 	Sync       string `default:"always" enum:"always,interval" help:"always: a move is on disk before it is shown. interval: faster, and a power cut may lose two minutes."`
-	KeepFormat bool   `help:"Don't raise the stored format, so that the release that wrote the folder can still open it."`
 	MaxStorage Size   `placeholder:"SIZE" help:"The most that the data folder may hold, such as 20GB. Without it, the disk is the limit."`
 	AcceptLoss bool   `help:"Start although stored records are damaged or missing. The damaged files are kept."`
 	app.HTTPFlags
@@ -68,10 +66,8 @@ func (c *Serve) Start(ctx context.Context, logs io.Writer) (*app.Process, error)
 		if err := p.UseStorage(ctx, 1); err != nil {
 			return err
 		}
-		if !c.KeepFormat {
-			if err := raiseFormat(ctx, p); err != nil {
-				return err
-			}
+		if err := p.Migrate(ctx); err != nil {
+			return err
 		}
 		p.Bus.WatchUsage(server.Usage)
 		p.Telemetry.Registry.MustRegister(prometheus.NewGaugeFunc(
@@ -100,14 +96,6 @@ func Embed(p *app.Process, data string, options embedded.Options) (*embedded.Ser
 	p.OnStop(server.Close)
 	p.Telemetry.ReadyWhen(server.Ready)
 	return server, p.UseBus(bus.Connect(bus.Options{InProcess: server, OnStored: server.Stored, Name: "hellapagos", Log: p.Telemetry.Log}))
-}
-
-func raiseFormat(ctx context.Context, p *app.Process) error {
-	if stored := p.Bus.Format(); stored < events.Format {
-		p.Telemetry.Log.Info("raising the stored format; older releases will refuse this folder", "from", stored, "to", events.Format)
-		return p.Bus.RaiseFormatAlone(ctx, events.Format)
-	}
-	return nil
 }
 
 func serveAllPartitions(ctx context.Context, p *app.Process) error {

@@ -53,8 +53,7 @@ type mind struct {
 func (b *Bot) mind(v *protocol.View, seed uint64) *mind {
 	const stepShift = 8
 	source := rand.NewPCG(seed, uint64(v.Step)<<stepShift|uint64(v.You.Seat))
-	// A server of the first release leaves the version out of its views.
-	m := &mind{View: v, Bot: b, rules: ruleset.ByVersion(max(v.RulesVersion, 1)), me: v.Seats[v.You.Seat], random: rand.New(source)}
+	m := &mind{View: v, Bot: b, rules: ruleset.ByVersion(v.RulesVersion), me: v.Seats[v.You.Seat], random: rand.New(source)}
 	m.ability = m.abilityOf(v.You.Seat)
 	return m
 }

@@ -95,11 +95,8 @@ func (g *Gate) SignUp(ctx context.Context, rawName string) (Identity, error) {
 	return g.signUp(ctx, registerQuery, rawName)
 }
 
-// SignUpProgram makes a guest who is marked as a bot. A release of format 1 would rate their games.
+// SignUpProgram makes a guest who is marked as a bot.
 func (g *Gate) SignUpProgram(ctx context.Context, rawName string) (Identity, error) {
-	if err := g.conn.RequireFormat(2); err != nil {
-		return Identity{}, err
-	}
 	return g.signUp(ctx, programQuery, rawName)
 }
 

@@ -15,10 +15,6 @@ type renaming struct {
 func (p person) currentName() string { return cmp.Or(p.newName, p.Name) }
 
 func (d *Directory) rename(ctx context.Context, asked renaming) (struct{}, error) {
-	// A release of format 1 would go on showing the first name.
-	if err := d.conn.RequireFormat(2); err != nil {
-		return struct{}{}, err
-	}
 	_, err := d.amend(ctx, asked.Player, func(standing *Standing) (err error) {
 		standing.SealedName, err = d.Seal(ctx, asked.Player, asked.Name)
 		return err

@@ -106,11 +106,6 @@ func (s *Service) checkAction(ctx context.Context, by string, action Action) err
 		return s.checkTournament(ctx, action.Tournament)
 	case action.Type == Ban && by != "" && strings.TrimSpace(action.Reason) == "":
 		return protocol.Because("blank", "field", "text").Refuse(protocol.Malformed, "a ban needs a reason")
-	case action.Type == HideName || action.Seconds != 0 || action.Type == AddModerator:
-		// A release of format 1 would show the name, and drop these fields when it next changed the account.
-		if err := s.conn.RequireFormat(2); err != nil {
-			return err
-		}
 	}
 	target, err := s.players.Existing(ctx, action.Player)
 	if err == nil && target.Moderator && by != "" && action.Type == Ban {

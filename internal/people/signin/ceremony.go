@@ -29,9 +29,6 @@ type ceremony struct {
 var errNoCeremony = protocol.Because("sign_in_expired").Refuse(protocol.Forbidden, "this sign-in is used, too old or another's; begin again")
 
 func (s *Store) begin(ctx context.Context, begun ceremony) (onetime.Ticket, error) {
-	if err := s.conn.RequireFormat(2); err != nil {
-		return onetime.Ticket{}, err
-	}
 	return s.ceremonies.Issue(ctx, begun)
 }
 

@@ -161,10 +161,6 @@ func (s *Store) find(ctx context.Context, shown proof) (found holder, _ error) {
 
 // add writes the method before its owner, so that an erasure finds all that a failure leaves behind.
 func (s *Store) add(ctx context.Context, added proof) (Method, error) {
-	// A release of format 1 would leave the methods of a player whom it erases.
-	if err := s.conn.RequireFormat(2); err != nil {
-		return Method{}, err
-	}
 	before, err := s.stored(ctx, added.Player)
 	if err != nil {
 		return Method{}, err

@@ -3,6 +3,8 @@ package bus
 import (
 	"strconv"
 	"time"
+
+	"hellapagos/internal/events"
 )
 
 // BeatInterval is how often gateways and projectors say that they are serving. A coordinator
@@ -13,8 +15,8 @@ const gatewayBeat = "beat.gateway"
 
 func projectorBeat(partition int) string { return "beat.projector." + strconv.Itoa(partition) }
 
-// BeatGateway says that a gateway is serving.
-func (c *Conn) BeatGateway() { _ = c.nc.Publish(gatewayBeat, nil) }
+// BeatGateway says that a gateway is serving, and in which format.
+func (c *Conn) BeatGateway() { _ = c.publishJSON(gatewayBeat, events.Format) }
 
 // HearGateways calls hear at each beat of any gateway.
 func (c *Conn) HearGateways(hear func()) (stop func(), err error) {

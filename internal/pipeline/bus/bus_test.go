@@ -169,8 +169,6 @@ func TestDataFromANewerFormatIsRefused(t *testing.T) {
 	defer conn.Close()
 	require.NoError(t, conn.Install(t.Context(), 1, 7))
 	require.ErrorContains(t, conn.Install(t.Context(), 1, 6), "format 7")
-	require.NoError(t, conn.Install(t.Context(), 1, 8))
-	assert.Equal(t, 7, conn.Installation().Format, "a newer release goes on writing the stored format")
 }
 
 func TestADataFolderHasOneServerAndADoorForOperators(t *testing.T) {
@@ -198,50 +196,4 @@ func TestAnIDsPartitionNeverChanges(t *testing.T) {
 	// FNV-1a of "a" is 0xe40c292c, and of "foobar" 0xbf9cf968.
 	assert.Equal(t, 0xc, conn.PartitionOf("a"))
 	assert.Equal(t, 0x8, conn.PartitionOf("foobar"))
-}
-
-func TestTheFormatIsRaisedOnlyWhenEveryProcessReadsIt(t *testing.T) {
-	t.Parallel()
-	server := bustest.Server(t)
-	release := func(reads int) (*bus.Conn, error) {
-		conn, err := bus.Connect(bus.Options{InProcess: server, Name: "projector"})
-		require.NoError(t, err)
-		t.Cleanup(conn.Close)
-		return conn, conn.Install(t.Context(), 1, reads)
-	}
-	older, err := release(1)
-	require.NoError(t, err)
-	newer, err := release(2)
-	require.NoError(t, err)
-	require.Eventually(t, func() bool {
-		readers, _ := newer.Census(t.Context())
-		return len(readers) == 1
-	}, patience, time.Millisecond)
-	require.ErrorContains(t, newer.RaiseFormat(t.Context(), 2), "a projector that reads only up to format 1")
-	older.Close()
-	require.NoError(t, newer.RaiseFormat(t.Context(), 2))
-	_, err = release(1)
-	require.ErrorContains(t, err, "its data is in format 2")
-}
-
-func TestARaisedFormatReachesRunningProcesses(t *testing.T) {
-	t.Parallel()
-	server := bustest.Server(t)
-	connect := func() *bus.Conn {
-		conn, err := bus.Connect(bus.Options{InProcess: server})
-		require.NoError(t, err)
-		t.Cleanup(conn.Close)
-		return conn
-	}
-	older, projector, gateway, operator := connect(), connect(), connect(), connect()
-	require.NoError(t, older.Install(t.Context(), 1, 1))
-	older.Close()
-	require.NoError(t, projector.Install(t.Context(), 1, 2))
-	require.NoError(t, gateway.Discover(t.Context()))
-	for _, conn := range []*bus.Conn{projector, gateway} {
-		require.NoError(t, conn.RequireFormat(1))
-		require.ErrorContains(t, conn.RequireFormat(2), "hellapagos format --raise")
-	}
-	require.NoError(t, operator.RaiseFormatAlone(t.Context(), 2))
-	require.Eventually(t, func() bool { return projector.RequireFormat(2) == nil && gateway.RequireFormat(2) == nil }, patience, time.Millisecond)
 }

@@ -1,50 +1,23 @@
 package bus
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/nats-io/nats.go"
-
-	"hellapagos/internal/protocol"
 )
 
 const (
 	censusSubject = "beat.census"
 	censusWait    = time.Second
-	// formatPoll is how often a process that could write a newer format looks whether it may.
-	formatPoll = 250 * time.Millisecond
 )
-
-// Format is the stored format that writers use. A raise shows here within half a second.
-func (c *Conn) Format() int { return c.Installation().Format }
-
-// RequireFormat is called before storing, outside the logs, something that an older release
-// would misread or ignore to someone's harm. It refuses until the installation has that format.
-func (c *Conn) RequireFormat(needed int) error { return CheckFormat(c.Format(), needed) }
-
-// CheckFormat gives the refusal for something that the stored format cannot hold, or nil.
-func CheckFormat(stored, needed int) error {
-	if stored >= needed {
-		return nil
-	}
-	return protocol.Because("old_format", "needed", needed).Refuse(protocol.Conflict, "this needs storage format %d, and this server keeps format %d; its operator must run `hellapagos format --raise`", needed, stored)
-}
-
-// awaitFormat reads the installation again and again, until it has the newest format that this
-// process knows. Unlike an announcement, that cannot be missed while the connection is down.
-func (c *Conn) awaitFormat(newest int, read func(context.Context) (Installation, error)) {
-	for c.Format() < newest && !c.nc.IsClosed() {
-		time.Sleep(formatPoll)
-		installation, err := read(context.Background())
-		if err == nil && installation.Format > c.Format() {
-			c.installation.Store(&installation)
-		}
-	}
-}
 
 // Reader is a process that reaches the storage.
 type Reader struct {
@@ -88,31 +61,81 @@ func (c *Conn) Census(ctx context.Context) ([]Reader, error) {
 	}
 }
 
-// RaiseFormat makes a format the one that writers use, unless a running process could not read it.
-func (c *Conn) RaiseFormat(ctx context.Context, format int) error {
+// AwaitOlderGone returns once no process of a format before the given one is running, or someone else
+// has raised the stored format. Such a process looks at the format only as it starts, and would misread what follows.
+func (c *Conn) AwaitOlderGone(ctx context.Context, format int) error {
+	var logged string
+	for {
+		older, err := c.findOlder(ctx, format)
+		if err == nil && older == "" {
+			return nil
+		}
+		if older != "" && older != logged {
+			c.log.Info("waiting for the earlier release to stop, before the data is migrated", "running", older)
+			logged = older
+		}
+		if !Pause(ctx, retryPause) {
+			return ctx.Err()
+		}
+	}
+}
+
+// findOlder names a role that still runs in an earlier format, or gives "".
+func (c *Conn) findOlder(ctx context.Context, format int) (role string, _ error) {
+	var olderGateway atomic.Bool
+	stop, err := c.subscribe(gatewayBeat, func(beat []byte) {
+		if theirs, _ := strconv.Atoi(string(beat)); theirs < format {
+			olderGateway.Store(true)
+		}
+	})
+	if err != nil {
+		return "", err
+	}
+	defer stop()
 	readers, err := c.Census(ctx)
 	if err != nil {
-		return err
+		return "", err
+	}
+	// A process that is frozen or cut off answers no census, and may still hold a partition.
+	lease, noLease := c.Stream(leaseStream).Last(ctx, "lease.>")
+	installation, _, err := c.storedInstallation(ctx)
+	if err != nil || installation.Format >= format {
+		return "", err
 	}
 	for _, reader := range readers {
 		if reader.Reads < format {
-			return fmt.Errorf("a %s that reads only up to format %d is still running; upgrade it first", reader.Name, reader.Reads)
+			return cmp.Or(reader.Name, "unnamed"), nil
 		}
 	}
-	return c.RaiseFormatAlone(ctx, format)
+	switch {
+	case olderGateway.Load():
+		return "gateway", nil
+	case noLease == nil:
+		return strings.Split(lease.Subject, ".")[1], nil
+	case errors.Is(noLease, ErrNotFound):
+		return "", nil
+	}
+	return "", noLease
 }
 
-// RaiseFormatAlone is RaiseFormat for the only process that reaches the storage. It takes no census.
-func (c *Conn) RaiseFormatAlone(ctx context.Context, format int) error {
+// Migrate brings the stored data to a format, unless it is there. No older process may be running.
+// migrate can be cut short, and may run in two processes at once.
+func (c *Conn) Migrate(ctx context.Context, format int, migrate func(context.Context) error) error {
 	installation, revision, err := c.storedInstallation(ctx)
-	if err != nil || installation.Format >= format {
-		return err
+	if err == nil && installation.Format < format {
+		c.log.Info("migrating the data; earlier releases will refuse it", "from", installation.Format, "to", format)
+		if err := migrate(ctx); err != nil {
+			return fmt.Errorf("migrate the data to format %d: %w", format, err)
+		}
+		installation.Format = format
+		stored, _ := json.Marshal(installation)
+		err = c.Bucket(metaBucket).putAt(ctx, installationKey, stored, 0, revision)
 	}
-	installation.Format = format
-	stored, _ := json.Marshal(installation)
-	if err := c.Bucket(metaBucket).putAt(ctx, installationKey, stored, 0, revision); err != nil {
-		return fmt.Errorf("raise the format: %w", err)
+	if errors.Is(err, ErrConflict) {
+		return c.Migrate(ctx, format, migrate)
 	}
-	c.installation.Store(&installation)
-	return nil
+	if err == nil {
+		c.installation.Store(&installation)
+	}
+	return err
 }

@@ -10,13 +10,11 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/errgroup"
-
-	"hellapagos/internal/events"
 )
 
 // Installation is what is fixed at first start, and stored.
 type Installation struct {
-	// Format is the stored format that writers use.
+	// Format is the one that the stored data is in.
 	Format     int `json:"format"`
 	Partitions int `json:"partitions"`
 }
@@ -50,10 +48,6 @@ func (c *Conn) Install(ctx context.Context, replicas, format int) error {
 			return fmt.Errorf("set up JetStream: %w", err)
 		}
 	}
-	go c.awaitFormat(format, func(ctx context.Context) (Installation, error) {
-		installation, _, err := c.storedInstallation(ctx)
-		return installation, err
-	})
 	if err := c.answerCensus(format); err != nil {
 		return err
 	}
@@ -148,12 +142,10 @@ func (c *Conn) ensure(ctx context.Context, config jetstream.StreamConfig) error 
 // Discover waits until a coordinator or projector has told of the installation. It is for a
 // gateway, which has no access to JetStream.
 func (c *Conn) Discover(ctx context.Context) error {
-	ask := func(ctx context.Context) (Installation, error) { return installationQuery.Ask(ctx, c, struct{}{}) }
 	for {
-		installation, err := ask(ctx)
+		installation, err := installationQuery.Ask(ctx, c, struct{}{})
 		if err == nil {
 			c.installation.Store(&installation)
-			go c.awaitFormat(events.Format, ask)
 			return nil
 		}
 		if !Pause(ctx, 250*time.Millisecond) {

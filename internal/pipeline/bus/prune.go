@@ -54,7 +54,7 @@ func (c *Conn) Prune(ctx context.Context, key decider.Key, firstSeq uint64, dryR
 }
 
 func (p Partition) appendTombstone(ctx context.Context, subject string, lastSeq uint64) (uint64, error) {
-	tombstone := fmt.Appendf(nil, `%s%q,"format":%d}`, decider.TombstonePrefix, time.Now().UTC().Format(time.RFC3339), p.conn.Format())
+	tombstone := fmt.Appendf(nil, `%s%q,"format":%d}`, decider.TombstonePrefix, time.Now().UTC().Format(time.RFC3339), p.conn.Installation().Format)
 	seq, err := p.Events.AppendAfter(ctx, subject, tombstone, lastSeq)
 	if !isOutOfRoom(err) {
 		return seq, err

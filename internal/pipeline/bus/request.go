@@ -12,6 +12,7 @@ import (
 	"github.com/nats-io/nats.go"
 	"golang.org/x/sync/errgroup"
 
+	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 )
@@ -34,6 +35,10 @@ type Read[Question, Answer any] struct{ Name string }
 // Write is like a Read, but changes something. After a handover two processes may each handle the
 // same one, so its handler must make the change only once: RequestID is the same both times.
 type Write[Question, Answer any] struct{ Name string }
+
+// name keeps a write from a process of another format, which could pass over a part of it. While a
+// cluster's roles are being replaced, the write waits instead.
+func (w Write[Question, Answer]) name() string { return w.Name + "." + strconv.Itoa(events.Format) }
 
 // Request is a Read or a Write.
 type Request[Question, Answer any] interface {
@@ -65,12 +70,12 @@ func (r Read[Question, Answer]) AskOwners(ctx context.Context, c *Conn, question
 
 // Ask has the change made by any process that has started a Service with it.
 func (w Write[Question, Answer]) Ask(ctx context.Context, c *Conn, question Question) (Answer, error) {
-	return ask[Answer](ctx, c, requestSubject(anyProcess, w.Name), question, resendWriteAfter)
+	return ask[Answer](ctx, c, requestSubject(anyProcess, w.name()), question, resendWriteAfter)
 }
 
 // AskOwner has the change made by the process that has started a Service with it for the partition.
 func (w Write[Question, Answer]) AskOwner(ctx context.Context, c *Conn, partition int, question Question) (Answer, error) {
-	return ask[Answer](ctx, c, requestSubject(strconv.Itoa(partition), w.Name), question, resendWriteAfter)
+	return ask[Answer](ctx, c, requestSubject(strconv.Itoa(partition), w.name()), question, resendWriteAfter)
 }
 
 const anyProcess = "any"

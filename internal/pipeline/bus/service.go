@@ -50,7 +50,7 @@ func (r Read[Question, Answer]) By(handler Handler[Question, Answer]) Endpoint {
 
 // By pairs the write with its handler.
 func (w Write[Question, Answer]) By(handler Handler[Question, Answer]) Endpoint {
-	return Endpoint{name: w.Name, writes: true, handle: handler.inJSON}
+	return Endpoint{name: w.name(), writes: true, handle: handler.inJSON}
 }
 
 func (handler Handler[Question, Answer]) inJSON(ctx context.Context, data []byte) (_ []byte, err error) {

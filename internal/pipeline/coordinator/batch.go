@@ -33,14 +33,14 @@ type batch struct {
 func (c *Core) decide(t *table, now time.Time) (*batch, error) {
 	// The state must see the time exactly as a reader of the record will.
 	now = now.Round(0).UTC()
-	b := &batch{record: events.Record{Format: c.config.Format(), Prior: t.fold.Records, At: now}}
+	b := &batch{record: events.Record{Format: events.Format, Prior: t.fold.Records, At: now}}
 	var writer events.RecordWriter
 	for _, command := range t.queue {
 		if writer.Len() > recordCloseBytes {
 			break
 		}
 		b.taken++
-		verdict, entry, err := c.judge(t.fold, command, now, b.record.Format)
+		verdict, entry, err := c.judge(t.fold, command, now)
 		if err != nil {
 			return nil, fmt.Errorf("%s, a %.40s command: %w", t.key, command.Type, err)
 		}
@@ -66,7 +66,7 @@ func (c *Core) decide(t *table, now time.Time) (*batch, error) {
 }
 
 // judge gives a command's verdict, if it is to have one, and its entry, if it is to be stored.
-func (c *Core) judge(fold *decider.Fold, command queued, now time.Time, format int) (*Verdict, *events.Entry, error) {
+func (c *Core) judge(fold *decider.Fold, command queued, now time.Time) (*Verdict, *events.Entry, error) {
 	verdict := &Verdict{Command: command.Command, DecidedAt: now}
 	if version, accepted := fold.Answers[command.By][command.ID]; accepted {
 		verdict.Version, verdict.Repeat = version, true
@@ -80,7 +80,7 @@ func (c *Core) judge(fold *decider.Fold, command queued, now time.Time, format i
 	if command.ifAlarmed && (fold.Records == 0 || fold.State.Alarm().IsZero()) {
 		return nil, nil, nil
 	}
-	decided, err := c.ask(fold, command.Command, now, format)
+	decided, err := c.ask(fold, command.Command, now)
 	if refusal, refused := errors.AsType[*protocol.Refusal](err); refused {
 		verdict.Refusal = refusal
 		return verdict, nil, nil
@@ -94,16 +94,10 @@ func (c *Core) judge(fold *decider.Fold, command queued, now time.Time, format i
 	return verdict, entry, err
 }
 
-func (c *Core) ask(fold *decider.Fold, command bus.Command, now time.Time, format int) (decided []events.Event, err error) {
+func (c *Core) ask(fold *decider.Fold, command bus.Command, now time.Time) (decided []events.Event, err error) {
 	defer decider.Contain(&err)
 	if !command.System && len(fold.Answers[command.By]) >= maxCommandsPerPlayer {
 		return nil, protocol.Refuse(protocol.Forbidden, "one player may send %d commands here", maxCommandsPerPlayer)
 	}
-	decided, err = fold.State.Decide(decider.Command{
-		By: command.By, System: command.System, Body: command.Body, Now: now, Format: format, Seed: c.config.Seed,
-	})
-	if err != nil {
-		return nil, err
-	}
-	return decided, bus.CheckFormat(format, events.FormatNeeded(decided...))
+	return fold.State.Decide(decider.Command{By: command.By, System: command.System, Body: command.Body, Now: now, Seed: c.config.Seed})
 }

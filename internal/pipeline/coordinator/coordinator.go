@@ -67,7 +67,7 @@ func (c *Coordinator) own(ctx context.Context, number int) error {
 		companions = append(companions, build(p))
 	}
 	p.core = NewCore(CoreConfig{
-		Format: c.Bus.Format, Name: ids.New(), Seed: mintSeed,
+		Name: ids.New(), Seed: mintSeed,
 		Observe: func(change Change) {
 			for _, companion := range companions {
 				companion.Observe(change)

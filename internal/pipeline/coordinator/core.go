@@ -57,8 +57,6 @@ type Parked struct {
 
 // CoreConfig is what a core is handed.
 type CoreConfig struct {
-	// Format gives the installation's stored format, which may be raised at any time.
-	Format func() int
 	// Name tells this core's ticks from a rival's.
 	Name string
 	Seed func() [32]byte

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/domain"
-	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/coordinator"
 	"hellapagos/internal/pipeline/decider"
@@ -58,7 +57,7 @@ func (s *stage) newCore() *coordinator.Core {
 		require.NoError(s.t, recovered.Recover(stored, s.load))
 	}
 	core := coordinator.NewCore(coordinator.CoreConfig{
-		Format: func() int { return events.Format }, Name: fmt.Sprint(s.now, len(s.commands)), Seed: func() [32]byte { return [32]byte{1} },
+		Name: fmt.Sprint(s.now, len(s.commands)), Seed: func() [32]byte { return [32]byte{1} },
 	}, recovered, s.firstSeq-1)
 	for _, command := range s.commands[s.firstSeq-1:] {
 		require.NoError(s.t, core.Command(command))

@@ -35,8 +35,6 @@ type Command struct {
 	// Now is the time of the decision. Deadlines run from it. A refusal must not depend on it:
 	// a replay judges the same command later, and has to refuse it again.
 	Now time.Time
-	// Format is the installation's stored format, for choosing a default that it can hold.
-	Format int
 	// Seed mints secret randomness, for a command that creates something.
 	Seed func() [32]byte
 }

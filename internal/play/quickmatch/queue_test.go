@@ -56,7 +56,7 @@ func TestEntropyCountsOnlyAsAnAnswerToTheTablesCommitment(t *testing.T) {
 		_, err = q.enter(player, Contribution{commitment, "coconut"}, second(5))
 		require.NoError(t, err)
 	}
-	table := createOrder(q.due(second(5))[0], 2).Table
+	table := createOrder(q.due(second(5))[0]).Table
 	seed, err := deal.ParseSeed(table.Seed)
 	require.NoError(t, err)
 	assert.Equal(t, shown.Commitment, deal.Commitment(seed))

@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/protocol"
 )
@@ -71,7 +70,7 @@ func (m *matcher) answer(_ context.Context, asked request) (Status, error) {
 func (m *matcher) seat(ctx context.Context, table *match) {
 	ctx, cancel := context.WithTimeout(ctx, createTimeout)
 	defer cancel()
-	command := bus.GameCommand(table.game, "", createOrder(table, m.conn.Format()))
+	command := bus.GameCommand(table.game, "", createOrder(table))
 	_, err := m.conn.Send(ctx, command)
 	for protocol.CodeOf(err) == protocol.Unavailable && bus.Pause(ctx, time.Second) {
 		_, err = m.conn.Send(ctx, command)
@@ -86,14 +85,9 @@ func (m *matcher) seat(ctx context.Context, table *match) {
 	table.madeAt = time.Now()
 }
 
-func createOrder(m *match, format int) protocol.Order {
-	preset := protocol.PresetContest
-	if format < events.FormatFor(preset, "") {
-		// Of the older presets, the rulebook's is over before six strangers have begun to talk.
-		preset = protocol.PresetLong
-	}
+func createOrder(m *match) protocol.Order {
 	table := &protocol.NewTable{
-		Settings: protocol.Settings{Preset: preset},
+		Settings: protocol.Settings{Preset: protocol.PresetContest},
 		Origin:   &protocol.Origin{Kind: protocol.OriginQuickMatch},
 		Seed:     hex.EncodeToString(m.seed[:]),
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"hellapagos/internal/domain"
-	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/coordinator"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/protocol"
@@ -55,7 +54,7 @@ func (c *coordinatorNode) recover() {
 }
 
 func (c *coordinatorNode) config() coordinator.CoreConfig {
-	config := coordinator.CoreConfig{Format: func() int { return events.Format }, Name: fmt.Sprint(c.random.Uint64()), Seed: func() (seed [32]byte) {
+	config := coordinator.CoreConfig{Name: fmt.Sprint(c.random.Uint64()), Seed: func() (seed [32]byte) {
 		binary.BigEndian.PutUint64(seed[:], c.random.Uint64())
 		return seed
 	}}

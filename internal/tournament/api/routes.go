@@ -11,7 +11,6 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/cache"
 	"hellapagos/internal/pipeline/gateway"
-	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/service"
@@ -79,9 +78,6 @@ func (a *api) create(ctx context.Context, caller gateway.Caller, in *creation) (
 		return nil, err
 	}
 	body, err := a.complete(ctx, caller.ID, in.Body)
-	if err == nil && rules.IsClubPlan(body.TournamentPlan) {
-		err = a.conn.RequireFormat(2)
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -114,8 +110,6 @@ func (a *api) command(ctx context.Context, caller gateway.Caller, in *change[pro
 			return nil, err
 		}
 	}
-	// A projector of format 1 knows a request that is sent again only by this ID.
-	in.Body.ID = cmp.Or(in.Body.ID, ids.New())
 	return forward(a, service.Command)(ctx, caller, in)
 }
 

@@ -62,7 +62,7 @@ func (a *api) mountSeasons(gw *gateway.Gateway) {
 }
 
 func (a *api) createSeason(ctx context.Context, caller gateway.Caller, in *seasonCreation) (*gateway.Reply[protocol.SeasonSummary], error) {
-	if err := cmp.Or(a.conn.RequireFormat(2), a.conn.RequireRoom(), a.creations.Allow(caller.Address)); err != nil {
+	if err := cmp.Or(a.conn.RequireRoom(), a.creations.Allow(caller.Address)); err != nil {
 		return nil, err
 	}
 	q := season.Question{Season: caller.NewID("season", in.IdempotencyKey), By: caller.ID, Edit: protocol.SeasonEdit{Name: &in.Body.Name, Best: &in.Body.Best}}

@@ -167,9 +167,6 @@ func (g *game) prolong(state *rules.State) work {
 	return nil
 }
 
-// errNotAway comes from a coordinator of format 1, which hands over only a seat that is away.
-var errNotAway = errors.New("the seat's old player is not away yet")
-
 // reseat gives a seat to the player who has claimed its entrant's new link.
 func (g *game) reseat(state *rules.State) work {
 	for _, number := range state.Tables[g.index].Entrants {
@@ -189,11 +186,7 @@ func (g *game) reseat(state *rules.State) work {
 			})
 			if at >= 0 && view.Playing() {
 				order.Replaces = view.Seats[at].Player
-				var refused protocol.Code
-				refused, err = g.send(ctx, r, order)
-				if refused == protocol.Conflict {
-					return errNotAway
-				}
+				_, err = g.send(ctx, r, order)
 			}
 			if err == nil {
 				g.seated = append(g.seated, order.Player)

@@ -3,7 +3,6 @@ package rules
 import (
 	"time"
 
-	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
 )
 
@@ -111,7 +110,6 @@ func checkRepeat(plan protocol.TournamentPlan) error {
 
 // ChatSwitched turns the event's chat off or on.
 type ChatSwitched struct {
-	events.Format2
 	Off bool `json:"off"`
 }
 
@@ -121,7 +119,6 @@ func (e *ChatSwitched) apply(s *State, _ time.Time) { s.Plan.NoChat = e.Off }
 
 // SeasonSet makes the tournament count for a season, or for none.
 type SeasonSet struct {
-	events.Format2
 	Season string `json:"season"`
 }
 
@@ -131,7 +128,6 @@ func (e *SeasonSet) apply(s *State, _ time.Time) { s.Plan.Season = e.Season }
 
 // RepeatPlanned fixes the next tournament's start before it is created, so that whoever creates it makes the same one.
 type RepeatPlanned struct {
-	events.Format2
 	Next Occurrence `json:"next"`
 }
 
@@ -141,7 +137,6 @@ func (e *RepeatPlanned) apply(s *State, _ time.Time) { s.Next = new(e.Next) }
 
 // RepeatStopped ends the series. A next tournament that is planned already is still created.
 type RepeatStopped struct {
-	events.Format2
 }
 
 func (*RepeatStopped) EventType() string { return "repeat_stopped" }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
 )
 
@@ -84,7 +83,6 @@ func (s *State) closeCall(r request) (facts, error) {
 
 // Muted keeps an entrant out of the chat of the tournament's tables, or lets them back in.
 type Muted struct {
-	events.Format2
 	Entrant int  `json:"entrant"`
 	Muted   bool `json:"muted"`
 }
@@ -95,7 +93,6 @@ func (e *Muted) apply(s *State, _ time.Time) { s.Entrant(e.Entrant).Muted = e.Mu
 
 // NameHidden hides an entrant's name from all but the organisers, or shows it again.
 type NameHidden struct {
-	events.Format2
 	Entrant int  `json:"entrant"`
 	Hidden  bool `json:"hidden"`
 }
@@ -106,7 +103,6 @@ func (e *NameHidden) apply(s *State, _ time.Time) { s.Entrant(e.Entrant).NameHid
 
 // OrganiserCalled opens a call to the entrant's latest table.
 type OrganiserCalled struct {
-	events.Format2
 	Place
 	Entrant int `json:"entrant"`
 }
@@ -119,7 +115,6 @@ func (e *OrganiserCalled) apply(s *State, at time.Time) {
 
 // CallClosed says that an organiser has dealt with a call.
 type CallClosed struct {
-	events.Format2
 	Entrant int `json:"entrant"`
 }
 

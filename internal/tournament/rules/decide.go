@@ -59,8 +59,6 @@ type request struct {
 	Order
 	by  string
 	now time.Time
-	// format is the stored format.
-	format int
 	// line is what the audit log will say of it. A decision fills in the particulars.
 	line *Audited
 }
@@ -69,7 +67,7 @@ type facts = []events.Event
 
 // Decide gives the events that a command causes.
 func (s *State) Decide(command decider.Command) ([]events.Event, error) {
-	r := request{by: command.By, now: command.Now.UTC(), format: command.Format}
+	r := request{by: command.By, now: command.Now.UTC()}
 	if json.Unmarshal(command.Body, &r.Order) != nil {
 		return nil, protocol.Refuse(protocol.Malformed, "this is not a tournament's command")
 	}
@@ -98,12 +96,9 @@ func (s *State) create(r request, mint func() [32]byte) (facts, error) {
 		return nil, err
 	}
 	seed := mint()
-	created := &Created{Owner: r.by, Plan: plan, Seed: hex.EncodeToString(seed[:]), Occurrence: r.Occurrence}
+	created := &Created{Owner: r.by, Plan: plan, Seed: hex.EncodeToString(seed[:]), Occurrence: r.Occurrence, Ruleset: newestRuleset}
 	if plan.Repeat != nil && created.Occurrence == nil {
 		created.Occurrence = &Occurrence{First: *plan.StartsAt, Start: *plan.StartsAt}
-	}
-	if r.format >= 2 {
-		created.Ruleset = newestRuleset
 	}
 	return append(facts{
 		created,

@@ -69,10 +69,9 @@ func TestANoShowWinsNothingAndIsDroppedUntilTheyComeBack(t *testing.T) {
 }
 
 func TestRuleset1IsOverWhenTooFewAreLeft(t *testing.T) {
-	e := newEventAt(t, 1, swiss(3, 5), 1)
+	e := newEventUnder(t, 1, swiss(3, 5), 1)
 	e.join(3)
 	e.do(start)
-	e.format = 2
 	require.Empty(t, e.try("p1", withdraw))
 	e.play(winners(2))
 	assert.True(t, e.Finished())

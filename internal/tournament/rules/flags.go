@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/ballots"
 )
@@ -90,7 +89,6 @@ func (s *State) SharedGames(a, b int) iter.Seq2[Place, ballots.Tally] {
 
 // NetworkNoted says which network an entrant joined from, or claimed their link from.
 type NetworkNoted struct {
-	events.Format2
 	Entrant int    `json:"entrant"`
 	Tag     string `json:"tag"`
 }
@@ -107,7 +105,6 @@ func (e *NetworkNoted) apply(s *State, _ time.Time) {
 
 // BallotsWeighed holds a finished table's tallies, by the positions of its entrants.
 type BallotsWeighed struct {
-	events.Format2
 	Place
 	Ballots ballots.Table `json:"ballots"`
 }
@@ -121,7 +118,6 @@ func (e *BallotsWeighed) apply(s *State, _ time.Time) {
 
 // PairFlagged says that two entrants' ballots favour each other.
 type PairFlagged struct {
-	events.Format2
 	Entrants [2]int `json:"entrants"`
 }
 

@@ -32,19 +32,20 @@ type event struct {
 	now     time.Time
 	luck    *rand.Rand
 	results []protocol.Result
-	format  int
+	// ruleset, if set, replaces the one that the tournament is created with.
+	ruleset int
 }
 
 func swiss(rounds, size int) plan {
 	return plan{TableRules: protocol.TableRules{TableSize: size}, Stages: []stage{{Format: protocol.FormatSwiss, Rounds: rounds}}}
 }
 
-func newEvent(t testing.TB, p plan, seed uint64) *event { return newEventAt(t, events.Format, p, seed) }
+func newEvent(t testing.TB, p plan, seed uint64) *event { return newEventUnder(t, 0, p, seed) }
 
-// newEventAt is on an installation of that stored format, which chooses the ruleset.
-func newEventAt(t testing.TB, format int, p plan, seed uint64) *event {
+// newEventUnder is one that an earlier release created, with its ruleset.
+func newEventUnder(t testing.TB, ruleset int, p plan, seed uint64) *event {
 	fold := rules.Kind.NewFold("t1")
-	e := &event{State: fold.State.(*rules.State), t: t, format: format, fold: fold, now: time.Date(2027, 1, 1, 12, 0, 0, 0, time.UTC), luck: rand.New(rand.NewPCG(seed, 5))}
+	e := &event{State: fold.State.(*rules.State), t: t, ruleset: ruleset, fold: fold, now: time.Date(2027, 1, 1, 12, 0, 0, 0, time.UTC), luck: rand.New(rand.NewPCG(seed, 5))}
 	e.must(owner, rules.Order{TournamentCommand: command{Type: protocol.DoCreate}, Plan: &p, TextKey: "name"})
 	return e
 }
@@ -68,13 +69,15 @@ func (e *event) join(count int) {
 // send gives a command from a player, or from the service if by is empty.
 func (e *event) send(by string, body []byte) error {
 	require.Less(e.t, len(body), 512<<10)
-	caused, err := e.Decide(decider.Command{By: by, System: by == "", Body: body, Now: e.now, Format: e.format,
+	caused, err := e.Decide(decider.Command{By: by, System: by == "", Body: body, Now: e.now,
 		Seed: func() [32]byte { return [32]byte{byte(e.luck.Uint32()), byte(e.luck.Uint32())} }})
 	if err != nil {
 		return err
 	}
-	require.LessOrEqual(e.t, events.FormatNeeded(caused...), e.format)
-	data, err := events.Record{Format: e.format, Prior: len(e.log), At: e.now, Entries: []events.Entry{{By: by, Events: caused}}}.Encode()
+	if len(e.log) == 0 && e.ruleset != 0 {
+		caused[0].(*rules.Created).Ruleset = e.ruleset
+	}
+	data, err := events.Record{Format: events.Format, Prior: len(e.log), At: e.now, Entries: []events.Entry{{By: by, Events: caused}}}.Encode()
 	require.NoError(e.t, err)
 	require.Less(e.t, len(data), 512<<10)
 	e.log = append(e.log, decider.Stored{Seq: uint64(len(e.log) + 1), Data: data})

@@ -133,8 +133,3 @@ func (*OrganisersChanged) EventType() string { return "organisers_changed" }
 func (e *OrganisersChanged) apply(s *State, _ time.Time) {
 	s.Owner, s.Organisers, s.Recovery = e.Owner, e.Organisers, e.Recovery
 }
-
-// NeedsFormat implements events.Newer. A release of format 1 would not deliver a message, or show a description.
-func (e *Audited) NeedsFormat() int {
-	return format2If(e.Action == protocol.DoMessage || e.Action == protocol.DoDescribe)
-}

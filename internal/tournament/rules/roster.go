@@ -83,7 +83,7 @@ func (s *State) reissueLink(r request) (facts, error) {
 	if e.Import == 0 {
 		return nil, protocol.Because("no_personal_link").Refuse(protocol.Conflict, "entrant %d is not from a roster, and has no link", r.Entrant)
 	}
-	keeps := r.format >= 2 && s.Status != protocol.TournamentOpen && e.LastPlayer() != ""
+	keeps := s.Status != protocol.TournamentOpen && e.LastPlayer() != ""
 	return facts{&LinkReissued{Entrant: r.Entrant, Keeps: keeps}}, nil
 }
 
@@ -211,6 +211,3 @@ func (e *LinkReissued) apply(s *State, _ time.Time) {
 		}
 	})
 }
-
-// NeedsFormat implements events.Newer.
-func (e *LinkReissued) NeedsFormat() int { return format2If(e.Keeps) }

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"hellapagos/internal/events"
 	"hellapagos/internal/protocol"
 )
 
@@ -93,7 +92,6 @@ var notReady = map[protocol.EntrantStatus]string{
 
 // FellShort begins a round's wait for a third player.
 type FellShort struct {
-	events.Format2
 	Until time.Time `json:"until"`
 }
 

@@ -15,10 +15,6 @@ var airingQuery = bus.Read[Question, chat.Airing]{Name: "tournament-airing"}
 
 // Airing asks a table's tournament what it allows of the table's chat.
 func (s *Seats) Airing(ctx context.Context, origin *protocol.Origin) (chat.Airing, error) {
-	// Format 1 has no such plans, and its projector may be of a release that has no answer.
-	if s.conn.Format() < 2 {
-		return chat.Airing{}, nil
-	}
 	return Ask(ctx, s.conn, airingQuery, tableOf(origin))
 }
 

@@ -42,7 +42,7 @@ func (s *Service) send(ctx context.Context, id, by string, order rules.Order) (i
 func (t *Tournament) refuseIfFinished(command bus.Command) (err error) {
 	t.View(func(state *rules.State) {
 		if _, accepted := t.fold.Answers[command.By][command.ID]; state.Finished() && !accepted {
-			_, err = state.Decide(decider.Command{By: command.By, Body: command.Body, Now: time.Now(), Format: t.service.conn.Format()})
+			_, err = state.Decide(decider.Command{By: command.By, Body: command.Body, Now: time.Now()})
 		}
 	})
 	return err

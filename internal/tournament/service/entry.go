@@ -126,7 +126,7 @@ func (t *Tournament) enter(ctx context.Context, order rules.Order, player, addre
 	}
 	var asks, tags, newcomer, byProvider bool
 	t.View(func(state *rules.State) {
-		_, err = state.Decide(decider.Command{By: player, Body: order.Encode(), Now: time.Now(), Format: s.conn.Format()})
+		_, err = state.Decide(decider.Command{By: player, Body: order.Encode(), Now: time.Now()})
 		asks, newcomer = state.Plan.Question != "", state.NumberOf(player) == 0
 		byProvider = state.Plan.Conditions.Provider && newcomer && order.Type == protocol.DoJoin
 		tags = state.RaisesFlags() && address != "" && (newcomer || order.Type == protocol.DoClaim)

@@ -135,7 +135,7 @@ func (s *Service) timingsOf(ctx context.Context, all []listed) (map[string]timin
 			answer := new([]timing)
 			answers = append(answers, answer)
 			asks.Go(func() (err error) {
-				*answer, err = s.askTimings(ctx, partition, some)
+				*answer, err = timingsQuery.AskOwner(ctx, s.conn, partition, some)
 				return err
 			})
 		}
@@ -148,16 +148,4 @@ func (s *Service) timingsOf(ctx context.Context, all []listed) (map[string]timin
 		}
 	}
 	return timings, err
-}
-
-// askTimings does without an answer in format 1, where a partition's projector may be of a release that has none.
-// Its tournaments are then listed newest first.
-func (s *Service) askTimings(ctx context.Context, partition int, tournaments []string) ([]timing, error) {
-	if s.conn.Format() >= 2 {
-		return timingsQuery.AskOwner(ctx, s.conn, partition, tournaments)
-	}
-	ctx, cancel := context.WithTimeout(ctx, time.Second)
-	defer cancel()
-	found, _ := timingsQuery.AskOwner(ctx, s.conn, partition, tournaments)
-	return found, nil
 }

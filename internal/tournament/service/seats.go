@@ -39,8 +39,7 @@ func NewSeats(conn *bus.Conn) *Seats {
 
 // CachedLabels is a Labels that never waits. It says false if they have to be read.
 func (s *Seats) CachedLabels(origin *protocol.Origin) (protocol.SeatLabels, bool) {
-	// In format 1 the tournament's projector may be of a release that has no answer.
-	if origin == nil || origin.Kind != protocol.OriginTournament || s.conn.Format() < 2 {
+	if origin == nil || origin.Kind != protocol.OriginTournament {
 		return nil, true
 	}
 	return s.labels.GetIfPresent(tableOf(origin))

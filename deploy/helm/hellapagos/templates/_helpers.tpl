@@ -104,7 +104,6 @@ https://{{ .Values.ingress.host }}
 {{- end -}}
 {{- end -}}
 
-{{/* These are variables and not flags, so that an earlier release's image still starts. */}}
 {{- define "hellapagos.siteEnv" -}}
 {{- $oidc := .Values.oidc }}
 {{- $variables := dict "PUBLIC_URL" (include "hellapagos.publicURL" .) "SITE_NAME" .Values.site.name "CONTACT" .Values.site.contact }}

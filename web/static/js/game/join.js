@@ -42,9 +42,5 @@ export function joinForm(label, sit) {
 /** @param {string} name */
 async function takeName(name) {
   if (!me()) return signUp(name);
-  await rename(name).catch((error) => {
-    // A server that keeps the first storage format renames nobody. The old player stays in this browser.
-    if (error.problem?.reason !== 'old_format') throw error;
-    return signUp(name);
-  });
+  await rename(name);
 }

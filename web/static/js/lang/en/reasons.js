@@ -21,7 +21,6 @@ export default {
   'error.reason.paused_by_service': 'The organisers have paused this table.',
   'error.reason.claim_while_running': 'You can take over as host only in a lobby or a paused game.',
   'error.reason.moved_elsewhere': 'You have since chosen on another device, and that move counts.',
-  'error.reason.old_format': 'This needs a newer storage format. Ask the server’s operator to raise it.',
   'error.reason.banned_for_good': 'You are banned from this server.',
   'error.reason.banned_until': 'You are banned from this server until {until}.',
   'error.reason.sign_in_taken': 'That already signs another player in. Sign in as them, or remove it there first.',

@@ -21,7 +21,6 @@ export default {
   'error.reason.paused_by_service': 'برگزارکنندگان این میز را متوقف کرده‌اند.',
   'error.reason.claim_while_running': 'میزبانی را فقط پیش از شروع یا در بازی متوقف می‌توان گرفت.',
   'error.reason.moved_elsewhere': 'پس از آن روی دستگاه دیگری انتخاب کرده‌اید و همان حساب می‌شود.',
-  'error.reason.old_format': 'این کار قالب ذخیره‌سازی تازه‌تری می‌خواهد. از گردانندهٔ سرور بخواهید آن را ارتقا دهد.',
   'error.reason.banned_for_good': 'دسترسی شما به این سرور بسته شده است.',
   'error.reason.banned_until': 'دسترسی شما به این سرور تا {until} بسته شده است.',
   'error.reason.sign_in_taken': 'این راه ورود از آنِ بازیکن دیگری است. با همان وارد شوید، یا نخست آنجا حذفش کنید.',
