@@ -134,6 +134,7 @@ linters:
         roles-link-no-nats-server:
           list-mode: lax
           files: ["!**/internal/{pipeline/embedded,app/standalone,app/operator,testkit}/**", "!**/test/**", "!$test"]
+          allow: [github.com/nats-io/nats-server/v2/server/archive] # The form of a snapshot, with no server in it.
           deny:
             - { pkg: github.com/nats-io/nats-server, desc: only hellapagos itself starts a NATS server }
             - { pkg: hellapagos/internal/pipeline/embedded, desc: only hellapagos itself starts a NATS server }

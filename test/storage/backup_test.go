@@ -24,8 +24,11 @@ import (
 )
 
 // startNATS runs a server of an operator's own, with an installation on it.
-func startNATS(t *testing.T) (*server.Server, *bus.Conn) {
-	nats, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: -1, NoSigs: true, JetStream: true, StoreDir: t.TempDir()})
+func startNATS(t *testing.T) (*server.Server, *bus.Conn) { return startNATSIn(t, t.TempDir(), "") }
+
+// startNATSIn encrypts the store unless the key is empty.
+func startNATSIn(t *testing.T, store, key string) (*server.Server, *bus.Conn) {
+	nats, err := server.NewServer(&server.Options{Host: "127.0.0.1", Port: -1, NoSigs: true, JetStream: true, StoreDir: store, JetStreamKey: key})
 	require.NoError(t, err)
 	nats.Start()
 	t.Cleanup(nats.Shutdown)

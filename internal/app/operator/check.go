@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/app/standalone"
@@ -47,38 +48,58 @@ func (c *Check) Run(ctx context.Context, console Console) error {
 	return nil
 }
 
-func (c *Check) checkFiles(ctx context.Context) (faults []string, err error) {
-	if c.Data == "" {
+func (in Installation) checkFiles(ctx context.Context) (faults []string, err error) {
+	if in.Data == "" {
 		return nil, nil
 	}
-	found, err := embedded.InspectRunning(ctx, c.Data)
+	found, err := embedded.InspectRunning(ctx, in.Data)
 	for _, damage := range found {
 		faults = append(faults, damage.String())
 	}
-	if changed := standalone.CheckTokenKeys(c.Data); changed != nil {
+	if changed := standalone.CheckTokenKeys(in.Data); changed != nil {
 		faults = append(faults, changed.Error())
 	}
 	return faults, err
 }
 
-// HealNode is the command that runs before a cluster's NATS node starts.
-type HealNode struct {
-	Store string `arg:"" help:"The store_dir of a stopped NATS node. The other nodes must hold its streams too."`
+// requireSoundFiles finds what a running NATS has not noticed, or has dropped already.
+func (in Installation) requireSoundFiles(ctx context.Context) error {
+	faults, err := in.checkFiles(ctx)
+	if err == nil && len(faults) > 0 {
+		return fmt.Errorf("%w: %s", errDamaged, strings.Join(faults, "; "))
+	}
+	return err
 }
 
-// Run moves each damaged stream aside, so that the node fetches it whole from the others.
+// HealNode is the command that runs before a cluster's NATS node starts.
+type HealNode struct {
+	Store string `arg:"" help:"The store_dir of a stopped NATS node."`
+}
+
+// Run moves each damaged stream aside, so that the node fetches it whole from the others. It fails if
+// they may not have one, as NATS would then cut the only copy short.
 func (c *HealNode) Run(console Console) error {
-	found, err := filestore.InspectNode(c.Store)
+	report, err := filestore.InspectNode(c.Store)
 	if err != nil {
 		return fmt.Errorf("check the node's store: %w", err)
 	}
+	for _, unread := range report.Unread {
+		console.say("%s, so it was not checked.", unread)
+	}
+	for _, damage := range report.Irreplaceable {
+		console.say("%s. No other node is known to hold it.", damage)
+	}
+	if len(report.Irreplaceable) > 0 {
+		return errors.New("a damaged stream may have only this one copy, so nothing was moved; " +
+			"copy the store before NATS opens it, and restore a backup")
+	}
 	keep := filestore.NewKeepFolder(c.Store)
-	for _, damage := range found {
+	for _, damage := range report.Replicated {
 		if err := damage.SetAside(keep); err != nil {
 			return err
 		}
 		console.say("%s. It is kept in %s, and the node will fetch it from the others.", damage, filepath.Join(keep, damage.Stream))
 	}
-	console.say("Damaged streams: %d.", len(found))
+	console.say("Damaged streams: %d.", len(report.Replicated))
 	return nil
 }

@@ -109,6 +109,9 @@ func (c *Backup) Run(ctx context.Context, console Console) error {
 	return using(ctx, c.Open, func(p *app.Process) (err error) {
 		var keys []byte
 		if c.Data != "" {
+			if err := c.requireSoundFiles(ctx); err != nil {
+				return err
+			}
 			if keys, err = os.ReadFile(filepath.Join(c.Data, standalone.TokenKeyFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
@@ -158,8 +161,10 @@ func (c *Restore) Run(ctx context.Context, console Console) error {
 func (c *Restore) openBare(ctx context.Context) (*app.Process, error) {
 	return c.start(ctx, func(p *app.Process) error {
 		if c.Data != "" {
-			_, err := standalone.Embed(p, c.Data, embedded.Options{SyncAlways: true})
-			return err
+			if _, err := standalone.Embed(p, c.Data, embedded.Options{SyncAlways: true}); err != nil {
+				return err
+			}
+			return embedded.GiveToService(c.Data, c.File)
 		}
 		return c.reachNATS(p)
 	})

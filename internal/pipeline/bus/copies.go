@@ -6,10 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"time"
 
-	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
 
@@ -29,6 +27,28 @@ func LastingStreams(partitions int) []string {
 		streams = append(streams, eventStream(partition))
 	}
 	return append(streams, chatStream, storeStream)
+}
+
+// IsOurs says that a stream belongs to an installation, and not to another program on its NATS.
+func IsOurs(stream string) bool { return configOf(stream).Name != "" }
+
+// MaxAge is how long a stream keeps any message, or 0 for no limit.
+func MaxAge(stream string) time.Duration { return configOf(stream).MaxAge }
+
+// KeepsOnlyNewest says that a stream's message replaces the one before it on its subject.
+func KeepsOnlyNewest(stream string) bool { return configOf(stream).MaxMsgsPerSubject == 1 }
+
+func allConfigs() []jetstream.StreamConfig {
+	return append(topology(defaultPartitions, 1), storeConfig(1))
+}
+
+func configOf(stream string) jetstream.StreamConfig {
+	for _, config := range allConfigs() {
+		if config.Name == stream {
+			return config
+		}
+	}
+	return jetstream.StreamConfig{}
 }
 
 // Description is a stream's configuration and state, which a restore needs beside its data.
@@ -55,39 +75,6 @@ func (c *Conn) manage(ctx context.Context, subject string, request []byte, answe
 		return failure.Error
 	}
 	return json.Unmarshal(msg.Data, answer)
-}
-
-// CopyOut writes the stream as it is now, in the server's own form, which keeps sequences and times.
-func (s Stream) CopyOut(ctx context.Context, to io.Writer) (description Description, err error) {
-	chunks, err := s.conn.nc.SubscribeSync(nats.NewInbox())
-	if err != nil {
-		return description, err
-	}
-	defer func() { _ = chunks.Unsubscribe() }()
-	request, _ := json.Marshal(map[string]any{
-		"deliver_subject": chunks.Subject, "no_consumers": true, "chunk_size": copyChunkBytes, "window_size": copyWindowBytes,
-	})
-	err = s.conn.manage(ctx, "$JS.API.STREAM.SNAPSHOT."+s.name, request, &description)
-	for more := true; more && err == nil; {
-		more, err = copyChunk(ctx, chunks, to)
-	}
-	return description, err
-}
-
-func copyChunk(ctx context.Context, chunks *nats.Subscription, to io.Writer) (more bool, err error) {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
-	chunk, err := chunks.NextMsgWithContext(ctx)
-	if err != nil {
-		return false, err
-	}
-	if status := chunk.Header.Get("Status"); status != "" && status != "204" {
-		return false, fmt.Errorf("NATS gave up: %s %s", status, chunk.Header.Get("Description"))
-	}
-	if _, err = to.Write(chunk.Data); err == nil && chunk.Reply != "" {
-		err = chunk.Respond(nil)
-	}
-	return len(chunk.Data) > 0, err
 }
 
 // CopyIn creates the stream from what CopyOut wrote.
@@ -145,7 +132,7 @@ func (c *Conn) ClearUnused(ctx context.Context) error {
 // DeleteStreams removes every stream of the installation, with all that it holds.
 func (c *Conn) DeleteStreams(ctx context.Context) error {
 	var failures []error
-	for _, config := range slices.Concat(topology(defaultPartitions, 1), []jetstream.StreamConfig{storeConfig(1)}) {
+	for _, config := range allConfigs() {
 		if err := c.js.DeleteStream(ctx, config.Name); !errors.Is(err, jetstream.ErrStreamNotFound) {
 			failures = append(failures, err)
 		}

@@ -71,7 +71,7 @@ func Start(dir string, options Options, log *slog.Logger) (*Server, error) {
 	}
 	s := &Server{dir: dir, options: options, log: log, lock: lock, marker: filestore.NewMarker(dir, options.SyncAlways)}
 	if err := s.open(options.AcceptLoss); err != nil {
-		return nil, errors.Join(err, lock.Unlock())
+		return nil, errors.Join(err, returnToOwner(dir), lock.Unlock())
 	}
 	if err := s.admitOperators(filepath.Join(dir, operatorSocket)); err != nil {
 		log.Warn("the operator's commands will need this server stopped", "error", err)
@@ -163,8 +163,11 @@ func (s *Server) Close() {
 	s.upkeep.Wait()
 	s.running.Load().stop()
 	if s.damagedStreams.Load() == 0 {
-		_ = s.marker.List(time.Now())
+		_ = s.marker.List(false)
 	}
 	s.marker.Close()
+	if err := returnToOwner(s.dir); err != nil {
+		s.log.Error("files that root has made could not be given to the data folder's owner", "error", err)
+	}
 	_ = s.lock.Unlock()
 }

@@ -29,10 +29,10 @@ const (
 var littleEndian = binary.LittleEndian
 
 type record struct {
-	seq              uint64
-	time             time.Time
-	erased, deletion bool
-	data             []byte
+	seq                    uint64
+	time                   time.Time
+	erased, deletion       bool
+	subject, headers, data []byte
 	// raw is the whole record.
 	raw []byte
 }
@@ -97,7 +97,8 @@ func (b block) recordAt(offset, length int) (record, bool) {
 	seq := littleEndian.Uint64(raw[4:])
 	return record{
 		seq: seq &^ (erasedBit | deletionBit), erased: seq&erasedBit != 0, deletion: seq&deletionBit != 0,
-		time: time.Unix(0, int64(littleEndian.Uint64(raw[12:]))), data: rest[headerBytes:], raw: raw,
+		time: time.Unix(0, int64(littleEndian.Uint64(raw[12:]))), raw: raw,
+		subject: subject, headers: rest[:headerBytes], data: rest[headerBytes:],
 	}, true
 }
 

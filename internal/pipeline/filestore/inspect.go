@@ -59,22 +59,6 @@ func Inspect(data string) ([]Damage, error) {
 	return inspectAll(inspections)
 }
 
-// InspectNode reads every record in the store folder of a cluster's node. A stream that only ends
-// early is not damaged there: NATS fetches the rest.
-func InspectNode(store string) ([]Damage, error) {
-	if _, err := os.Stat(store); err != nil {
-		return nil, err
-	}
-	var inspections []*inspection
-	for _, account := range namesIn(filepath.Join(store, "jetstream")) {
-		streams := filepath.Join(store, "jetstream", account, "streams")
-		for _, name := range namesIn(streams) {
-			inspections = append(inspections, &inspection{stream: stream{name, filepath.Join(streams, name)}})
-		}
-	}
-	return inspectAll(inspections)
-}
-
 // namesIn leaves out hidden entries, such as a stream that NATS is deleting.
 func namesIn(dir string) (names []string) {
 	entries, _ := os.ReadDir(dir)
@@ -117,6 +101,7 @@ type inspection struct {
 	removals bool
 	// firstGap describes the first sequences that have no record.
 	firstGap string
+	samples  sampleSearch
 }
 
 type blockSummary struct {
@@ -133,7 +118,7 @@ func (in *inspection) run() error {
 	if err != nil {
 		return err
 	}
-	in.blocks = map[int]blockSummary{}
+	in.blocks, in.samples = map[int]blockSummary{}, newSampleSearch(in.name, in.marks.Samples)
 	last := newest(sizes)
 	for _, number := range slices.Sorted(maps.Keys(sizes)) {
 		content, err := os.ReadFile(in.path(blockFile(number)))
@@ -162,6 +147,7 @@ func (in *inspection) readBlock(number int, b block, isNewest bool) {
 	var summary blockSummary
 	badAt, followed := b.read(func(r record) {
 		summary.soundBytes += int64(len(r.raw))
+		in.samples.visit(r)
 		in.removals = in.removals || r.deletion || r.erased
 		if !r.deletion && r.seq > in.lastSeq+1 {
 			summary.hasGaps = true
@@ -201,6 +187,8 @@ func (in *inspection) findMissing() {
 		// NATS rewrites a file without its deleted records once they are half of it.
 		compacted := found.hasGaps && found.soundBytes <= marked/2 && number < in.newestRead()
 		switch {
+		case in.marks.Running && number < in.newestRead() && in.samples.accountsFor(in.marks.Samples[number]):
+			// NATS may have removed or rewritten it since the listing.
 		case !exists && marked > 0:
 			in.fault("%s is missing", blockFile(number))
 		case found.soundBytes < marked && !compacted:

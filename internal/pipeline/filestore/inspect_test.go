@@ -97,3 +97,55 @@ func TestAnOlderFileThatIsMissingIsToldFromOneThatNATSRemoved(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, found)
 }
+
+// crashBeforeListing leaves the folder as kill -9 does, if work is done in the second after a listing.
+func crashBeforeListing(t *testing.T, data string, work func(*bus.Conn)) {
+	marker := filestore.NewMarker(data, false)
+	require.NoError(t, marker.List(true))
+	marker.Close()
+	path := filepath.Join(data, "marks", "STORE")
+	marks, err := os.ReadFile(path)
+	require.NoError(t, err)
+	write(t, data, work)
+	require.NoError(t, os.WriteFile(path, marks, 0o600))
+}
+
+func TestAFileThatNATSRemovedJustBeforeACrashIsNoDamage(t *testing.T) {
+	t.Parallel()
+	const keys = 12
+	for name, test := range map[string]struct {
+		ttl    time.Duration
+		remove func(bucket bus.Bucket, key string) error
+	}{
+		"replaced": {0, func(b bus.Bucket, key string) error { return b.Put(t.Context(), key, nil, 0) }},
+		"deleted":  {0, func(b bus.Bucket, key string) error { return b.Delete(t.Context(), key) }},
+		"shredded": {0, func(b bus.Bucket, key string) error { return b.Shred(t.Context(), key) }},
+		"expired":  {4 * time.Second, func(bus.Bucket, string) error { return nil }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			data := t.TempDir()
+			write(t, data, func(conn *bus.Conn) {
+				for key := range keys {
+					require.NoError(t, conn.Bucket("p").Put(t.Context(), fmt.Sprint("k", key), make([]byte, 900_000), test.ttl))
+				}
+			})
+			if test.ttl == 0 {
+				crashBeforeListing(t, data, func(*bus.Conn) {})
+				assert.Contains(t, fmt.Sprint(inspectWith(t, data, storeBlock(data, 2), nil)), "2.blk is missing", "its records are needed")
+			}
+			crashBeforeListing(t, data, func(conn *bus.Conn) {
+				for key := range keys {
+					require.NoError(t, test.remove(conn.Bucket("p"), fmt.Sprint("k", key)))
+				}
+				require.Eventually(t, func() bool {
+					_, err := os.Stat(storeBlock(data, 2))
+					return err != nil
+				}, time.Minute, 10*time.Millisecond)
+			})
+			found, err := filestore.Inspect(data)
+			require.NoError(t, err)
+			assert.Empty(t, found)
+		})
+	}
+}

@@ -20,8 +20,8 @@ const (
 	frameOverhead = 8
 	listingOffset = frameOverhead + 8
 
-	// PruneLag bounds the time from a tombstone to the removal of the records that it stands for.
-	PruneLag = 5 * time.Second
+	// pruneLag bounds the time from a tombstone to the removal of the records that it stands for.
+	pruneLag = 5 * time.Second
 	// marksOutdatedAfter is more than a server that keeps marks falls behind with its listings.
 	marksOutdatedAfter = 20 * time.Second
 )
@@ -31,6 +31,10 @@ type listing struct {
 	Blocks map[int]int64 `json:"blocks"`
 	// Settled is the time up to which Blocks shows everything that was done to the stream.
 	Settled time.Time `json:"settled"`
+	// Running says that the server went on after this listing.
+	Running bool `json:"running,omitempty"`
+	// Samples are of each file but the newest.
+	Samples map[int][]sample `json:"samples,omitempty"`
 }
 
 type marks struct {
@@ -92,6 +96,7 @@ type markFile struct {
 	// sealed are the listed files but the newest, and nextBlock is the path of the one after that.
 	sealed    map[int]int64
 	nextBlock string
+	samples   map[int][]sample
 }
 
 // lock gives a stream's marks, locked also if there is an error.
@@ -111,7 +116,8 @@ func (m *Marker) lock(name string) (*markFile, error) {
 	}
 	file, err := os.OpenFile(filepath.Join(dir, name), os.O_RDWR|os.O_CREATE, 0o600)
 	if err == nil {
-		f.file, f.seq = file, readMarks(m.data, name).seq
+		earlier := readMarks(m.data, name)
+		f.file, f.seq, f.sealed, f.samples = file, earlier.seq, sealedOf(earlier.Blocks), earlier.Samples
 	}
 	return f, err
 }
@@ -129,7 +135,7 @@ func (m *Marker) Stored(name string, seq uint64) {
 		return
 	}
 	if f.nextBlock == "" || m.syncAlways && exists(f.nextBlock) {
-		_ = m.list(f, time.Now().Add(-PruneLag))
+		_ = m.list(f, true)
 	}
 	if seq > f.seq {
 		f.seq = seq
@@ -150,15 +156,15 @@ func (m *Marker) Close() {
 	}
 }
 
-// List notes the block files that each stream has now. No prune that began before settled is under way.
-func (m *Marker) List(settled time.Time) (failure error) {
+// List notes the block files that each stream has now, and whether their server is still running.
+func (m *Marker) List(running bool) (failure error) {
 	for _, name := range namesIn(embeddedStream(m.data, "").dir) {
 		if !bus.IsLasting(name) {
 			continue
 		}
 		f, err := m.lock(name)
 		if err == nil {
-			err = m.list(f, settled)
+			err = m.list(f, running)
 		}
 		f.mu.Unlock()
 		if err != nil {
@@ -168,13 +174,36 @@ func (m *Marker) List(settled time.Time) (failure error) {
 	return failure
 }
 
-func (m *Marker) list(f *markFile, settled time.Time) error {
+func sealedOf(sizes map[int]int64) map[int]int64 {
+	sealed := maps.Clone(sizes)
+	delete(sealed, newest(sizes))
+	return sealed
+}
+
+// resample reads only the files that are new or have changed.
+func (f *markFile) resample(sealed map[int]int64) {
+	samples := map[int][]sample{}
+	for number, size := range sealed {
+		if known, sampled := f.samples[number]; sampled && size == f.sealed[number] {
+			samples[number] = known
+		} else if fresh, err := f.sampleBlock(number); err == nil {
+			samples[number] = fresh
+		}
+	}
+	f.samples = samples
+}
+
+func (m *Marker) list(f *markFile, running bool) error {
+	settled := time.Now()
+	if running {
+		settled = settled.Add(-pruneLag)
+	}
 	sizes, err := f.blockSizes()
 	if err != nil {
 		return err
 	}
-	sealed, last := maps.Clone(sizes), newest(sizes)
-	delete(sealed, last)
+	sealed, last := sealedOf(sizes), newest(sizes)
+	f.resample(sealed)
 	changed := !maps.Equal(sealed, f.sealed)
 	if next := f.path(blockFile(last + 1)); next != f.nextBlock {
 		f.nextBlock = next
@@ -183,7 +212,7 @@ func (m *Marker) list(f *markFile, settled time.Time) error {
 			syncFolder(dir)
 		}
 	}
-	encoded, _ := json.Marshal(listing{sizes, settled})
+	encoded, _ := json.Marshal(listing{sizes, settled, running, f.samples})
 	if _, err := f.file.WriteAt(frame(encoded), listingOffset); err != nil || !changed {
 		return err
 	}
