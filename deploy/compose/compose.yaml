@@ -46,7 +46,11 @@ services:
   projector:
     <<: *role
     entrypoint: [/usr/local/bin/projector]
-    environment: *environment
+    environment:
+      <<: *environment
+      HELLAPAGOS_CACHE_DIR: /cache
+    # It has no name, so that each projector gets its own.
+    volumes: [/cache]
 
   nats:
     image: nats:2.15.4-alpine

@@ -32,6 +32,8 @@ type Process struct {
 	Bus       *bus.Conn
 	// Address and OpsAddress are where it listens, if it does.
 	Address, OpsAddress string
+	// CacheDir holds a projector's caches. If it is empty, Project takes a temporary folder.
+	CacheDir string
 
 	// UseStorage builds these, which every feature with access to the storage shares.
 	Players *account.Directory

@@ -2,7 +2,9 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"os"
 	"slices"
 	"time"
 
@@ -10,6 +12,7 @@ import (
 	"hellapagos/internal/people/rating"
 	"hellapagos/internal/people/signin"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/projection"
 	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/play/archive"
 	"hellapagos/internal/play/export"
@@ -25,6 +28,7 @@ import (
 type Projector struct {
 	NATSFlags
 	OpsFlags
+	CacheDir string `placeholder:"DIR" help:"Keep the caches of ratings and lists in this folder, which no other projector uses. Without it, each start makes them again in a temporary one."`
 }
 
 // Run serves until ctx ends.
@@ -33,6 +37,7 @@ func (c *Projector) Run(ctx context.Context) error { return Run(ctx, c) }
 // Start implements Server.
 func (c *Projector) Start(ctx context.Context, logs io.Writer) (*Process, error) {
 	return startOnStorage(ctx, "projector", c.NATSFlags, c.OpsFlags, logs, func(p *Process) error {
+		p.CacheDir = c.CacheDir
 		_, err := p.Project(time.Now)
 		return err
 	})
@@ -40,6 +45,9 @@ func (c *Projector) Start(ctx context.Context, logs io.Writer) (*Process, error)
 
 // Project adds the role of projector, with the services that run beside it. Channels tell the time by now.
 func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
+	if err := p.makeCacheDir(); err != nil {
+		return nil, fmt.Errorf("cannot make a folder for the caches (--cache-dir): %w", err)
+	}
 	seats := service.NewSeats(p.Bus)
 	p.OnStop(p.Players.OnForget(seats.Forget))
 	signIns := signin.NewStore(p.Bus, p.Players)
@@ -91,4 +99,18 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 	}
 	p.Go(role.Run)
 	return role, nil
+}
+
+func (p *Process) makeCacheDir() (err error) {
+	if p.CacheDir != "" {
+		return os.MkdirAll(p.CacheDir, 0o700)
+	}
+	if p.CacheDir, err = os.MkdirTemp("", "hellapagos-cache"); err == nil {
+		p.OnStop(func() { _ = os.RemoveAll(p.CacheDir) })
+	}
+	return err
+}
+
+func (p *Process) caches() projection.Folder {
+	return projection.Folder{Path: p.CacheDir, Bus: p.Bus, Log: p.Telemetry.Log}
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"hellapagos/internal/app/https"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/embedded"
+	_ "hellapagos/internal/pipeline/projection/driver" // For the projector.
 )
 
 // Serve is the command that runs every role, on an embedded NATS server.
@@ -94,6 +96,7 @@ func Embed(p *app.Process, data string, options embedded.Options) (*embedded.Ser
 		return nil, err
 	}
 	p.OnStop(server.Close)
+	p.CacheDir = filepath.Join(data, "cache")
 	p.Telemetry.ReadyWhen(server.Ready)
 	return server, p.UseBus(bus.Connect(bus.Options{InProcess: server, OnStored: server.Stored, Name: "hellapagos", Log: p.Telemetry.Log}))
 }

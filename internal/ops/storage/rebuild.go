@@ -20,10 +20,13 @@ type Rebuilt struct {
 	Records, Live, Parked int
 }
 
-// Rebuild has the projectors fold every partition again from the log alone. It takes one at a
-// time, so the others go on serving.
+// Rebuild has the projectors make their caches again, and fold every partition again from the log alone.
+// It takes one partition at a time, so the others go on serving.
 func Rebuild(ctx context.Context, conn *bus.Conn) (Rebuilt, error) {
 	var total Rebuilt
+	if err := conn.DropCaches(ctx); err != nil {
+		return total, err
+	}
 	for partition := range conn.Partitions() {
 		status, err := refold(ctx, conn, partition)
 		if err != nil {

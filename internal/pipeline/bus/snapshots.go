@@ -80,5 +80,25 @@ func (c *Conn) LoadSnapshot(ctx context.Context, name string) ([]byte, error) {
 
 // DropSnapshots throws every snapshot away.
 func (c *Conn) DropSnapshots(ctx context.Context) error {
-	return c.Stream(snapshotStream).Purge(ctx, "", 0)
+	return c.Stream(snapshotStream).Purge(ctx, snapshotSubject("*", "*"), 0)
+}
+
+// epochSubject is in a stream that no backup holds, so a restored installation has a new epoch.
+const epochSubject = "snapshot.epoch"
+
+// CacheEpoch is an ID that stays the same until DropCaches or a restore. A cache made under another is void.
+func (c *Conn) CacheEpoch(ctx context.Context) (string, error) {
+	stream := c.Stream(snapshotStream)
+	message, err := stream.Last(ctx, epochSubject)
+	if errors.Is(err, ErrNotFound) {
+		if _, err = stream.AppendAfter(ctx, epochSubject, []byte(ids.New()), 0); err == nil || errors.Is(err, ErrConflict) {
+			message, err = stream.Last(ctx, epochSubject)
+		}
+	}
+	return string(message.Data), err
+}
+
+// DropCaches has every projector make its caches again, also one that is not running now.
+func (c *Conn) DropCaches(ctx context.Context) error {
+	return c.Stream(snapshotStream).Purge(ctx, epochSubject, 0)
 }

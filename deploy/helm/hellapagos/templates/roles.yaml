@@ -3,6 +3,7 @@
 {{- $nats := $.Values.nats }}
 {{- $secret := include "hellapagos.secretName" $ }}
 {{- $isGateway := eq $role "gateway" }}
+{{- $isProjector := eq $role "projector" }}
 {{- $account := ternary "gateway" "core" $isGateway }}
 {{- $externalSecret := ternary "" (get $nats.external (printf "%sSecret" $account)) $nats.enabled }}
 {{- $credsFile := and $externalSecret $nats.external.credsFile }}
@@ -60,6 +61,9 @@ spec:
             - --allowed-origins={{ join "," . }}
             {{- end }}
             {{- end }}
+            {{- if $isProjector }}
+            - --cache-dir=/cache
+            {{- end }}
             {{- range $values.extraArgs }}
             - {{ quote . }}
             {{- end }}
@@ -106,8 +110,11 @@ spec:
           {{- end }}
           resources: {{ toJson $values.resources }}
           {{- include "hellapagos.containerSecurity" $ | nindent 10 }}
-          {{- if or $credsFile $nats.tls.secretName }}
+          {{- if or $isProjector $credsFile $nats.tls.secretName }}
           volumeMounts:
+            {{- if $isProjector }}
+            - { name: cache, mountPath: /cache }
+            {{- end }}
             {{- if $credsFile }}
             - { name: nats-creds, mountPath: /etc/nats-creds, readOnly: true }
             {{- end }}
@@ -115,6 +122,9 @@ spec:
             - { name: nats-tls, mountPath: /etc/nats-tls, readOnly: true }
             {{- end }}
       volumes:
+        {{- if $isProjector }}
+        - { name: cache, emptyDir: {} }
+        {{- end }}
         {{- if $credsFile }}
         - name: nats-creds
           secret: { secretName: {{ quote $externalSecret }} }
