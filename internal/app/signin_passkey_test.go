@@ -29,6 +29,8 @@ type passkey struct {
 	player       string
 	origin, host string
 	counter      uint32
+	// flags are set in each answer, beside those that a ceremony needs.
+	flags byte
 }
 
 func newPasskey(t *testing.T) *passkey {
@@ -49,7 +51,7 @@ func (p *passkey) begin(browser *apptest.Client, route, kind string, flags byte)
 	client, _ = json.Marshal(object{"type": kind, "challenge": prompt.Options.Challenge, "origin": p.origin})
 	host := sha256.Sum256([]byte(p.host))
 	p.counter++
-	return prompt.Ceremony, client, binary.BigEndian.AppendUint32(append(host[:], flags), p.counter)
+	return prompt.Ceremony, client, binary.BigEndian.AppendUint32(append(host[:], flags|p.flags), p.counter)
 }
 
 func (p *passkey) body(ceremony string, response object) object {
@@ -113,4 +115,17 @@ func TestAPasskeysSignInIsRefusedIfReplayedExpiredOrMeantForAnother(t *testing.T
 
 	require.NoError(t, server.Players.Ban(t.Context(), sara.ID, time.Time{}, ""))
 	key.signIn(stranger).Refused(http.StatusForbidden, protocol.Banned)
+}
+
+func TestAPasskeySignsInWhetherOrNotItIsSynced(t *testing.T) {
+	t.Parallel()
+	const verified, synced = 0x04, 0x1C
+	server := apptest.Start(t, func(flags *standalone.Serve) { flags.PublicURL = siteOrigin })
+	sara, key := server.SignUp("Sara"), newPasskey(t)
+	key.flags = verified
+	added := key.add(sara).Expect(http.StatusCreated)
+	assert.NotEmpty(t, added.Header.Get("Strict-Transport-Security"), "the public URL is https")
+	for _, key.flags = range []byte{synced, synced, verified} {
+		signedInAs(t, server, sara, key.signIn(server.Spectator()))
+	}
 }

@@ -200,6 +200,9 @@ func (r *routes) signInByPasskey(ctx context.Context, caller gateway.Caller, in 
 	if err != nil {
 		return nil, err
 	}
+	// A passkey may become eligible for backup when it is first synced. The library refuses any change,
+	// and nothing here depends on the flag.
+	user.credentials[0].Flags.BackupEligible = answer.Response.AuthenticatorData.Flags.HasBackupEligible()
 	credential, err := party.ValidateDiscoverableLogin(func(_, _ []byte) (webauthn.User, error) { return user, nil }, session, answer)
 	if err != nil {
 		return nil, refusePasskey(err)

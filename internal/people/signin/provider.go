@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -43,7 +44,7 @@ func (c ProviderConfig) name() string {
 type provider struct {
 	ProviderConfig
 	client     *http.Client
-	discovered atomic.Pointer[oidc.Provider]
+	discovered atomic.Pointer[discovery]
 }
 
 func newProvider(config ProviderConfig) *provider {
@@ -60,60 +61,66 @@ var (
 	errUnknownSubject  = protocol.Because("unknown_subject").Refuse(protocol.Forbidden, "no player is kept with this account at the provider")
 )
 
-func (r *routes) discover(ctx context.Context) (*oidc.Provider, error) {
-	p := r.provider
-	if p == nil {
-		return nil, errNoProvider
-	}
-	if known := p.discovered.Load(); known != nil {
-		return known, nil
-	}
-	found, err := oidc.NewProvider(oidc.ClientContext(ctx, p.client), p.Issuer)
-	if err != nil {
-		r.gateway.Telemetry.Log.WarnContext(ctx, "the OpenID Connect provider cannot be discovered; check --oidc-issuer", "error", err)
-		return nil, errProviderDown
-	}
-	p.discovered.Store(found)
-	return found, nil
-}
-
-func (p *provider) flow(found *oidc.Provider, begun ceremony) *oauth2.Config {
+func (p *provider) flow(found *discovery, begun ceremony) *oauth2.Config {
 	return &oauth2.Config{
 		ClientID: p.ClientID, ClientSecret: p.ClientSecret, Endpoint: found.Endpoint(),
 		RedirectURL: begun.Origin + returnPath, Scopes: []string{oidc.ScopeOpenID},
 	}
 }
 
-// subjectOf trades the provider's code for who has signed in there.
-func (p *provider) subjectOf(ctx context.Context, found *oidc.Provider, begun ceremony, code string) (string, error) {
-	ctx = oidc.ClientContext(ctx, p.client)
-	tokens, err := p.flow(found, begun).Exchange(ctx, code, oauth2.VerifierOption(begun.Verifier))
-	if refused, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
+// exchange trades the provider's code for its tokens. Left to itself, the library sends a refused code
+// again, with the secret in another place. Here that happens only if it was the client that was refused.
+func (p *provider) exchange(ctx context.Context, found *discovery, begun ceremony, code string) (tokens *oauth2.Token, err error) {
+	flow := p.flow(found, begun)
+	for _, flow.Endpoint.AuthStyle = range found.authStyles(p.ClientSecret != "") {
+		tokens, err = flow.Exchange(ctx, code, oauth2.VerifierOption(begun.Verifier))
+		if err == nil {
+			found.accepted.Store(int64(flow.Endpoint.AuthStyle))
+		}
+		refused, ok := errors.AsType[*oauth2.RetrieveError](err)
+		if !ok {
+			break
+		}
 		// The provider's own words may quote the code.
-		return "", fmt.Errorf("the provider answered %s, %q", refused.Response.Status, refused.ErrorCode)
+		err = fmt.Errorf("the provider answered %s, %q", refused.Response.Status, refused.ErrorCode)
+		if refused.ErrorCode != "invalid_client" {
+			break
+		}
 	}
+	return tokens, err
+}
+
+// identify gives who has signed in at the provider.
+func (p *provider) identify(ctx context.Context, found *discovery, begun ceremony, code string) (issuer, subject string, err error) {
+	ctx = oidc.ClientContext(ctx, p.client)
+	tokens, err := p.exchange(ctx, found, begun, code)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	signed, _ := tokens.Extra("id_token").(string)
-	identity, err := found.Verifier(&oidc.Config{ClientID: p.ClientID}).Verify(ctx, signed)
+	byTenant := strings.Contains(found.Issuer, anyTenant)
+	identity, err := found.Verifier(&oidc.Config{ClientID: p.ClientID, SkipIssuerCheck: byTenant}).Verify(ctx, signed)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	var claims struct {
-		Party string `json:"azp"`
+		Party  string `json:"azp"`
+		Tenant string `json:"tid"`
 	}
-	switch err := identity.Claims(&claims); {
+	err = identity.Claims(&claims)
+	issuer = found.issuerFor(claims.Tenant)
+	switch {
 	case err != nil:
-		return "", err
+	case byTenant && (claims.Tenant == "" || identity.Issuer != issuer):
+		err = errors.New("the ID token's issuer is not its tenant's")
 	case identity.Nonce != begun.Nonce:
-		return "", errors.New("the ID token has another nonce")
+		err = errors.New("the ID token has another nonce")
 	case claims.Party != "" && claims.Party != p.ClientID:
-		return "", errors.New("the ID token was issued to another client")
+		err = errors.New("the ID token was issued to another client")
 	case identity.Subject == "":
-		return "", errors.New("the ID token has no subject")
+		err = errors.New("the ID token has no subject")
 	}
-	return identity.Subject, nil
+	return issuer, identity.Subject, err
 }
 
 // ProviderPrompt sends a browser to the provider.
@@ -192,10 +199,10 @@ func (r *routes) proveByProvider(ctx context.Context, caller gateway.Caller, in 
 	if in.Body.State != begun.State {
 		return proof{}, errNoCeremony
 	}
-	subject, err := r.provider.subjectOf(ctx, found, begun, in.Body.Code)
+	issuer, subject, err := r.provider.identify(ctx, found, begun, in.Body.Code)
 	if err != nil {
 		r.gateway.Telemetry.Log.WarnContext(ctx, "a sign-in through the provider was refused", "error", err)
 		return proof{}, errProviderRefused
 	}
-	return proof{Player: caller.ID, Kind: Provider, Digest: digestOf(Provider, r.provider.Issuer, subject)}, nil
+	return proof{Player: caller.ID, Kind: Provider, Digest: digestOf(Provider, issuer, subject)}, nil
 }
