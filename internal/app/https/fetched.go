@@ -27,27 +27,32 @@ func (f Flags) startFetching(p *app.Process, listener net.Listener, data string)
 	if err != nil {
 		return nil, err
 	}
-	var config *certmagic.Config
-	cache := certmagic.NewCache(certmagic.CacheOptions{
-		GetConfigForCert:   func(certmagic.Certificate) (*certmagic.Config, error) { return config, nil },
-		RenewCheckInterval: expiryCheckInterval, Logger: zap.NewNop(),
-	})
+	cache, config := f.newManager(domains[0], listener, data, p.Telemetry.Log)
 	p.OnStop(cache.Stop)
-	config = certmagic.New(cache, certmagic.Config{
-		Storage:           &certmagic.FileStorage{Path: filepath.Join(data, "tls")},
-		DefaultServerName: domains[0], OnEvent: logEvents(p.Telemetry.Log), Logger: zap.NewNop(),
-	})
-	host, _, _ := net.SplitHostPort(listener.Addr().String())
-	config.Issuers = []certmagic.Issuer{certmagic.NewACMEIssuer(config, certmagic.ACMEIssuer{
-		CA: f.ACMEURL, Agreed: true, DisableHTTPChallenge: true,
-		ListenHost: host, AltTLSALPNPort: portOf(listener), Logger: zap.NewNop(),
-	})}
 	ctx, stop := context.WithCancel(context.Background())
 	p.OnStop(stop)
 	if err := config.ManageAsync(ctx, domains); err != nil {
 		return nil, fmt.Errorf("--tls-domain: %w", err)
 	}
 	return config, nil
+}
+
+func (f Flags) newManager(defaultName string, listener net.Listener, data string, log *slog.Logger) (*certmagic.Cache, *certmagic.Config) {
+	var config *certmagic.Config
+	cache := certmagic.NewCache(certmagic.CacheOptions{
+		GetConfigForCert:   func(certmagic.Certificate) (*certmagic.Config, error) { return config, nil },
+		RenewCheckInterval: expiryCheckInterval, Logger: zap.NewNop(),
+	})
+	config = certmagic.New(cache, certmagic.Config{
+		Storage:           &pacedStorage{FileStorage: &certmagic.FileStorage{Path: filepath.Join(data, "tls")}},
+		DefaultServerName: defaultName, OnEvent: logEvents(log), Logger: zap.NewNop(),
+	})
+	host, _, _ := net.SplitHostPort(listener.Addr().String())
+	config.Issuers = []certmagic.Issuer{certmagic.NewACMEIssuer(config, certmagic.ACMEIssuer{
+		CA: f.ACMEURL, Agreed: true, DisableHTTPChallenge: true,
+		ListenHost: host, AltTLSALPNPort: portOf(listener), Logger: zap.NewNop(),
+	})}
+	return cache, config
 }
 
 func logEvents(log *slog.Logger) func(context.Context, string, map[string]any) error {
