@@ -2,7 +2,9 @@ package telemetry
 
 import (
 	"net/http"
+	"slices"
 	"strconv"
+	"strings"
 
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
@@ -27,8 +29,32 @@ func (t *Telemetry) StartRequest(w http.ResponseWriter, r *http.Request, route s
 		return response, r
 	}
 	ctx := propagation.TraceContext{}.Extract(r.Context(), propagation.MapCarrier{traceParent: r.Header.Get(traceParent)})
-	ctx, response.span = t.tracer.Start(ctx, route, trace.WithSpanKind(trace.SpanKindServer))
+	ctx, response.span = t.tracer.Start(ctx, route, trace.WithSpanKind(trace.SpanKindServer), trace.WithAttributes(requestAttributes(r, route)...))
 	return response, r.WithContext(ctx)
+}
+
+var knownMethods = []string{
+	http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete,
+	http.MethodConnect, http.MethodOptions, http.MethodTrace,
+}
+
+// requestAttributes follow OpenTelemetry's conventions for an HTTP server, less those that hold a caller's own text or address.
+func requestAttributes(r *http.Request, route string) []attribute.KeyValue {
+	method, scheme := "_OTHER", "http"
+	if slices.Contains(knownMethods, r.Method) {
+		method = r.Method
+	}
+	if r.TLS != nil {
+		scheme = "https"
+	}
+	attributes := []attribute.KeyValue{
+		attribute.String("http.request.method", method), attribute.String("url.scheme", scheme),
+		attribute.String("network.protocol.version", strings.Replace(strings.TrimPrefix(r.Proto, "HTTP/"), "2.0", "2", 1)),
+	}
+	if _, path, matched := strings.Cut(route, " "); matched {
+		attributes = append(attributes, attribute.String("http.route", path))
+	}
+	return attributes
 }
 
 // WriteHeader implements http.ResponseWriter.
@@ -65,6 +91,7 @@ func (r *Response) note(status int) {
 	}
 	r.span.SetAttributes(attribute.Int("http.response.status_code", status))
 	if status >= http.StatusInternalServerError {
+		r.span.SetAttributes(attribute.String("error.type", strconv.Itoa(status)))
 		r.span.SetStatus(codes.Error, http.StatusText(status))
 	}
 	r.span.End()

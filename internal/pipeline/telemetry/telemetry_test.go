@@ -70,6 +70,24 @@ func TestStandardVariables(t *testing.T) {
 	}
 }
 
+func TestARequestsSpanHasTheConventionalAttributes(t *testing.T) {
+	receiver := otlptest.Start(t)
+	tel := start(t, io.Discard, "OTEL_EXPORTER_OTLP_ENDPOINT", receiver.URL)
+	request := httptest.NewRequest(http.MethodPost, "/v1/codes/SECRET", nil)
+	response, _ := tel.StartRequest(httptest.NewRecorder(), request, "POST /v1/codes/{code}")
+	response.WriteHeader(http.StatusServiceUnavailable)
+	require.NoError(t, tel.Close(t.Context()))
+	require.Len(t, receiver.Spans(), 1)
+	attributes := receiver.Spans()[0].Attributes
+	for name, want := range map[string]string{
+		"http.request.method": "POST", "http.route": "/v1/codes/{code}", "url.scheme": "http", "network.protocol.version": "1.1", "error.type": "503",
+	} {
+		assert.Equal(t, want, attributes[name].GetStringValue(), name)
+	}
+	assert.EqualValues(t, http.StatusServiceUnavailable, attributes["http.response.status_code"].GetIntValue())
+	assert.NotContains(t, receiver.Wire(), "SECRET")
+}
+
 func TestAnUnknownExporterIsRefused(t *testing.T) {
 	t.Setenv("OTEL_TRACES_EXPORTER", "zipkin")
 	_, err := telemetry.New(t.Context(), "test", io.Discard, slog.LevelInfo)
