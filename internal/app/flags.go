@@ -58,6 +58,7 @@ type HTTPFlags struct {
 	TokenKey       []string `placeholder:"KEY" help:"Keys of 32 or more characters. The first signs tokens, and all verify them."`
 	RateLimit      bool     `default:"true" help:"Limit each player's and address's requests. Use --rate-limit=false for load tests."`
 	TrustedProxies []string `placeholder:"CIDR" help:"Believe X-Forwarded-For from these addresses or networks."`
+	TrustedHops    int      `placeholder:"COUNT" help:"Believe at most this many of those proxies in a row, so that a client on their network cannot pass for one."`
 	AllowedOrigins []string `placeholder:"ORIGIN" help:"Other sites whose pages may call the API, or * for all."`
 	MaxConnections int      `default:"50000" help:"The most sockets and event streams open at once."`
 	// HTTPS says that the listener speaks TLS.
@@ -73,9 +74,12 @@ func (f HTTPFlags) scheme() string {
 }
 
 func (f HTTPFlags) config() (gateway.Config, error) {
-	config := gateway.Config{RateLimit: f.RateLimit, AllowedOrigins: f.AllowedOrigins, MaxConnections: f.MaxConnections}
+	config := gateway.Config{RateLimit: f.RateLimit, TrustedHops: f.TrustedHops, AllowedOrigins: f.AllowedOrigins, MaxConnections: f.MaxConnections}
 	if f.MaxConnections < 1 {
 		return config, fmt.Errorf("--max-connections is 1 or more, not %d", f.MaxConnections)
+	}
+	if f.TrustedHops < 0 || f.TrustedHops > 0 && len(f.TrustedProxies) == 0 {
+		return config, fmt.Errorf("--trusted-hops is 1 or more, and needs --trusted-proxies; it is %d", f.TrustedHops)
 	}
 	if f.PublicURL != "" {
 		origin, err := originOf(f.PublicURL)

@@ -127,3 +127,9 @@ func TestChartNamesTheCauseOfBadValues(t *testing.T) {
 		}
 	}
 }
+
+func TestChartBelievesOneProxy(t *testing.T) {
+	t.Parallel()
+	assert.Contains(t, render(t, "--set", "ingress.enabled=true,ingress.host=play.example"), "- --trusted-hops=1\n")
+	assert.NotContains(t, render(t), "--trusted-")
+}

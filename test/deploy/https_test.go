@@ -37,6 +37,7 @@ func TestAGivenCertificateIsReadAgainAndDropsNoStream(t *testing.T) {
 		defer reply.Body.Close()
 		assert.Equal(t, site+"/v1/time?from=plain", reply.Request.URL.String())
 		assert.Equal(t, "HTTP/2.0", reply.Proto)
+		assert.Equal(t, "max-age=31536000", reply.Header.Get("Strict-Transport-Security"))
 		if shown := reply.TLS.PeerCertificates[0].SerialNumber; shown.Int64() != serial {
 			return fmt.Errorf("it shows certificate %s", shown)
 		}

@@ -38,6 +38,8 @@ gateway:
     limits: { memory: 1Gi }
   # Whose X-Forwarded-For to believe, when httpRoute or ingress is on. Narrow it to your controller's pods.
   trustedProxies: [10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16, 100.64.0.0/10, "fc00::/7"]
+  # How many proxies in a row to believe: the controller, and any load balancer before it that adds to the header.
+  trustedHops: 1
   # Other sites whose pages may call the API.
   allowedOrigins: []
   extraArgs: []

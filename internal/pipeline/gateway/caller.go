@@ -2,13 +2,8 @@ package gateway
 
 import (
 	"context"
-	"net"
 	"net/http"
-	"net/netip"
-	"slices"
 	"strings"
-
-	"github.com/realclientip/realclientip-go"
 
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
@@ -23,7 +18,16 @@ type Caller struct {
 	// Salt is a secret of the player's, which no client sees.
 	Salt string
 	// Address is the client's IPv4 address or IPv6 network, for rate limits. The gateway sets it.
-	Address string
+	Address            string
+	behindUnnamedProxy bool
+}
+
+// Network is the caller's Address, or empty if that is a proxy's and says nothing of where they are.
+func (c Caller) Network() string {
+	if c.behindUnnamedProxy {
+		return ""
+	}
+	return c.Address
 }
 
 // NewID names something that the caller creates. The same Idempotency-Key gives the same ID, which
@@ -60,36 +64,4 @@ func tokenOf(r *http.Request) (token string, offered bool) {
 		}
 	}
 	return "", false
-}
-
-// forwardedBy reads X-Forwarded-For from the right, only as far as our own proxies vouch for it. A client
-// inside their network is the last hop.
-func forwardedBy(proxies []netip.Prefix) realclientip.Strategy {
-	var ranges []net.IPNet
-	for _, prefix := range proxies {
-		ranges = append(ranges, net.IPNet{IP: prefix.Addr().AsSlice(), Mask: net.CIDRMask(prefix.Bits(), prefix.Addr().BitLen())})
-	}
-	return realclientip.NewChainStrategy(
-		realclientip.Must(realclientip.NewRightmostTrustedRangeStrategy("X-Forwarded-For", ranges)),
-		realclientip.Must(realclientip.NewRightmostTrustedCountStrategy("X-Forwarded-For", 1)),
-	)
-}
-
-func (g *Gateway) addressOf(r *http.Request) string {
-	peer, err := netip.ParseAddrPort(r.RemoteAddr)
-	if err != nil {
-		return r.RemoteAddr
-	}
-	address := peer.Addr().Unmap()
-	if slices.ContainsFunc(g.config.TrustedProxies, func(proxies netip.Prefix) bool { return proxies.Contains(address) }) {
-		if forwarded, err := netip.ParseAddr(g.forwarded.ClientIP(r.Header, "")); err == nil {
-			address = forwarded.Unmap()
-		}
-	}
-	if address.Is6() {
-		// One household holds a whole /64.
-		network, _ := address.Prefix(64)
-		return network.String()
-	}
-	return address.String()
 }

@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"github.com/danielgtaylor/huma/v2"
-	"github.com/realclientip/realclientip-go"
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/telemetry"
@@ -30,12 +29,16 @@ const (
 	drainTimeout = 8 * time.Second
 	// cutOffAfter leaves time to move to another NATS server.
 	cutOffAfter = 2 * time.Second
+	// httpsOnly lasts a year, and leaves out subdomains, which may be other sites.
+	httpsOnly = "max-age=31536000"
 )
 
 // Config is what an operator sets.
 type Config struct {
 	RateLimit      bool
 	TrustedProxies []netip.Prefix
+	// TrustedHops is how many proxies in a row are believed, or 0 for all that are trusted.
+	TrustedHops int
 	// PublicURL is the origin of our own pages, such as https://play.example, or empty if it is unknown.
 	PublicURL string
 	// AllowedOrigins may call the API from a browser, besides our own pages. "*" allows all.
@@ -61,7 +64,7 @@ type Gateway struct {
 	players   *Limiter
 	strangers *Limiter
 	streams   *streams
-	forwarded realclientip.Strategy
+	proxies   *proxies
 	// routes goes by the mux's patterns.
 	routes map[string]Route
 	topics map[string]OpenFeed
@@ -73,7 +76,7 @@ type Gateway struct {
 
 // New makes a gateway with no routes but its OpenAPI document.
 func New(conn *bus.Conn, config Config, tel *telemetry.Telemetry) *Gateway {
-	g := &Gateway{Bus: conn, Telemetry: tel, config: config, mux: http.NewServeMux(), routes: map[string]Route{}, topics: map[string]OpenFeed{}, forwarded: forwardedBy(config.TrustedProxies)}
+	g := &Gateway{Bus: conn, Telemetry: tel, config: config, mux: http.NewServeMux(), routes: map[string]Route{}, topics: map[string]OpenFeed{}, proxies: newProxies(config, tel.Log)}
 	tel.Join("gateway")
 	g.api = newAPI(g.mux)
 	g.players = g.NewLimiter(playerRequestsPerSecond, playerBurst)
@@ -150,6 +153,10 @@ func (g *Gateway) Ready() error {
 
 // ServeHTTP applies what holds for every route: origins, tokens, and rate limits.
 func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	// Behind a proxy, only the public URL tells that the browser has used HTTPS.
+	if r.TLS != nil || strings.HasPrefix(g.config.PublicURL, "https://") {
+		w.Header().Set("Strict-Transport-Security", httpsOnly)
+	}
 	if !strings.HasPrefix(r.URL.Path, "/v1/") && r.URL.Path != "/openapi.json" {
 		g.Page.ServeHTTP(w, r)
 		return
@@ -172,12 +179,13 @@ func (g *Gateway) serveAdmitted(w http.ResponseWriter, r *http.Request) {
 }
 
 func (g *Gateway) admit(r *http.Request, route Route) (Caller, error) {
-	address := g.addressOf(r)
+	stranger := g.proxies.callerOf(r)
+	address := stranger.Address
 	if g.Bus.Partitions() == 0 {
 		return Caller{}, protocol.Refuse(protocol.Unavailable, "the service is starting")
 	}
 	if route.AnyToken {
-		return Caller{Address: address}, g.strangers.Allow(address)
+		return stranger, g.strangers.Allow(address)
 	}
 	token, offered := tokenOf(r)
 	// A caller with no token has no seat.
@@ -187,7 +195,7 @@ func (g *Gateway) admit(r *http.Request, route Route) (Caller, error) {
 		}
 	}
 	if !offered {
-		return Caller{Address: address}, g.strangers.Allow(address)
+		return stranger, g.strangers.Allow(address)
 	}
 	caller, err := g.Authenticate(r.Context(), token)
 	if route.EvenIfBanned && protocol.CodeOf(err) == protocol.Banned {
@@ -199,7 +207,7 @@ func (g *Gateway) admit(r *http.Request, route Route) (Caller, error) {
 		}
 		return Caller{}, err
 	}
-	caller.Address = address
+	caller.Address, caller.behindUnnamedProxy = address, stranger.behindUnnamedProxy
 	return caller, g.players.Allow(caller.ID)
 }
 

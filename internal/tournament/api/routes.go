@@ -35,6 +35,8 @@ type api struct {
 	upcoming    *cache.Cache[Paging, protocol.TournamentList]
 	publicURL   string
 	hasProvider bool
+	// seesUnnamedProxy says that callers' networks cannot be told apart.
+	seesUnnamedProxy func() bool
 }
 
 func post(name, path, summary string) gateway.Route {
@@ -49,7 +51,8 @@ func Mount(gw *gateway.Gateway, publicURL string, hasProvider bool) {
 		guesses: gw.NewLimiter(guessesPerSecond, guessBurst),
 		pages:   newCache(maxPages, time.Second, gw.NameEpoch), files: newCache(maxFiles, time.Minute, gw.NameEpoch),
 		uploads: make(chan struct{}, uploadsAtOnce), unpacking: make(chan struct{}, 1), publicURL: publicURL, hasProvider: hasProvider,
-		upcoming: cache.New[Paging, protocol.TournamentList](cache.Options{Size: maxPages, Lifetime: time.Second}),
+		upcoming:         cache.New[Paging, protocol.TournamentList](cache.Options{Size: maxPages, Lifetime: time.Second}),
+		seesUnnamedProxy: gw.SeesUnnamedProxy,
 	}
 	create := post("create-tournament", root, "Create a tournament")
 	create.Status, create.Newcomer = http.StatusCreated, true
@@ -81,11 +84,23 @@ func (a *api) create(ctx context.Context, caller gateway.Caller, in *creation) (
 	if err != nil {
 		return nil, err
 	}
-	if body.Conditions.Provider && !a.hasProvider {
-		return nil, protocol.Refuse(protocol.BadOption, "conditions.provider would keep everyone out, as this site has no sign-in provider")
+	if err := a.checkEnforceable(body.Conditions); err != nil {
+		return nil, err
 	}
 	id := caller.NewID("tournament", in.IdempotencyKey)
 	return gateway.Answer(service.Ask(ctx, a.conn, service.Create, service.Request[protocol.NewTournament]{Tournament: id, By: caller.ID, Body: body}))
+}
+
+// checkEnforceable refuses conditions that this site could not hold entrants to.
+func (a *api) checkEnforceable(conditions protocol.Conditions) error {
+	switch {
+	case conditions.Provider && !a.hasProvider:
+		return protocol.Refuse(protocol.BadOption, "conditions.provider would keep everyone out, as this site has no sign-in provider")
+	case conditions.MaxPerNetwork > 0 && a.seesUnnamedProxy():
+		return protocol.Because("unnamed_proxy").Refuse(protocol.BadOption,
+			"conditions.max_per_network cannot hold, as this site is behind a proxy and cannot tell networks apart; its operator must set --trusted-proxies")
+	}
+	return nil
 }
 
 type change[Body any] struct {
@@ -116,7 +131,7 @@ func (a *api) command(ctx context.Context, caller gateway.Caller, in *change[pro
 // forward makes a handler that passes its body to the service.
 func forward[Body any](a *api, query bus.Request[service.Request[Body], int]) func(context.Context, gateway.Caller, *change[Body]) (*gateway.Reply[Stored], error) {
 	return func(ctx context.Context, caller gateway.Caller, in *change[Body]) (*gateway.Reply[Stored], error) {
-		version, err := service.Ask(ctx, a.conn, query, service.Request[Body]{Tournament: in.ID, By: caller.ID, Address: caller.Address, Body: in.Body})
+		version, err := service.Ask(ctx, a.conn, query, service.Request[Body]{Tournament: in.ID, By: caller.ID, Address: caller.Network(), Body: in.Body})
 		return gateway.Answer(Stored{version}, err)
 	}
 }

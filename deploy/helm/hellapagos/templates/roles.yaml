@@ -56,6 +56,7 @@ spec:
             - --listen=0.0.0.0:8080
             {{- if and (or $.Values.ingress.enabled $.Values.httpRoute.enabled) $values.trustedProxies }}
             - --trusted-proxies={{ join "," $values.trustedProxies }}
+            - --trusted-hops={{ $values.trustedHops | default 1 }}
             {{- end }}
             {{- with $values.allowedOrigins }}
             - --allowed-origins={{ join "," . }}

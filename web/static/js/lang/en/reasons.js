@@ -33,6 +33,9 @@ export default {
   'error.reason.passkey_cancelled': 'No passkey was used.',
   'error.reason.passkey_exists': 'This device already has a passkey for your player.',
   'error.reason.provider_down': 'The sign-in provider doesn’t answer. Try again later.',
+  'error.reason.provider_misnamed': 'This site’s sign-in provider is set up wrongly. Tell the site’s owner.',
+  'error.reason.unnamed_proxy':
+    'This site can’t tell networks apart, as it is behind a proxy. Leave out the limit on entries from one network, or ask the site’s owner to set --trusted-proxies.',
   'error.reason.provider_refused': 'The provider didn’t sign you in. Begin again.',
   'error.reason.unknown_subject':
     'No player is linked to that account. Pick a name first, and link it under “Your player”.',

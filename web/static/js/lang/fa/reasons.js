@@ -33,6 +33,9 @@ export default {
   'error.reason.passkey_cancelled': 'از هیچ کلید عبوری استفاده نشد.',
   'error.reason.passkey_exists': 'این دستگاه برای بازیکن شما کلید عبور دارد.',
   'error.reason.provider_down': 'سرویس ورود پاسخ نمی‌دهد. بعداً دوباره تلاش کنید.',
+  'error.reason.provider_misnamed': 'سرویس ورود این سایت درست تنظیم نشده است. به صاحب سایت خبر بدهید.',
+  'error.reason.unnamed_proxy':
+    'این سایت پشت پراکسی است و شبکه‌ها را از هم تشخیص نمی‌دهد. سقف ثبت‌نام از یک شبکه را بردارید، یا از صاحب سایت بخواهید گزینهٔ trusted-proxies را تنظیم کند.',
   'error.reason.provider_refused': 'سرویس ورود شما را تأیید نکرد. دوباره شروع کنید.',
   'error.reason.unknown_subject':
     'هیچ بازیکنی به این حساب پیوند ندارد. نخست نامی انتخاب کنید و از «بازیکن شما» آن را پیوند دهید.',
