@@ -128,9 +128,9 @@ linters:
             - { pkg: crypto/rand, desc: a pure package is handed its seeds }
         only-bus-knows-nats:
           list-mode: lax
-          files: ["!**/internal/pipeline/{bus,embedded}/**", "!**/test/**", "!$test"]
+          files: ["!**/internal/pipeline/{bus,rpc,embedded}/**", "!**/test/**", "!$test"]
           deny:
-            - { pkg: github.com/nats-io, desc: only bus and embedded import NATS }
+            - { pkg: github.com/nats-io, desc: only bus, rpc and embedded import NATS }
         roles-link-no-nats-server:
           list-mode: lax
           files: ["!**/internal/{pipeline/embedded,app/standalone,app/operator,testkit}/**", "!**/test/**", "!$test"]

@@ -8,9 +8,9 @@ import (
 	"hellapagos/internal/domain"
 	"hellapagos/internal/ops/timeline"
 	"hellapagos/internal/people/chat"
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/coordinator"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/play/botrunner"
 	"hellapagos/internal/play/quickmatch"
 	"hellapagos/internal/protocol"
@@ -60,7 +60,7 @@ func (p *Process) Coordinate() (*coordinator.Coordinator, error) {
 			p.timeline.Companion,
 			director.New(p.Telemetry.Registry).Companion,
 		},
-		Singletons: []bus.Singleton{
+		Singletons: []lease.Singleton{
 			func(ctx context.Context) error { return quickmatch.Run(ctx, p.Bus, p.Telemetry.Log) },
 		},
 	}

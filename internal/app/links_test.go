@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/people/onetime"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/play/invite"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
@@ -39,7 +40,7 @@ func TestAShortCodeLeadsToItsTable(t *testing.T) {
 	guest.Get("/v1/codes/UUUUUU").Refused(http.StatusNotFound, protocol.NotFound)
 	host.Post("/v1/games/nowhere/code", nil).Refused(http.StatusNotFound, protocol.NotFound)
 
-	require.NoError(t, server.Bus.Bucket("code").Put(t.Context(), onetime.Key(code), []byte(`{"game": "another"}`), 0))
+	require.NoError(t, vault.NewBucket(server.Bus, "code").Put(t.Context(), onetime.Key(code), []byte(`{"game": "another"}`), 0))
 	second := shortCode(host, game)
 	assert.Equal(t, game, destination(guest.Get("/v1/codes/"+second)))
 	assert.Equal(t, "another", destination(guest.Get("/v1/codes/"+code)), "a code that is taken stays so")

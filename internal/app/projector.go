@@ -11,7 +11,7 @@ import (
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/rating"
 	"hellapagos/internal/people/signin"
-	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/pipeline/projection"
 	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/play/archive"
@@ -92,7 +92,7 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 				return season.New(p.Bus, p.Players).Run(ctx, partition.Number)
 			},
 		},
-		Singletons: []bus.Singleton{
+		Singletons: []lease.Singleton{
 			func(ctx context.Context) error { return rating.New(p.Bus, p.Players, p.Telemetry.Log).Run(ctx) },
 			func(ctx context.Context) error { return mygames.IndexFinished(ctx, p.Bus, p.Telemetry.Log) },
 		},

@@ -13,7 +13,7 @@ import (
 	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/signin"
-	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 )
@@ -53,12 +53,12 @@ func methodsOf(player *apptest.Client) []signin.Method {
 // editStored changes every value of a bucket, which is how these tests let minutes pass.
 func editStored(t *testing.T, server *apptest.Server, name string, edit func(object)) {
 	t.Helper()
-	bucket := server.Bus.Bucket(name)
+	bucket := vault.NewBucket(server.Bus, name)
 	entries, err := bucket.Newest(t.Context(), ">", 0, 100)
 	require.NoError(t, err)
 	require.NotEmpty(t, entries)
 	for _, entry := range entries {
-		_, err := bus.Update(t.Context(), bucket, entry.Key, 0, func(value *object) error {
+		_, err := vault.Update(t.Context(), bucket, entry.Key, 0, func(value *object) error {
 			edit(*value)
 			return nil
 		})
@@ -174,7 +174,7 @@ func TestErasureCoversEveryEarlierNameAndEveryWayToSignIn(t *testing.T) {
 	leaver.Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
 	assert.Empty(t, filesHolding(t, server.Flags.Data, "Zubaida"))
 	for _, name := range []string{"sign-in", "sign-in-owner"} {
-		left, err := server.Bus.Bucket(name).Newest(t.Context(), ">", 0, 1)
+		left, err := vault.NewBucket(server.Bus, name).Newest(t.Context(), ">", 0, 1)
 		require.NoError(t, err)
 		assert.Empty(t, left, name)
 	}

@@ -16,6 +16,7 @@ import (
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 	"hellapagos/test/rig"
@@ -112,14 +113,14 @@ func checkGatewayIsKeptFromTheLog(t *testing.T, cluster *rig.Cluster, conn *bus.
 	assert.Equal(t, before, after[:len(after)-1])
 	_, err = conn.Partition(partition).Events.Last(t.Context(), subject("evt", "planted"))
 	require.ErrorIs(t, err, bus.ErrNotFound)
-	_, _, err = conn.Bucket("planted").Get(t.Context(), "key")
+	_, _, err = vault.NewBucket(conn, "planted").Get(t.Context(), "key")
 	require.ErrorIs(t, err, bus.ErrNotFound)
 
 	require.NoError(t, insider.Publish(subject("sys", game), abort))
 	players[0].Await(game, func(view protocol.View) bool { return view.Phase == protocol.PhaseOver })
 	require.NoError(t, insider.PublishRequest("query.any.installation", "kv.planted.key", []byte("{}")))
 	apptest.Until(t, "the core's reply subject has written to a stream", func() bool {
-		_, _, err := conn.Bucket("planted").Get(t.Context(), "key")
+		_, _, err := vault.NewBucket(conn, "planted").Get(t.Context(), "key")
 		return err == nil
 	})
 }

@@ -20,6 +20,7 @@ import (
 	"hellapagos/internal/ops/storage"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/testkit/apptest"
 )
 
@@ -78,7 +79,7 @@ func TestABackupCrossesALinkOfTenMegabits(t *testing.T) {
 	for key := range 8 {
 		noise := make([]byte, 1_000_000)
 		_, _ = rand.Read(noise)
-		require.NoError(t, conn.Bucket("noise").Put(t.Context(), fmt.Sprint("k", key), noise, 0))
+		require.NoError(t, vault.NewBucket(conn, "noise").Put(t.Context(), fmt.Sprint("k", key), noise, 0))
 	}
 	remote := install(t, bus.Options{URLs: slowLink(t, nats.Addr().String(), 10e6/8)})
 	file := filepath.Join(t.TempDir(), "backup.zip")
@@ -105,7 +106,7 @@ func TestPruneFreesAnAccountThatIsAtNATSsOwnLimit(t *testing.T) {
 	require.NoError(t, nats.GlobalAccount().UpdateJetStreamLimits(map[string]server.JetStreamAccountLimits{
 		"": {MaxStore: usage.UsedBytes, MaxMemory: -1, MaxStreams: -1, MaxConsumers: -1, MaxAckPending: -1},
 	}))
-	write := func() error { return conn.Bucket("people").Put(t.Context(), "ana", []byte("Ana"), 0) }
+	write := func() error { return vault.NewBucket(conn, "people").Put(t.Context(), "ana", []byte("Ana"), 0) }
 	require.Error(t, write())
 
 	count, err := storage.Prune(t.Context(), conn, time.Now(), false)

@@ -22,6 +22,7 @@ import (
 	"hellapagos/internal/app/operator"
 	"hellapagos/internal/ops/storage"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/testkit/apptest"
 )
 
@@ -59,7 +60,7 @@ func TestABackupOfADamagedNATSFailsEachTime(t *testing.T) {
 		store := t.TempDir()
 		nats, conn := startNATSIn(t, store, "")
 		for key := range 20 {
-			require.NoError(t, conn.Bucket("p").Put(t.Context(), fmt.Sprint("k", key), make([]byte, 100), 0))
+			require.NoError(t, vault.NewBucket(conn, "p").Put(t.Context(), fmt.Sprint("k", key), make([]byte, 100), 0))
 		}
 		// A running NATS would copy the sound records that it still has in memory.
 		nats.Shutdown()
@@ -89,7 +90,7 @@ func (w *firstWrite) Write(data []byte) (int, error) {
 func TestABackupHoldsAValueThatIsReplacedWhileItIsCopied(t *testing.T) {
 	t.Parallel()
 	_, conn := startNATS(t)
-	people := conn.Bucket("p")
+	people := vault.NewBucket(conn, "p")
 	for key := range 20 {
 		noise := make([]byte, 900_000)
 		_, _ = rand.Read(noise)
@@ -119,7 +120,7 @@ func TestHealNodeLeavesAloneWhatItCannotReadOrReplace(t *testing.T) {
 	heal := func(key string, harm func(store string)) (string, error) {
 		store := t.TempDir()
 		nats, conn := startNATSIn(t, store, key)
-		require.NoError(t, conn.Bucket("p").Put(t.Context(), "ana", make([]byte, 1000), 0))
+		require.NoError(t, vault.NewBucket(conn, "p").Put(t.Context(), "ana", make([]byte, 1000), 0))
 		nats.Shutdown()
 		nats.WaitForShutdown()
 		harm(store)

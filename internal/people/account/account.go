@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"hellapagos/internal/people/token"
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 )
 
@@ -92,7 +92,7 @@ func (d *Directory) amend(ctx context.Context, id string, edit func(*Standing) e
 	if err != nil {
 		return Account{}, err
 	}
-	account.Standing, err = bus.Update(ctx, d.accounts, id, 0, edit)
+	account.Standing, err = vault.Update(ctx, d.accounts, id, 0, edit)
 	if _, refused := errors.AsType[*protocol.Refusal](err); refused {
 		return Account{}, err
 	}

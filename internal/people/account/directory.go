@@ -14,6 +14,8 @@ import (
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/rpc"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 )
 
@@ -55,9 +57,9 @@ func (p Profile) Public() string {
 type Directory struct {
 	conn     *bus.Conn
 	log      *slog.Logger
-	people   bus.Bucket
-	accounts bus.Bucket
-	erasures bus.Bucket
+	people   vault.Bucket
+	accounts vault.Bucket
+	erasures vault.Bucket
 	cache    *playerCache[person]
 	stop     func()
 
@@ -69,7 +71,7 @@ type Directory struct {
 func NewDirectory(conn *bus.Conn, log *slog.Logger) (*Directory, error) {
 	d := &Directory{
 		conn: conn, log: log, cache: newCache[person](conn),
-		people: conn.Bucket("person"), accounts: conn.Bucket("account"), erasures: conn.Bucket("erasure"),
+		people: vault.NewBucket(conn, "person"), accounts: vault.NewBucket(conn, "account"), erasures: vault.NewBucket(conn, "erasure"),
 	}
 	var err error
 	d.stop, err = changes.Subscribe(conn, bus.EveryKey, func(news change) {
@@ -96,9 +98,9 @@ func (d *Directory) register(ctx context.Context, idPrefix, rawName string) (Acc
 	if err != nil {
 		return Account{}, err
 	}
-	id := idPrefix + ids.Derive("player", bus.RequestID(ctx))
+	id := idPrefix + ids.Derive("player", rpc.RequestID(ctx))
 	made, err := d.cache.load(ctx, id, func(ctx context.Context) (person, error) {
-		return bus.Update(ctx, d.people, id, 0, func(stored *person) error {
+		return vault.Update(ctx, d.people, id, 0, func(stored *person) error {
 			if stored.Name == "" {
 				*stored = person{Name: name, Key: make([]byte, keyBytes), Created: time.Now().UTC().Truncate(time.Hour)}
 				_, _ = rand.Read(stored.Key)
@@ -173,9 +175,9 @@ func (d *Directory) person(ctx context.Context, id string) (person, error) {
 
 func (d *Directory) readPerson(ctx context.Context, id string) (person, error) {
 	return d.cache.load(ctx, id, func(ctx context.Context) (person, error) {
-		found, err := bus.Load[person](ctx, d.people, id)
+		found, err := vault.Load[person](ctx, d.people, id)
 		if err == nil && found.Name != "" {
-			found.standing, err = bus.Load[Standing](ctx, d.accounts, id)
+			found.standing, err = vault.Load[Standing](ctx, d.accounts, id)
 		}
 		if err == nil && found.standing.SealedName != nil {
 			found.newName, err = found.unseal(found.standing.SealedName)

@@ -7,6 +7,7 @@ import (
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
 
@@ -100,7 +101,7 @@ func (g *Gate) SignUpProgram(ctx context.Context, rawName string) (Identity, err
 	return g.signUp(ctx, programQuery, rawName)
 }
 
-func (g *Gate) signUp(ctx context.Context, register bus.Write[string, Account], rawName string) (Identity, error) {
+func (g *Gate) signUp(ctx context.Context, register rpc.Write[string, Account], rawName string) (Identity, error) {
 	name, err := names.Clean(rawName)
 	if err != nil {
 		return Identity{}, err

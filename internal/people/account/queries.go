@@ -7,6 +7,8 @@ import (
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/rpc"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 )
 
@@ -31,19 +33,19 @@ type transfer struct {
 var (
 	changes = bus.Topic[change]{Name: "player"}
 
-	registerQuery = bus.Write[string, Account]{Name: "player-register"}
-	programQuery  = bus.Write[string, Account]{Name: "player-register-program"}
-	accountQuery  = bus.Read[string, Account]{Name: "player-account"}
-	revokeQuery   = bus.Write[revocation, Account]{Name: "player-revoke"}
-	renameQuery   = bus.Write[renaming, struct{}]{Name: "player-rename"}
-	transferQuery = bus.Write[token.Claims, onetime.Ticket]{Name: "player-transfer"}
-	claimQuery    = bus.Write[string, Account]{Name: "player-claim"}
-	eraseQuery    = bus.Write[string, struct{}]{Name: "player-erase"}
+	registerQuery = rpc.Write[string, Account]{Name: "player-register"}
+	programQuery  = rpc.Write[string, Account]{Name: "player-register-program"}
+	accountQuery  = rpc.Read[string, Account]{Name: "player-account"}
+	revokeQuery   = rpc.Write[revocation, Account]{Name: "player-revoke"}
+	renameQuery   = rpc.Write[renaming, struct{}]{Name: "player-rename"}
+	transferQuery = rpc.Write[token.Claims, onetime.Ticket]{Name: "player-transfer"}
+	claimQuery    = rpc.Write[string, Account]{Name: "player-claim"}
+	eraseQuery    = rpc.Write[string, struct{}]{Name: "player-erase"}
 )
 
 // Serve answers the gateways, and finishes erasures that were cut short, until ctx ends.
 func (d *Directory) Serve(ctx context.Context, erasure ...ErasureStep) error {
-	stop, err := bus.Service{
+	stop, err := rpc.Service{
 		registerQuery.By(d.Register), programQuery.By(d.registerProgram), accountQuery.By(d.Account), revokeQuery.By(d.revoke),
 		transferQuery.By(d.offerTransfer), claimQuery.By(d.claimTransfer), renameQuery.By(d.rename),
 		eraseQuery.By(func(ctx context.Context, id string) (struct{}, error) { return struct{}{}, d.erase(ctx, id, erasure) }),
@@ -65,7 +67,7 @@ func Erase(ctx context.Context, conn *bus.Conn, id string) error {
 }
 
 func (d *Directory) transfers() onetime.Store[transfer] {
-	return onetime.Store[transfer]{Bucket: d.conn.Bucket("transfer"), Lifetime: transferLifetime}
+	return onetime.Store[transfer]{Bucket: vault.NewBucket(d.conn, "transfer"), Lifetime: transferLifetime}
 }
 
 func (d *Directory) offerTransfer(ctx context.Context, claims token.Claims) (onetime.Ticket, error) {
@@ -74,7 +76,7 @@ func (d *Directory) offerTransfer(ctx context.Context, claims token.Claims) (one
 
 func (d *Directory) claimTransfer(ctx context.Context, code string) (Account, error) {
 	// The new device has no identity yet, so each request is a claimant of its own.
-	offered, err := d.transfers().Claim(ctx, code, bus.RequestID(ctx))
+	offered, err := d.transfers().Claim(ctx, code, rpc.RequestID(ctx))
 	if err != nil {
 		return Account{}, err
 	}

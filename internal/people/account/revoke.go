@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"hellapagos/internal/people/token"
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/rpc"
 )
 
 // repeatWindow is how long a revoked token can repeat the request that revoked it.
@@ -22,7 +22,7 @@ type revocation struct {
 func (d *Directory) revoke(ctx context.Context, asked revocation) (Account, error) {
 	request := asked.Key
 	if request == "" {
-		request = bus.RequestID(ctx)
+		request = rpc.RequestID(ctx)
 	}
 	account, err := d.Account(ctx, asked.Player)
 	switch {

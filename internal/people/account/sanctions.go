@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 )
 
@@ -82,7 +82,7 @@ func (d *Directory) Select(ctx context.Context, passes func(Standing) bool) (pla
 const timedBanSlack = time.Hour
 
 // timedBans has a key for each player whose ban has an end.
-func (d *Directory) timedBans() bus.Bucket { return d.conn.Bucket("timed-ban") }
+func (d *Directory) timedBans() vault.Bucket { return vault.NewBucket(d.conn, "timed-ban") }
 
 // announceEndedBans brings back the names of those whose ban has run out.
 func (d *Directory) announceEndedBans(ctx context.Context) error {

@@ -12,6 +12,7 @@ import (
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
 
@@ -46,15 +47,15 @@ type post struct {
 }
 
 var (
-	sayQuery  = bus.Write[post, int]{Name: "chat-say"}
-	readQuery = bus.Read[reading, Page]{Name: "chat-read"}
+	sayQuery  = rpc.Write[post, int]{Name: "chat-say"}
+	readQuery = rpc.Read[reading, Page]{Name: "chat-read"}
 
 	errNoGame = protocol.Refuse(protocol.NotFound, "no such game")
 )
 
 // Endpoints are the requests that the service answers.
-func (s *Service) Endpoints() bus.Service {
-	return bus.Service{sayQuery.By(s.say), readQuery.By(s.read)}
+func (s *Service) Endpoints() rpc.Service {
+	return rpc.Service{sayQuery.By(s.say), readQuery.By(s.read)}
 }
 
 // Say posts the say command of a seated person or bot, once for each command ID. It gives the

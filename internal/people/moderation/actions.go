@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
 
@@ -123,7 +124,7 @@ func (s *Service) writeLog(ctx context.Context, line LogLine) (err error) {
 		}
 	}
 	data, _ := json.Marshal(stored)
-	return s.log.Put(ctx, cmp.Or(line.About.Player, line.Tournament)+"."+bus.RequestID(ctx), data, 0)
+	return s.log.Put(ctx, cmp.Or(line.About.Player, line.Tournament)+"."+rpc.RequestID(ctx), data, 0)
 }
 
 // IsUnlisted says whether a tournament is kept off the public list.

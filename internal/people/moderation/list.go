@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"hellapagos/internal/people/account"
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 )
 
@@ -67,7 +67,7 @@ func (s *Service) Page(ctx context.Context, scope Scope, after string, limit int
 	return page, nil
 }
 
-func (s *Service) newest(ctx context.Context, scope Scope, after string, count int) ([]bus.Entry, error) {
+func (s *Service) newest(ctx context.Context, scope Scope, after string, count int) ([]vault.Entry, error) {
 	below, err := strconv.ParseUint(cmp.Or(after, "0"), 10, 64)
 	if err != nil {
 		return nil, protocol.Refuse(protocol.Malformed, "after is not the next of an earlier page")
@@ -82,7 +82,7 @@ func (s *Service) newest(ctx context.Context, scope Scope, after string, count i
 }
 
 // open gives account.ErrErased if either party is.
-func (s *Service) open(ctx context.Context, e bus.Entry) (Report, error) {
+func (s *Service) open(ctx context.Context, e vault.Entry) (Report, error) {
 	var stored storedReport
 	if json.Unmarshal(e.Value, &stored) != nil {
 		return Report{}, fmt.Errorf("the report %s is damaged", e.Key)

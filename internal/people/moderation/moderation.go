@@ -15,6 +15,8 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/rpc"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 )
 
@@ -30,9 +32,9 @@ type Service struct {
 	players *account.Directory
 	chat    *chat.Service
 	// reports has the keys TOURNAMENT.GAME.BY.ABOUT, so a second report replaces the first.
-	reports bus.Bucket
+	reports vault.Bucket
 	// log has the keys SUBJECT.REQUEST, and unlisted one for each tournament that is kept off the public list.
-	log, unlisted bus.Bucket
+	log, unlisted vault.Bucket
 	conn          *bus.Conn
 	withdraw      Withdraw
 }
@@ -44,7 +46,7 @@ type Withdraw func(ctx context.Context, conn *bus.Conn, player string) error
 func New(conn *bus.Conn, players *account.Directory, tables chat.Tables, talk *chat.Service, withdraw Withdraw) *Service {
 	return &Service{
 		tables: tables, players: players, chat: talk, conn: conn, withdraw: withdraw,
-		reports: conn.Bucket("report"), log: conn.Bucket("moderation-log"), unlisted: conn.Bucket("unlisted"),
+		reports: vault.NewBucket(conn, "report"), log: vault.NewBucket(conn, "moderation-log"), unlisted: vault.NewBucket(conn, "unlisted"),
 	}
 }
 
@@ -67,13 +69,13 @@ type storedReport struct {
 }
 
 var (
-	fileQuery         = bus.Write[filing, struct{}]{Name: "report"}
-	fileFromPageQuery = bus.Write[filing, struct{}]{Name: "report-from-page"}
+	fileQuery         = rpc.Write[filing, struct{}]{Name: "report"}
+	fileFromPageQuery = rpc.Write[filing, struct{}]{Name: "report-from-page"}
 )
 
 // Endpoints are the requests that the service answers.
-func (s *Service) Endpoints() bus.Service {
-	return bus.Service{
+func (s *Service) Endpoints() rpc.Service {
+	return rpc.Service{
 		fileQuery.By(s.fileAtTable), fileFromPageQuery.By(s.fileFromPage),
 		casesQuery.By(s.cases), logQuery.By(s.readLog), actQuery.By(s.actAsModerator),
 	}

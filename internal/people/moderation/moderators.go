@@ -8,7 +8,8 @@ import (
 	"strconv"
 
 	"hellapagos/internal/people/account"
-	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/rpc"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 )
 
@@ -48,9 +49,9 @@ type request struct {
 }
 
 var (
-	casesQuery = bus.Read[request, CasesPage]{Name: "moderation-reports"}
-	logQuery   = bus.Read[request, LogPage]{Name: "moderation-log"}
-	actQuery   = bus.Write[request, struct{}]{Name: "moderation-act"}
+	casesQuery = rpc.Read[request, CasesPage]{Name: "moderation-reports"}
+	logQuery   = rpc.Read[request, LogPage]{Name: "moderation-log"}
+	actQuery   = rpc.Write[request, struct{}]{Name: "moderation-act"}
 )
 
 func (s *Service) checkModerator(ctx context.Context, player string) error {
@@ -118,7 +119,7 @@ func (s *Service) readLog(ctx context.Context, r request) (LogPage, error) {
 	return page, nil
 }
 
-func (s *Service) openLine(ctx context.Context, entry bus.Entry) (LogLine, error) {
+func (s *Service) openLine(ctx context.Context, entry vault.Entry) (LogLine, error) {
 	var line storedLine
 	if json.Unmarshal(entry.Value, &line) != nil {
 		return LogLine{}, fmt.Errorf("the moderation log's line %s is damaged", entry.Key)

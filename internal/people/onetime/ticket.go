@@ -6,7 +6,8 @@ import (
 	"crypto/sha256"
 	"time"
 
-	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/rpc"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 )
 
@@ -21,7 +22,7 @@ type Ticket struct {
 
 // Store keeps the tickets of one purpose, each with the grant that it stands for.
 type Store[Grant any] struct {
-	Bucket   bus.Bucket
+	Bucket   vault.Bucket
 	Lifetime time.Duration
 }
 
@@ -39,9 +40,9 @@ func (t storedTicket[Grant]) usableBy(claimant string) bool {
 
 // Issue makes a ticket. Each copy of a request gets the same one.
 func (s Store[Grant]) Issue(ctx context.Context, grant Grant) (Ticket, error) {
-	random := sha256.Sum256([]byte(bus.RequestID(ctx)))
+	random := sha256.Sum256([]byte(rpc.RequestID(ctx)))
 	code := Spell(random[:length])
-	stored, err := bus.Update(ctx, s.Bucket, Key(code), s.Lifetime, func(t *storedTicket[Grant]) error {
+	stored, err := vault.Update(ctx, s.Bucket, Key(code), s.Lifetime, func(t *storedTicket[Grant]) error {
 		if t.ExpiresAt.IsZero() {
 			t.Grant, t.ExpiresAt = grant, time.Now().Add(s.Lifetime).UTC().Truncate(time.Second)
 		}
@@ -52,7 +53,7 @@ func (s Store[Grant]) Issue(ctx context.Context, grant Grant) (Ticket, error) {
 
 // Peek gives a ticket's grant if the claimant could claim it, and uses nothing up.
 func (s Store[Grant]) Peek(ctx context.Context, code, claimant string) (Grant, error) {
-	stored, err := bus.Load[storedTicket[Grant]](ctx, s.Bucket, Key(code))
+	stored, err := vault.Load[storedTicket[Grant]](ctx, s.Bucket, Key(code))
 	if err == nil && !stored.usableBy(claimant) {
 		err = errNoTicket
 	}
@@ -61,7 +62,7 @@ func (s Store[Grant]) Peek(ctx context.Context, code, claimant string) (Grant, e
 
 // Claim uses a ticket up. The same claimant, who must not be "", may claim it again, to retry what it is for.
 func (s Store[Grant]) Claim(ctx context.Context, code, claimant string) (Grant, error) {
-	stored, err := bus.Update(ctx, s.Bucket, Key(code), s.Lifetime, func(t *storedTicket[Grant]) error {
+	stored, err := vault.Update(ctx, s.Bucket, Key(code), s.Lifetime, func(t *storedTicket[Grant]) error {
 		if !t.usableBy(claimant) {
 			return errNoTicket
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/people/onetime"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/bustest"
 )
@@ -23,7 +24,7 @@ func TestTypingIsForgiven(t *testing.T) {
 }
 
 func TestOneOfManyClaimantsWinsAndMayRetry(t *testing.T) {
-	tickets := onetime.Store[string]{Bucket: bustest.New(t).Bucket("test"), Lifetime: time.Hour}
+	tickets := onetime.Store[string]{Bucket: vault.NewBucket(bustest.New(t), "test"), Lifetime: time.Hour}
 	issued, err := tickets.Issue(t.Context(), "a seat")
 	require.NoError(t, err)
 	_, err = tickets.Peek(t.Context(), issued.Code, "a preview")
@@ -48,7 +49,7 @@ func TestOneOfManyClaimantsWinsAndMayRetry(t *testing.T) {
 }
 
 func TestTicketsExpireAndOnlyHashesAreStored(t *testing.T) {
-	tickets := onetime.Store[string]{Bucket: bustest.New(t).Bucket("test"), Lifetime: 2 * time.Second}
+	tickets := onetime.Store[string]{Bucket: vault.NewBucket(bustest.New(t), "test"), Lifetime: 2 * time.Second}
 	issued, err := tickets.Issue(t.Context(), "a seat")
 	require.NoError(t, err)
 	stored, _, err := tickets.Bucket.Get(t.Context(), onetime.Key(issued.Code))

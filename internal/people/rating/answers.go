@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/lease"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
 
@@ -24,14 +26,14 @@ type window struct {
 }
 
 var (
-	playerQuery      = bus.Read[string, protocol.PlayerPage]{Name: "rating-player"}
-	playedQuery      = bus.Read[string, int]{Name: "rating-played"}
-	leaderboardQuery = bus.Read[window, protocol.Leaderboard]{Name: "rating-leaderboard"}
+	playerQuery      = rpc.Read[string, protocol.PlayerPage]{Name: "rating-player"}
+	playedQuery      = rpc.Read[string, int]{Name: "rating-played"}
+	leaderboardQuery = rpc.Read[window, protocol.Leaderboard]{Name: "rating-leaderboard"}
 )
 
 // Played is how many games a player has played to their end, rated or not.
 func Played(ctx context.Context, conn *bus.Conn, player string) (int, error) {
-	return playedQuery.AskOwner(ctx, conn, bus.SingletonPartition, player)
+	return playedQuery.AskOwner(ctx, conn, lease.SingletonPartition, player)
 }
 
 func (r *Ratings) played(_ context.Context, player string) (int, error) {

@@ -11,6 +11,7 @@ import (
 
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
 
@@ -55,7 +56,7 @@ func (r *Ratings) Run(ctx context.Context) error {
 	if err := r.bans.load(ctx, r.people); err != nil {
 		return err
 	}
-	service := bus.Service{playerQuery.By(r.playerPage), leaderboardQuery.By(r.leaderboard), playedQuery.By(r.played)}
+	service := rpc.Service{playerQuery.By(r.playerPage), leaderboardQuery.By(r.leaderboard), playedQuery.By(r.played)}
 	unsaved := 0
 	return r.conn.ServeFromResults(ctx, service, r.careers.Seq, func(seq uint64, result protocol.Result) error {
 		r.mu.Lock()

@@ -17,6 +17,7 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/bustest"
 )
@@ -76,12 +77,12 @@ func (f fixture) read() (board []protocol.RatedPlayer, pages []protocol.PlayerPa
 	go func() { done <- New(f.conn, f.people, slog.Default()).Run(ctx) }()
 	defer func() { cancel(); require.NoError(f, <-done) }()
 	for more := true; more; {
-		page, err := leaderboardQuery.AskOwner(ctx, f.conn, bus.SingletonPartition, window{After: len(board), Limit: 7})
+		page, err := leaderboardQuery.AskOwner(ctx, f.conn, lease.SingletonPartition, window{After: len(board), Limit: 7})
 		require.NoError(f, err)
 		board, more = append(board, page.Players...), page.Next != ""
 	}
 	for _, line := range board {
-		page, err := playerQuery.AskOwner(ctx, f.conn, bus.SingletonPartition, line.ID)
+		page, err := playerQuery.AskOwner(ctx, f.conn, lease.SingletonPartition, line.ID)
 		require.NoError(f, err)
 		pages = append(pages, page)
 	}

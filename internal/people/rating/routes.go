@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"strings"
 
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/protocol"
 )
 
@@ -32,12 +32,12 @@ func Mount(gw *gateway.Gateway) {
 		if !ids.Valid(in.ID) {
 			return nil, errNoPlayer
 		}
-		return gateway.Answer(playerQuery.AskOwner(ctx, gw.Bus, bus.SingletonPartition, in.ID))
+		return gateway.Answer(playerQuery.AskOwner(ctx, gw.Bus, lease.SingletonPartition, in.ID))
 	})
 	gateway.Handle(gw, gateway.Route{
 		Name: "get-leaderboard", Method: http.MethodGet, Path: "/v1/leaderboard",
 		Summary: "The rated players, best first",
 	}, func(ctx context.Context, _ gateway.Caller, in *leaderboardRequest) (*gateway.Reply[protocol.Leaderboard], error) {
-		return gateway.Answer(leaderboardQuery.AskOwner(ctx, gw.Bus, bus.SingletonPartition, window{After: in.After, Limit: in.Limit, Search: strings.TrimSpace(in.Search)}))
+		return gateway.Answer(leaderboardQuery.AskOwner(ctx, gw.Bus, lease.SingletonPartition, window{After: in.After, Limit: in.Limit, Search: strings.TrimSpace(in.Search)}))
 	})
 }

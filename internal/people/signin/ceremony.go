@@ -6,8 +6,8 @@ import (
 	"github.com/go-webauthn/webauthn/webauthn"
 
 	"hellapagos/internal/people/onetime"
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
 
@@ -33,7 +33,7 @@ func (s *Store) begin(ctx context.Context, begun ceremony) (onetime.Ticket, erro
 }
 
 func (s *Store) finish(ctx context.Context, code string) (ceremony, error) {
-	begun, err := s.ceremonies.Claim(ctx, code, bus.RequestID(ctx))
+	begun, err := s.ceremonies.Claim(ctx, code, rpc.RequestID(ctx))
 	if protocol.CodeOf(err) == protocol.NotFound {
 		err = errNoCeremony
 	}

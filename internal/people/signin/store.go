@@ -13,6 +13,8 @@ import (
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/rpc"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 )
 
@@ -73,14 +75,14 @@ type removal struct {
 }
 
 var (
-	addQuery         = bus.Write[proof, Method]{Name: "sign-in-add"}
-	updateQuery      = bus.Write[proof, struct{}]{Name: "sign-in-update"}
-	removeQuery      = bus.Write[removal, struct{}]{Name: "sign-in-remove"}
-	findQuery        = bus.Read[proof, holder]{Name: "sign-in-find"}
-	listQuery        = bus.Read[string, []Method]{Name: "sign-in-list"}
-	credentialsQuery = bus.Read[string, []string]{Name: "sign-in-credentials"}
-	beginQuery       = bus.Write[ceremony, onetime.Ticket]{Name: "sign-in-begin"}
-	finishQuery      = bus.Write[string, ceremony]{Name: "sign-in-finish"}
+	addQuery         = rpc.Write[proof, Method]{Name: "sign-in-add"}
+	updateQuery      = rpc.Write[proof, struct{}]{Name: "sign-in-update"}
+	removeQuery      = rpc.Write[removal, struct{}]{Name: "sign-in-remove"}
+	findQuery        = rpc.Read[proof, holder]{Name: "sign-in-find"}
+	listQuery        = rpc.Read[string, []Method]{Name: "sign-in-list"}
+	credentialsQuery = rpc.Read[string, []string]{Name: "sign-in-credentials"}
+	beginQuery       = rpc.Write[ceremony, onetime.Ticket]{Name: "sign-in-begin"}
+	finishQuery      = rpc.Write[string, ceremony]{Name: "sign-in-finish"}
 
 	errTaken    = protocol.Because("sign_in_taken").Refuse(protocol.Conflict, "this already signs another player in; sign in as them, or remove it there")
 	errNoMethod = protocol.Refuse(protocol.NotFound, "you have no such way to sign in")
@@ -90,21 +92,21 @@ var (
 type Store struct {
 	conn            *bus.Conn
 	players         *account.Directory
-	methods, owners bus.Bucket
+	methods, owners vault.Bucket
 	ceremonies      onetime.Store[ceremony]
 }
 
 // NewStore makes a store. It answers gateways once its Endpoints are served.
 func NewStore(conn *bus.Conn, players *account.Directory) *Store {
 	return &Store{
-		conn: conn, players: players, methods: conn.Bucket("sign-in"), owners: conn.Bucket("sign-in-owner"),
-		ceremonies: onetime.Store[ceremony]{Bucket: conn.Bucket("ceremony"), Lifetime: ceremonyLifetime},
+		conn: conn, players: players, methods: vault.NewBucket(conn, "sign-in"), owners: vault.NewBucket(conn, "sign-in-owner"),
+		ceremonies: onetime.Store[ceremony]{Bucket: vault.NewBucket(conn, "ceremony"), Lifetime: ceremonyLifetime},
 	}
 }
 
 // Endpoints are the requests that the store answers.
-func (s *Store) Endpoints() bus.Service {
-	return bus.Service{
+func (s *Store) Endpoints() rpc.Service {
+	return rpc.Service{
 		addQuery.By(s.add), updateQuery.By(s.update), removeQuery.By(s.remove), findQuery.By(s.find), listQuery.By(s.List),
 		credentialsQuery.By(s.credentials), beginQuery.By(s.begin), finishQuery.By(s.finish),
 	}
@@ -144,11 +146,11 @@ func (s *Store) credentials(ctx context.Context, player string) (opened []string
 }
 
 func (s *Store) find(ctx context.Context, shown proof) (found holder, _ error) {
-	owner, err := bus.Load[string](ctx, s.owners, shown.Digest)
+	owner, err := vault.Load[string](ctx, s.owners, shown.Digest)
 	if err != nil || owner == "" {
 		return found, err
 	}
-	method, err := bus.Load[storedMethod](ctx, s.methods, owner+"."+shown.methodID())
+	method, err := vault.Load[storedMethod](ctx, s.methods, owner+"."+shown.methodID())
 	if err != nil || method.Digest != shown.Digest || method.Kind != shown.Kind {
 		return found, err
 	}
@@ -199,7 +201,7 @@ func (s *Store) add(ctx context.Context, added proof) (Method, error) {
 }
 
 func (s *Store) own(ctx context.Context, added proof) error {
-	_, err := bus.Update(ctx, s.owners, added.Digest, 0, func(owner *string) error {
+	_, err := vault.Update(ctx, s.owners, added.Digest, 0, func(owner *string) error {
 		if *owner != "" && *owner != added.Player {
 			return errTaken
 		}
@@ -211,7 +213,7 @@ func (s *Store) own(ctx context.Context, added proof) error {
 
 // update stores a passkey's new counter.
 func (s *Store) update(ctx context.Context, used proof) (struct{}, error) {
-	_, err := bus.Update(ctx, s.methods, used.Player+"."+used.methodID(), 0, func(method *storedMethod) (err error) {
+	_, err := vault.Update(ctx, s.methods, used.Player+"."+used.methodID(), 0, func(method *storedMethod) (err error) {
 		if method.ID == "" {
 			return errUnknownPasskey
 		}
@@ -225,7 +227,7 @@ func (s *Store) remove(ctx context.Context, asked removal) (none struct{}, _ err
 	if strings.Contains(asked.Method, ".") {
 		return none, errNoMethod
 	}
-	method, err := bus.Load[storedMethod](ctx, s.methods, asked.Player+"."+asked.Method)
+	method, err := vault.Load[storedMethod](ctx, s.methods, asked.Player+"."+asked.Method)
 	if err == nil && method.ID != "" {
 		err = s.shred(ctx, asked.Player, method)
 	}
@@ -236,7 +238,7 @@ func (s *Store) remove(ctx context.Context, asked removal) (none struct{}, _ err
 }
 
 func (s *Store) shred(ctx context.Context, player string, method storedMethod) error {
-	owner, err := bus.Load[string](ctx, s.owners, method.Digest)
+	owner, err := vault.Load[string](ctx, s.owners, method.Digest)
 	if err == nil && owner == player {
 		err = s.owners.Shred(ctx, method.Digest)
 	}

@@ -32,3 +32,19 @@ func (c *Conn) BeatProjector(partition int, seq uint64) {
 func (c *Conn) HearProjector(partition int, hear func(seq uint64)) (stop func(), err error) {
 	return subscribeJSON(c, projectorBeat(partition), hear)
 }
+
+// MemberBeat says that a process of a role is running, or is about to stop.
+type MemberBeat struct {
+	Node    string `json:"node"`
+	Leaving bool   `json:"leaving,omitempty"`
+}
+
+// BeatMember tells the other processes of a role of this one.
+func (c *Conn) BeatMember(role string, leaving bool) {
+	_ = c.publishJSON("beat.member."+role, MemberBeat{c.node, leaving})
+}
+
+// HearMembers calls hear at each beat of a role's processes.
+func (c *Conn) HearMembers(role string, hear func(MemberBeat)) (stop func(), err error) {
+	return subscribeJSON(c, "beat.member."+role, hear)
+}

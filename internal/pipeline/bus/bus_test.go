@@ -18,6 +18,8 @@ import (
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/embedded"
+	"hellapagos/internal/pipeline/lease"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/bustest"
 )
@@ -25,40 +27,6 @@ import (
 const patience = 30 * time.Second
 
 var quiet = slog.New(slog.DiscardHandler)
-
-func TestBucketWritesAreConditionalAndKeysStayKeys(t *testing.T) {
-	t.Parallel()
-	ctx, bucket := t.Context(), bustest.New(t).Bucket("test")
-	require.NoError(t, bucket.Create(ctx, "a.b", []byte("one"), 0))
-	require.ErrorIs(t, bucket.Create(ctx, "a.b", []byte("two"), 0), bus.ErrConflict)
-	var adding sync.WaitGroup
-	for range 8 {
-		adding.Go(func() {
-			_, err := bus.Update(ctx, bucket, "count", 0, func(count *int) error { *count++; return nil })
-			assert.NoError(t, err)
-		})
-	}
-	adding.Wait()
-	count, err := bus.Load[int](ctx, bucket, "count")
-	require.NoError(t, err)
-	assert.Equal(t, 8, count, "no update overwrites another")
-
-	for _, key := range []string{"a.*", ">", "a b", ""} {
-		_, _, err = bucket.Get(ctx, key)
-		require.ErrorIs(t, err, bus.ErrNotFound, key)
-		require.Error(t, bucket.Put(ctx, key, nil, 0), key)
-	}
-	require.NoError(t, bucket.Shred(ctx, "a.b"))
-	require.NoError(t, bucket.Shred(ctx, "a.b"))
-	_, _, err = bucket.Get(ctx, "a.b")
-	require.ErrorIs(t, err, bus.ErrNotFound)
-
-	require.NoError(t, bucket.Put(ctx, "brief", []byte("x"), time.Second))
-	require.Eventually(t, func() bool {
-		_, _, err := bucket.Get(ctx, "brief")
-		return errors.Is(err, bus.ErrNotFound)
-	}, patience, 50*time.Millisecond)
-}
 
 func TestALongReadGivesEveryMessageOnceInOrder(t *testing.T) {
 	t.Parallel()
@@ -101,8 +69,8 @@ func TestSnapshotsOfAnySizeReplaceEachOther(t *testing.T) {
 func TestQueriesCarryRefusalsAndHideOtherErrors(t *testing.T) {
 	t.Parallel()
 	ctx, conn := t.Context(), bustest.New(t)
-	query := bus.Read[string, int]{Name: "length"}
-	stop, err := bus.Service{query.By(func(_ context.Context, text string) (int, error) {
+	query := rpc.Read[string, int]{Name: "length"}
+	stop, err := rpc.Service{query.By(func(_ context.Context, text string) (int, error) {
 		switch text {
 		case "refuse":
 			return 0, protocol.Refuse(protocol.NotHost, "no")
@@ -138,7 +106,7 @@ func TestPeersShareThePartitionsAndHandThemOver(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		var running sync.WaitGroup
 		running.Go(func() {
-			assert.NoError(t, conn.Share(ctx, "test", func(ctx context.Context, _ int) error {
+			assert.NoError(t, lease.Share(ctx, conn, "test", func(ctx context.Context, _ int) error {
 				count(peer, 1)
 				<-ctx.Done()
 				count(peer, -1)

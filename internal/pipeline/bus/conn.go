@@ -1,4 +1,4 @@
-// Package bus holds every stream, subject, bucket and lease. No other package imports NATS.
+// Package bus is the connection to NATS, with every stream and subject.
 package bus
 
 import (
@@ -15,9 +15,8 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
-	"hellapagos/internal/pipeline/cache"
-
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/rpc"
 )
 
 const (
@@ -61,19 +60,12 @@ type Conn struct {
 	acks         waiters[func(*nats.Msg)]
 	ackInbox     string
 	verdicts     waiters[func(Verdict)]
-
-	// asking has a channel for each request that awaits its answer, and handling a key for each that
-	// is being answered here. Both go by the reply subject, as do keptAnswers.
-	replyInbox  string
-	asking      sync.Map
-	handling    sync.Map
-	answering   atomic.Int64
-	keptAnswers *cache.Cache[string, []byte]
+	peer         *rpc.Peer
 }
 
 // Connect fails if no server answers now. Once connected, it reconnects for ever.
 func Connect(options Options) (*Conn, error) {
-	c := &Conn{log: options.Log, onStored: options.OnStored, node: ids.New(), ackInbox: nats.NewInbox() + ".", replyInbox: nats.NewInbox() + ".", keptAnswers: newKeptAnswers()}
+	c := &Conn{log: options.Log, onStored: options.OnStored, node: ids.New(), ackInbox: nats.NewInbox() + "."}
 	if c.log == nil {
 		c.log = slog.New(slog.DiscardHandler)
 	}
@@ -82,12 +74,15 @@ func Connect(options Options) (*Conn, error) {
 		return nil, fmt.Errorf("cannot reach NATS at %s: %w", withoutSecrets(options.URLs), scrubbed(err))
 	}
 	c.js, err = jetstream.New(c.nc, jetstream.WithDefaultTimeout(requestTimeout))
-	if err := errors.Join(err, c.hearAcks(), c.hearVerdicts(), c.hearReplies()); err != nil {
+	if err == nil {
+		c.peer, err = rpc.NewPeer(c.nc, c.log)
+	}
+	if err := errors.Join(err, c.hearAcks(), c.hearVerdicts()); err != nil {
 		c.nc.Close()
 		return nil, fmt.Errorf("subscribe on NATS: %w", err)
 	}
 	if options.InProcess == nil {
-		go c.keepInTouch()
+		go c.leaveStrandedServers()
 	}
 	return c, nil
 }
@@ -146,6 +141,12 @@ func scrubbed(err error) error {
 // Node names this connection.
 func (c *Conn) Node() string { return c.node }
 
+// Peer implements rpc.Conn.
+func (c *Conn) Peer() *rpc.Peer { return c.peer }
+
+// Logger is the process's.
+func (c *Conn) Logger() *slog.Logger { return c.log }
+
 // Connected says whether a server is in reach.
 func (c *Conn) Connected() bool { return c.nc.IsConnected() }
 
@@ -156,7 +157,7 @@ func (c *Conn) Reconnects() uint64 { return c.nc.Stats().Reconnects }
 // to be answered, as their askers would otherwise wait for seconds.
 func (c *Conn) Close() {
 	if c.nc.IsConnected() && c.nc.FlushTimeout(time.Second) == nil {
-		for began := time.Now(); c.answering.Load() > 0 && time.Since(began) < time.Second; {
+		for began := time.Now(); c.peer.Busy() && time.Since(began) < time.Second; {
 			time.Sleep(retryPause / 10)
 		}
 		_ = c.nc.FlushTimeout(time.Second)

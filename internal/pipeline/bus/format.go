@@ -124,12 +124,12 @@ func (c *Conn) Migrate(ctx context.Context, format int, migrate func(context.Con
 	installation, revision, err := c.storedInstallation(ctx)
 	if err == nil && installation.Format < format {
 		c.log.Info("migrating the data; earlier releases will refuse it", "from", installation.Format, "to", format)
-		if err := migrate(ctx); err != nil {
+		if err := errors.Join(c.allowAtomicWrites(ctx), migrate(ctx)); err != nil {
 			return fmt.Errorf("migrate the data to format %d: %w", format, err)
 		}
 		installation.Format = format
 		stored, _ := json.Marshal(installation)
-		err = c.Bucket(metaBucket).putAt(ctx, installationKey, stored, 0, revision)
+		_, err = c.Store().AppendAfter(ctx, installationSubject, stored, revision)
 	}
 	if errors.Is(err, ErrConflict) {
 		return c.Migrate(ctx, format, migrate)
@@ -137,5 +137,17 @@ func (c *Conn) Migrate(ctx context.Context, format int, migrate func(context.Con
 	if err == nil {
 		c.installation.Store(&installation)
 	}
+	return err
+}
+
+// allowAtomicWrites gives the store of an older format what a new one is created with.
+func (c *Conn) allowAtomicWrites(ctx context.Context) error {
+	store, err := c.js.Stream(ctx, storeStream)
+	if err != nil {
+		return err
+	}
+	config := store.CachedInfo().Config
+	config.AllowAtomicPublish = true
+	_, err = c.js.UpdateStream(ctx, config)
 	return err
 }

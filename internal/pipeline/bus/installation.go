@@ -8,6 +8,8 @@ import (
 	"hash/fnv"
 	"time"
 
+	"hellapagos/internal/pipeline/rpc"
+
 	"github.com/nats-io/nats.go/jetstream"
 	"golang.org/x/sync/errgroup"
 )
@@ -22,12 +24,9 @@ type Installation struct {
 // ErrUnusable marks a fault in set-up that trying again will not cure.
 var ErrUnusable = errors.New("cannot use this NATS")
 
-const (
-	metaBucket      = "meta"
-	installationKey = "installation"
-)
+const installationSubject = "kv.meta.installation"
 
-var installationQuery = Read[struct{}, Installation]{Name: "installation"}
+var installationQuery = rpc.Read[struct{}, Installation]{Name: "installation"}
 
 // Install creates whatever streams are missing, waiting for JetStream if need be. It refuses
 // data in a format newer than the given one, and leaves it untouched.
@@ -52,7 +51,7 @@ func (c *Conn) Install(ctx context.Context, replicas, format int) error {
 		return err
 	}
 	describe := func(context.Context, struct{}) (Installation, error) { return c.Installation(), nil }
-	_, err := Service{installationQuery.By(describe), pulseQuery.By(c.feelPulse)}.Start(c)
+	_, err := rpc.Service{installationQuery.By(describe), quorumQuery.By(c.reachesQuorum)}.Start(c)
 	return err
 }
 
@@ -65,7 +64,7 @@ func (c *Conn) install(ctx context.Context, format int) error {
 	case errors.Is(err, ErrNotFound):
 		installation = Installation{Format: format, Partitions: defaultPartitions}
 		stored, _ := json.Marshal(installation)
-		err = c.Bucket(metaBucket).Create(ctx, installationKey, stored, 0)
+		_, err = c.Store().AppendAfter(ctx, installationSubject, stored, 0)
 	case installation.Format > format:
 		err = fmt.Errorf("%w: its data is in format %d, and this release reads up to format %d; run a newer release",
 			ErrUnusable, installation.Format, format)
@@ -86,11 +85,11 @@ func (c *Conn) install(ctx context.Context, format int) error {
 }
 
 func (c *Conn) storedInstallation(ctx context.Context) (installation Installation, revision uint64, err error) {
-	stored, revision, err := c.Bucket(metaBucket).Get(ctx, installationKey)
-	if err == nil && (json.Unmarshal(stored, &installation) != nil || installation.Partitions < 1) {
+	stored, err := c.Store().Last(ctx, installationSubject)
+	if err == nil && (json.Unmarshal(stored.Data, &installation) != nil || installation.Partitions < 1) {
 		err = fmt.Errorf("%w: its installation record is damaged", ErrUnusable)
 	}
-	return installation, revision, err
+	return installation, stored.Seq, err
 }
 
 // ensureStore goes by the replicas that the installation has, whatever was asked for this time.

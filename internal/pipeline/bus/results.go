@@ -9,6 +9,7 @@ import (
 
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
 
@@ -91,11 +92,11 @@ func (c *Conn) FollowGameResults(ctx context.Context, afterSeq uint64, visit fun
 }
 
 // ServeFromResults follows the games' results until ctx ends, and answers a singleton's service once it has caught up.
-func (c *Conn) ServeFromResults(ctx context.Context, service Service, afterSeq uint64, visit func(seq uint64, result protocol.Result) error) error {
+func (c *Conn) ServeFromResults(ctx context.Context, service rpc.Service, afterSeq uint64, visit func(seq uint64, result protocol.Result) error) error {
 	stop := func() {}
 	defer func() { stop() }()
 	err := c.FollowGameResults(ctx, afterSeq, visit, func() error {
-		stopService, err := service.StartOwner(c, SingletonPartition)
+		stopService, err := service.StartOwner(c, 0)
 		if err == nil {
 			stop = stopService
 		}

@@ -4,7 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strconv"
 	"time"
+
+	"hellapagos/internal/pipeline/ids"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -32,6 +35,9 @@ func (c *Conn) Stream(name string) Stream { return Stream{c, name} }
 
 // Name is the one that NATS knows it by.
 func (s Stream) Name() string { return s.name }
+
+// Store is the vault's stream. It keeps the last message of each subject "kv.>".
+func (c *Conn) Store() Stream { return c.Stream(storeStream) }
 
 // Chat is the stream of subjects "chat.>", whose messages are kept for ChatRetention.
 func (c *Conn) Chat() Stream { return c.Stream(chatStream) }
@@ -96,6 +102,51 @@ func (s Stream) AppendAfter(ctx context.Context, subject string, data []byte, la
 	return s.publish(ctx, expecting(&nats.Msg{Subject: subject, Data: data}, lastSeq))
 }
 
+// Outgoing is a message to store.
+type Outgoing struct {
+	Subject string
+	Data    []byte
+	// TTL, of a second or more, has it expire.
+	TTL time.Duration
+	// After, if set, is the sequence at which the subject must end: 0 for an empty one.
+	After *uint64
+}
+
+func (w Outgoing) message() *nats.Msg {
+	msg := &nats.Msg{Subject: w.Subject, Data: w.Data, Header: nats.Header{}}
+	if w.TTL > 0 {
+		msg.Header.Set(jetstream.MsgTTLHeader, w.TTL.String())
+	}
+	if w.After != nil {
+		expecting(msg, *w.After)
+	}
+	return msg
+}
+
+// WriteAll stores all of the messages or none. It gives ErrConflict if an After does not hold.
+func (s Stream) WriteAll(ctx context.Context, writes ...Outgoing) error {
+	batch := ids.New()
+	for i, write := range writes {
+		msg := write.message()
+		if len(writes) > 1 {
+			msg.Header.Set("Nats-Batch-Id", batch)
+			msg.Header.Set("Nats-Batch-Sequence", strconv.Itoa(i+1))
+		}
+		if i < len(writes)-1 {
+			// If this is lost or refused, so is the commit.
+			_ = s.conn.nc.PublishMsg(msg)
+			continue
+		}
+		if len(writes) > 1 {
+			msg.Header.Set("Nats-Batch-Commit", "1")
+		}
+		if _, err := s.publish(ctx, msg); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Last is the newest message that matches the filter, or ErrNotFound.
 func (s Stream) Last(ctx context.Context, filter string) (Message, error) {
 	return s.get(ctx, func(ctx context.Context, handle jetstream.Stream) (*jetstream.RawStreamMsg, error) {
@@ -149,6 +200,11 @@ func (s Stream) Shred(ctx context.Context, seq uint64) error {
 	return s.call(ctx, func(ctx context.Context, handle jetstream.Stream) error {
 		return handle.SecureDeleteMsg(ctx, seq)
 	})
+}
+
+// Delete is a cheap Shred, which leaves the bytes on disk for a while.
+func (s Stream) Delete(ctx context.Context, seq uint64) error {
+	return s.call(ctx, func(ctx context.Context, handle jetstream.Stream) error { return handle.DeleteMsg(ctx, seq) })
 }
 
 // Purge removes the messages that match the filter ("" for all) and lie below a sequence (0 for all).

@@ -1,9 +1,13 @@
 package bus
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
+
+	"hellapagos/internal/pipeline/rpc"
 
 	"github.com/nats-io/nats.go/jetstream"
 )
@@ -14,10 +18,10 @@ const (
 	commandStreamBytes = 16 << 20
 	// ChatRetention is how long chat is kept.
 	ChatRetention = 30 * 24 * time.Hour
-	// leaseTTL outlasts the election of a stream's leader, which takes 4 to 7 s.
-	leaseTTL = 10 * time.Second
+	// LeaseTTL outlasts the election of a stream's leader, which takes 4 to 7 s.
+	LeaseTTL = 10 * time.Second
 	// MaxMessageBytes is the most that one message holds, less room for its headers.
-	MaxMessageBytes = 1<<20 - 4096
+	MaxMessageBytes = rpc.MaxMessageBytes
 )
 
 const (
@@ -48,13 +52,13 @@ func streamConfig(name string, replicas int, subjects ...string) jetstream.Strea
 
 func storeConfig(replicas int) jetstream.StreamConfig {
 	config := streamConfig(storeStream, replicas, "kv.>")
-	config.MaxMsgsPerSubject, config.AllowMsgTTL = 1, true
+	config.MaxMsgsPerSubject, config.AllowMsgTTL, config.AllowAtomicPublish = 1, true, true
 	return config
 }
 
 func leaseConfig(replicas int) jetstream.StreamConfig {
 	leases := streamConfig(leaseStream, replicas, "lease.>")
-	leases.MaxMsgsPerSubject, leases.MaxAge = 1, leaseTTL
+	leases.MaxMsgsPerSubject, leases.MaxAge = 1, LeaseTTL
 	if replicas == 1 {
 		// A restarted all-in-one server must not wait out its own old leases.
 		leases.Storage = jetstream.MemoryStorage
@@ -86,4 +90,17 @@ func unsynced(config jetstream.StreamConfig) jetstream.StreamConfig {
 		config.PersistMode = jetstream.AsyncPersistMode
 	}
 	return config
+}
+
+// Leases is the stream of subjects "lease.>", whose messages expire after LeaseTTL.
+func (c *Conn) Leases() Stream { return c.Stream(leaseStream) }
+
+// ReadLease is Leases().Last. A single server keeps that stream in memory, so after its restart it is made again.
+func (c *Conn) ReadLease(ctx context.Context, subject string) (Message, error) {
+	current, err := c.Leases().Last(ctx, subject)
+	if errors.Is(err, jetstream.ErrStreamNotFound) && c.replicas == 1 {
+		_, failure := c.js.CreateStream(ctx, leaseConfig(1))
+		return current, errors.Join(err, failure)
+	}
+	return current, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
 
@@ -153,7 +154,7 @@ func (c *Conn) measureUsage(measure func(context.Context) (Usage, error)) {
 	}
 }
 
-var usageQuery = Read[struct{}, Usage]{Name: "usage"}
+var usageQuery = rpc.Read[struct{}, Usage]{Name: "usage"}
 
 // AccountUsage measures what the NATS account has filled of its limit.
 func (c *Conn) AccountUsage(ctx context.Context) (Usage, error) {
@@ -170,7 +171,7 @@ func (c *Conn) AccountUsage(ctx context.Context) (Usage, error) {
 
 // ShareUsage answers the gateways' AskUsage until the connection closes.
 func (c *Conn) ShareUsage() error {
-	_, err := Service{usageQuery.By(func(context.Context, struct{}) (Usage, error) { return c.latestUsage() })}.Start(c)
+	_, err := rpc.Service{usageQuery.By(func(context.Context, struct{}) (Usage, error) { return c.latestUsage() })}.Start(c)
 	return err
 }
 

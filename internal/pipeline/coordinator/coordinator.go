@@ -11,6 +11,7 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/pipeline/ledger"
 	"hellapagos/internal/pipeline/telemetry"
 )
@@ -33,7 +34,7 @@ type Coordinator struct {
 	Kinds     decider.Kinds
 	// Companions are made afresh each time that a partition starts.
 	Companions []func(*Partition) Companion
-	Singletons []bus.Singleton
+	Singletons []lease.Singleton
 
 	serving atomic.Int32
 	lag     lagMeter
@@ -44,7 +45,7 @@ func (c *Coordinator) Run(ctx context.Context) error {
 	c.Telemetry.Join(role)
 	c.Telemetry.Registry.MustRegister(&c.lag)
 	defer c.Telemetry.Registry.Unregister(&c.lag)
-	return c.Bus.Share(ctx, role, c.own)
+	return lease.Share(ctx, c.Bus, role, c.own)
 }
 
 // Serving is how many partitions are recovered and taking commands.
@@ -92,7 +93,7 @@ func (c *Coordinator) own(ctx context.Context, number int) error {
 	for _, companion := range companions {
 		group.Go(func() error { return companion.Run(ctx) })
 	}
-	if number == bus.SingletonPartition {
+	if number == lease.SingletonPartition {
 		for _, work := range c.Singletons {
 			group.Go(func() error { return work(ctx) })
 		}

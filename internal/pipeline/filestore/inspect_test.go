@@ -17,6 +17,7 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/embedded"
 	"hellapagos/internal/pipeline/filestore"
+	"hellapagos/internal/pipeline/vault"
 )
 
 // write runs a server on the folder for as long as work takes.
@@ -53,7 +54,7 @@ func TestEveryFlippedByteAndEveryCutIsFoundButATornWriteIsNot(t *testing.T) {
 	t.Parallel()
 	data := t.TempDir()
 	write(t, data, func(conn *bus.Conn) {
-		people := conn.Bucket("p")
+		people := vault.NewBucket(conn, "p")
 		require.NoError(t, people.Put(t.Context(), "a", []byte("Ana"), 0))
 		require.NoError(t, people.Put(t.Context(), "b", []byte("Bo"), time.Hour))
 		require.NoError(t, people.Delete(t.Context(), "a"))
@@ -73,7 +74,7 @@ func TestEveryFlippedByteAndEveryCutIsFoundButATornWriteIsNot(t *testing.T) {
 
 	require.NoError(t, os.WriteFile(path, slices.Concat(sound, sound[:60]), 0o600))
 	write(t, data, func(conn *bus.Conn) {
-		value, _, err := conn.Bucket("p").Get(t.Context(), "b")
+		value, _, err := vault.NewBucket(conn, "p").Get(t.Context(), "b")
 		require.NoError(t, err)
 		assert.Equal(t, "Bo", string(value))
 	})
@@ -84,7 +85,7 @@ func TestAnOlderFileThatIsMissingIsToldFromOneThatNATSRemoved(t *testing.T) {
 	data := t.TempDir()
 	fill := func(conn *bus.Conn) {
 		for key := range 12 {
-			require.NoError(t, conn.Bucket("p").Put(t.Context(), fmt.Sprint("k", key), make([]byte, 900_000), 0))
+			require.NoError(t, vault.NewBucket(conn, "p").Put(t.Context(), fmt.Sprint("k", key), make([]byte, 900_000), 0))
 		}
 	}
 	write(t, data, fill)
@@ -115,19 +116,19 @@ func TestAFileThatNATSRemovedJustBeforeACrashIsNoDamage(t *testing.T) {
 	const keys = 12
 	for name, test := range map[string]struct {
 		ttl    time.Duration
-		remove func(bucket bus.Bucket, key string) error
+		remove func(bucket vault.Bucket, key string) error
 	}{
-		"replaced": {0, func(b bus.Bucket, key string) error { return b.Put(t.Context(), key, nil, 0) }},
-		"deleted":  {0, func(b bus.Bucket, key string) error { return b.Delete(t.Context(), key) }},
-		"shredded": {0, func(b bus.Bucket, key string) error { return b.Shred(t.Context(), key) }},
-		"expired":  {4 * time.Second, func(bus.Bucket, string) error { return nil }},
+		"replaced": {0, func(b vault.Bucket, key string) error { return b.Put(t.Context(), key, nil, 0) }},
+		"deleted":  {0, func(b vault.Bucket, key string) error { return b.Delete(t.Context(), key) }},
+		"shredded": {0, func(b vault.Bucket, key string) error { return b.Shred(t.Context(), key) }},
+		"expired":  {4 * time.Second, func(vault.Bucket, string) error { return nil }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			data := t.TempDir()
 			write(t, data, func(conn *bus.Conn) {
 				for key := range keys {
-					require.NoError(t, conn.Bucket("p").Put(t.Context(), fmt.Sprint("k", key), make([]byte, 900_000), test.ttl))
+					require.NoError(t, vault.NewBucket(conn, "p").Put(t.Context(), fmt.Sprint("k", key), make([]byte, 900_000), test.ttl))
 				}
 			})
 			if test.ttl == 0 {
@@ -136,7 +137,7 @@ func TestAFileThatNATSRemovedJustBeforeACrashIsNoDamage(t *testing.T) {
 			}
 			crashBeforeListing(t, data, func(conn *bus.Conn) {
 				for key := range keys {
-					require.NoError(t, test.remove(conn.Bucket("p"), fmt.Sprint("k", key)))
+					require.NoError(t, test.remove(vault.NewBucket(conn, "p"), fmt.Sprint("k", key)))
 				}
 				require.Eventually(t, func() bool {
 					_, err := os.Stat(storeBlock(data, 2))

@@ -11,6 +11,7 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/pipeline/ledger"
 	"hellapagos/internal/pipeline/telemetry"
 )
@@ -92,7 +93,7 @@ func (p *Partition) goLive(ctx context.Context, group *errgroup.Group) {
 	for _, work := range p.owner.Workers {
 		group.Go(func() error { return work(ctx, p) })
 	}
-	if p.Number == bus.SingletonPartition {
+	if p.Number == lease.SingletonPartition {
 		for _, work := range p.owner.Singletons {
 			group.Go(func() error { return work(ctx) })
 		}

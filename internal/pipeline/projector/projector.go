@@ -10,6 +10,7 @@ import (
 	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/pipeline/telemetry"
 )
 
@@ -46,7 +47,7 @@ type Projector struct {
 	// Subscribers are made afresh each time that a partition starts.
 	Subscribers []func(*Partition) Subscriber
 	Workers     []Worker
-	Singletons  []bus.Singleton
+	Singletons  []lease.Singleton
 
 	serving atomic.Int32
 }
@@ -54,7 +55,7 @@ type Projector struct {
 // Run returns when ctx has ended and the partitions are handed over.
 func (p *Projector) Run(ctx context.Context) error {
 	p.Telemetry.Join(role)
-	return p.Bus.Share(ctx, role, func(ctx context.Context, number int) error {
+	return lease.Share(ctx, p.Bus, role, func(ctx context.Context, number int) error {
 		partition, err := openPartition(ctx, p, number)
 		if err == nil {
 			err = partition.run(ctx)

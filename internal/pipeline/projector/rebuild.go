@@ -6,14 +6,15 @@ import (
 	"errors"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/rpc"
 )
 
 // RebuildQuery has a partition's owner throw away all that it has folded, and start again from
 // the log. It is answered before that begins, with the Status of the run that ends.
-var RebuildQuery = bus.Write[struct{}, Status]{Name: "rebuild"}
+var RebuildQuery = rpc.Write[struct{}, Status]{Name: "rebuild"}
 
 // StatusQuery is answered once a partition has caught up.
-var StatusQuery = bus.Read[struct{}, Status]{Name: "projection"}
+var StatusQuery = rpc.Read[struct{}, Status]{Name: "projection"}
 
 // Status tells of one run of a partition.
 type Status struct {
@@ -41,7 +42,7 @@ func (p *Partition) serveOperator(ctx context.Context) error {
 		defer end(errRebuild)
 		return report(ctx, none)
 	}
-	err := bus.Service{StatusQuery.By(report), RebuildQuery.By(rebuild)}.RunOwner(ctx, p.Bus, p.Number)
+	err := rpc.Service{StatusQuery.By(report), RebuildQuery.By(rebuild)}.RunOwner(ctx, p.Bus, p.Number)
 	return cmp.Or(err, context.Cause(ctx))
 }
 

@@ -15,6 +15,7 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ledger"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
 
@@ -49,7 +50,7 @@ type Page struct {
 	Next    string          `json:"next,omitempty" doc:"The after of the next page, if there is one"`
 }
 
-var partQuery = bus.Read[request, part]{Name: "archive"}
+var partQuery = rpc.Read[request, part]{Name: "archive"}
 
 // Archive reads finished games from the log.
 type Archive struct {
@@ -64,8 +65,8 @@ type Archive struct {
 }
 
 // Endpoints answer the gateways. An archive keeps no state, so any projector may serve any game.
-func (a Archive) Endpoints() bus.Service {
-	return bus.Service{partQuery.By(a.part), chatQuery.By(a.chat)}
+func (a Archive) Endpoints() rpc.Service {
+	return rpc.Service{partQuery.By(a.part), chatQuery.By(a.chat)}
 }
 
 func (a Archive) part(ctx context.Context, asked request) (part, error) {

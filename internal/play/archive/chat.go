@@ -5,8 +5,8 @@ import (
 	"net/http"
 
 	"hellapagos/internal/people/chat"
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 )
@@ -19,7 +19,7 @@ type chatRequest struct {
 	After  uint64 `json:"after"`
 }
 
-var chatQuery = bus.Read[chatRequest, chat.Page]{Name: "archive-chat"}
+var chatQuery = rpc.Read[chatRequest, chat.Page]{Name: "archive-chat"}
 
 func mountChat(gw *gateway.Gateway) {
 	type input struct {

@@ -13,6 +13,7 @@ import (
 	"hellapagos/internal/people/signin"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/play/mygames"
 	"hellapagos/internal/protocol"
 )
@@ -60,8 +61,8 @@ type linesQuestion struct {
 }
 
 var (
-	playerQuery = bus.Read[string, Player]{Name: "export-player"}
-	linesQuery  = bus.Read[linesQuestion, []protocol.Message]{Name: "export-chat"}
+	playerQuery = rpc.Read[string, Player]{Name: "export-player"}
+	linesQuery  = rpc.Read[linesQuestion, []protocol.Message]{Name: "export-chat"}
 )
 
 // Service runs beside the storage.
@@ -72,8 +73,8 @@ type Service struct {
 }
 
 // Endpoints answer the gateways.
-func (s Service) Endpoints() bus.Service {
-	return bus.Service{playerQuery.By(s.player), linesQuery.By(s.lines)}
+func (s Service) Endpoints() rpc.Service {
+	return rpc.Service{playerQuery.By(s.player), linesQuery.By(s.lines)}
 }
 
 func (s Service) player(ctx context.Context, id string) (Player, error) {

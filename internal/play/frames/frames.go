@@ -10,6 +10,7 @@ import (
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/rpc"
 )
 
 // Frame is one version of a table for all of its viewers, each part encoded once.
@@ -42,12 +43,12 @@ type Question struct {
 }
 
 // Current is answered by the projector that owns the game's partition.
-var Current = bus.Read[Question, *Frame]{Name: "frame"}
+var Current = rpc.Read[Question, *Frame]{Name: "frame"}
 
 // Watch is a gateway's periodic list of the tables that it follows in one partition, with
 // the versions that it has. The projector goes on publishing their frames, sends again any that
 // was lost, and answers with the tables that are no longer live.
-var Watch = bus.Read[map[string]int, []string]{Name: "watch"}
+var Watch = rpc.Read[map[string]int, []string]{Name: "watch"}
 
 // WatchInterval is how often a gateway sends a Watch.
 const WatchInterval = time.Second

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"hellapagos/internal/people/onetime"
-	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 )
@@ -52,7 +52,7 @@ func (s *Service) codeOf(ctx context.Context, game string) (Code, error) {
 
 // reserve says false if the code is another table's.
 func (s *Service) reserve(ctx context.Context, code, game string) (bool, error) {
-	held, err := bus.Update(ctx, s.codes, onetime.Key(code), codeLifetime, func(held *storedCode) error {
+	held, err := vault.Update(ctx, s.codes, onetime.Key(code), codeLifetime, func(held *storedCode) error {
 		if held.Game == "" || held.Game == game && time.Since(held.At) >= codeRenewal {
 			*held = storedCode{game, time.Now().UTC()}
 		}
@@ -62,7 +62,7 @@ func (s *Service) reserve(ctx context.Context, code, game string) (bool, error) 
 }
 
 func (s *Service) lookUp(ctx context.Context, code string) (Destination, error) {
-	held, err := bus.Load[storedCode](ctx, s.codes, onetime.Key(code))
+	held, err := vault.Load[storedCode](ctx, s.codes, onetime.Key(code))
 	if err == nil && held.Game == "" {
 		err = protocol.Refuse(protocol.NotFound, "no table has this code")
 	}

@@ -7,6 +7,8 @@ import (
 	"hellapagos/internal/people/chat"
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/rpc"
+	"hellapagos/internal/pipeline/vault"
 )
 
 const (
@@ -18,29 +20,29 @@ const (
 type Service struct {
 	conn      *bus.Conn
 	chat      *chat.Service
-	codes     bus.Bucket
-	former    bus.Bucket
+	codes     vault.Bucket
+	former    vault.Bucket
 	seatLinks onetime.Store[lostSeat]
 }
 
 // New makes a service. It answers gateways once its Endpoints are served.
 func New(conn *bus.Conn, talk *chat.Service) *Service {
 	return &Service{
-		conn: conn, chat: talk, codes: conn.Bucket("code"), former: conn.Bucket("former-seat"),
-		seatLinks: onetime.Store[lostSeat]{Bucket: conn.Bucket("seat-link"), Lifetime: seatLinkLifetime},
+		conn: conn, chat: talk, codes: vault.NewBucket(conn, "code"), former: vault.NewBucket(conn, "former-seat"),
+		seatLinks: onetime.Store[lostSeat]{Bucket: vault.NewBucket(conn, "seat-link"), Lifetime: seatLinkLifetime},
 	}
 }
 
 var (
-	codeQuery      = bus.Write[string, Code]{Name: "link-code"}
-	lookUpQuery    = bus.Read[string, Destination]{Name: "link-look-up"}
-	offerSeatQuery = bus.Write[seatOffer, onetime.Ticket]{Name: "link-offer-seat"}
-	claimSeatQuery = bus.Write[seatClaim, Destination]{Name: "link-claim-seat"}
+	codeQuery      = rpc.Write[string, Code]{Name: "link-code"}
+	lookUpQuery    = rpc.Read[string, Destination]{Name: "link-look-up"}
+	offerSeatQuery = rpc.Write[seatOffer, onetime.Ticket]{Name: "link-offer-seat"}
+	claimSeatQuery = rpc.Write[seatClaim, Destination]{Name: "link-claim-seat"}
 )
 
 // Endpoints are the requests that the service answers.
-func (s *Service) Endpoints() bus.Service {
-	return bus.Service{codeQuery.By(s.codeOf), lookUpQuery.By(s.lookUp), offerSeatQuery.By(s.offerSeat), claimSeatQuery.By(s.claimSeat)}
+func (s *Service) Endpoints() rpc.Service {
+	return rpc.Service{codeQuery.By(s.codeOf), lookUpQuery.By(s.lookUp), offerSeatQuery.By(s.offerSeat), claimSeatQuery.By(s.claimSeat)}
 }
 
 // Destination is the table that a code or link leads to.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
 
@@ -36,7 +37,7 @@ type finishedAnswer struct {
 	More  bool   `json:"more"`
 }
 
-var finishedQuery = bus.Read[finishedQuestion, finishedAnswer]{Name: "finished-games"}
+var finishedQuery = rpc.Read[finishedQuestion, finishedAnswer]{Name: "finished-games"}
 
 // index holds, for each person, where the results of their games are in the stream.
 type index struct {
@@ -54,13 +55,13 @@ type finished struct {
 	index index
 }
 
-// IndexFinished follows the results until ctx ends, and answers once it has caught up. It is a bus.Singleton.
+// IndexFinished follows the results until ctx ends, and answers once it has caught up. It is a lease.Singleton.
 func IndexFinished(ctx context.Context, conn *bus.Conn, log *slog.Logger) error {
 	f := &finished{conn: conn, log: log}
 	if err := f.load(ctx); err != nil {
 		return err
 	}
-	service := bus.Service{finishedQuery.By(f.gamesOf)}
+	service := rpc.Service{finishedQuery.By(f.gamesOf)}
 	unsaved := 0
 	return conn.ServeFromResults(ctx, service, f.index.Seq, func(seq uint64, result protocol.Result) error {
 		f.add(seq, result)

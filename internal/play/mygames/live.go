@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"hellapagos/internal/domain"
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/projector"
+	"hellapagos/internal/pipeline/rpc"
 )
 
 // liveQuery also gives the tables that are over and whose results are not stored yet.
-var liveQuery = bus.Read[string, []Game]{Name: "live-games"}
+var liveQuery = rpc.Read[string, []Game]{Name: "live-games"}
 
 // Live indexes one partition's tables by who sits at them.
 type Live struct {
@@ -79,7 +79,7 @@ func (l *Live) fold(game string) *decider.Fold {
 
 // Run implements projector.Subscriber.
 func (l *Live) Run(ctx context.Context) error {
-	return bus.Service{liveQuery.By(l.gamesOf)}.RunOwner(ctx, l.partition.Bus, l.partition.Number)
+	return rpc.Service{liveQuery.By(l.gamesOf)}.RunOwner(ctx, l.partition.Bus, l.partition.Number)
 }
 
 func (l *Live) gamesOf(ctx context.Context, player string) (games []Game, _ error) {

@@ -10,6 +10,7 @@ import (
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/protocol"
 )
 
@@ -56,7 +57,7 @@ func List(ctx context.Context, conn *bus.Conn, player string, asked Question) (p
 		return page, err
 	}
 	finished.Limit = asked.Limit - len(page.Games)
-	answer, err := finishedQuery.AskOwner(ctx, conn, bus.SingletonPartition, finished)
+	answer, err := finishedQuery.AskOwner(ctx, conn, lease.SingletonPartition, finished)
 	// A table may have ended between the two questions.
 	page.Games = slices.DeleteFunc(page.Games, func(live Game) bool {
 		return slices.ContainsFunc(answer.Games, func(over Game) bool { return over.ID == live.ID })

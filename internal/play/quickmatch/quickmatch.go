@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/lease"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
 
@@ -25,7 +27,7 @@ type request struct {
 	Leave bool `json:"leave,omitempty"`
 }
 
-var query = bus.Write[request, Status]{Name: "quick-match"}
+var query = rpc.Write[request, Status]{Name: "quick-match"}
 
 type matcher struct {
 	conn *bus.Conn
@@ -35,10 +37,10 @@ type matcher struct {
 	queue *queue
 }
 
-// Run keeps the queue until ctx ends. It is a bus.Singleton.
+// Run keeps the queue until ctx ends. It is a lease.Singleton.
 func Run(ctx context.Context, conn *bus.Conn, log *slog.Logger) error {
 	m := &matcher{conn: conn, log: log, queue: newQueue()}
-	stop, err := bus.Service{query.By(m.answer)}.StartOwner(conn, bus.SingletonPartition)
+	stop, err := rpc.Service{query.By(m.answer)}.StartOwner(conn, lease.SingletonPartition)
 	if err != nil {
 		return err
 	}

@@ -5,8 +5,8 @@ import (
 	"context"
 	"net/http"
 
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/lease"
 )
 
 // Mount adds the routes of the queue.
@@ -18,13 +18,13 @@ func Mount(gw *gateway.Gateway) {
 		if err := gw.Bus.RequireRoom(); err != nil {
 			return nil, err
 		}
-		return gateway.Answer(query.AskOwner(ctx, gw.Bus, bus.SingletonPartition, request{Player: caller.ID, Contribution: *cmp.Or(in.Body, &Contribution{})}))
+		return gateway.Answer(query.AskOwner(ctx, gw.Bus, lease.SingletonPartition, request{Player: caller.ID, Contribution: *cmp.Or(in.Body, &Contribution{})}))
 	})
 	gateway.Handle(gw, gateway.Route{
 		Name: "leave-quick-match", Method: http.MethodDelete, Path: "/v1/quick-match", SignedIn: true,
 		Summary: "Leave the queue",
 	}, func(ctx context.Context, caller gateway.Caller, _ *struct{}) (*struct{}, error) {
-		_, err := query.AskOwner(ctx, gw.Bus, bus.SingletonPartition, request{Player: caller.ID, Leave: true})
+		_, err := query.AskOwner(ctx, gw.Bus, lease.SingletonPartition, request{Player: caller.ID, Leave: true})
 		return nil, err
 	})
 }

@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"hellapagos/internal/domain/view"
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/cache"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ledger"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
 
@@ -28,7 +28,7 @@ type history struct {
 	Next   string           `json:"next,omitempty" doc:"The after of the next page, if there is one"`
 }
 
-var historyQuery = bus.Read[historyQuestion, history]{Name: "history"}
+var historyQuery = rpc.Read[historyQuestion, history]{Name: "history"}
 
 // A table's players ask for its history together, as the game ends, so they share one reading of its log.
 const (

@@ -6,6 +6,7 @@ import (
 	"hellapagos/internal/domain"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
 
@@ -16,7 +17,7 @@ type presence struct {
 
 // presenceQuery says that a player has shown up at a table in a way that no log holds: by a stream, a
 // request for the view, or chat. It goes through a projector, as a gateway may not speak for the service.
-var presenceQuery = bus.Write[presence, struct{}]{Name: "table-presence"}
+var presenceQuery = rpc.Write[presence, struct{}]{Name: "table-presence"}
 
 // notePresence ends a claim on the role of a host who has shown up.
 func (m *Model) notePresence(ctx context.Context, shown presence) (none struct{}, _ error) {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
 
@@ -39,7 +39,7 @@ type gameList struct {
 	Next  string    `json:"next,omitempty" doc:"The after of the next page, if there is one"`
 }
 
-var listQuery = bus.Read[listQuestion, []placed]{Name: "public-tables"}
+var listQuery = rpc.Read[listQuestion, []placed]{Name: "public-tables"}
 
 // newest keeps one more than the limit, which tells that there is a next page.
 func newest(list []placed, limit int) []placed {

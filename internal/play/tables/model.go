@@ -6,10 +6,10 @@ import (
 	"context"
 
 	"hellapagos/internal/domain"
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/cache"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/projector"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 )
@@ -73,7 +73,7 @@ func (m *Model) Observe(change projector.Change) {
 // Run implements projector.Subscriber.
 func (m *Model) Run(ctx context.Context) error {
 	m.partition.Locked(m.watches.takeOver)
-	return bus.Service{
+	return rpc.Service{
 		frames.Current.By(m.frame), frames.Watch.By(m.watch), listQuery.By(m.list),
 		summonsQuery.By(m.summonsesOf), historyQuery.By(m.history), seatedAtQuery.By(m.seatedAt), presenceQuery.By(m.notePresence),
 	}.RunOwner(ctx, m.partition.Bus, m.partition.Number)

@@ -17,8 +17,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/people/chat"
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/pipeline/telemetry"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/play/tables"
@@ -38,7 +38,7 @@ func serveOneTable(t *testing.T) (ctx context.Context, g *gateway.Gateway, url s
 	conn := bustest.New(t)
 	tel, err := telemetry.New(ctx, "test", io.Discard, slog.LevelError)
 	require.NoError(t, err)
-	stop, err := bus.Service{frames.Current.By(func(context.Context, frames.Question) (*frames.Frame, error) {
+	stop, err := rpc.Service{frames.Current.By(func(context.Context, frames.Question) (*frames.Frame, error) {
 		return frameOf(1, 0), nil
 	})}.StartOwner(conn, conn.PartitionOf(testGame))
 	require.NoError(t, err)

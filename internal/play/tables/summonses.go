@@ -7,6 +7,7 @@ import (
 
 	"hellapagos/internal/domain"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
 
@@ -24,7 +25,7 @@ type summons struct {
 
 var (
 	summonsTopic = bus.Topic[summons]{Name: "summons"}
-	summonsQuery = bus.Read[[]string, []summons]{Name: "summonses"}
+	summonsQuery = rpc.Read[[]string, []summons]{Name: "summonses"}
 )
 
 // summonses indexes the live quick-match, tournament and rematch tables by player.

@@ -9,12 +9,13 @@ import (
 	"hellapagos/internal/domain"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
 
 const withdrawTimeout = 10 * time.Second
 
-var seatedAtQuery = bus.Read[string, []string]{Name: "seated-at"}
+var seatedAtQuery = rpc.Read[string, []string]{Name: "seated-at"}
 
 // Withdraw leaves every live table on behalf of a player who cannot come back, so that nobody
 // waits for their moves, or for them as a host. It needs no coordinator to be up.

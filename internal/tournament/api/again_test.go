@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"hellapagos/internal/pipeline/vault"
+
 	ics "github.com/arran4/golang-ical"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -94,7 +96,7 @@ func TestAWeeklyEventIsMadeOnceAtTheSameLocalTimeUntilItIsStopped(t *testing.T) 
 	assert.Equal(t, want, seen.TournamentPlan)
 
 	// This is what a crash between creating the next one and noting that leaves.
-	require.NoError(t, server.Bus.Bucket("tournament-repeat").Put(t.Context(), first.ID, nil, 0))
+	require.NoError(t, vault.NewBucket(server.Bus, "tournament-repeat").Put(t.Context(), first.ID, nil, 0))
 	server.Restart()
 	startWithBots(second)
 	third := awaitNext(second)

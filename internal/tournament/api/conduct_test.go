@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/people/moderation"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 )
@@ -23,7 +24,7 @@ func unmet(t *testing.T, reply apptest.Response) string {
 }
 
 func keysIn(t *testing.T, server *apptest.Server, bucket string) (keys []string) {
-	require.NoError(t, server.Bus.Bucket(bucket).Each(t.Context(), ">", 0, func(key string, _ []byte, _ uint64) error {
+	require.NoError(t, vault.NewBucket(server.Bus, bucket).Each(t.Context(), ">", 0, func(key string, _ []byte, _ uint64) error {
 		keys = append(keys, key)
 		return nil
 	}))

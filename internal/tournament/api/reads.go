@@ -4,8 +4,8 @@ import (
 	"context"
 	"net/http"
 
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/service"
 )
@@ -106,7 +106,7 @@ func (a *api) mountReads(gw *gateway.Gateway) {
 }
 
 // relay adds a route that answers with what the service says to its question.
-func relay[In interface{ question() service.Question }, Answer any](gw *gateway.Gateway, query bus.Request[service.Question, Answer], route gateway.Route) {
+func relay[In interface{ question() service.Question }, Answer any](gw *gateway.Gateway, query rpc.Request[service.Question, Answer], route gateway.Route) {
 	gateway.Handle(gw, route, func(ctx context.Context, caller gateway.Caller, in *In) (*gateway.Reply[Answer], error) {
 		question := (*in).question()
 		question.By = caller.ID

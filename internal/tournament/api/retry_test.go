@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 )
@@ -48,7 +49,7 @@ func TestARetryDoesNotBringErasedWordsBack(t *testing.T) {
 	create().Expect(http.StatusCreated)
 	assert.Equal(t, version, event.Send("rename", "id", "first", "text", "Rude again").Version())
 	var stored []string
-	require.NoError(t, server.Bus.Bucket("tournament-words").Each(t.Context(), ">", 0, func(_ string, text []byte, _ uint64) error {
+	require.NoError(t, vault.NewBucket(server.Bus, "tournament-words").Each(t.Context(), ">", 0, func(_ string, text []byte, _ uint64) error {
 		stored = append(stored, string(text))
 		return nil
 	}))

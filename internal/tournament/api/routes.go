@@ -11,6 +11,7 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/cache"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/service"
@@ -129,7 +130,7 @@ func (a *api) command(ctx context.Context, caller gateway.Caller, in *change[pro
 }
 
 // forward makes a handler that passes its body to the service.
-func forward[Body any](a *api, query bus.Request[service.Request[Body], int]) func(context.Context, gateway.Caller, *change[Body]) (*gateway.Reply[Stored], error) {
+func forward[Body any](a *api, query rpc.Request[service.Request[Body], int]) func(context.Context, gateway.Caller, *change[Body]) (*gateway.Reply[Stored], error) {
 	return func(ctx context.Context, caller gateway.Caller, in *change[Body]) (*gateway.Reply[Stored], error) {
 		version, err := service.Ask(ctx, a.conn, query, service.Request[Body]{Tournament: in.ID, By: caller.ID, Address: caller.Network(), Body: in.Body})
 		return gateway.Answer(Stored{version}, err)

@@ -7,8 +7,9 @@ import (
 	"time"
 
 	"hellapagos/internal/people/onetime"
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/rpc"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 )
@@ -78,7 +79,7 @@ func (b *settings) find(hash string) (int, error) {
 }
 
 func (s *Service) changeSettings(ctx context.Context, id string, change func(*settings) error) error {
-	_, err := bus.Update(ctx, s.settings, id, 0, change)
+	_, err := vault.Update(ctx, s.settings, id, 0, change)
 	return err
 }
 
@@ -97,7 +98,7 @@ func (s *Service) identify(ctx context.Context, r request) (who identity, _ erro
 		return who, err
 	}
 	t.View(func(state *rules.State) { who.organiser, who.delay = state.IsOrganiser(r.By), state.Plan.CasterDelay })
-	who.settings, err = bus.Load[settings](ctx, s.settings, r.Tournament)
+	who.settings, err = vault.Load[settings](ctx, s.settings, r.Tournament)
 	if err == nil && r.Link != "" {
 		_, err = who.settings.find(r.Link)
 		who.caster = err == nil
@@ -114,7 +115,7 @@ func (s *Service) identifyOrganiser(ctx context.Context, r request) (identity, e
 }
 
 func (s *Service) admit(ctx context.Context, r request) (int, error) {
-	b, err := bus.Load[settings](ctx, s.settings, r.Tournament)
+	b, err := vault.Load[settings](ctx, s.settings, r.Tournament)
 	if err != nil {
 		return 0, err
 	}
@@ -129,7 +130,7 @@ func (s *Service) issue(ctx context.Context, r request) (Link, error) {
 	if who.delay == 0 {
 		return Link{}, errNoFeed
 	}
-	link := Link{Created: time.Now().UTC().Truncate(time.Second), Secret: linkSecret(bus.RequestID(ctx))}
+	link := Link{Created: time.Now().UTC().Truncate(time.Second), Secret: linkSecret(rpc.RequestID(ctx))}
 	err = s.changeSettings(ctx, r.Tournament, func(b *settings) error {
 		for _, stored := range b.Links {
 			if stored.Hash == onetime.Key(link.Secret) {

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"hellapagos/internal/people/chat"
-	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
@@ -35,7 +35,7 @@ func (s *Service) picture(ctx context.Context, src source) (drawn picture, err e
 
 func (s *Service) drawChannel(ctx context.Context, t *timeline, src source) (drawn picture, _ error) {
 	// The links are read after the timeline has caught up, so a revoked one sees nothing that fell due later.
-	stored, err := bus.Load[settings](ctx, s.settings, src.Tournament)
+	stored, err := vault.Load[settings](ctx, s.settings, src.Tournament)
 	if err != nil {
 		return drawn, err
 	}

@@ -14,6 +14,7 @@ import (
 	"hellapagos/internal/domain/replay"
 	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 	"hellapagos/internal/tournament/broadcast"
@@ -252,7 +253,7 @@ func TestLinks(t *testing.T) {
 	s.asCaster(http.MethodGet, "/desk", nil).OK().Into(&others)
 	assert.Equal(t, []broadcast.Link{{Number: 2, Created: s.link.Created}}, own.Links)
 	assert.Empty(t, others.Links)
-	stored, _, err := s.Bus.Bucket("caster").Get(t.Context(), s.cup.ID)
+	stored, _, err := vault.NewBucket(s.Bus, "caster").Get(t.Context(), s.cup.ID)
 	require.NoError(t, err)
 	assert.NotContains(t, string(stored)+s.Logs.String(), s.link.Secret)
 

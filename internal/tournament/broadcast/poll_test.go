@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/pipeline/telemetry"
 	"hellapagos/internal/testkit/bustest"
 )
@@ -32,7 +32,7 @@ func TestAnOverloadSlowsTheChannelButNotTheCastersFeed(t *testing.T) {
 		drawn[src].Add(1)
 		return picture{}, nil
 	}
-	stop, err := bus.Service{pictureQuery.By(drawWhileMovesAreSlow)}.StartOwner(gw.Bus, gw.Bus.PartitionOf("cup"))
+	stop, err := rpc.Service{pictureQuery.By(drawWhileMovesAreSlow)}.StartOwner(gw.Bus, gw.Bus.PartitionOf("cup"))
 	require.NoError(t, err)
 	defer stop()
 

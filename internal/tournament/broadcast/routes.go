@@ -7,6 +7,7 @@ import (
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/tournament/rules"
 )
 
@@ -26,7 +27,7 @@ func Mount(gw *gateway.Gateway) {
 	r.mountLinks()
 }
 
-func ask[Answer any](ctx context.Context, conn *bus.Conn, query bus.Request[request, Answer], question request) (Answer, error) {
+func ask[Answer any](ctx context.Context, conn *bus.Conn, query rpc.Request[request, Answer], question request) (Answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, askTimeout)
 	defer cancel()
 	return query.AskOwner(ctx, conn, conn.PartitionOf(question.Tournament), question)

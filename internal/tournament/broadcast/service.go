@@ -4,11 +4,12 @@ import (
 	"context"
 	"time"
 
-	"hellapagos/internal/pipeline/cache"
-
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/chat"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/cache"
+	"hellapagos/internal/pipeline/rpc"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/service"
 )
@@ -28,7 +29,7 @@ type Service struct {
 	players     *account.Directory
 	seats       *service.Seats
 	chat        *chat.Service
-	settings    bus.Bucket
+	settings    vault.Bucket
 	now         func() time.Time
 	timelines   *cache.Cache[source, *timeline]
 }
@@ -36,7 +37,7 @@ type Service struct {
 // New makes the service of the partition that tournaments serves. Delays are measured against now.
 func New(conn *bus.Conn, tournaments *service.Service, players *account.Directory, seats *service.Seats, talk *chat.Service, now func() time.Time) *Service {
 	return &Service{
-		conn: conn, tournaments: tournaments, players: players, seats: seats, chat: talk, settings: conn.Bucket("caster"), now: now,
+		conn: conn, tournaments: tournaments, players: players, seats: seats, chat: talk, settings: vault.NewBucket(conn, "caster"), now: now,
 		timelines: cache.New[source, *timeline](cache.Options{
 			Size: timelinesPerPartition, IdleTime: idleTime,
 		}),
@@ -44,8 +45,8 @@ func New(conn *bus.Conn, tournaments *service.Service, players *account.Director
 }
 
 // Endpoints are the requests that it answers.
-func (s *Service) Endpoints() bus.Service {
-	return bus.Service{
+func (s *Service) Endpoints() rpc.Service {
+	return rpc.Service{
 		pictureQuery.By(s.picture), choicesQuery.By(s.choices), admitQuery.By(s.admit),
 		pinQuery.By(s.pin), issueQuery.By(s.issue), revokeQuery.By(s.revoke),
 	}

@@ -9,7 +9,7 @@ import (
 	"encoding/json"
 	"time"
 
-	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 )
@@ -140,10 +140,10 @@ type request struct {
 }
 
 var (
-	pictureQuery = bus.Read[source, picture]{Name: "cast-picture"}
-	admitQuery   = bus.Read[request, int]{Name: "cast-admit"}
-	choicesQuery = bus.Read[request, Desk]{Name: "cast-desk"}
-	pinQuery     = bus.Write[request, struct{}]{Name: "cast-pin"}
-	issueQuery   = bus.Write[request, Link]{Name: "cast-issue"}
-	revokeQuery  = bus.Write[request, struct{}]{Name: "cast-revoke"}
+	pictureQuery = rpc.Read[source, picture]{Name: "cast-picture"}
+	admitQuery   = rpc.Read[request, int]{Name: "cast-admit"}
+	choicesQuery = rpc.Read[request, Desk]{Name: "cast-desk"}
+	pinQuery     = rpc.Write[request, struct{}]{Name: "cast-pin"}
+	issueQuery   = rpc.Write[request, Link]{Name: "cast-issue"}
+	revokeQuery  = rpc.Write[request, struct{}]{Name: "cast-revoke"}
 )

@@ -12,6 +12,8 @@ import (
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/cache"
+	"hellapagos/internal/pipeline/rpc"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 )
 
@@ -44,16 +46,16 @@ type StandingsAnswer struct {
 
 // What the service answers. Put each with Ask.
 var (
-	Create    = bus.Write[Question, protocol.SeasonSummary]{Name: "season-create"}
-	Edit      = bus.Write[Question, protocol.SeasonSummary]{Name: "season-edit"}
-	Overview  = bus.Read[Question, protocol.Season]{Name: "season"}
-	Standings = bus.Read[Question, StandingsAnswer]{Name: "season-standings"}
+	Create    = rpc.Write[Question, protocol.SeasonSummary]{Name: "season-create"}
+	Edit      = rpc.Write[Question, protocol.SeasonSummary]{Name: "season-edit"}
+	Overview  = rpc.Read[Question, protocol.Season]{Name: "season"}
+	Standings = rpc.Read[Question, StandingsAnswer]{Name: "season-standings"}
 	// List is By's seasons.
-	List = bus.Read[Question, protocol.SeasonList]{Name: "season-list"}
+	List = rpc.Read[Question, protocol.SeasonList]{Name: "season-list"}
 )
 
 // Ask puts a question to the service that keeps the season in memory.
-func Ask[Answer any](ctx context.Context, conn *bus.Conn, request bus.Request[Question, Answer], q Question) (Answer, error) {
+func Ask[Answer any](ctx context.Context, conn *bus.Conn, request rpc.Request[Question, Answer], q Question) (Answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, askTimeout)
 	defer cancel()
 	return request.AskOwner(ctx, conn, conn.PartitionOf(q.Season), q)
@@ -77,7 +79,7 @@ func New(conn *bus.Conn, players *account.Directory) *Service {
 // Run answers for a partition until ctx ends.
 func (s *Service) Run(ctx context.Context, partition int) error {
 	defer s.players.OnForget(func(string) { s.nameChanges.Add(1) })()
-	return bus.Service{
+	return rpc.Service{
 		Create.By(s.create), Edit.By(s.edit), Overview.By(s.overview), Standings.By(s.standings), List.By(s.list),
 	}.RunOwner(ctx, s.conn, partition)
 }
@@ -91,7 +93,7 @@ func (s *Service) create(ctx context.Context, q Question) (protocol.SeasonSummar
 	if err != nil {
 		return protocol.SeasonSummary{}, err
 	}
-	stored, err := bus.Update(ctx, s.store.seasons, q.Season, 0, func(stored *Stored) error {
+	stored, err := vault.Update(ctx, s.store.seasons, q.Season, 0, func(stored *Stored) error {
 		if stored.ID == "" {
 			*stored = fresh
 		}
@@ -101,7 +103,7 @@ func (s *Service) create(ctx context.Context, q Question) (protocol.SeasonSummar
 }
 
 func (s *Service) edit(ctx context.Context, q Question) (protocol.SeasonSummary, error) {
-	stored, err := bus.Update(ctx, s.store.seasons, q.Season, 0, func(stored *Stored) error {
+	stored, err := vault.Update(ctx, s.store.seasons, q.Season, 0, func(stored *Stored) error {
 		switch {
 		case stored.ID == "":
 			return errNoSeason
@@ -117,7 +119,7 @@ func (s *Service) list(ctx context.Context, q Question) (protocol.SeasonList, er
 	list := protocol.SeasonList{Seasons: []protocol.SeasonSummary{}}
 	owned, err := lastParts(ctx, s.store.owned, q.By+".*")
 	for _, id := range slices.Backward(owned[max(len(owned)-maxListed, 0):]) {
-		stored, unread := bus.Load[Stored](ctx, s.store.seasons, id)
+		stored, unread := vault.Load[Stored](ctx, s.store.seasons, id)
 		err = cmp.Or(err, unread)
 		if stored.ID != "" {
 			list.Seasons = append(list.Seasons, stored.SeasonSummary)

@@ -10,6 +10,7 @@ import (
 
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 )
 
@@ -25,12 +26,12 @@ var errNoSeason = protocol.Refuse(protocol.NotFound, "there is no such season")
 type Store struct {
 	// events has "SEASON.TOURNAMENT" for each that may count. Only the tournament's log says whether it does.
 	// owned has "OWNER.SEASON".
-	seasons, events, owned bus.Bucket
+	seasons, events, owned vault.Bucket
 }
 
 // NewStore needs no set-up.
 func NewStore(conn *bus.Conn) Store {
-	return Store{conn.Bucket("season"), conn.Bucket("season-event"), conn.Bucket("season-of")}
+	return Store{vault.NewBucket(conn, "season"), vault.NewBucket(conn, "season-event"), vault.NewBucket(conn, "season-of")}
 }
 
 // Stored is a season as it is kept.
@@ -41,7 +42,7 @@ type Stored struct {
 
 // Get refuses an unknown ID.
 func (s Store) Get(ctx context.Context, id string) (Stored, error) {
-	found, err := bus.Load[Stored](ctx, s.seasons, id)
+	found, err := vault.Load[Stored](ctx, s.seasons, id)
 	if err == nil && found.ID == "" {
 		err = errNoSeason
 	}
@@ -74,7 +75,7 @@ func (s Store) Erase(ctx context.Context, player string) error {
 	return s.owned.Each(ctx, player+".*", 0, func(key string, _ []byte, _ uint64) error { return s.owned.Delete(ctx, key) })
 }
 
-func lastParts(ctx context.Context, bucket bus.Bucket, pattern string) (parts []string, err error) {
+func lastParts(ctx context.Context, bucket vault.Bucket, pattern string) (parts []string, err error) {
 	err = bucket.Each(ctx, pattern, 0, func(key string, _ []byte, _ uint64) error {
 		parts = append(parts, key[strings.LastIndexByte(key, '.')+1:])
 		return nil

@@ -10,16 +10,16 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
 
 const eventsAtOnce = 8
 
 // Scores is answered by the service of the tournament's partition.
-var Scores = bus.Read[ScoresQuestion, ScoresPage]{Name: "tournament-scores"}
+var Scores = rpc.Read[ScoresQuestion, ScoresPage]{Name: "tournament-scores"}
 
 // ScoresQuestion asks for the scores that follow a rank.
 type ScoresQuestion struct {

@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"hellapagos/internal/people/chat"
-	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 )
 
-var airingQuery = bus.Read[Question, chat.Airing]{Name: "tournament-airing"}
+var airingQuery = rpc.Read[Question, chat.Airing]{Name: "tournament-airing"}
 
 // Airing asks a table's tournament what it allows of the table's chat.
 func (s *Seats) Airing(ctx context.Context, origin *protocol.Origin) (chat.Airing, error) {

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"hellapagos/internal/people/chat"
-	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 )
@@ -27,10 +27,10 @@ const (
 
 // The requests of the event's chat.
 var (
-	Chat = bus.Read[ChatQuestion, protocol.EventChat]{Name: "tournament-chat"}
-	Say  = bus.Write[Request[Utterance], protocol.EventMessage]{Name: "tournament-say"}
+	Chat = rpc.Read[ChatQuestion, protocol.EventChat]{Name: "tournament-chat"}
+	Say  = rpc.Write[Request[Utterance], protocol.EventMessage]{Name: "tournament-say"}
 	// Report files a complaint of someone in the chat.
-	Report = bus.Write[Request[Complaint], struct{}]{Name: "tournament-chat-report"}
+	Report = rpc.Write[Request[Complaint], struct{}]{Name: "tournament-chat-report"}
 )
 
 // ChatQuestion reads the messages that follow After, or the latest ones.

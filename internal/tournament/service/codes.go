@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"hellapagos/internal/people/onetime"
-	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 )
@@ -63,7 +63,7 @@ func (s *Service) claim(ctx context.Context, r Request[Code]) (int, error) {
 		if e := t.state.Entrant(order.Entrant); e != nil {
 			order.Generation, found = generationOf(r.Body.Code, e.Link, func(generation int) string { return linkCode(t.key, order.Entrant, generation) })
 		}
-		order.ID, order.Entropy = bus.RequestID(ctx), r.Body.Entropy
+		order.ID, order.Entropy = rpc.RequestID(ctx), r.Body.Entropy
 		if !found {
 			return order, protocol.Because("link_wrong").Refuse(protocol.Forbidden, "this is no personal link of this tournament; check that it was copied whole")
 		}

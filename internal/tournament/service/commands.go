@@ -10,6 +10,7 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/weekly"
@@ -128,7 +129,7 @@ func checkStart(start *time.Time) error {
 }
 
 func (s *Service) command(ctx context.Context, r Request[protocol.TournamentCommand]) (version int, err error) {
-	r.Body.ID = cmp.Or(r.Body.ID, bus.RequestID(ctx))
+	r.Body.ID = cmp.Or(r.Body.ID, rpc.RequestID(ctx))
 	if len(r.Body.ID) > maxCommandID {
 		return 0, protocol.Refuse(protocol.Malformed, "id holds at most %d bytes", maxCommandID)
 	}

@@ -9,7 +9,7 @@ import (
 
 	"hellapagos/internal/people/rating"
 	"hellapagos/internal/people/signin"
-	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 )
 
@@ -80,7 +80,7 @@ func (t *Tournament) noteProviders(ctx context.Context, player string) error {
 	}
 	for _, method := range methods {
 		key := t.id + "." + derive(t.key, "provider/"+method.ID, 0, 0)
-		_, err := bus.Update(ctx, t.service.providers, key, networkLifetime, func(entered *string) error {
+		_, err := vault.Update(ctx, t.service.providers, key, networkLifetime, func(entered *string) error {
 			if *entered != "" && *entered != player {
 				return errProviderUsed
 			}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 )
@@ -26,7 +27,7 @@ func (s *Service) note(ctx context.Context, player, id string) error {
 }
 
 // createOnce leaves a key that exists as it is.
-func createOnce(ctx context.Context, bucket bus.Bucket, key string, value []byte) error {
+func createOnce(ctx context.Context, bucket vault.Bucket, key string, value []byte) error {
 	err := bucket.Create(ctx, key, value, 0)
 	if errors.Is(err, bus.ErrConflict) {
 		// The rival write may only be in flight, and could still fail.
@@ -41,7 +42,7 @@ type listed struct {
 }
 
 // listOf adds to a list the keys that were written after its last.
-func listOf(ctx context.Context, bucket bus.Bucket, pattern string, all []listed) ([]listed, error) {
+func listOf(ctx context.Context, bucket vault.Bucket, pattern string, all []listed) ([]listed, error) {
 	var after uint64
 	if len(all) > 0 {
 		after = uint64(all[len(all)-1].position)

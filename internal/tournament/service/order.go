@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 )
@@ -31,7 +31,7 @@ type timing struct {
 	Start  time.Time                 `json:"start,omitzero"`
 }
 
-var timingsQuery = bus.Read[[]string, []timing]{Name: "tournament-timings"}
+var timingsQuery = rpc.Read[[]string, []timing]{Name: "tournament-timings"}
 
 // startOf is when a tournament started, or is to.
 func startOf(state *rules.State) *time.Time {

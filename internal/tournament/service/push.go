@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/standings"
@@ -16,9 +16,9 @@ import (
 // What a gateway asks on behalf of all of its pages that follow a tournament.
 var (
 	// Progress costs next to nothing, and says whether there is any news.
-	Progress = bus.Read[Question, Mark]{Name: "tournament-progress"}
+	Progress = rpc.Read[Question, Mark]{Name: "tournament-progress"}
 	// Yous gives the You of each of the players, in their order.
-	Yous = bus.Read[Readers, []You]{Name: "tournament-yous"}
+	Yous = rpc.Read[Readers, []You]{Name: "tournament-yous"}
 )
 
 // Mark is how far a tournament has come.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/roster"
 )
@@ -12,40 +13,40 @@ import (
 // What the service answers. Put each with Ask.
 var (
 	// Overview is the tournament as By sees it. Its You says whether they are an organiser.
-	Overview = bus.Read[Question, protocol.Tournament]{Name: "tournament"}
+	Overview = rpc.Read[Question, protocol.Tournament]{Name: "tournament"}
 	// Standings is a page of the standings: by Search, or from a Pinned board.
-	Standings = bus.Read[Question, StandingsAnswer]{Name: "tournament-standings"}
+	Standings = rpc.Read[Question, StandingsAnswer]{Name: "tournament-standings"}
 	// Tables is a page of tables: by Round, Entrant or Open.
-	Tables = bus.Read[Question, protocol.TablesPage]{Name: "tournament-tables"}
+	Tables = rpc.Read[Question, protocol.TablesPage]{Name: "tournament-tables"}
 	// List is a page of the public tournaments, or of By's. It names no tournament.
-	List = bus.Read[Question, protocol.TournamentList]{Name: "tournament-list"}
+	List = rpc.Read[Question, protocol.TournamentList]{Name: "tournament-list"}
 
 	// Entrants, Audit, Reports, Flags and Review refuse unless By is an organiser, and RecoveryCode unless the owner.
-	Entrants     = bus.Read[Question, protocol.EntrantsPage]{Name: "tournament-entrants"}
-	Audit        = bus.Read[Question, protocol.AuditPage]{Name: "tournament-audit"}
-	Reports      = bus.Read[Question, protocol.ReportsPage]{Name: "tournament-reports"}
-	Review       = bus.Read[Question, ReviewPart]{Name: "tournament-review"}
-	Flags        = bus.Read[Question, protocol.FlagsPage]{Name: "tournament-flags"}
-	RecoveryCode = bus.Read[Question, string]{Name: "tournament-recovery-code"}
+	Entrants     = rpc.Read[Question, protocol.EntrantsPage]{Name: "tournament-entrants"}
+	Audit        = rpc.Read[Question, protocol.AuditPage]{Name: "tournament-audit"}
+	Reports      = rpc.Read[Question, protocol.ReportsPage]{Name: "tournament-reports"}
+	Review       = rpc.Read[Question, ReviewPart]{Name: "tournament-review"}
+	Flags        = rpc.Read[Question, protocol.FlagsPage]{Name: "tournament-flags"}
+	RecoveryCode = rpc.Read[Question, string]{Name: "tournament-recovery-code"}
 
 	// Create makes a tournament. Command, Claim and Recover answer with the version that they were stored at.
-	Create  = bus.Write[Request[protocol.NewTournament], protocol.TournamentCreated]{Name: "tournament-create"}
-	Command = bus.Write[Request[protocol.TournamentCommand], int]{Name: "tournament-command"}
-	Claim   = bus.Write[Request[Code], int]{Name: "tournament-claim"}
-	Recover = bus.Write[Request[Code], int]{Name: "tournament-recover"}
+	Create  = rpc.Write[Request[protocol.NewTournament], protocol.TournamentCreated]{Name: "tournament-create"}
+	Command = rpc.Write[Request[protocol.TournamentCommand], int]{Name: "tournament-command"}
+	Claim   = rpc.Write[Request[Code], int]{Name: "tournament-claim"}
+	Recover = rpc.Write[Request[Code], int]{Name: "tournament-recover"}
 	// SendRows carries a roster to the service in pieces, and Import brings the last.
-	SendRows = bus.Write[Request[Piece], struct{}]{Name: "tournament-rows"}
-	Import   = bus.Write[Request[Piece], Imported]{Name: "tournament-import"}
+	SendRows = rpc.Write[Request[Piece], struct{}]{Name: "tournament-rows"}
+	Import   = rpc.Write[Request[Piece], Imported]{Name: "tournament-import"}
 
-	summary      = bus.Read[Question, *protocol.TournamentSummary]{Name: "tournament-summary"}
-	blankEntrant = bus.Write[Question, struct{}]{Name: "tournament-blank"}
+	summary      = rpc.Read[Question, *protocol.TournamentSummary]{Name: "tournament-summary"}
+	blankEntrant = rpc.Write[Question, struct{}]{Name: "tournament-blank"}
 )
 
 // askTimeout outlasts a command's wait for its verdict, and the reading of a large tournament's log.
 const askTimeout = 30 * time.Second
 
 // Ask puts a question to the service that has the tournament.
-func Ask[Q interface{ about() string }, A any](ctx context.Context, conn *bus.Conn, query bus.Request[Q, A], question Q) (A, error) {
+func Ask[Q interface{ about() string }, A any](ctx context.Context, conn *bus.Conn, query rpc.Request[Q, A], question Q) (A, error) {
 	ctx, cancel := context.WithTimeout(ctx, askTimeout)
 	defer cancel()
 	return query.AskOwner(ctx, conn, conn.PartitionOf(question.about()), question)

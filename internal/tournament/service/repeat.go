@@ -9,6 +9,7 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/weekly"
@@ -30,7 +31,7 @@ type sequel struct {
 	Organisers []string         `json:"organisers"`
 }
 
-var createSequel = bus.Write[Request[sequel], struct{}]{Name: "tournament-sequel"}
+var createSequel = rpc.Write[Request[sequel], struct{}]{Name: "tournament-sequel"}
 
 // nextID is the same for whoever creates the next tournament, and cannot be guessed from this one's ID.
 func (t *Tournament) nextID() string { return ids.Derive("next", hex.EncodeToString(t.key)) }

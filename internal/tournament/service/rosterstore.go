@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/tournament/standings"
 )
 
@@ -23,7 +24,7 @@ const (
 
 // rosterStore keeps an upload's labels in chunks, under "TOURNAMENT.BATCH.CHUNK.EDITION". A key is
 // written once, so that shredding it leaves no copy: an erasure writes the next edition.
-type rosterStore struct{ bucket bus.Bucket }
+type rosterStore struct{ bucket vault.Bucket }
 
 type chunk struct {
 	key             string

@@ -8,10 +8,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"hellapagos/internal/pipeline/cache"
-
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/cache"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 )
@@ -22,7 +22,7 @@ const (
 	labelsLifetime = 5 * time.Minute
 )
 
-var seatsQuery = bus.Read[Question, protocol.SeatLabels]{Name: "tournament-seats"}
+var seatsQuery = rpc.Read[Question, protocol.SeatLabels]{Name: "tournament-seats"}
 
 // Seats tells whoever draws a tournament's table, in any projector, which entrant sits where.
 type Seats struct {

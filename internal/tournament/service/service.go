@@ -7,15 +7,16 @@ import (
 	"sync"
 	"time"
 
-	"hellapagos/internal/pipeline/cache"
-
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/chat"
 	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/people/signin"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/cache"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/projector"
+	"hellapagos/internal/pipeline/rpc"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/season"
@@ -39,16 +40,16 @@ type Service struct {
 	moderation *moderation.Service
 
 	rosters     rosterStore
-	words, keys bus.Bucket
+	words, keys vault.Bucket
 	// answers has "TOURNAMENT.PLAYER", and networks "TOURNAMENT.HASH" for each network's tag.
-	answers, networks bus.Bucket
+	answers, networks vault.Bucket
 	// providers has "TOURNAMENT.HASH" for each account at the provider, with the player whom it let in.
-	providers bus.Bucket
+	providers vault.Bucket
 	signIns   *signin.Store
 	// index has "PLAYER.TOURNAMENT" for each that a player tried to enter or may run, and publicIndex the public ones.
-	index, publicIndex bus.Bucket
+	index, publicIndex vault.Bucket
 	// endedIndex has those that a list has seen ended, and repeats those whose next one is yet to be created.
-	endedIndex, repeats bus.Bucket
+	endedIndex, repeats vault.Bucket
 	seasons             season.Store
 	// repeating has this partition's repeats, each with the time before which it is not tried again.
 	repeating sync.Map
@@ -65,11 +66,11 @@ func New(partition *projector.Partition, players *account.Directory, talk *chat.
 	conn := partition.Bus
 	return &Service{
 		partition: partition, conn: conn, players: players, chat: talk, moderation: reports,
-		rosters: rosterStore{conn.Bucket("roster")}, words: conn.Bucket("tournament-words"), keys: conn.Bucket("tournament-key"),
-		answers: conn.Bucket("tournament-answer"), networks: conn.Bucket("tournament-network"),
-		providers: conn.Bucket("tournament-provider"), signIns: signin.NewStore(conn, players),
-		index: indexOf(conn), publicIndex: conn.Bucket("tournament-public"),
-		endedIndex: conn.Bucket("tournament-ended"), repeats: conn.Bucket("tournament-repeat"), seasons: season.NewStore(conn),
+		rosters: rosterStore{vault.NewBucket(conn, "roster")}, words: vault.NewBucket(conn, "tournament-words"), keys: vault.NewBucket(conn, "tournament-key"),
+		answers: vault.NewBucket(conn, "tournament-answer"), networks: vault.NewBucket(conn, "tournament-network"),
+		providers: vault.NewBucket(conn, "tournament-provider"), signIns: signin.NewStore(conn, players),
+		index: indexOf(conn), publicIndex: vault.NewBucket(conn, "tournament-public"),
+		endedIndex: vault.NewBucket(conn, "tournament-ended"), repeats: vault.NewBucket(conn, "tournament-repeat"), seasons: season.NewStore(conn),
 		public: publicList{ended: map[string]bool{}},
 		tournaments: cache.New[string, *Tournament](cache.Options{
 			Size: maxTournaments, IdleTime: idleTime,
@@ -79,17 +80,17 @@ func New(partition *projector.Partition, players *account.Directory, talk *chat.
 	}
 }
 
-func indexOf(conn *bus.Conn) bus.Bucket { return conn.Bucket("tournament-of") }
+func indexOf(conn *bus.Conn) vault.Bucket { return vault.NewBucket(conn, "tournament-of") }
 
 // Run answers until ctx ends, with the endpoints of those who read through this service too.
-func (s *Service) Run(ctx context.Context, others bus.Service) error {
+func (s *Service) Run(ctx context.Context, others rpc.Service) error {
 	defer s.players.OnForget(s.forget)()
 	ctx, stop := context.WithCancel(ctx)
 	var repeater sync.WaitGroup
 	defer repeater.Wait()
 	defer stop()
 	repeater.Go(func() { s.keepRepeating(ctx) })
-	return append(bus.Service{
+	return append(rpc.Service{
 		Create.By(s.create), Command.By(s.command), Claim.By(s.claim), Recover.By(s.recoverOwnership), RecoveryCode.By(s.recoveryCode),
 		SendRows.By(s.receiveRows), Import.By(s.importRoster), blankEntrant.By(s.blankEntrant),
 		Overview.By(s.overview), summary.By(s.summary), List.By(s.list),

@@ -1,10 +1,12 @@
-package bus
+package lease
 
 import (
 	"maps"
 	"slices"
 	"sync"
 	"time"
+
+	"hellapagos/internal/pipeline/bus"
 )
 
 const (
@@ -14,15 +16,10 @@ const (
 	partingTime = 500 * time.Millisecond
 )
 
-type memberBeat struct {
-	Node    string `json:"node"`
-	Leaving bool   `json:"leaving,omitempty"`
-}
-
 // members knows the live processes of one role, and so which of them should own each partition.
 type members struct {
-	conn    *Conn
-	subject string
+	conn *bus.Conn
+	role string
 
 	mu      sync.Mutex
 	heardAt map[string]time.Time
@@ -33,7 +30,7 @@ type members struct {
 func (m *members) announce() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	_ = m.conn.publishJSON(m.subject, memberBeat{m.conn.node, m.leaving})
+	m.conn.BeatMember(m.role, m.leaving)
 }
 
 func (m *members) leave() {
@@ -43,17 +40,17 @@ func (m *members) leave() {
 	m.announce()
 }
 
-func (m *members) hear(beat memberBeat) {
+func (m *members) hear(beat bus.MemberBeat) {
 	m.mu.Lock()
 	_, known := m.heardAt[beat.Node]
 	m.heardAt[beat.Node] = time.Now()
 	if beat.Leaving {
 		delete(m.heardAt, beat.Node)
-		maps.DeleteFunc(m.leftAt, func(_ string, at time.Time) bool { return time.Since(at) > 2*leaseTTL })
+		maps.DeleteFunc(m.leftAt, func(_ string, at time.Time) bool { return time.Since(at) > 2*bus.LeaseTTL })
 		m.leftAt[beat.Node] = time.Now()
 	}
 	m.mu.Unlock()
-	if !known && !beat.Leaving && beat.Node != m.conn.node {
+	if !known && !beat.Leaving && beat.Node != m.conn.Node() {
 		// A newcomer learns of us at once, before it claims anything.
 		m.announce()
 	}
@@ -72,8 +69,8 @@ func (m *members) shouldOwn(partition int) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	now := time.Now()
-	m.heardAt[m.conn.node] = now
+	m.heardAt[m.conn.Node()] = now
 	maps.DeleteFunc(m.heardAt, func(_ string, at time.Time) bool { return now.Sub(at) > memberTimeout })
 	nodes := slices.Sorted(maps.Keys(m.heardAt))
-	return nodes[partition%len(nodes)] == m.conn.node
+	return nodes[partition%len(nodes)] == m.conn.Node()
 }

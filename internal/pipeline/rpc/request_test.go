@@ -1,4 +1,4 @@
-package bus_test
+package rpc_test
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/testkit/bustest"
 )
 
@@ -18,8 +18,8 @@ func TestAClosingConnectionAnswersTheRequestsInHand(t *testing.T) {
 	t.Parallel()
 	server := bustest.Server(t)
 	asker, answerer := bustest.Connect(t, server), bustest.Connect(t, server)
-	echo := bus.Read[int, int]{Name: "echo"}
-	_, err := bus.Service{echo.By(func(_ context.Context, number int) (int, error) {
+	echo := rpc.Read[int, int]{Name: "echo"}
+	_, err := rpc.Service{echo.By(func(_ context.Context, number int) (int, error) {
 		go answerer.Close()
 		time.Sleep(50 * time.Millisecond)
 		return number, nil
@@ -47,13 +47,13 @@ func TestAWriteThatAHandoverSwallowsIsAnsweredAndDoneOnce(t *testing.T) {
 	t.Parallel()
 	server := bustest.Server(t)
 	conn := bustest.Connect(t, server)
-	nc, copies := overhear(t, server, "count")
-	count := bus.Write[struct{}, int32]{Name: "count"}
+	nc, copies := overhear(t, server, "count.*")
+	count := rpc.Write[struct{}, int32]{Name: "count"}
 	var effects atomic.Int32
 	swallowed := make(chan *nats.Msg, 1)
 	go func() {
 		swallowed <- <-copies
-		_, err := bus.Service{count.By(func(context.Context, struct{}) (int32, error) { return effects.Add(1), nil })}.Start(conn)
+		_, err := rpc.Service{count.By(func(context.Context, struct{}) (int32, error) { return effects.Add(1), nil })}.Start(conn)
 		assert.NoError(t, err)
 	}()
 	answer, err := count.Ask(t.Context(), conn, struct{}{})
@@ -77,9 +77,9 @@ func TestASlowReadIsWorkedOnOnce(t *testing.T) {
 	server := bustest.Server(t)
 	conn := bustest.Connect(t, server)
 	_, copies := overhear(t, server, "slow")
-	slow := bus.Read[struct{}, int32]{Name: "slow"}
+	slow := rpc.Read[struct{}, int32]{Name: "slow"}
 	var begun atomic.Int32
-	_, err := bus.Service{slow.By(func(context.Context, struct{}) (int32, error) {
+	_, err := rpc.Service{slow.By(func(context.Context, struct{}) (int32, error) {
 		if begun.Add(1) == 1 {
 			for range 3 {
 				<-copies

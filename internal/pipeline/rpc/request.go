@@ -1,4 +1,4 @@
-package bus
+package rpc
 
 import (
 	"context"
@@ -42,21 +42,21 @@ func (w Write[Question, Answer]) name() string { return w.Name + "." + strconv.I
 
 // Request is a Read or a Write.
 type Request[Question, Answer any] interface {
-	AskOwner(ctx context.Context, c *Conn, partition int, question Question) (Answer, error)
+	AskOwner(ctx context.Context, c Conn, partition int, question Question) (Answer, error)
 }
 
 // Ask puts the question to any process that has started a Service with it.
-func (r Read[Question, Answer]) Ask(ctx context.Context, c *Conn, question Question) (Answer, error) {
+func (r Read[Question, Answer]) Ask(ctx context.Context, c Conn, question Question) (Answer, error) {
 	return ask[Answer](ctx, c, requestSubject(anyProcess, r.Name), question, resendReadAfter)
 }
 
 // AskOwner puts the question to the process that has started a Service with it for the partition.
-func (r Read[Question, Answer]) AskOwner(ctx context.Context, c *Conn, partition int, question Question) (Answer, error) {
+func (r Read[Question, Answer]) AskOwner(ctx context.Context, c Conn, partition int, question Question) (Answer, error) {
 	return ask[Answer](ctx, c, requestSubject(strconv.Itoa(partition), r.Name), question, resendReadAfter)
 }
 
 // AskOwners asks every partition's owner. With an error, it still gives the answers that came.
-func (r Read[Question, Answer]) AskOwners(ctx context.Context, c *Conn, question Question) ([]Answer, error) {
+func (r Read[Question, Answer]) AskOwners(ctx context.Context, c Conn, question Question) ([]Answer, error) {
 	answers := make([]Answer, c.Partitions())
 	var asking errgroup.Group
 	for partition := range answers {
@@ -69,12 +69,12 @@ func (r Read[Question, Answer]) AskOwners(ctx context.Context, c *Conn, question
 }
 
 // Ask has the change made by any process that has started a Service with it.
-func (w Write[Question, Answer]) Ask(ctx context.Context, c *Conn, question Question) (Answer, error) {
+func (w Write[Question, Answer]) Ask(ctx context.Context, c Conn, question Question) (Answer, error) {
 	return ask[Answer](ctx, c, requestSubject(anyProcess, w.name()), question, resendWriteAfter)
 }
 
 // AskOwner has the change made by the process that has started a Service with it for the partition.
-func (w Write[Question, Answer]) AskOwner(ctx context.Context, c *Conn, partition int, question Question) (Answer, error) {
+func (w Write[Question, Answer]) AskOwner(ctx context.Context, c Conn, partition int, question Question) (Answer, error) {
 	return ask[Answer](ctx, c, requestSubject(strconv.Itoa(partition), w.name()), question, resendWriteAfter)
 }
 
@@ -87,7 +87,7 @@ type reply[Answer any] struct {
 	Refusal *protocol.Refusal `json:"refusal,omitempty"`
 }
 
-func ask[Answer any](ctx context.Context, c *Conn, subject string, question any, resendAfter time.Duration) (answer Answer, err error) {
+func ask[Answer any](ctx context.Context, c Conn, subject string, question any, resendAfter time.Duration) (answer Answer, err error) {
 	if _, bounded := ctx.Deadline(); !bounded {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, askTimeout)
@@ -97,7 +97,7 @@ func ask[Answer any](ctx context.Context, c *Conn, subject string, question any,
 	if err != nil {
 		return answer, err
 	}
-	data, err = c.sendUntilAnswered(ctx, subject, data, resendAfter)
+	data, err = c.Peer().sendUntilAnswered(ctx, subject, data, resendAfter)
 	got := reply[Answer]{Answer: &answer}
 	if err == nil {
 		err = fastjson.Unmarshal(data, &got)
@@ -112,11 +112,11 @@ func ask[Answer any](ctx context.Context, c *Conn, subject string, question any,
 }
 
 // sendUntilAnswered gives every copy of a request the same reply subject, which is what identifies it.
-func (c *Conn) sendUntilAnswered(ctx context.Context, subject string, data []byte, resendAfter time.Duration) ([]byte, error) {
-	replySubject, replies := c.replyInbox+ids.New(), make(chan []byte, 2)
-	c.asking.Store(replySubject, replies)
-	defer c.asking.Delete(replySubject)
-	if err := c.nc.PublishRequest(subject, replySubject, data); err != nil {
+func (p *Peer) sendUntilAnswered(ctx context.Context, subject string, data []byte, resendAfter time.Duration) ([]byte, error) {
+	replySubject, replies := p.replyInbox+ids.New(), make(chan []byte, 2)
+	p.asking.Store(replySubject, replies)
+	defer p.asking.Delete(replySubject)
+	if err := p.nc.PublishRequest(subject, replySubject, data); err != nil {
 		return nil, err
 	}
 	resend := time.NewTimer(resendAfter)
@@ -130,7 +130,7 @@ func (c *Conn) sendUntilAnswered(ctx context.Context, subject string, data []byt
 			// NATS itself sends an empty reply when nobody listens.
 			resend.Reset(unheardPause)
 		case <-resend.C:
-			if err := c.nc.PublishRequest(subject, replySubject, data); errors.Is(err, nats.ErrConnectionClosed) {
+			if err := p.nc.PublishRequest(subject, replySubject, data); errors.Is(err, nats.ErrConnectionClosed) {
 				return nil, err
 			}
 			resendAfter = min(2*resendAfter, 2*time.Second)
@@ -141,9 +141,9 @@ func (c *Conn) sendUntilAnswered(ctx context.Context, subject string, data []byt
 	}
 }
 
-func (c *Conn) hearReplies() error {
-	_, err := c.nc.Subscribe(c.replyInbox+"*", func(msg *nats.Msg) {
-		asker, _ := c.asking.Load(msg.Subject)
+func (p *Peer) hearReplies() error {
+	_, err := p.nc.Subscribe(p.replyInbox+"*", func(msg *nats.Msg) {
+		asker, _ := p.asking.Load(msg.Subject)
 		replies, _ := asker.(chan []byte)
 		select {
 		case replies <- msg.Data:

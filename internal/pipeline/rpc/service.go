@@ -1,4 +1,4 @@
-package bus
+package rpc
 
 import (
 	"context"
@@ -11,8 +11,6 @@ import (
 
 	fastjson "github.com/go-json-experiment/json/v1"
 	"github.com/nats-io/nats.go"
-
-	"hellapagos/internal/pipeline/cache"
 
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ids"
@@ -82,15 +80,15 @@ func RequestID(ctx context.Context) string {
 }
 
 // Start answers those who Ask, until stop is called. Requests that have arrived by then are still answered.
-func (s Service) Start(c *Conn) (stop func(), err error) { return s.start(c, anyProcess) }
+func (s Service) Start(c Conn) (stop func(), err error) { return s.start(c, anyProcess) }
 
 // StartOwner is Start for those who AskOwner of the partition.
-func (s Service) StartOwner(c *Conn, partition int) (stop func(), err error) {
+func (s Service) StartOwner(c Conn, partition int) (stop func(), err error) {
 	return s.start(c, strconv.Itoa(partition))
 }
 
 // RunOwner is StartOwner until ctx ends.
-func (s Service) RunOwner(ctx context.Context, c *Conn, partition int) error {
+func (s Service) RunOwner(ctx context.Context, c Conn, partition int) error {
 	stop, err := s.StartOwner(c, partition)
 	if err == nil {
 		<-ctx.Done()
@@ -99,7 +97,7 @@ func (s Service) RunOwner(ctx context.Context, c *Conn, partition int) error {
 	return err
 }
 
-func (s Service) start(c *Conn, owner string) (func(), error) {
+func (s Service) start(c Conn, owner string) (func(), error) {
 	var subscriptions []*nats.Subscription
 	stop := func() {
 		for _, subscription := range subscriptions {
@@ -107,8 +105,8 @@ func (s Service) start(c *Conn, owner string) (func(), error) {
 		}
 	}
 	for _, endpoint := range s {
-		l := &listener{Endpoint: endpoint, conn: c, slots: make(chan struct{}, handledAtOnce)}
-		subscription, err := c.nc.QueueSubscribe(requestSubject(owner, endpoint.name), "answer", l.receive)
+		l := &listener{Endpoint: endpoint, peer: c.Peer(), slots: make(chan struct{}, handledAtOnce)}
+		subscription, err := c.Peer().nc.QueueSubscribe(requestSubject(owner, endpoint.name), "answer", l.receive)
 		if err != nil {
 			stop()
 			return nil, fmt.Errorf("serve %s: %w", endpoint.name, err)
@@ -121,30 +119,24 @@ func (s Service) start(c *Conn, owner string) (func(), error) {
 // listener is a started endpoint.
 type listener struct {
 	Endpoint
-	conn   *Conn
+	peer   *Peer
 	slots  chan struct{}
 	inHand atomic.Int32
 }
 
-func newKeptAnswers() *cache.Cache[string, []byte] {
-	return cache.New[string, []byte](cache.Options{
-		Size: keptAnswers, Lifetime: keptAnswersFor,
-	})
-}
-
 // receive never waits, so that it sees a second copy while the first is still in hand.
 func (l *listener) receive(request *nats.Msg) {
-	if _, inHand := l.conn.handling.LoadOrStore(request.Reply, nil); inHand {
+	if _, inHand := l.peer.handling.LoadOrStore(request.Reply, nil); inHand {
 		return
 	}
-	l.conn.answering.Add(1)
+	l.peer.answering.Add(1)
 	go func() {
-		defer l.conn.answering.Add(-1)
-		defer l.conn.handling.Delete(request.Reply)
+		defer l.peer.answering.Add(-1)
+		defer l.peer.handling.Delete(request.Reply)
 		answer, err := l.answer(request)
 		if err != nil {
 			if _, refused := errors.AsType[*protocol.Refusal](err); !refused {
-				l.conn.log.Warn("a request failed", "request", l.name, "error", err)
+				l.peer.log.Warn("a request failed", "request", l.name, "error", err)
 			}
 			answer, _ = json.Marshal(reply[struct{}]{Refusal: protocol.AsRefusal(err)})
 		}
@@ -153,7 +145,7 @@ func (l *listener) receive(request *nats.Msg) {
 }
 
 func (l *listener) answer(request *nats.Msg) ([]byte, error) {
-	if answer, kept := l.conn.keptAnswers.GetIfPresent(request.Reply); kept {
+	if answer, kept := l.peer.keptAnswers.GetIfPresent(request.Reply); kept {
 		return answer, nil
 	}
 	defer l.inHand.Add(-1)
@@ -166,14 +158,7 @@ func (l *listener) answer(request *nats.Msg) ([]byte, error) {
 	defer cancel()
 	answer, err := l.handle(ctx, request.Data)
 	if err == nil && l.writes {
-		l.conn.keptAnswers.Set(request.Reply, answer)
+		l.peer.keptAnswers.Set(request.Reply, answer)
 	}
 	return answer, err
 }
-
-// Singleton is work that only one process of a role does at a time, until ctx ends: the owner of
-// SingletonPartition. If it fails, that partition starts again.
-type Singleton func(ctx context.Context) error
-
-// SingletonPartition is the partition whose owner is asked for what a Singleton keeps.
-const SingletonPartition = 0
