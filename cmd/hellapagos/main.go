@@ -28,6 +28,7 @@ type commands struct {
 	Restore  operator.Restore  `cmd:"" group:"Storage" help:"Fill an empty installation from a backup."`
 	Rebuild  operator.Rebuild  `cmd:"" group:"Storage" help:"Throw every read model away, and fold it again from the log."`
 	Prune    operator.Prune    `cmd:"" group:"Storage" help:"Free the disk of old games, and keep their results."`
+	Budget   operator.Budget   `cmd:"" group:"Storage" help:"Raise the storage budget of a player or a network."`
 	Format   operator.Format   `cmd:"" group:"Storage" help:"Show the stored format, and which running processes read it."`
 }
 

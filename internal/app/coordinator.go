@@ -8,6 +8,7 @@ import (
 	"hellapagos/internal/domain"
 	"hellapagos/internal/ops/timeline"
 	"hellapagos/internal/people/chat"
+	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/coordinator"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/lease"
@@ -62,6 +63,7 @@ func (p *Process) Coordinate() (*coordinator.Coordinator, error) {
 		},
 		Singletons: []lease.Singleton{
 			func(ctx context.Context) error { return quickmatch.Run(ctx, p.Bus, p.Telemetry.Log) },
+			func(ctx context.Context) error { return budget.Serve(ctx, p.Bus) },
 		},
 	}
 	p.Go(role.Run)

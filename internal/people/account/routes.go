@@ -80,7 +80,7 @@ func accountOf(caller gateway.Caller) Account {
 func (g *Gate) mountGuests(gw *gateway.Gateway) {
 	signUps := gw.NewLimiter(signUpsPerSecond, signUpBurst)
 	gateway.Handle(gw, gateway.Route{
-		Name: "sign-up", Method: http.MethodPost, Path: "/v1/players", Status: http.StatusCreated,
+		Name: "sign-up", Method: http.MethodPost, Path: "/v1/players", Status: http.StatusCreated, Stores: true,
 		Summary: "Become a guest, and get a token",
 	}, func(ctx context.Context, caller gateway.Caller, in *signUp) (*identityReply, error) {
 		if err := signUps.Allow(caller.Address); err != nil {

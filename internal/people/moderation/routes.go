@@ -24,7 +24,7 @@ type reportRequest struct {
 func Mount(gw *gateway.Gateway) {
 	reports := gw.NewLimiter(reportsPerSecond, reportBurst)
 	gateway.Handle(gw, gateway.Route{
-		Name: "report-player", Method: http.MethodPost, Path: "/v1/games/{id}/reports", SignedIn: true,
+		Name: "report-player", Method: http.MethodPost, Path: "/v1/games/{id}/reports", SignedIn: true, Stores: true,
 		Summary: "Report a player to the operator, and to a tournament's organisers",
 	}, func(ctx context.Context, caller gateway.Caller, in *reportRequest) (*struct{}, error) {
 		if err := reports.Allow(caller.ID); err != nil {
@@ -43,11 +43,11 @@ func Mount(gw *gateway.Gateway) {
 		}
 	}
 	gateway.Handle(gw, gateway.Route{
-		Name: "report-player-page", Method: http.MethodPost, Path: "/v1/players/{id}/reports", SignedIn: true,
+		Name: "report-player-page", Method: http.MethodPost, Path: "/v1/players/{id}/reports", SignedIn: true, Stores: true,
 		Summary: "Report a player to the site's moderators",
 	}, fromPage(false))
 	gateway.Handle(gw, gateway.Route{
-		Name: "report-tournament", Method: http.MethodPost, Path: "/v1/tournaments/{id}/reports", SignedIn: true,
+		Name: "report-tournament", Method: http.MethodPost, Path: "/v1/tournaments/{id}/reports", SignedIn: true, Stores: true,
 		Summary: "Report a tournament to the site's moderators",
 	}, fromPage(true))
 	mountModerators(gw)

@@ -23,6 +23,9 @@ type Command struct {
 	Key decider.Key `json:"-"`
 	// System sends it on a subject that no gateway can publish to.
 	System bool `json:"-"`
+	// Essential has it taken even when storage is full. It is for what stops harm or frees room, such as a
+	// cancellation, a ban or an erasure. A refused command takes room too, so check the sender's right first.
+	Essential bool `json:"-"`
 	// By is the sending player. With an ID, the command has one effect however often it is sent.
 	By string `json:"by,omitempty"`
 	ID string `json:"id,omitempty"`
@@ -89,7 +92,7 @@ func (c *Conn) Send(ctx context.Context, command Command) (int, error) {
 }
 
 func (c *Conn) send(ctx context.Context, command Command) (int, error) {
-	if err := c.admitCommand(); err != nil {
+	if err := c.admitCommand(command); err != nil {
 		return 0, err
 	}
 	verdicts := make(chan Verdict, 1)

@@ -27,7 +27,7 @@ func (c *Conn) Partition(number int) Partition {
 
 // Post puts a command on this partition and waits for nothing.
 func (p Partition) Post(command Command) error {
-	if err := p.conn.admitCommand(); err != nil {
+	if err := p.conn.admitCommand(command); err != nil {
 		return err
 	}
 	msg, err := commandMessage(p.Number, command)

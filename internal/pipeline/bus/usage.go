@@ -37,7 +37,11 @@ type Usage struct {
 	WasFull bool `json:"was_full"`
 }
 
-func (u Usage) freeBytes() int64 { return u.LimitBytes - u.UsedBytes }
+// FreeBytes is what is left of the limit.
+func (u Usage) FreeBytes() int64 { return u.LimitBytes - u.UsedBytes }
+
+// RoomBytes is what is left for new tables and tournaments. It is below 0 once storage is nearly full.
+func (u Usage) RoomBytes() int64 { return u.FreeBytes() - min(u.LimitBytes/5, maxGamesReserve) }
 
 func (u Usage) pruneReserve() int64 { return min(u.LimitBytes/10, maxPruneReserve) }
 
@@ -55,12 +59,12 @@ const (
 
 // Pressure stays Full until some more is free. Otherwise play would stop and go with each purge of commands.
 func (u Usage) Pressure() Pressure {
-	switch free := u.freeBytes(); {
+	switch free := u.FreeBytes(); {
 	case u.LimitBytes == 0:
 		return Roomy
 	case free < u.pruneReserve(), u.WasFull && free < u.pruneReserve()*3/2:
 		return Full
-	case free < min(u.LimitBytes/5, maxGamesReserve):
+	case u.RoomBytes() < 0:
 		return NearlyFull
 	default:
 		return Roomy
@@ -94,8 +98,8 @@ func (c *Conn) RequireRoom() error {
 }
 
 // admitCommand holds back the clock's ticks too, so a full store counts as an outage.
-func (c *Conn) admitCommand() error {
-	if c.Usage().Pressure() == Full {
+func (c *Conn) admitCommand(command Command) error {
+	if c.Usage().Pressure() == Full && !command.Essential {
 		return errFull
 	}
 	return nil
@@ -104,7 +108,7 @@ func (c *Conn) admitCommand() error {
 // admitWrite gives sign-ups, erasures and chat half of the room that is kept for pruning.
 func (s Stream) admitWrite() error {
 	usage := s.conn.Usage()
-	if (s.name == storeStream || s.name == chatStream) && usage.LimitBytes > 0 && usage.freeBytes() < usage.pruneReserve()/2 {
+	if (s.name == storeStream || s.name == chatStream) && usage.LimitBytes > 0 && usage.FreeBytes() < usage.pruneReserve()/2 {
 		return errFull
 	}
 	return nil
@@ -118,7 +122,7 @@ func (c *Conn) WatchUsage(measure func(context.Context) (Usage, error)) {
 		for !c.nc.IsClosed() {
 			// Far from the limit there is time, and a large folder is slow to measure.
 			pause := usagePoll
-			if usage := c.Usage(); usage.LimitBytes == 0 || usage.freeBytes() > 2*maxGamesReserve {
+			if usage := c.Usage(); usage.LimitBytes == 0 || usage.FreeBytes() > 2*maxGamesReserve {
 				pause = usageTimeout
 			}
 			time.Sleep(pause)

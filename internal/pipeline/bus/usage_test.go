@@ -22,11 +22,12 @@ func TestAFullStoreHoldsPlayUntilRoomIsMeasured(t *testing.T) {
 
 	// As a gateway that asks a role which has just started.
 	conn.measureUsage(func(context.Context) (Usage, error) { return new(Conn).latestUsage() })
-	assert.ErrorIs(t, conn.admitCommand(), errFull)
+	assert.ErrorIs(t, conn.admitCommand(Command{}), errFull)
+	assert.NoError(t, conn.admitCommand(Command{Essential: true}))
 	assert.NotContains(t, log.String(), "room again")
 
 	conn.measureUsage(roomyStore)
-	assert.NoError(t, conn.admitCommand())
+	assert.NoError(t, conn.admitCommand(Command{}))
 	assert.Contains(t, log.String(), "room again")
 }
 
@@ -42,7 +43,7 @@ func TestAnOldMeasureDoesNotHoldPlayForGood(t *testing.T) {
 				<-ctx.Done()
 				return Usage{}, ctx.Err()
 			})
-			assert.Equal(t, time.Since(measured) <= time.Minute, conn.admitCommand() != nil, "held after %s", time.Since(measured))
+			assert.Equal(t, time.Since(measured) <= time.Minute, conn.admitCommand(Command{}) != nil, "held after %s", time.Since(measured))
 		}
 	})
 }

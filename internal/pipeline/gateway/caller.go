@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"strings"
 
+	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 )
@@ -29,6 +30,9 @@ func (c Caller) Network() string {
 	}
 	return c.Address
 }
+
+// Payer is whose storage budget the caller spends.
+func (c Caller) Payer() budget.Payer { return budget.Payer{Player: c.ID, Network: c.Address} }
 
 // NewID names something that the caller creates. The same Idempotency-Key gives the same ID, which
 // nobody else can guess, however weak the key.

@@ -17,6 +17,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/telemetry"
 	"hellapagos/internal/protocol"
@@ -50,6 +51,8 @@ type Config struct {
 type Gateway struct {
 	Bus       *bus.Conn
 	Telemetry *telemetry.Telemetry
+	// Budget is for whatever a caller causes to be stored.
+	Budget *budget.Meter
 	// Authenticate turns a token into a caller, or refuses it. With the refusal Banned it gives the
 	// caller too. It is set before Serve.
 	Authenticate func(ctx context.Context, token string) (Caller, error)
@@ -78,6 +81,7 @@ type Gateway struct {
 func New(conn *bus.Conn, config Config, tel *telemetry.Telemetry) *Gateway {
 	g := &Gateway{Bus: conn, Telemetry: tel, config: config, mux: http.NewServeMux(), routes: map[string]Route{}, topics: map[string]OpenFeed{}, proxies: newProxies(config, tel.Log)}
 	tel.Join("gateway")
+	g.Budget = budget.NewMeter(conn, config.RateLimit)
 	g.api = newAPI(g.mux)
 	g.players = g.NewLimiter(playerRequestsPerSecond, playerBurst)
 	g.strangers = g.NewLimiter(addressRequestsPerSecond, addressBurst)
@@ -108,6 +112,7 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 		if g.Bus.Partitions() == 0 && g.Bus.Discover(ctx) != nil {
 			return
 		}
+		background.Go(func() { g.Budget.Run(ctx) })
 		g.keepBeating(ctx)
 	})
 	background.Go(func() {

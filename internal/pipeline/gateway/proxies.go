@@ -72,9 +72,9 @@ func (p *proxies) callerOf(r *http.Request) Caller {
 	}
 	address := peer.Addr().Unmap()
 	if p.trusts(address) {
-		return Caller{Address: networkOf(p.clientBehind(address, r.Header))}
+		return Caller{Address: NetworkOf(p.clientBehind(address, r.Header))}
 	}
-	return Caller{Address: networkOf(address), behindUnnamedProxy: p.watch(address, r.Header)}
+	return Caller{Address: NetworkOf(address), behindUnnamedProxy: p.watch(address, r.Header)}
 }
 
 func (p *proxies) clientBehind(address netip.Addr, header http.Header) netip.Addr {
@@ -93,7 +93,8 @@ func (p *proxies) clientBehind(address netip.Addr, header http.Header) netip.Add
 	return address
 }
 
-func networkOf(address netip.Addr) string {
+// NetworkOf is what limits count an address under.
+func NetworkOf(address netip.Addr) string {
 	if address.Is6() {
 		// One household holds a whole /64.
 		network, _ := address.Prefix(64)

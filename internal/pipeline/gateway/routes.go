@@ -19,6 +19,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/telemetry"
 	"hellapagos/internal/protocol"
 )
@@ -91,6 +92,8 @@ type Route struct {
 	AnyToken bool
 	// Newcomer says that the route brings more load, and so is refused during an overload.
 	Newcomer bool
+	// Stores says that each call stores about as much as a message, which counts for the caller's budget. It is for Handle.
+	Stores bool
 	// MaxBodyBytes defaults to the package's.
 	MaxBodyBytes int64
 }
@@ -138,8 +141,16 @@ func Handle[In, Out any](g *Gateway, route Route, handler func(context.Context, 
 		r.Header.Set("Content-Type", "application/json")
 		next(ctx)
 	}}
-	huma.Register(g.api, operation, func(ctx context.Context, in *In) (*Out, error) {
-		out, err := handler(ctx, CallerOf(ctx), in)
+	huma.Register(g.api, operation, func(ctx context.Context, in *In) (out *Out, err error) {
+		call := func() (err error) {
+			out, err = handler(ctx, CallerOf(ctx), in)
+			return err
+		}
+		if route.Stores {
+			err = g.Budget.Use(CallerOf(ctx).Payer(), budget.CommandBytes, call)
+		} else {
+			err = call()
+		}
 		if err != nil {
 			g.logFault(ctx, route, err)
 			return nil, problemOf(err)

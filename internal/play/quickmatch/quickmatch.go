@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/pipeline/rpc"
@@ -72,7 +73,9 @@ func (m *matcher) answer(_ context.Context, asked request) (Status, error) {
 func (m *matcher) seat(ctx context.Context, table *match) {
 	ctx, cancel := context.WithTimeout(ctx, createTimeout)
 	defer cancel()
-	command := bus.GameCommand(table.game, "", createOrder(table))
+	order := createOrder(table)
+	_ = budget.BuyTable(ctx, m.conn, table.company[0].player, order.Table.Seated) // The queue has admitted them already.
+	command := bus.GameCommand(table.game, "", order)
 	_, err := m.conn.Send(ctx, command)
 	for protocol.CodeOf(err) == protocol.Unavailable && bus.Pause(ctx, time.Second) {
 		_, err = m.conn.Send(ctx, command)

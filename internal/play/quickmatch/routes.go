@@ -18,7 +18,13 @@ func Mount(gw *gateway.Gateway) {
 		if err := gw.Bus.RequireRoom(); err != nil {
 			return nil, err
 		}
-		return gateway.Answer(query.AskOwner(ctx, gw.Bus, lease.SingletonPartition, request{Player: caller.ID, Contribution: *cmp.Or(in.Body, &Contribution{})}))
+		// The table is charged once it is seated. This keeps whoever is over their budget out of the queue.
+		var status Status
+		err := gw.Budget.Buy(ctx, caller.Payer(), 0, func() (err error) {
+			status, err = query.AskOwner(ctx, gw.Bus, lease.SingletonPartition, request{Player: caller.ID, Contribution: *cmp.Or(in.Body, &Contribution{})})
+			return err
+		})
+		return gateway.Answer(status, err)
 	})
 	gateway.Handle(gw, gateway.Route{
 		Name: "leave-quick-match", Method: http.MethodDelete, Path: "/v1/quick-match", SignedIn: true,

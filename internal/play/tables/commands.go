@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"hellapagos/internal/people/names"
+	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ids"
@@ -18,7 +19,24 @@ const (
 	joinAttempts = 16
 )
 
-func (r *Routes) command(ctx context.Context, caller gateway.Caller, game string, command protocol.Command) (int, error) {
+// command carries a command out, within the caller's storage budget.
+func (r *Routes) command(ctx context.Context, caller gateway.Caller, game string, command protocol.Command) (version int, err error) {
+	carryOut := func() (err error) {
+		version, err = r.carryOut(ctx, caller, game, command)
+		return err
+	}
+	switch command.Type {
+	case protocol.Leave:
+		err = carryOut()
+	case protocol.AddBot:
+		err = r.Gateway.Budget.Buy(ctx, caller.Payer(), budget.SeatBytes, carryOut)
+	default:
+		err = r.Gateway.Budget.Use(caller.Payer(), budget.CommandBytes+int64(len(command.Text)), carryOut)
+	}
+	return version, err
+}
+
+func (r *Routes) carryOut(ctx context.Context, caller gateway.Caller, game string, command protocol.Command) (int, error) {
 	if len(command.ID) > maxCommandIDBytes {
 		return 0, protocol.Refuse(protocol.Malformed, "a command's id holds at most %d bytes", maxCommandIDBytes)
 	}

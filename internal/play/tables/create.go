@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 
+	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/play/frames"
@@ -68,8 +69,10 @@ func (r *Routes) create(ctx context.Context, caller gateway.Caller, id, entropy 
 	if err := cmp.Or(r.Gateway.Bus.RequireRoom(), r.creations.Allow(caller.ID)); err != nil {
 		return err
 	}
-	_, err := r.send(ctx, caller, id, protocol.Order{Command: protocol.Command{ID: createID, Type: protocol.Create, Entropy: entropy}, Table: table})
-	return err
+	return r.Gateway.Budget.Buy(ctx, caller.Payer(), budget.TableBytes(len(table.Bots)), func() error {
+		_, err := r.send(ctx, caller, id, protocol.Order{Command: protocol.Command{ID: createID, Type: protocol.Create, Entropy: entropy}, Table: table})
+		return err
+	})
 }
 
 func (r *Routes) rematch(ctx context.Context, caller gateway.Caller, game, entropy string) (string, error) {

@@ -28,7 +28,7 @@ func (a *api) mountChat(gw *gateway.Gateway) {
 			return gateway.Answer(service.Ask(ctx, a.conn, service.Chat, q))
 		})
 	say := post("post-event-chat", one+"/chat", "Say something in an event's chat")
-	say.Status = http.StatusCreated
+	say.Status, say.Stores = http.StatusCreated, true
 	gateway.Handle(gw, say, func(ctx context.Context, caller gateway.Caller, in *change[service.Utterance]) (*gateway.Reply[protocol.EventMessage], error) {
 		if err := messages.Allow(caller.ID); err != nil {
 			return nil, err
@@ -36,7 +36,7 @@ func (a *api) mountChat(gw *gateway.Gateway) {
 		in.Body.ID = cmp.Or(in.Body.ID, ids.New())
 		return gateway.Answer(service.Ask(ctx, a.conn, service.Say, service.Request[service.Utterance]{Tournament: in.ID, By: caller.ID, Body: in.Body}))
 	})
-	gateway.Handle(gw, post("report-in-event-chat", one+"/chat/reports", "Report someone in an event's chat to its organisers and the moderators"),
+	gateway.Handle(gw, storing(post("report-in-event-chat", one+"/chat/reports", "Report someone in an event's chat to its organisers and the moderators")),
 		func(ctx context.Context, caller gateway.Caller, in *change[service.Complaint]) (*struct{}, error) {
 			if err := reports.Allow(caller.ID); err != nil {
 				return nil, err

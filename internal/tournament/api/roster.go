@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 
+	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
@@ -221,5 +222,13 @@ func (a *api) sendRoster(r *http.Request, caller gateway.Caller, read roster.Ros
 		}
 	}
 	piece.Rows, piece.DryRun = rows[piece.Offset:], dryRun
-	return service.Ask(ctx, a.conn, service.Import, request)
+	if dryRun {
+		return service.Ask(ctx, a.conn, service.Import, request)
+	}
+	var imported service.Imported
+	err := a.budget.Buy(ctx, caller.Payer(), int64(len(rows))*budget.EntrantBytes, func() (err error) {
+		imported, err = service.Ask(ctx, a.conn, service.Import, request)
+		return err
+	})
+	return imported, err
 }

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"time"
 
+	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/cache"
 	"hellapagos/internal/pipeline/gateway"
@@ -26,7 +27,8 @@ const (
 )
 
 type api struct {
-	conn *bus.Conn
+	conn   *bus.Conn
+	budget *budget.Meter
 	// The limits are by address, as guests are free. heavy is for large uploads and exports.
 	creations, bots, heavy, guesses *gateway.Limiter
 	pages, files                    *replyCache
@@ -48,7 +50,7 @@ func post(name, path, summary string) gateway.Route {
 // players can sign in through an OpenID Connect provider.
 func Mount(gw *gateway.Gateway, publicURL string, hasProvider bool) {
 	a := &api{
-		conn: gw.Bus, creations: gw.NewLimiter(0.1, 30), bots: gw.NewLimiter(100, rules.MaxEntrants), heavy: gw.NewLimiter(1, 30),
+		conn: gw.Bus, budget: gw.Budget, creations: gw.NewLimiter(0.1, 30), bots: gw.NewLimiter(100, rules.MaxEntrants), heavy: gw.NewLimiter(1, 30),
 		guesses: gw.NewLimiter(guessesPerSecond, guessBurst),
 		pages:   newCache(maxPages, time.Second, gw.NameEpoch), files: newCache(maxFiles, time.Minute, gw.NameEpoch),
 		uploads: make(chan struct{}, uploadsAtOnce), unpacking: make(chan struct{}, 1), publicURL: publicURL, hasProvider: hasProvider,
@@ -59,7 +61,7 @@ func Mount(gw *gateway.Gateway, publicURL string, hasProvider bool) {
 	create.Status, create.Newcomer = http.StatusCreated, true
 	gateway.Handle(gw, create, a.create)
 	gateway.Handle(gw, post("send-tournament-command", one+"/commands", "Send a command to a tournament"), a.command)
-	gateway.Handle(gw, post("claim-personal-link", one+"/claim", "Become the entrant that a personal link is for"), forward(a, service.Claim))
+	gateway.Handle(gw, storing(post("claim-personal-link", one+"/claim", "Become the entrant that a personal link is for")), forward(a, service.Claim))
 	gateway.Handle(gw, post("recover-tournament", one+"/recover", "Become the owner, with the recovery code"), forward(a, service.Recover))
 	a.mountReads(gw)
 	a.mountStandings(gw)
@@ -67,6 +69,7 @@ func Mount(gw *gateway.Gateway, publicURL string, hasProvider bool) {
 	a.mountChat(gw)
 	a.mountCalendar(gw)
 	a.mountSeasons(gw)
+	a.mountBudget(gw)
 }
 
 type creation struct {
@@ -89,7 +92,12 @@ func (a *api) create(ctx context.Context, caller gateway.Caller, in *creation) (
 		return nil, err
 	}
 	id := caller.NewID("tournament", in.IdempotencyKey)
-	return gateway.Answer(service.Ask(ctx, a.conn, service.Create, service.Request[protocol.NewTournament]{Tournament: id, By: caller.ID, Body: body}))
+	var created protocol.TournamentCreated
+	err = a.budget.Buy(ctx, caller.Payer(), bytesOf(body), func() (err error) {
+		created, err = service.Ask(ctx, a.conn, service.Create, service.Request[protocol.NewTournament]{Tournament: id, By: caller.ID, Body: body})
+		return err
+	})
+	return gateway.Answer(created, err)
 }
 
 // checkEnforceable refuses conditions that this site could not hold entrants to.
@@ -126,7 +134,7 @@ func (a *api) command(ctx context.Context, caller gateway.Caller, in *change[pro
 			return nil, err
 		}
 	}
-	return forward(a, service.Command)(ctx, caller, in)
+	return a.commandInBudget(ctx, caller, in)
 }
 
 // forward makes a handler that passes its body to the service.

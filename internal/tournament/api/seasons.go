@@ -34,7 +34,7 @@ type seasonStandingsInput struct {
 }
 
 func (a *api) mountSeasons(gw *gateway.Gateway) {
-	create := post("create-season", seasons, "Create a season")
+	create := storing(post("create-season", seasons, "Create a season"))
 	create.Status = http.StatusCreated
 	gateway.Handle(gw, create, a.createSeason)
 	gateway.Handle(gw, signedIn(get("list-seasons", seasons, "List your own seasons")),

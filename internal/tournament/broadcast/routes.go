@@ -101,7 +101,7 @@ func (r routes) mountLinks() {
 		ID string `path:"id"`
 	}
 	gateway.Handle(r.gw, gateway.Route{
-		Name: "create-caster-link", Method: http.MethodPost, Path: root + "/caster-links", SignedIn: true, Status: http.StatusCreated,
+		Name: "create-caster-link", Method: http.MethodPost, Path: root + "/caster-links", SignedIn: true, Status: http.StatusCreated, Stores: true,
 		Summary: "Make a link to the caster's feed",
 	}, func(ctx context.Context, caller gateway.Caller, in *issueInput) (*gateway.Reply[Link], error) {
 		return gateway.Answer(ask(ctx, r.gw.Bus, issueQuery, request{Tournament: in.ID, By: caller.ID}))

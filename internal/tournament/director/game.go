@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
@@ -24,8 +25,8 @@ type game struct {
 	queued, over bool
 
 	// inherited may have been made, and may have ended, before this run began.
-	inherited       bool
-	created, ending bool
+	inherited             bool
+	paid, created, ending bool
 	// paused is nil while it is unknown.
 	paused *bool
 	// prolonged counts the organisers' extensions that have been dealt with.
@@ -112,7 +113,14 @@ func (g *game) send(ctx context.Context, r *run, order protocol.Order) (protocol
 func (g *game) create(state *rules.State) work {
 	order := orderOf(protocol.Create)
 	order.Table = state.NewTable(g.index)
+	owner := state.Owner
 	return func(ctx context.Context, r *run) error {
+		if !g.paid {
+			if err := budget.BuyTable(ctx, r.partition.Bus, owner, order.Table.Seated); err != nil {
+				return err
+			}
+			g.paid = true
+		}
 		refused, err := g.send(ctx, r, order)
 		if refused != "" {
 			r.partition.Telemetry.Log.Error("a tournament's table can't be played; an organiser has to void or correct it",

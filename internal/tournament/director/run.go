@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/coordinator"
 	"hellapagos/internal/pipeline/decider"
@@ -47,6 +48,8 @@ type run struct {
 	// botRuns counts the process's runs that play bots' tables, and sharing says that this is one.
 	botRuns *atomic.Int32
 	sharing bool
+	// overBudget says that a late table waits for its owner's storage budget. The run then leaves its share to others.
+	overBudget bool
 	// known counts the tables seen, and rulings what organisers and links have changed.
 	known, rulings int
 }
@@ -138,12 +141,12 @@ func (r *run) compare(state *rules.State) {
 		for _, g := range r.late {
 			r.queue(g)
 		}
-		r.late = nil
+		r.late, r.overBudget = nil, false
 	}
 }
 
 func (r *run) admitBots(state *rules.State) {
-	r.share(len(r.held) > 0 && state.PausedAt.IsZero())
+	r.share(len(r.held) > 0 && state.PausedAt.IsZero() && !r.overBudget)
 	for r.sharing && len(r.held) > 0 && r.botTables < max(1, botTablesAtOnce/int(r.botRuns.Load())) {
 		if g := r.held[0]; !g.over {
 			g.held, g.admitted = false, true
@@ -200,7 +203,7 @@ func (r *run) runTasks(ctx context.Context, tasks []task) {
 		if len(r.late) == 0 {
 			r.retryAt = time.Now().Add(retryPause)
 		}
-		r.late = append(r.late, e.game)
+		r.late, r.overBudget = append(r.late, e.game), r.overBudget || budget.IsOver(failed[i])
 		r.partition.Telemetry.Log.Debug("a table's task will be tried again", "game", e.game.id, "error", failed[i])
 	}
 	if len(r.due) > 0 {

@@ -23,6 +23,7 @@ func ownID(parts ...string) string { return ids.Derive(append([]string{"desk"}, 
 
 func commandOf(id, by string, order rules.Order) bus.Command {
 	command := bus.Command{Key: keyOf(id), By: by, ID: cmp.Or(order.ID, ids.New()), Type: string(order.Type)}
+	command.Essential = order.Type == protocol.DoCancel
 	order.ID = ""
 	command.Body = order.Encode()
 	return command

@@ -10,6 +10,8 @@ operations:
       conflict: The installation needs a newer stored format.
   list-my-games:
     description: Every table of the caller's, private and bot games too. Live ones come first, then finished ones, each newest first.
+  get-my-budget:
+    description: Each player and each network may cause a share of the server's free storage to be filled. Over it, the caller's new tables are refused, and the tables of bots in their tournaments wait.
   export-me:
     description: The caller's account, rating and games, with their own chat at each. A game's moves are in its record.
   list-sign-ins:

@@ -7,6 +7,7 @@ import { banner } from '../tournament/banner.js';
 import { chatPanel } from '../tournament/chat.js';
 import { copyButton } from '../tournament/console/again.js';
 import { auditTab } from '../tournament/console/audit.js';
+import { budgetNotice } from '../tournament/console/budget.js';
 import { controls } from '../tournament/console/controls.js';
 import { entrantsTab } from '../tournament/console/entrants.js';
 import { flagsTab } from '../tournament/console/flags.js';
@@ -53,6 +54,7 @@ export async function mount(root, { params, signal }) {
     );
     return [
       controls(live),
+      budgetNotice(live),
       aboutEvent(live),
       announcements(live),
       invite,

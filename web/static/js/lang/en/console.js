@@ -5,6 +5,7 @@ export default {
   'tour.console.desk': 'Caster’s desk',
   'tour.console.controls': 'Run the tournament',
   'tour.console.invite': 'Invite players',
+  'tour.console.bots_wait': 'Tables of bots have to wait.',
   'tour.console.pending': { one: '{count} player awaits approval.', other: '{count} players await approval.' },
   'tour.console.see_them': 'See who',
   'tour.console.approve_all': 'Approve all',

@@ -23,6 +23,10 @@ export default {
   'error.reason.moved_elsewhere': 'You have since chosen on another device, and that move counts.',
   'error.reason.banned_for_good': 'You are banned from this server.',
   'error.reason.banned_until': 'You are banned from this server until {until}.',
+  'error.reason.over_budget':
+    'You have used your share of this server’s storage. It comes back with time, or the site’s owner can raise it.',
+  'error.reason.network_over_budget':
+    'Your network has used its share of this server’s storage. It comes back with time, or the site’s owner can raise it.',
   'error.reason.sign_in_taken': 'That already signs another player in. Sign in as them, or remove it there first.',
   'error.reason.sign_in_expired': 'That sign-in is used or too old. Begin again.',
   'error.reason.other_address': 'This works only at {address}',

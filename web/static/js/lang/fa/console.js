@@ -5,6 +5,7 @@ export default {
   'tour.console.desk': 'میز گزارشگر',
   'tour.console.controls': 'ادارهٔ مسابقه',
   'tour.console.invite': 'دعوت از بازیکنان',
+  'tour.console.bots_wait': 'میزهای ربات‌ها باید منتظر بمانند.',
   'tour.console.pending': '{count} بازیکن در انتظار تأیید است.',
   'tour.console.see_them': 'دیدن فهرست',
   'tour.console.approve_all': 'تأیید همه',
