@@ -9,8 +9,8 @@ import (
 	"hellapagos/internal/app/apidoc"
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/chat"
+	"hellapagos/internal/people/history"
 	"hellapagos/internal/people/moderation"
-	"hellapagos/internal/people/rating"
 	"hellapagos/internal/people/signin"
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/pipeline/gateway"
@@ -94,7 +94,7 @@ func (p *Process) ServePlayers(listener net.Listener, flags HTTPFlags) error {
 	mygames.Mount(role)
 	export.Mount(role)
 	moderation.Mount(role)
-	rating.Mount(role)
+	history.Mount(role)
 	mountSite(role, flags)
 	if err := apidoc.Describe(role.Document()); err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 )
@@ -137,7 +138,7 @@ func TestATableWhereNobodyMovesEndsByItself(t *testing.T) {
 	view := server.Spectator().Await(game, func(view protocol.View) bool { return view.Phase == protocol.PhaseOver })
 	assert.Contains(t, []protocol.Ending{protocol.Perished, protocol.Stranded}, *view.Ending)
 	apptest.Until(t, "its result is stored", func() bool {
-		result, err := server.Bus.GameResult(t.Context(), game)
+		result, err := results.OfGame(t.Context(), server.Bus, game)
 		return err == nil && result.Ending == *view.Ending
 	})
 }

@@ -9,9 +9,8 @@ import (
 	"time"
 
 	"hellapagos/internal/people/account"
-	"hellapagos/internal/people/rating"
+	"hellapagos/internal/people/history"
 	"hellapagos/internal/people/signin"
-	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/pipeline/projection"
 	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/play/archive"
@@ -71,9 +70,16 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 		p.Reports.Erase,
 		signIns.Erase,
 		invitations.Erase,
+		func(ctx context.Context, _ string) error { return history.Erase(ctx, p.Bus) },
 		func(ctx context.Context, player string) error { return tables.Withdraw(ctx, p.Bus, player) },
 	}
 	p.Go(func(ctx context.Context) error { return p.Players.Serve(ctx, erasure...) })
+
+	p.Go(func(ctx context.Context) error {
+		return p.caches().Run(ctx, history.Schema, func(ctx context.Context, cache *projection.Cache) error {
+			return history.Run(ctx, p.Bus, p.Players, cache)
+		})
+	})
 
 	role := &projector.Projector{
 		Bus: p.Bus, Telemetry: p.Telemetry, Kinds: Kinds(),
@@ -91,10 +97,6 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 			func(ctx context.Context, partition *projector.Partition) error {
 				return season.New(p.Bus, p.Players).Run(ctx, partition.Number)
 			},
-		},
-		Singletons: []lease.Singleton{
-			func(ctx context.Context) error { return rating.New(p.Bus, p.Players, p.Telemetry.Log).Run(ctx) },
-			func(ctx context.Context) error { return mygames.IndexFinished(ctx, p.Bus, p.Telemetry.Log) },
 		},
 	}
 	p.Go(role.Run)

@@ -1,8 +1,13 @@
 package app_test
 
 import (
+	"encoding/json"
+	"errors"
+	"io"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -10,7 +15,11 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"hellapagos/internal/app/operator"
+	"hellapagos/internal/people/names"
 	"hellapagos/internal/people/rating"
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 )
@@ -99,14 +108,32 @@ func TestRatingsFollowQuickMatchesAndSurviveARebuild(t *testing.T) {
 	assert.Equal(t, []protocol.RatedPlayer{pageOf(players[0].ID).RatedPlayer}, board(sought).Players)
 	assert.Zero(t, board("?q=nobody").Total)
 
-	require.NoError(t, server.Bus.DropSnapshots(t.Context()))
-	server.Restart()
-	assert.Equal(t, before, board(""))
+	answers := func() (bodies []string) {
+		for _, path := range []string{"/v1/leaderboard", "/v1/leaderboard" + sought, "/v1/players/" + players[0].ID, "/v1/me/games"} {
+			bodies = append(bodies, string(players[0].Get(path).OK().Body))
+		}
+		return bodies
+	}
+	answered := answers()
+	rebuild := operator.Rebuild{Installation: operator.Installation{Data: server.Flags.Data}}
+	require.NoError(t, rebuild.Run(t.Context(), operator.Console{Stdout: io.Discard}))
+	written := func() []any {
+		cached, unread := os.ReadFile(filepath.Join(server.CacheDir, "history.db-wal"))
+		vault, err := server.Bus.Store().Extent(t.Context())
+		require.NoError(t, errors.Join(unread, err))
+		return []any{cached, vault}
+	}
+	beforeReads := written()
+	assert.Equal(t, answered, answers())
+	assert.Equal(t, beforeReads, written(), "no read writes")
 
+	searchable := names.Searchable(players[0].Name)
+	require.NotEmpty(t, filesHolding(t, server.CacheDir, searchable))
 	players[0].Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
+	assert.Empty(t, filesHolding(t, server.CacheDir, searchable))
 	erased := pageOf(players[0].ID)
 	assert.Empty(t, erased.Name)
-	apptest.Until(t, "no search finds the erased name", func() bool { return board(sought).Total == 0 })
+	assert.Zero(t, board(sought).Total)
 	assert.Equal(t, erased.RatedPlayer, board("").Players[erased.Rank-1])
 
 	assert.Zero(t, pageOf(server.SignUp("Newcomer").ID).Rank)
@@ -114,4 +141,48 @@ func TestRatingsFollowQuickMatchesAndSurviveARebuild(t *testing.T) {
 	anyone.Get("/v1/players/a.*").Refused(http.StatusNotFound, protocol.NotFound)
 	assert.Equal(t, protocol.Malformed, anyone.Get("/v1/leaderboard?limit=0").Code())
 	assert.Empty(t, board("?after=9223372036854775807").Players)
+}
+
+func TestAStoppedProjectorsCacheLearnsOfRenamesBansAndErasures(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	result := protocol.Result{Game: "game", Ending: protocol.Sailed, Rounds: 1, Origin: &protocol.Origin{Kind: protocol.OriginQuickMatch}}
+	players := map[string]*apptest.Client{}
+	for _, name := range []string{"Erasmus", "Hidalgo", "Bandini", "Renata"} {
+		players[name] = server.SignUp(name)
+		result.Seats = append(result.Seats, protocol.SeatResult{Player: players[name].ID})
+	}
+	encoded, _ := json.Marshal(result)
+	require.NoError(t, results.Store(t.Context(), server.Bus, decider.Key{Kind: decider.Game, ID: result.Game}, results.Stored{Result: encoded}))
+	found := func(query string) int {
+		var page protocol.Leaderboard
+		server.Spectator().Get("/v1/leaderboard?q=" + query).OK().Into(&page)
+		return page.Total
+	}
+	require.Equal(t, 4, found("a"))
+	require.NoError(t, server.Stop())
+	kept := t.TempDir()
+	require.NoError(t, os.CopyFS(kept, os.DirFS(server.CacheDir)))
+
+	server.Restart()
+	moderator := server.SignUp("Moderator")
+	appoint := operator.AddModerator{OnPlayer: operator.OnPlayer{Player: moderator.ID, Installation: operator.Installation{Data: server.Flags.Data}}}
+	require.NoError(t, appoint.Run(t.Context()))
+	apptest.Until(t, "they are a moderator", func() bool { return moderator.Get("/v1/moderation/log").Status == http.StatusOK })
+	players["Erasmus"].Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
+	players["Renata"].Do(http.MethodPatch, "/v1/me", object{"name": "Roxana"}).OK()
+	for name, action := range map[string]string{"Hidalgo": "hide_name", "Bandini": "ban"} {
+		moderator.Post("/v1/moderation/actions", object{"type": action, "player": players[name].ID, "reason": "rude"}).Expect(http.StatusNoContent)
+	}
+	check := func() {
+		t.Helper()
+		assert.Equal(t, []int{3, 1, 1}, []int{found(""), found("a"), found("roxana")})
+		for _, name := range []string{"erasmus", "hidalgo", "bandini"} {
+			assert.Empty(t, filesHolding(t, server.CacheDir, name))
+		}
+	}
+	check()
+	require.NoError(t, errors.Join(server.Stop(), os.RemoveAll(server.CacheDir), os.CopyFS(server.CacheDir, os.DirFS(kept))))
+	server.Restart()
+	check()
 }

@@ -21,6 +21,7 @@ import (
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/embedded"
 	"hellapagos/internal/pipeline/ledger"
+	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 )
@@ -38,7 +39,7 @@ func finished(t *testing.T, server *apptest.Server) (string, []*apptest.Client) 
 	game, players := server.Game(3, object{"options": object{"max_rounds": 1}})
 	server.Finish(game, players...)
 	apptest.Until(t, "its result is stored", func() bool {
-		_, err := server.Bus.GameResult(t.Context(), game)
+		_, err := results.OfGame(t.Context(), server.Bus, game)
 		return err == nil
 	})
 	return game, players
@@ -158,7 +159,7 @@ func TestPruneRemovesOldGamesAndKeepsTheirResults(t *testing.T) {
 	create().Expect(http.StatusCreated).Into(&abandoned)
 	host.Send(abandoned.ID, object{"type": "leave"}).OK()
 	apptest.Until(t, "its result is stored", func() bool {
-		_, err := server.Bus.GameResult(t.Context(), abandoned.ID)
+		_, err := results.OfGame(t.Context(), server.Bus, abandoned.ID)
 		return err == nil
 	})
 	old, _ := finished(t, server)
@@ -182,7 +183,7 @@ func TestPruneRemovesOldGamesAndKeepsTheirResults(t *testing.T) {
 			host.Get("/v1/games/"+old+route).Refused(http.StatusNotFound, protocol.NotFound)
 		}
 		create().Refused(http.StatusNotFound, protocol.NotFound)
-		_, err := server.Bus.GameResult(t.Context(), old)
+		_, err := results.OfGame(t.Context(), server.Bus, old)
 		require.NoError(t, err)
 		host.View(recent)
 		server.Restart()

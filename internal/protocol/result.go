@@ -1,6 +1,9 @@
 package protocol
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Result is a finished game in brief. The results stream stores one for each game, for good.
 type Result struct {
@@ -10,6 +13,14 @@ type Result struct {
 	Rounds  int          `json:"rounds"`
 	EndedAt time.Time    `json:"ended_at"`
 	Seats   []SeatResult `json:"seats"`
+}
+
+// RanToItsEnd is false of a game that was aborted or abandoned.
+func (r Result) RanToItsEnd() bool { return r.Ending != Aborted && r.Ending != Abandoned }
+
+// HadBots counts a player who signed up as a bot too.
+func (r Result) HadBots() bool {
+	return slices.ContainsFunc(r.Seats, func(seat SeatResult) bool { return seat.Bot || IsProgram(seat.Player) })
 }
 
 // SeatResult is how one seat finished. The winners are those who boarded.

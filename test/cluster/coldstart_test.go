@@ -18,6 +18,7 @@ import (
 	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 	"hellapagos/internal/testkit/gametest"
@@ -85,7 +86,7 @@ func fill(b *testing.B, conn *bus.Conn, live, finished int) (records int) {
 	}
 	require.NoError(b, storing.Wait())
 	for _, game := range lastFinished[:conn.Partitions()] {
-		for _, err := conn.GameResult(b.Context(), game); game != "" && errors.Is(err, bus.ErrNotFound); _, err = conn.GameResult(b.Context(), game) {
+		for _, err := results.OfGame(b.Context(), conn, game); game != "" && errors.Is(err, bus.ErrNotFound); _, err = results.OfGame(b.Context(), conn, game) {
 			time.Sleep(100 * time.Millisecond)
 		}
 	}

@@ -20,6 +20,7 @@ import (
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 	"hellapagos/internal/testkit/promises"
@@ -181,7 +182,7 @@ func (h *hall) audit(t testing.TB) *promises.Report {
 		apptest.Until(t, "a log is read", func() bool {
 			var unread error
 			game.Log, unread = h.conn.Log(t.Context(), decider.Key{Kind: decider.Game, ID: id})
-			_, err := h.conn.GameResult(t.Context(), id)
+			_, err := results.OfGame(t.Context(), h.conn, id)
 			game.HasResult = err == nil
 			return unread == nil && (err == nil || errors.Is(err, bus.ErrNotFound) && time.Now().After(resultsDue))
 		})

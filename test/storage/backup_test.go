@@ -20,6 +20,7 @@ import (
 	"hellapagos/internal/ops/storage"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/testkit/apptest"
 )
@@ -99,7 +100,7 @@ func TestPruneFreesAnAccountThatIsAtNATSsOwnLimit(t *testing.T) {
 		for range 10 {
 			seq = appendRecord(t, conn, key, make([]byte, 1000))
 		}
-		require.NoError(t, conn.StoreResult(t.Context(), key, bus.StoredResult{LastSeq: seq, Result: []byte("{}")}))
+		require.NoError(t, results.Store(t.Context(), conn, key, results.Stored{LastSeq: seq, Result: []byte("{}")}))
 	}
 	usage, err := conn.AccountUsage(t.Context())
 	require.NoError(t, err)

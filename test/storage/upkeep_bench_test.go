@@ -21,6 +21,7 @@ import (
 	"hellapagos/internal/pipeline/embedded"
 	"hellapagos/internal/pipeline/filestore"
 	"hellapagos/internal/pipeline/ledger"
+	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/testkit/apptest"
 )
 
@@ -61,11 +62,11 @@ func writeOldGames(b *testing.B, data string) (farApart decider.Key) {
 		for range 32 {
 			key := nextKey()
 			games.Go(func() {
-				result := bus.StoredResult{FirstSeq: appendRecord(b, conn, key, filler), Result: []byte("{}")}
+				result := results.Stored{FirstSeq: appendRecord(b, conn, key, filler), Result: []byte("{}")}
 				for range recordsPerGame - 1 {
 					result.LastSeq = appendRecord(b, conn, key, filler)
 				}
-				assert.NoError(b, conn.StoreResult(b.Context(), key, result))
+				assert.NoError(b, results.Store(b.Context(), conn, key, result))
 			})
 		}
 		games.Wait()

@@ -7,6 +7,7 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ledger"
+	"hellapagos/internal/pipeline/results"
 )
 
 // Checked is the outcome of reading an installation through.
@@ -29,7 +30,7 @@ func Check(ctx context.Context, conn *bus.Conn, kinds decider.Kinds) (Checked, e
 	for partition := range ends {
 		ends[partition] = map[decider.Key]uint64{}
 	}
-	err := conn.ScanResults(ctx, func(key decider.Key, result bus.StoredResult, unreadable error) error {
+	err := results.Scan(ctx, conn, func(key decider.Key, result results.Stored, unreadable error) error {
 		checked.Records++
 		if unreadable != nil {
 			checked.fault(conn.Results().Name(), "the result of %s cannot be read", key)

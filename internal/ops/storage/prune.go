@@ -12,6 +12,7 @@ import (
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/protocol"
 )
 
@@ -63,7 +64,7 @@ func Prune(ctx context.Context, conn *bus.Conn, before time.Time, dryRun bool) (
 
 func endedBefore(ctx context.Context, conn *bus.Conn, before time.Time) ([][]oldGame, error) {
 	byPartition := make([][]oldGame, conn.Partitions())
-	return byPartition, conn.ScanResults(ctx, func(key decider.Key, stored bus.StoredResult, unreadable error) error {
+	return byPartition, results.Scan(ctx, conn, func(key decider.Key, stored results.Stored, unreadable error) error {
 		var result protocol.Result
 		if key.Kind == decider.Game && unreadable == nil && json.Unmarshal(stored.Result, &result) == nil && result.EndedAt.Before(before) {
 			partition := conn.PartitionOf(key.ID)

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"hellapagos/internal/people/history"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ledger"
 	"hellapagos/internal/pipeline/projector"
@@ -37,7 +38,21 @@ func Rebuild(ctx context.Context, conn *bus.Conn) (Rebuilt, error) {
 		}
 		total = Rebuilt{total.Records + status.Records, total.Live + status.Live, total.Parked + status.Parked}
 	}
-	return total, nil
+	return total, awaitHistory(ctx, conn)
+}
+
+// awaitHistory returns once a projector answers from a new cache.
+func awaitHistory(ctx context.Context, conn *bus.Conn) error {
+	ctx, cancel := context.WithTimeout(ctx, refoldTimeout)
+	defer cancel()
+	for bus.Pause(ctx, 20*time.Millisecond) {
+		epoch, err := conn.CacheEpoch(ctx)
+		made, unanswered := history.EpochQuery.Ask(ctx, conn, struct{}{})
+		if err == nil && unanswered == nil && made == epoch {
+			return nil
+		}
+	}
+	return fmt.Errorf("rebuild the ratings and the players' games: %w", ctx.Err())
 }
 
 func refold(ctx context.Context, conn *bus.Conn, partition int) (projector.Status, error) {

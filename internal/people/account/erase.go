@@ -49,7 +49,8 @@ func (d *Directory) finishErasure(ctx context.Context, id string, steps []Erasur
 		return fmt.Errorf("shred a name: %w", err)
 	}
 	d.forget(id)
-	failures := []error{changes.Publish(d.conn, id, change{Player: id, Erased: true}), d.accounts.Delete(ctx, id)}
+	// The empty standing is for ChangedSince.
+	failures := []error{d.accounts.Put(ctx, id, []byte("{}"), 0), changes.Publish(d.conn, id, change{Player: id, Erased: true})}
 	for _, step := range steps {
 		failures = append(failures, step(ctx, id))
 	}

@@ -1,4 +1,4 @@
-// Package rating rates players from their tournament and quick-match games, and serves the leaderboard.
+// Package rating says which games are rated, and what each does to its players' ratings.
 package rating
 
 import "math"

@@ -39,6 +39,9 @@ func (s Stream) Name() string { return s.name }
 // Store is the vault's stream. It keeps the last message of each subject "kv.>".
 func (c *Conn) Store() Stream { return c.Stream(storeStream) }
 
+// Results is the stream of finished logs' results, with the subjects "result.>".
+func (c *Conn) Results() Stream { return c.Stream(resultStream) }
+
 // Chat is the stream of subjects "chat.>", whose messages are kept for ChatRetention.
 func (c *Conn) Chat() Stream { return c.Stream(chatStream) }
 

@@ -1,14 +1,14 @@
 package ledger
 
 import (
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/results"
 )
 
 // Ended is a log that has finished, and the result to store for it.
 type Ended struct {
 	Key decider.Key
-	bus.StoredResult
+	results.Stored
 }
 
 // EndOf gives a fold's end if it has finished, and otherwise nothing.
@@ -16,7 +16,7 @@ func EndOf(fold *decider.Fold) []Ended {
 	if !fold.State.Finished() {
 		return nil
 	}
-	return []Ended{{fold.Key, bus.StoredResult{FirstSeq: fold.FirstSeq, LastSeq: fold.LastSeq, Result: fold.State.Result()}}}
+	return []Ended{{fold.Key, results.Stored{FirstSeq: fold.FirstSeq, LastSeq: fold.LastSeq, Result: fold.State.Result()}}}
 }
 
 // Release lets a log whose result is stored leave memory, and so the snapshots. It gives the

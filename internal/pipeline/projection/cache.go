@@ -50,6 +50,8 @@ func (s Schema) fingerprint() int {
 type Cache struct {
 	// Reader cannot write.
 	Reader *sql.DB
+	// Epoch is the bus's CacheEpoch that the file was made under.
+	Epoch string
 
 	path   string
 	writer *sql.DB
@@ -91,7 +93,7 @@ func open(ctx context.Context, path string, schema Schema) (*Cache, error) {
 	writer.SetMaxOpenConns(1)
 	reader.SetMaxOpenConns(readersAtOnce)
 	reader.SetMaxIdleConns(readersAtOnce)
-	c := &Cache{Reader: reader, path: path, writer: writer}
+	c := &Cache{Reader: reader, Epoch: schema.epoch, path: path, writer: writer}
 	if err := c.createTables(ctx, schema); err != nil {
 		c.Close()
 		return nil, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"strings"
 )
 
 // Tx is a transaction. It compiles each statement once, which is most of a large batch's cost.
@@ -57,6 +58,14 @@ func (t *Tx) Row(query string, args ...any) *sql.Row {
 		return t.tx.QueryRowContext(t.ctx, query, args...) // It fails in the same way, and its row carries the error.
 	}
 	return statement.QueryRowContext(t.ctx, args...)
+}
+
+// Rewrite copies a table into fresh pages, before a Scrub. SQLite overwrites a row that is deleted,
+// but not the copies of it that moving rows between pages has left in their unused parts.
+func (t *Tx) Rewrite(table string) error {
+	_, err := t.tx.ExecContext(t.ctx, strings.ReplaceAll(
+		`CREATE TEMP TABLE copied AS SELECT * FROM $; DELETE FROM $; INSERT INTO $ SELECT * FROM copied; DROP TABLE copied`, "$", table))
+	return err
 }
 
 // Checkpoint is how far a cache has read one source.

@@ -6,6 +6,7 @@ import (
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ledger"
+	"hellapagos/internal/pipeline/results"
 )
 
 const (
@@ -42,7 +43,7 @@ func (p *Partition) keepReporting(ctx context.Context) error {
 
 func (p *Partition) report(ctx context.Context, one ledger.Ended) bool {
 	for one.Result != nil {
-		err := p.Bus.StoreResult(ctx, one.Key, one.StoredResult)
+		err := results.Store(ctx, p.Bus, one.Key, one.Stored)
 		if err == nil {
 			break
 		}

@@ -9,7 +9,7 @@ import (
 
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/chat"
-	"hellapagos/internal/people/rating"
+	"hellapagos/internal/people/history"
 	"hellapagos/internal/people/signin"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
@@ -104,7 +104,7 @@ func Mount(gw *gateway.Gateway) {
 			return nil, err
 		}
 		player, unread := playerQuery.Ask(ctx, gw.Bus, caller.ID)
-		rated, unrated := rating.PageOf(ctx, gw.Bus, caller.ID)
+		rated, unrated := history.PageOf(ctx, gw.Bus, caller.ID)
 		games, unlisted := gamesOf(ctx, gw.Bus, caller.ID)
 		return gateway.Answer(File{player, rated.RatedPlayer, games}, errors.Join(unread, unrated, unlisted))
 	})

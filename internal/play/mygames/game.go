@@ -1,5 +1,5 @@
 // Package mygames lists the tables of one player: the live ones from the projectors' memory, and the
-// finished ones from an index of the results stream.
+// finished ones from their history.
 package mygames
 
 import (

@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"hellapagos/internal/people/history"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
-	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/protocol"
 )
 
@@ -20,6 +21,7 @@ const (
 	inFinished = "finished-"
 	// reportAttempts bounds the wait for the result of a table that has just ended.
 	reportAttempts = 20
+	reportPause    = 50 * time.Millisecond
 )
 
 // Question asks for a page.
@@ -44,9 +46,9 @@ func Mount(gw *gateway.Gateway) {
 // List gives a page of a player's tables.
 func List(ctx context.Context, conn *bus.Conn, player string, asked Question) (page Page, err error) {
 	page.Games = []Game{}
-	finished := finishedQuestion{Player: player}
+	finished := history.GamesQuestion{Player: player}
 	if below, ok := strings.CutPrefix(asked.After, inFinished); ok {
-		finished.Below, err = strconv.ParseUint(below, 10, 64)
+		finished.Below, err = strconv.ParseInt(below, 10, 64)
 		if err != nil {
 			return page, errCursor
 		}
@@ -56,15 +58,19 @@ func List(ctx context.Context, conn *bus.Conn, player string, asked Question) (p
 	if err != nil || page.Next != "" || asked.Live {
 		return page, err
 	}
-	finished.Limit = asked.Limit - len(page.Games)
-	answer, err := finishedQuery.AskOwner(ctx, conn, lease.SingletonPartition, finished)
-	// A table may have ended between the two questions.
-	page.Games = slices.DeleteFunc(page.Games, func(live Game) bool {
-		return slices.ContainsFunc(answer.Games, func(over Game) bool { return over.ID == live.ID })
-	})
-	page.Games = append(page.Games, answer.Games...)
-	if answer.More {
-		page.Next = inFinished + strconv.FormatUint(answer.Below, 10)
+	room := asked.Limit - len(page.Games)
+	finished.Limit = room + 1
+	games, err := history.Games(ctx, conn, finished)
+	if len(games) > room {
+		games, page.Next = games[:room], inFinished+strconv.FormatInt(games[room].Seq+1, 10)
+	}
+	for _, over := range games {
+		// A table may have ended between the two questions.
+		page.Games = slices.DeleteFunc(page.Games, func(live Game) bool { return live.ID == over.ID })
+		page.Games = append(page.Games, Game{
+			ID: over.ID, Phase: protocol.PhaseOver, Round: over.Rounds, Seats: over.Seats, Status: over.Status,
+			Origin: over.Origin, Ending: over.Ending, At: over.EndedAt,
+		})
 	}
 	return page, err
 }
@@ -90,7 +96,7 @@ func liveGames(ctx context.Context, conn *bus.Conn, player string) ([]Game, erro
 	for attempt := 1; ; attempt++ {
 		parts, err := liveQuery.AskOwners(ctx, conn, player)
 		games := slices.Concat(parts...)
-		if err != nil || !slices.ContainsFunc(games, isOver) || attempt == reportAttempts || !bus.Pause(ctx, 5*catchUpPause) {
+		if err != nil || !slices.ContainsFunc(games, isOver) || attempt == reportAttempts || !bus.Pause(ctx, reportPause) {
 			return games, err
 		}
 	}

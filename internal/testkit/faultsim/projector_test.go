@@ -82,7 +82,7 @@ func (p *projectorNode) report(ended ledger.Ended) {
 			return
 		}
 		if _, stored := p.streams.results[ended.Key]; !stored {
-			p.streams.results[ended.Key] = ended.StoredResult
+			p.streams.results[ended.Key] = ended.Stored
 		}
 		p.later(p.latency(), func() { p.ledger.Release(ended) })
 	})

@@ -10,6 +10,7 @@ import (
 	"hellapagos/internal/pipeline/coordinator"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ledger"
+	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/testkit/promises"
 )
 
@@ -24,7 +25,7 @@ type streams struct {
 
 	records  []decider.Stored
 	logs     map[decider.Key][]decider.Stored
-	results  map[decider.Key]bus.StoredResult
+	results  map[decider.Key]results.Stored
 	snapshot []byte
 
 	downUntil, fullUntil time.Time
@@ -33,7 +34,7 @@ type streams struct {
 }
 
 func newStreams() streams {
-	return streams{firstSeq: 1, logs: map[decider.Key][]decider.Stored{}, results: map[decider.Key]bus.StoredResult{}}
+	return streams{firstSeq: 1, logs: map[decider.Key][]decider.Stored{}, results: map[decider.Key]results.Stored{}}
 }
 
 func (w *world) busIsUp() bool { return !w.now.Before(w.streams.downUntil) }

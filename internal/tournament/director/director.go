@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"hellapagos/internal/pipeline/coordinator"
+	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 )
@@ -111,7 +112,7 @@ func (c *companion) Run(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			group.Go(func() error { return c.partition.Bus.FollowGameResults(ctx, extent.LastSeq, c.hear, nil) })
+			group.Go(func() error { return results.Follow(ctx, c.partition.Bus, extent.LastSeq, c.hear) })
 		}
 		c.mu.Lock()
 		for _, r := range c.unstarted {
@@ -122,14 +123,15 @@ func (c *companion) Run(ctx context.Context) error {
 	}
 }
 
-func (c *companion) hear(_ uint64, result protocol.Result) error {
-	if result.Origin == nil || result.Origin.Kind != protocol.OriginTournament {
+func (c *companion) hear(entry results.Entry) error {
+	result := entry.Game
+	if result == nil || result.Origin == nil || result.Origin.Kind != protocol.OriginTournament {
 		return nil
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if r := c.runs[result.Origin.Tournament]; r != nil {
-		r.hear(rules.ScoreOf(result))
+		r.hear(rules.ScoreOf(*result))
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
@@ -86,7 +87,7 @@ func (g *game) next(state *rules.State) work {
 }
 
 func (g *game) lookUp(ctx context.Context, r *run) error {
-	result, err := r.partition.Bus.GameResult(ctx, g.id)
+	result, err := results.OfGame(ctx, r.partition.Bus, g.id)
 	if err != nil && !errors.Is(err, bus.ErrNotFound) {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"hellapagos/internal/people/rating"
+	"hellapagos/internal/people/history"
 	"hellapagos/internal/people/signin"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
@@ -59,7 +59,7 @@ func (s *Service) checkAccount(ctx context.Context, conditions protocol.Conditio
 	case conditions.MinGames == 0:
 		return nil
 	}
-	played, err := rating.Played(ctx, s.conn, player)
+	played, err := history.Played(ctx, s.conn, player)
 	if err == nil && played < conditions.MinGames {
 		return protocol.RefuseEntry("min_games", "this tournament takes players who have finished %d games; you have finished %d, so play %d more",
 			conditions.MinGames, played, conditions.MinGames-played)

@@ -1,4 +1,4 @@
-package rating
+package history
 
 import (
 	"context"
@@ -7,7 +7,6 @@ import (
 
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ids"
-	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/protocol"
 )
 
@@ -32,12 +31,12 @@ func Mount(gw *gateway.Gateway) {
 		if !ids.Valid(in.ID) {
 			return nil, errNoPlayer
 		}
-		return gateway.Answer(playerQuery.AskOwner(ctx, gw.Bus, lease.SingletonPartition, in.ID))
+		return gateway.Answer(PageOf(ctx, gw.Bus, in.ID))
 	})
 	gateway.Handle(gw, gateway.Route{
 		Name: "get-leaderboard", Method: http.MethodGet, Path: "/v1/leaderboard",
 		Summary: "The rated players, best first",
 	}, func(ctx context.Context, _ gateway.Caller, in *leaderboardRequest) (*gateway.Reply[protocol.Leaderboard], error) {
-		return gateway.Answer(leaderboardQuery.AskOwner(ctx, gw.Bus, lease.SingletonPartition, window{After: in.After, Limit: in.Limit, Search: strings.TrimSpace(in.Search)}))
+		return gateway.Answer(leaderboardQuery.Ask(ctx, gw.Bus, window{After: in.After, Limit: in.Limit, Search: strings.TrimSpace(in.Search)}))
 	})
 }
