@@ -113,9 +113,24 @@ func TestSpectatorsReadChatOnlyAtPublicTables(t *testing.T) {
 	host.Send(game, sayText("public")).OK()
 	for i, socket := range sockets {
 		assert.Equal(t, "public", socket.Next("chat").Message.Text)
-		assert.Equal(t, []string{"private", "public"}, chatTexts(outsiders[i], game))
+		assert.Equal(t, []string{"public"}, chatTexts(outsiders[i], game))
 	}
 	stranger.Send(game, sayText("hello")).Refused(http.StatusForbidden, protocol.NotSeated)
+
+	stranger.Send(game, object{"type": "join"}).OK()
+	host.Send(game, object{"type": "add_bot"}).OK()
+	host.Send(game, object{"type": "start"}).OK()
+	server.Finish(game, host, stranger)
+	for _, reader := range []*apptest.Client{host, stranger, server.Spectator(), host} {
+		for _, page := range [][]byte{
+			reader.Follow("table/" + game).Next("earlier_chat").Data,
+			reader.Get("/v1/games/" + game + "/chat").OK().Body,
+			reader.Get("/v1/games/" + game + "/replay/chat").OK().Body,
+		} {
+			assert.Contains(t, string(page), `"public"`)
+			assert.Equal(t, reader == host, strings.Contains(string(page), `"private"`), "%s reads %s", reader.Name, page)
+		}
+	}
 }
 
 func TestOnlyTheLivingPostWhileTheGameRuns(t *testing.T) {

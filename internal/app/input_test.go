@@ -2,6 +2,7 @@ package app_test
 
 import (
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -42,6 +43,7 @@ func TestBadCommandsAreRefusedAlikeOverHTTPAndSocketsAndChangeNothing(t *testing
 		{"the service's type", players[0], `{"type":"time_out","step":2}`, 400, protocol.Malformed},
 		{"create", players[0], `{"type":"create"}`, 400, protocol.Malformed},
 		{"misspelt field", players[0], `{"type":"vote","step":2,"expels":1}`, 400, protocol.Malformed},
+		{"another command's field", players[0], `{"type":"vote","step":2,"leave":[1]}`, 400, protocol.Malformed},
 		{"the service's field", players[0], `{"type":"join","distinct":["x"]}`, 400, protocol.Malformed},
 		{"wrong shape", players[0], `{"type":"vote","step":2,"expel":"1"}`, 400, protocol.Malformed},
 		{"huge number", players[0], `{"type":"vote","step":2,"expel":1e40}`, 400, protocol.Malformed},
@@ -68,6 +70,34 @@ func TestBadCommandsAreRefusedAlikeOverHTTPAndSocketsAndChangeNothing(t *testing
 	impostor.Get("/v1/games/"+game).Refused(401, protocol.Unauthenticated)
 	assert.Equal(t, before, players[0].View(game))
 	players[0].Send(game, padded(no, gateway.MaxBodyBytes)).OK()
+}
+
+func TestNoRoutePassesOverWhatItWasSent(t *testing.T) {
+	t.Parallel()
+	player := apptest.Start(t).SignUp("Sara")
+	var document struct{ Paths map[string]map[string]any }
+	player.Get("/openapi.json").OK().Into(&document)
+	for pattern, operations := range document.Paths {
+		path := regexp.MustCompile(`\{\w+\}`).ReplaceAllString(pattern, "1")
+		for method := range operations {
+			method = strings.ToUpper(method)
+			var replies []apptest.Response
+			if !strings.Contains(path, "/roster") { // Its body is a file.
+				replies = append(replies, player.Do(method, path, object{"unheard_of": "read"}))
+			}
+			if method != http.MethodGet {
+				replies = append(replies, player.Do(method, path+"?unheard_of=read", nil))
+			}
+			for _, reply := range replies {
+				assert.Equal(t, protocol.Malformed, reply.Code(), "%s %s", method, pattern)
+				assert.Contains(t, string(reply.Body), "unheard_of", "%s %s", method, pattern)
+			}
+		}
+	}
+	player.Post("/v1/me/token", object{}).OK()
+	socket := player.Follow()
+	socket.Send(object{"type": "subscribe", "topic": "me", "unheard_of": true})
+	assert.Equal(t, protocol.Malformed, socket.Next("error", "player").Code)
 }
 
 func TestAnIDThatNamesNoGameIsNotFoundOnEveryRoute(t *testing.T) {

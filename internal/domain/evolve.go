@@ -36,7 +36,7 @@ func (s *State) apply(event events.Event, at time.Time) error {
 	if created, first := event.(*events.Created); first {
 		return s.applyCreated(created, at)
 	}
-	if s.applyRound(event) || s.applyLosses(event) || s.applyClock(event, at) || s.applyPresence(event) || s.applyLobby(event) || s.applyHost(event) {
+	if s.applyRound(event) || s.applyLosses(event) || s.applyClock(event, at) || s.applyPresence(event) || s.applyLobby(event, at) || s.applyHost(event) {
 		s.dropLapsedClaim()
 		return nil
 	}
@@ -56,10 +56,10 @@ func (s *State) applyCreated(e *events.Created, at time.Time) error {
 	return nil
 }
 
-func (s *State) applyLobby(event events.Event) bool {
+func (s *State) applyLobby(event events.Event, at time.Time) bool {
 	switch e := event.(type) {
 	case *events.Joined:
-		s.Seats = append(s.Seats, Seat{Player: e.Player, Bot: e.Bot, Status: protocol.Alive})
+		s.Seats = append(s.Seats, Seat{Player: e.Player, Bot: e.Bot, Status: protocol.Alive, ChatFrom: s.MadePublicAt})
 		s.Entropy = append(slices.Clip(s.Entropy), e.Entropy)
 	case *events.Rejoined:
 		place, _ := s.SeatOf(e.Player)
@@ -72,6 +72,9 @@ func (s *State) applyLobby(event events.Event) bool {
 		}
 		s.Seats, s.Entropy, s.HostPlayer = without(s.Seats, place), without(s.Entropy, place), e.Host
 	case *events.Configured:
+		if e.Settings.Public && !s.Settings.Public {
+			s.MadePublicAt = at
+		}
 		s.Settings, s.RulesVersion = e.Settings, cmp.Or(e.RulesVersion, s.RulesVersion)
 	case *events.Started:
 		joined := slices.Clone(s.Seats)

@@ -56,6 +56,8 @@ type State struct {
 	Story []protocol.Round `json:"story,omitempty"`
 
 	CreatedAt time.Time `json:"created_at"`
+	// MadePublicAt is when the host last turned the table from private to public.
+	MadePublicAt time.Time `json:"made_public_at,omitzero"`
 	// ActiveAt is the time of the last event.
 	ActiveAt      time.Time `json:"active_at"`
 	RoundOpenedAt time.Time `json:"round_opened_at,omitzero"`
@@ -95,6 +97,8 @@ type Seat struct {
 	// Rounds is the last round begun alive, and Moves counts the phases moved in.
 	Rounds int `json:"rounds"`
 	Moves  int `json:"moves"`
+	// ChatFrom is the table's MadePublicAt as it was when the player sat down.
+	ChatFrom time.Time `json:"chat_from,omitzero"`
 }
 
 // New is a table before any event.

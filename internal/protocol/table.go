@@ -1,5 +1,7 @@
 package protocol
 
+import "time"
+
 // Seat finds a player's seat.
 func (v *View) Seat(player string) (Seat, bool) {
 	for _, seat := range v.Seats {
@@ -15,6 +17,14 @@ func (v *View) Playing() bool { return v.Phase != PhaseLobby && v.Phase != Phase
 
 // OpenChat says that spectators may read the table's chat.
 func (v *View) OpenChat() bool { return v.Settings.Public || v.InTournament() }
+
+// ChatStart is the time from which a reader gets the table's chat. What was said while it was private stays with those who sat there.
+func (v *View) ChatStart(reader string) time.Time {
+	if seat, seated := v.Seat(reader); seated {
+		return seat.ChatFrom
+	}
+	return v.ChatFrom
+}
 
 // SeatLabels are what a tournament says of those at one of its tables, by player.
 type SeatLabels map[string]SeatLabel

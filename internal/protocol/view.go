@@ -26,6 +26,7 @@ type View struct {
 	HostClaim    *HostClaim `json:"host_claim,omitempty"`
 	Awaited      int        `json:"awaited,omitempty" doc:"In a rematch's lobby: how many of those invited have not sat down"`
 	RulesVersion int        `json:"rules_version,omitempty" doc:"The ruleset: 1 for the presets rulebook and long, 2 for contest"`
+	ChatFrom     time.Time  `json:"chat_from,omitzero" required:"false" doc:"When a private table was made public. Spectators read its chat from then on"`
 
 	Commitment string    `json:"commitment,omitempty" doc:"The hash of the seed; in a lobby and when over"`
 	Seed       string    `json:"seed,omitempty" doc:"When over"`
@@ -64,6 +65,7 @@ type Seat struct {
 	Namesake  bool      `json:"namesake,omitempty" doc:"Another entrant's name looks like this one: show the number beside it"`
 	Muted     bool      `json:"muted,omitempty" doc:"An organiser has taken them out of the chat"`
 	Ordinal   int       `json:"ordinal,omitempty" doc:"Outside tournaments: 1, 2 and so on for seats whose names look alike. Show it beside the name"`
+	ChatFrom  time.Time `json:"chat_from,omitzero" required:"false" doc:"For someone who sat down after the table was made public: they read its chat from then on"`
 }
 
 // You is what only the viewer may see.

@@ -19,6 +19,7 @@ func Public(state *domain.State, version int, name func(player string) string) p
 		Paused: state.Paused(), Settings: state.Settings, Rules: state.Rules, Origin: state.Origin, HostClaim: state.HostClaim, Awaited: state.Awaited(),
 		Island: state.Island, Wood: state.Wood, Seats: seats(state, name),
 		Order: state.Order, Standing: state.Standing(), Story: slices.Clone(state.Story), Winners: state.Winners(),
+		ChatFrom: state.MadePublicAt,
 	}
 	if state.Round == 0 {
 		v.Island = []protocol.Card{}
@@ -70,7 +71,7 @@ func seats(state *domain.State, name func(player string) string) []protocol.Seat
 			Player: seat.Player, Program: protocol.IsProgram(seat.Player), Character: seat.Character, Spent: seat.Spent, Status: seat.Status,
 			Life: seat.Life, Water: seat.Water, Food: seat.Food, Built: seat.Built,
 			Moved: seat.Move != nil, Away: seat.Away, Bot: seat.Bot != "", Strength: seat.Bot,
-			Host: seat.Player == state.Host(), Reclaimed: seat.Reclaimed,
+			Host: seat.Player == state.Host(), Reclaimed: seat.Reclaimed, ChatFrom: seat.ChatFrom,
 		}
 		if seat.Bot != "" {
 			shown[i].Name = botName(seat.Player, i)

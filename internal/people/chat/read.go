@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strconv"
+	"time"
 
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/pipeline/bus"
@@ -37,7 +38,7 @@ func (s *Service) read(ctx context.Context, asked reading) (Page, error) {
 	if _, seated := table.Seat(asked.Reader); !seated && !table.OpenChat() {
 		return Page{}, protocol.Refuse(protocol.NotSeated, "a private table's chat is for those seated there")
 	}
-	page, err := s.Page(ctx, asked.Game, asked.After, asked.Limit)
+	page, err := s.PageFrom(ctx, asked.Game, table.ChatStart(asked.Reader), asked.After, asked.Limit)
 	for i, message := range page.Messages {
 		page.Messages[i] = asShownAt(&table, message)
 	}
@@ -46,9 +47,17 @@ func (s *Service) read(ctx context.Context, asked reading) (Page, error) {
 
 // Page gives up to 200 messages after a message ID. It is for the caller to check who asks.
 func (s *Service) Page(ctx context.Context, game string, after uint64, limit int) (Page, error) {
+	return s.PageFrom(ctx, game, time.Time{}, after, limit)
+}
+
+// PageFrom is a Page that leaves out what was said before a time.
+func (s *Service) PageFrom(ctx context.Context, game string, start time.Time, after uint64, limit int) (Page, error) {
 	limit = min(max(limit, 1), maxPage)
 	page := Page{Messages: []protocol.Message{}}
 	err := s.Each(ctx, game, after, func(message protocol.Message) error {
+		if message.At.Before(start) {
+			return nil
+		}
 		if len(page.Messages) == limit {
 			page.Next = strconv.FormatUint(page.Messages[limit-1].ID, 10)
 			return errPageFull

@@ -68,8 +68,9 @@ type Gateway struct {
 	strangers *Limiter
 	streams   *streams
 	proxies   *proxies
-	// routes goes by the mux's patterns.
+	// routes and inputs go by the mux's patterns.
 	routes map[string]Route
+	inputs map[string]input
 	topics map[string]OpenFeed
 	load   load
 	// guarded is the mux, behind the checks that hold for every route.
@@ -82,7 +83,8 @@ func New(conn *bus.Conn, config Config, tel *telemetry.Telemetry) *Gateway {
 	g := &Gateway{Bus: conn, Telemetry: tel, config: config, mux: http.NewServeMux(), routes: map[string]Route{}, topics: map[string]OpenFeed{}, proxies: newProxies(config, tel.Log)}
 	tel.Join("gateway")
 	g.Budget = budget.NewMeter(conn, config.RateLimit)
-	g.api = newAPI(g.mux)
+	g.api, g.inputs = newAPI(g.mux), map[string]input{}
+	g.api.OpenAPI().OnAddOperation = append(g.api.OpenAPI().OnAddOperation, g.noteInput)
 	g.players = g.NewLimiter(playerRequestsPerSecond, playerBurst)
 	g.strangers = g.NewLimiter(addressRequestsPerSecond, addressBurst)
 	g.streams = newStreams(config)
@@ -176,6 +178,9 @@ func (g *Gateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (g *Gateway) serveAdmitted(w http.ResponseWriter, r *http.Request) {
 	caller, err := g.admit(r, g.routes[r.Pattern])
+	if err == nil {
+		err = g.refuseUnread(w, r)
+	}
 	if err != nil {
 		WriteError(w, err)
 		return

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	fastjson "github.com/go-json-experiment/json/v1"
 
@@ -59,8 +60,8 @@ func (g *Gateway) serveTopicsStream(w http.ResponseWriter, r *http.Request, call
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal(body, &asked); err != nil {
-		return protocol.Refuse(protocol.Malformed, "not a list of topics: %v", protocol.PlainJSONError(err))
+	if err := protocol.DecodeJSON(body, &asked); err != nil {
+		return protocol.Refuse(protocol.Malformed, "not a list of topics: %v", err)
 	}
 	if len(asked.Topics) > maxTopics {
 		return errTooManyTopics
@@ -169,7 +170,7 @@ func (s topicsSocket) listen() error {
 			Topic   string          `json:"topic"`
 			Command json.RawMessage `json:"command"`
 		}
-		err := fastjson.Unmarshal(data, &frame)
+		err := jsonv2.Unmarshal(data, &frame, fastjson.DefaultOptionsV1(), jsonv2.RejectUnknownMembers(true))
 		switch {
 		case len(data) > MaxBodyBytes:
 			s.answer(refusalOf("", nil, errLargeFrame), nil)
@@ -182,7 +183,7 @@ func (s topicsSocket) listen() error {
 			defer s.mu.Unlock()
 			s.dropTopic(frame.Topic)
 		default:
-			s.answer(refusalOf("", nil, protocol.Refuse(protocol.Malformed, "a frame is JSON of the type subscribe, unsubscribe or command")), nil)
+			s.answer(refusalOf("", nil, protocol.Refuse(protocol.Malformed, `a frame is JSON with a "type" of subscribe, unsubscribe or command, a "topic", and no other field but "command"`)), nil)
 		}
 	})
 }

@@ -52,7 +52,7 @@ func (a Archive) chat(ctx context.Context, asked chatRequest) (chat.Page, error)
 	if _, seated := table.Seat(asked.Reader); err != nil || !seated && !airing.OnAir {
 		return shown, err
 	}
-	page, err := a.Chat.Page(ctx, asked.Game, asked.After, chatPage)
+	page, err := a.Chat.PageFrom(ctx, asked.Game, table.ChatStart(asked.Reader), asked.After, chatPage)
 	shown.Next = page.Next
 	for _, stored := range page.Messages {
 		if message, allowed := airing.Show(&table, stored); allowed {

@@ -22,6 +22,8 @@ type Frame struct {
 	Seats []Seat `json:"seats"`
 	// OpenChat says that spectators may read the table's chat.
 	OpenChat bool `json:"open_chat"`
+	// PrivatePast says that the table was private once, so its readers differ in how much earlier chat they get.
+	PrivatePast bool `json:"private_past,omitempty"`
 	// Final says that the game is over.
 	Final bool `json:"final"`
 	// At is when a pushed frame was made, and Trace is the trace context of its last command.
@@ -91,8 +93,9 @@ const (
 	tagFrame = 'f'
 	tagChat  = 'c'
 
-	flagOpenChat = 1
-	flagFinal    = 2
+	flagOpenChat    = 1
+	flagFinal       = 2
+	flagPrivatePast = 4
 
 	usualSeats = 6
 )
@@ -106,6 +109,9 @@ func Publish(conn *bus.Conn, game string, frame *Frame) error {
 	var flags byte
 	if frame.OpenChat {
 		flags |= flagOpenChat
+	}
+	if frame.PrivatePast {
+		flags |= flagPrivatePast
 	}
 	if frame.Final {
 		flags |= flagFinal
@@ -150,7 +156,7 @@ func appendField[T ~string | ~[]byte](data []byte, field T) []byte {
 
 func decodeFrame(flags byte, data []byte) (*Frame, bool) {
 	r := fieldReader{data: data}
-	frame := &Frame{OpenChat: flags&flagOpenChat != 0, Final: flags&flagFinal != 0, Version: int(r.number())}
+	frame := &Frame{OpenChat: flags&flagOpenChat != 0, PrivatePast: flags&flagPrivatePast != 0, Final: flags&flagFinal != 0, Version: int(r.number())}
 	if at := r.number(); at != 0 {
 		frame.At = time.Unix(0, at)
 	}

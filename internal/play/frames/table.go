@@ -60,11 +60,15 @@ func (v *Viewer) EarlierChat(read func() ([]byte, error)) ([]byte, error) {
 	t := v.table
 	t.mu.Lock()
 	allowed := t.showsChatTo(v)
+	recent := &t.earlierChat
+	if allowed && t.frame.PrivatePast {
+		recent = &shared{} // Another viewer's page may hold lines that this one may not read.
+	}
 	t.mu.Unlock()
 	if !allowed {
 		return nil, nil
 	}
-	return t.share(&t.earlierChat, func() ([]byte, error) {
+	return t.share(recent, func() ([]byte, error) {
 		page, err := read()
 		t.noteEarlierSpeakers(page)
 		return page, err

@@ -40,6 +40,9 @@ func (r *Routes) carryOut(ctx context.Context, caller gateway.Caller, game strin
 	if len(command.ID) > maxCommandIDBytes {
 		return 0, protocol.Refuse(protocol.Malformed, "a command's id holds at most %d bytes", maxCommandIDBytes)
 	}
+	if err := refuseStrayFields(command); err != nil {
+		return 0, err
+	}
 	if command.ID == "" {
 		command.ID = ids.New()
 	}
@@ -61,8 +64,6 @@ func (r *Routes) carryOut(ctx context.Context, caller gateway.Caller, game strin
 }
 
 func (r *Routes) send(ctx context.Context, caller gateway.Caller, game string, order protocol.Order) (int, error) {
-	// What a person writes stays off the command streams, which no erasure reaches.
-	order.Text = ""
 	began := time.Now()
 	version, err := r.Gateway.Bus.Send(ctx, bus.GameCommand(game, caller.ID, order))
 	r.Gateway.NoteMove(time.Since(began))

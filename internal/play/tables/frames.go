@@ -51,7 +51,7 @@ func Draw(state *domain.State, version int, name func(player string) string) *fr
 
 // encode gives a game's views as JSON: the public one once, and each person's private part.
 func encode(state *domain.State, public protocol.View) *frames.Frame {
-	frame := &frames.Frame{Version: public.Version, Final: state.Finished(), OpenChat: public.OpenChat()}
+	frame := &frames.Frame{Version: public.Version, Final: state.Finished(), OpenChat: public.OpenChat(), PrivatePast: !public.ChatFrom.IsZero()}
 	// A view holds nothing that JSON cannot.
 	frame.Public, _ = fastjson.Marshal(&public)
 	for seat, sitter := range state.Seats {

@@ -1,9 +1,7 @@
 package tables
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"strconv"
 
 	"hellapagos/internal/pipeline/gateway"
@@ -66,13 +64,8 @@ func (f *tableFeed) Deliver(events gateway.Events) error {
 
 func (f *tableFeed) Command(ctx context.Context, body []byte) (id string, version int, err error) {
 	var command protocol.Command
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&command); err != nil {
-		return "", 0, protocol.Refuse(protocol.Malformed, "not a command: %v", protocol.PlainJSONError(err))
-	}
-	if len(bytes.TrimSpace(body[decoder.InputOffset():])) > 0 {
-		return "", 0, protocol.Refuse(protocol.Malformed, "a frame holds one command")
+	if err := protocol.DecodeJSON(body, &command); err != nil {
+		return "", 0, protocol.Refuse(protocol.Malformed, "not a command: %v", err)
 	}
 	if f.caller.ID == "" {
 		return "", 0, gateway.ErrNoToken
