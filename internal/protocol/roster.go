@@ -45,13 +45,20 @@ type RosterReply struct {
 // RosterGrid shows a file and how it would be read, even if it would be refused.
 type RosterGrid struct {
 	RosterLayout
-	Sheets  []string        `json:"sheets,omitempty" doc:"The names of a workbook's visible sheets"`
-	Rows    []RosterGridRow `json:"rows" doc:"The first 200 filled rows, the last 20, and any that is refused, skipped or kept"`
-	Filled  int             `json:"filled" doc:"How many filled rows the file has"`
-	Added   int             `json:"added"`
-	Updated int             `json:"updated"`
-	Same    int             `json:"same"`
-	Problem *RosterProblem  `json:"problem,omitempty" doc:"Why an import would be refused"`
+	Encodings []RosterEncoding `json:"encodings,omitempty" doc:"For a text file that is not Unicode: the common encodings that it could be in"`
+	Sheets    []string         `json:"sheets,omitempty" doc:"The names of a workbook's visible sheets"`
+	Rows      []RosterGridRow  `json:"rows" doc:"The first 200 filled rows, the last 20, and any that is refused, skipped or kept"`
+	Filled    int              `json:"filled" doc:"How many filled rows the file has"`
+	Added     int              `json:"added"`
+	Updated   int              `json:"updated"`
+	Same      int              `json:"same"`
+	Problem   *RosterProblem   `json:"problem,omitempty" doc:"Why an import would be refused"`
+}
+
+// RosterEncoding is one way to read a text file.
+type RosterEncoding struct {
+	Name   string `json:"name" doc:"For the query's encoding"`
+	Sample string `json:"sample" doc:"A few of the file's cells, read in it"`
 }
 
 // RosterGridRow is a row of a file.
@@ -66,6 +73,7 @@ type RosterProblem struct {
 	Code   Code   `json:"code"`
 	Detail string `json:"detail"`
 	Row    int    `json:"row,omitempty"`
-	Asks   string `json:"asks,omitempty" enum:"sheet,header,columns,skip" doc:"The choice that would settle it"`
+	Rows   []int  `json:"rows,omitempty" doc:"Where it asks to skip or keep several rows, all of them, up to 500"`
+	Asks   string `json:"asks,omitempty" enum:"encoding,sheet,header,columns,skip" doc:"The choice that would settle it"`
 	Cause
 }

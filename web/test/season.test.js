@@ -7,7 +7,7 @@ const site = useSite();
 
 const ODD_FILE = [
   'Clube de Faro;;;',
-  'N.º;Nome;Clube;Pontos',
+  'N.º;Atleta;Clube;Pontos',
   '1;Holm, Eva;Faro;1840,5',
   '2;Łucja <b>Nowak</b>;Porto;1700',
   '3;Rui Sá (desistiu);Faro;',
@@ -175,4 +175,27 @@ test('the grid fits a phone, in Persian', async () => {
   await host.getByText('۲ ردیف خوانده شد').waitFor();
   await inspect(host, 'grid-phone', {});
   assert.ok(await dialogOf(host).evaluate((dialog) => dialog.scrollWidth <= dialog.clientWidth));
+});
+
+test('an organiser picks a file’s encoding by its names, and leaves out those who are listed twice', async () => {
+  const owner = await site.server.signUp('Olga');
+  const { id } = await site.server.api('POST', '/v1/tournaments', { body: { name: 'Cup' }, player: owner });
+  const host = await site.open(`/t/${id}/console`, { player: owner });
+  const turkish = 'Ay\xfee Y\xfdlmaz;ayse@example.com\n\xc7a\xf0la;cagla@example.com\n';
+  await chooseFile(host, Buffer.from(`Ad Soyad;E-posta\n${turkish}${turkish}`, 'latin1'));
+  await host.getByText('Choose the encoding').waitFor();
+  assert.ok(await host.getByRole('button', { name: 'Import', exact: true }).isDisabled());
+  assert.match(await host.getByRole('option', { name: 'Turkish' }).textContent(), /Ayşe Yılmaz · Çağla/);
+  await screenshot(host, 'roster-encoding');
+  await choose(host, () => host.getByLabel('Encoding').selectOption('windows-1254'));
+  await host.getByText('Row 4 seems to be the same person as row 2').waitFor();
+  await screenshot(host, 'roster-doubles');
+  await choose(host, () => press(host, 'Leave the rows out'));
+  await press(host, 'Import');
+  await host.getByText('Imported: 2 new').waitFor();
+  const { entrants } = await site.server.api('GET', `/v1/tournaments/${id}/entrants`, { player: owner });
+  assert.deepEqual(
+    entrants.map(({ name }) => name),
+    ['Ayşe Yılmaz', 'Çağla'],
+  );
 });

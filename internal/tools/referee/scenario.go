@@ -40,7 +40,7 @@ type round struct {
 }
 
 func read(data []byte) (*scenario, error) {
-	data, _ = textfile.ToUTF8(data)
+	data = textfile.ToUTF8(data)
 	if len(bytes.TrimSpace(data)) == 0 {
 		return nil, errors.New("the scenario is empty")
 	}

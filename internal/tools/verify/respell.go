@@ -14,7 +14,7 @@ import (
 
 // parse also takes a record that a JSON tool has written again, with other spacing, escapes or order of fields.
 func parse(data []byte) ([]record.Line, string, error) {
-	data, _ = textfile.ToUTF8(data)
+	data = textfile.ToUTF8(data)
 	if lines, hash, err := record.Parse(data); err == nil {
 		return lines, hash, nil
 	}

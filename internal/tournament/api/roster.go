@@ -55,11 +55,12 @@ func (a *api) mountRoster(gw *gateway.Gateway) {
 }
 
 func withChoices(query map[string]string) map[string]string {
+	query["encoding"] = "The encoding of a text file that is not Unicode, such as windows-1256"
 	query["sheet"] = "A workbook's sheet, counted from 1 among the visible ones"
 	query["header"] = "The header's row, from 1; 0 if there is none"
 	query["columns"] = "The only columns to read, such as name:2,team:4; also surname, rating and ref"
 	query["skip"] = "Rows to leave out, such as 7,9"
-	query["keep"] = "Rows that are entrants, though they look like a footer or a header"
+	query["keep"] = "Rows that are entrants, though they look like a footer, a header or someone listed twice"
 	return query
 }
 
@@ -130,7 +131,7 @@ func (a *api) withFile(w http.ResponseWriter, r *http.Request, caller gateway.Ca
 		}
 		defer func() { <-a.uploads }()
 	}
-	file, err := a.open(r, caller)
+	file, err := a.open(r, caller, choices)
 	if err != nil {
 		return err
 	}
@@ -159,13 +160,13 @@ func (a *api) awaitTurn(r *http.Request, caller gateway.Caller, slots chan<- str
 	}
 }
 
-func (a *api) open(r *http.Request, caller gateway.Caller) (*roster.File, error) {
+func (a *api) open(r *http.Request, caller gateway.Caller, choices roster.Choices) (*roster.File, error) {
 	data, err := fileOf(r)
 	if err != nil {
 		return nil, err
 	}
 	if !workbook.Is(data) {
-		return roster.OpenText(data)
+		return roster.OpenText(data, choices.Encoding)
 	}
 	unpacked, err := workbook.Measure(data)
 	if err != nil {

@@ -65,7 +65,7 @@ func TestTheGridShowsAFileThatWouldBeRefused(t *testing.T) {
 	t.Parallel()
 	server := apptest.Start(t)
 	event := server.SignUp("Organiser").Host(object{})
-	const file = "Nome,Clube,Sócio\nEva Holm,Faro,7\n2 entries as of 1 March\n"
+	const file = "Namn,Klubb,Sócio\nEva Holm,Faro,7\n2 entries as of 1 March\n"
 	gridOf := func(query string) (grid protocol.RosterGrid) {
 		event.Post("/roster/grid"+query, file).OK().Into(&grid)
 		return grid

@@ -7,12 +7,17 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+
 	"hellapagos/internal/protocol"
 )
 
 // Choices are what the organiser says of a file. Whatever is left out is guessed. All count from 1.
 type Choices struct {
-	Sheet int
+	// Encoding is for a text file that is not Unicode.
+	Encoding encoding.Encoding
+	Sheet    int
 	// Header is the header's row, or 0 if there is none.
 	Header *int
 	// Columns, if set, are the only ones that are read.
@@ -21,9 +26,12 @@ type Choices struct {
 	Skip, Keep map[int]bool
 }
 
-// ChoicesOf reads a query's sheet, header, columns, skip and keep.
+// ChoicesOf reads a query's encoding, sheet, header, columns, skip and keep.
 func ChoicesOf(query url.Values) (choices Choices, _ error) {
-	var badSheet, badHeader, badColumns, badSkip, badKeep error
+	var badEncoding, badSheet, badHeader, badColumns, badSkip, badKeep error
+	if name := query.Get("encoding"); name != "" {
+		choices.Encoding, badEncoding = encodingOf(name)
+	}
 	if text := query.Get("sheet"); text != "" {
 		choices.Sheet, badSheet = ordinal("sheet", text, 1)
 	}
@@ -37,7 +45,15 @@ func ChoicesOf(query url.Values) (choices Choices, _ error) {
 	if choices.Header != nil && choices.Skip[*choices.Header] {
 		badSkip = protocol.Refuse(protocol.Malformed, "skip leaves out row %d, which is the header", *choices.Header)
 	}
-	return choices, cmp.Or(badSheet, badHeader, badColumns, badSkip, badKeep)
+	return choices, cmp.Or(badEncoding, badSheet, badHeader, badColumns, badSkip, badKeep)
+}
+
+func encodingOf(name string) (encoding.Encoding, error) {
+	named, err := htmlindex.Get(name)
+	if err != nil || named == encoding.Replacement {
+		return nil, protocol.Refuse(protocol.Malformed, "encoding is a name such as windows-1252 or windows-1256, not %s", quote(name))
+	}
+	return named, nil
 }
 
 func items(lists []string) []string {

@@ -5,6 +5,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
+
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/protocol/textfile"
 )
@@ -25,57 +29,89 @@ var otherFormats = []struct{ magic, what string }{
 	{"<!DOCTYPE", "a web page"},
 }
 
-var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "")
-
-// decode gives the file as UTF-8 with "\n" line ends, and its code page if it had one.
-func decode(data []byte) (string, *codePage, error) {
-	for _, format := range otherFormats {
-		if bytes.HasPrefix(data, []byte(format.magic)) {
-			return "", nil, protocol.Because("roster_format").Refuse(protocol.BadRoster, "the file is %s; %s", format.what, saveAsUTF8)
-		}
-	}
-	data, declared := textfile.ToUTF8(data)
-	text := lineEnds.Replace(string(data))
-	if at := strings.IndexByte(text, 0); at >= 0 {
-		return "", nil, refuseRowFor(protocol.Because("roster_format"), 1+strings.Count(text[:at], "\n"), "the file is not text; %s", saveAsUTF8)
-	}
-	if utf8.ValidString(text) {
-		return text, nil, nil
-	}
-	if err := refuseMixed(text, declared); err != nil {
-		return "", nil, err
-	}
-	page := guessCodePage(text)
-	return page.decode(text), page, nil
+// commonEncodings are offered for a file that is not Unicode: what spreadsheets save in, by the computer's language.
+var commonEncodings = []string{
+	"windows-1252", "windows-1256", "windows-1254", "windows-1250", "windows-1251", "windows-1253", "windows-1255", "windows-1257",
+	"windows-1258", "windows-874", "macintosh", "shift_jis", "gb18030", "big5", "euc-kr", "utf-16le", "utf-16be",
 }
 
-// refuseMixed stops a file that is UTF-8 only in part: any one reading would garble some of its names.
-func refuseMixed(text string, declared bool) error {
-	row, firstInvalid, someUTF8 := 0, 0, declared
-	for line := range strings.Lines(text) {
-		row++
-		if utf8.ValidString(line) {
-			someUTF8 = someUTF8 || surelyUTF8(line)
-		} else if firstInvalid == 0 {
-			firstInvalid = row
+var lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\ufeff", "")
+
+// OpenText decodes a CSV file or its like. A file that is not Unicode is read only in an encoding that the organiser
+// names, as the same bytes spell names in several: Turkish "Ayşe" is Western "Ayþe".
+func OpenText(data []byte, named encoding.Encoding) (*File, error) {
+	if len(data) > MaxBytes {
+		return nil, protocol.Because("roster_size", "max", MaxBytes>>20).Refuse(protocol.TooLarge, "a roster is at most %d MB; delete the columns that it doesn't need", MaxBytes>>20)
+	}
+	for _, format := range otherFormats {
+		if bytes.HasPrefix(data, []byte(format.magic)) {
+			return nil, protocol.Because("roster_format").Refuse(protocol.BadRoster, "the file is %s; %s", format.what, saveAsUTF8)
 		}
 	}
-	if someUTF8 {
-		return refuseRowFor(protocol.Because("garbled"), firstInvalid, "this row is not UTF-8, though the file is; type it again and %s", saveAsUTF8)
+	file, text := &File{}, string(textfile.ToUTF8(data))
+	if !isUTF8Text(text) {
+		file.undecoded = data
+		if named != nil {
+			text = decode(data, named)
+		}
+	}
+	text = lineEnds.Replace(text)
+	file.sheets, file.unsure = []Sheet{{CSV: strings.ToValidUTF8(text, "\ufffd")}}, askEncoding(text)
+	return file, nil
+}
+
+func isUTF8Text(text string) bool { return utf8.ValidString(text) && !strings.Contains(text, "\x00") }
+
+// askEncoding names the first row that is not text, if there is one.
+func askEncoding(text string) error {
+	row := 0
+	for line := range strings.Lines(text) {
+		row++
+		if !isUTF8Text(line) {
+			return ask(asksEncoding, row, "this is not UTF-8 text; name the file's encoding, as in encoding=windows-1256, or %s", saveAsUTF8)
+		}
 	}
 	return nil
 }
 
-// surelyUTF8 tells real UTF-8 from a few bytes of a code page that are valid by chance.
-func surelyUTF8(line string) bool {
-	wide := 0
-	for _, r := range line {
-		if r >= 'À' && r <= 'ž' {
-			return true
-		}
-		if r >= utf8.RuneSelf {
-			wide++
+func decode(data []byte, from encoding.Encoding) string {
+	decoded, _ := from.NewDecoder().Bytes(data) // A decoder replaces what it cannot read, and never fails.
+	text := strings.TrimRight(string(decoded), "\x00\x1a")
+	if from == charmap.Windows1256 && !looksArabic(text) {
+		// This encoding has no Persian yeh, so Windows saved each as the Arabic one.
+		return strings.ReplaceAll(text, "ي", "ی")
+	}
+	return text
+}
+
+// looksArabic is true of text with a spelling that only Arabic has, and no letter that only Persian has.
+func looksArabic(text string) bool {
+	return (strings.ContainsAny(text, "ةإ") || strings.Contains(text, "الاسم")) && !strings.ContainsAny(text, "پچژگک")
+}
+
+// samples shows the same cells in each common encoding, for the organiser to choose by.
+func samples(data []byte) (found []protocol.RosterEncoding) {
+	const sampledBytes = 32 << 10
+	firstSpecial := max(bytes.IndexFunc(data, func(r rune) bool { return r == 0 || r >= utf8.RuneSelf }), 0)
+	start := (bytes.LastIndexAny(data[:firstSpecial], "\r\n") + 1) &^ 1 // A unit of UTF-16 begins at an even byte.
+	for _, name := range commonEncodings {
+		from, _ := htmlindex.Get(name)
+		if text := decode(data[start:min(start+sampledBytes, len(data))], from); isUTF8Text(text) {
+			found = append(found, protocol.RosterEncoding{Name: name, Sample: tellingCells(text)})
 		}
 	}
-	return wide >= 3
+	return found
+}
+
+// tellingCells gives the first few cells that each bring a new letter beyond ASCII.
+func tellingCells(text string) string {
+	const most = 4
+	var cells []string
+	for cell := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune("\r\n\""+separators, r) }) {
+		shown := strings.Join(cells, "")
+		if len(cells) < most && strings.ContainsFunc(cell, func(r rune) bool { return r >= utf8.RuneSelf && !strings.ContainsRune(shown, r) }) {
+			cells = append(cells, shorten(trim(cell), gridCellRunes/most))
+		}
+	}
+	return strings.Join(cells, " · ")
 }

@@ -14,6 +14,9 @@ const (
 func (f *File) Grid(choices Choices, also int) protocol.RosterGrid {
 	found, _ := f.locate(choices)
 	grid := protocol.RosterGrid{RosterLayout: found.layout(), Rows: []protocol.RosterGridRow{}}
+	if f.undecoded != nil {
+		grid.Encodings = samples(f.undecoded)
+	}
 	for i := 0; f.workbook && i < len(f.sheets); i++ {
 		grid.Sheets = append(grid.Sheets, f.sheets[i].Name)
 	}

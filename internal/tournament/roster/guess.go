@@ -13,12 +13,12 @@ import (
 var (
 	givenNameTitles = []string{
 		"firstname", "givenname", "first", "firstnames", "givennames", "forename", "forenames", "fname", "christianname",
-		"vorname", "prénom", "prenom", "voornaam", "förnamn", "fornavn", "نامکوچک",
+		"vorname", "prénom", "prenom", "prénoms", "voornaam", "förnamn", "fornavn", "نامکوچک",
 	}
 	familyNameTitles = []string{"last", "lname", "family", "nachname", "familienname", "nom", "achternaam", "efternamn", "etternavn", "efternavn"}
 	// foreignNameTitles tell a header from an entrant. They are not read unasked, as the columns beside them would be lost.
 	foreignNameTitles = []string{
-		"nome", "nombre", "nom", "naam", "namn", "navn", "nimi", "imię", "jméno", "név", "isim", "имя", "фио", "名前", "姓名", "이름",
+		"namn", "navn", "nimi", "imię", "jméno", "név", "ad", "adi", "имя", "фио", "名前", "姓名", "이름",
 		"spieler", "teilnehmer", "jugador", "jogador", "joueur", "giocatore", "speler", "spelare", "gracz", "zawodnik", "игрок",
 	}
 
@@ -169,6 +169,9 @@ func (h *header) guessColumns(sample [][]string) error {
 	if h.twice != "" {
 		return ask(asksColumns, h.row, "two columns are headed %s; delete or rename one, or name the columns", quote(h.twice))
 	}
+	if name := h.index[nameColumn]; foldTitle(cellAt(h.cells, name)) == "nombre" && mostly(sample, name, digitsOnly.MatchString) {
+		h.index[nameColumn] = -1 // In French it means a count.
+	}
 	var unsure error
 	if h.index[nameColumn] < 0 {
 		unsure = h.guessName(sample)
@@ -240,8 +243,18 @@ func (h *header) guessSurname(sample [][]string) error {
 		h.index[surnameColumn] = firstOf(slices.DeleteFunc(found, func(at int) bool { return !mostly(sample, at, hasLetters) }))
 		return nil
 	}
+	// An "apelido" is a surname in Portugal, and in Brazil a nickname beside the whole name.
+	apelido := firstOf(h.unused(func(other string) bool { return strings.HasPrefix(foldTitle(other), "apelido") }))
+	if apelido >= 0 {
+		h.index[surnameColumn] = apelido
+		if mostly(sample, name, func(cell string) bool { return strings.Contains(cell, " ") }) {
+			return ask(asksColumns, h.row, "the column %s could hold surnames or nicknames; say columns=name:%d or columns=name:%[2]d,surname:%d",
+				quote(cellAt(h.cells, apelido)), name+1, apelido+1)
+		}
+		return nil
+	}
 	given := firstOf(h.unused(isGivenName))
-	if foldTitle(heading) != "name" && foldTitle(heading) != "نام" || !mostly(sample, given, hasLetters) {
+	if !isPlainHeading(foldTitle(heading)) || !mostly(sample, given, hasLetters) {
 		return nil
 	}
 	whole, halves := 0, 0

@@ -27,12 +27,17 @@ var columnNames = [columnCount]string{"name", "surname", "team", "rating", "ref"
 var titles = [columnCount][]string{
 	nameColumn: {
 		"name", "fullname", "playername", "displayname", "entrantname", "player", "entrant", "participant", "names",
-		"نامونامخانوادگی", "نامکامل", "نامبازیکن", "نام", "اسم", "بازیکن", "شرکتکننده", "الاسم", "firstname", "givenname",
+		"نامونامخانوادگی", "نامکامل", "نامبازیکن", "نام", "اسم", "بازیکن", "شرکتکننده", "الاسم",
+		"nomecompleto", "nomeecognome", "nombrecompleto", "nombreyapellidos", "nombreyapellido", "nomcomplet", "nometprénom", "prénometnom",
+		"adsoyad", "adisoyadi", "nome", "nom", "nombre", "nombres", "naam", "isim", "firstname", "givenname",
 	},
-	surnameColumn: {"lastname", "surname", "familyname", "نامخانوادگی"},
-	teamColumn:    {"team", "teamname", "تیم", "نامتیم", "الفریق"},
-	ratingColumn:  {"rating", "elo", "ریتینگ", "امتیاز"},
-	refColumn:     {"ref", "reference", "شناسه"},
+	surnameColumn: {
+		"lastname", "surname", "familyname", "نامخانوادگی",
+		"sobrenome", "cognome", "apellidos", "apellido", "primerapellido", "apellidopaterno", "nomdefamille", "soyad", "soyadi", "soyisim",
+	},
+	teamColumn:   {"team", "teamname", "تیم", "نامتیم", "الفریق", "equipa", "equipe", "équipe", "equipo", "squadra", "mannschaft", "ploeg", "takim"},
+	ratingColumn: {"rating", "elo", "ریتینگ", "امتیاز"},
+	refColumn:    {"ref", "reference", "شناسه", "référence", "referencia", "referência", "riferimento"},
 }
 
 // headerSearchRows is how many filled rows may stand above the header.
@@ -156,8 +161,7 @@ func foldTitles(cells []string) []string {
 func (h *header) isPlain() bool { return isPlainHeading(h.cells[h.index[nameColumn]]) }
 
 func isPlainHeading(cell string) bool {
-	cell = trim(cell)
-	return strings.EqualFold(cell, "name") || cell == "نام"
+	return slices.Contains([]string{"name", "نام", "nome", "nombre", "nom", "naam"}, strings.ToLower(trim(cell)))
 }
 
 // foldTitle drops a heading's case, spacing, decoration and notes in brackets.

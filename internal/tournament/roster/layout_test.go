@@ -3,6 +3,7 @@ package roster_test
 import (
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -24,7 +25,7 @@ func readWith(text, query string) (roster.Roster, error) {
 	if err != nil {
 		return roster.Roster{}, err
 	}
-	file, err := roster.OpenText([]byte(text))
+	file, err := roster.OpenText([]byte(text), choices.Encoding)
 	if err != nil {
 		return roster.Roster{}, err
 	}
@@ -63,8 +64,15 @@ func TestRealListsAreRead(t *testing.T) {
 		{"PlayerFirstName,PlayerLastName\nEva,Holm\n", "", eva},
 		{"Players\n\nUsername\nEva Holm\n", "", eva},
 		{"Gamer Tag\nAlias\nEva Holm\n", "", "Alias|||\n" + eva},
+		{"Nome,Clube\nEva Holm,Faro\n", "", eva},
+		{"Participants\nNome\nEva Holm\n", "", eva},
+		{"Nome;Cognome;Squadra\nEva;Holm;Red\n", "", "Eva Holm|Red||\n"},
+		{"Nome,Apelido,Equipa\nEva,Holm,Red\n", "", "Eva Holm|Red||\n"},
+		{"Nombre,Apellidos,Equipo,Elo\nEva,Holm,Red,1840\n", "", "Eva Holm|Red|1840|\n"},
+		{"Nom;Équipe\nEva Holm;Red\n", "", "Eva Holm|Red||\n"},
+		{"Nombre;Nom;Prénom\n2;Holm;Eva\n", "", eva},
+		{"ADI SOYADI;Takım\nEva Holm;Red\n", "", "Eva Holm|Red||\n"},
 
-		// These stay as they were always read.
 		{"Name,First name\nEva Holm,Eva\n\"Dahl, Jon\",Jon\n", "", "Eva Holm|||\nDahl, Jon|||\n"},
 		{"First name,Last\nEva,3\n", "", "Eva|||\n"},
 		{"Members,2026\nPlayer,Rank\nEva Holm,1\n", "", eva},
@@ -95,14 +103,16 @@ func TestRealListsAreRead(t *testing.T) {
 
 func TestAGuessThatCouldBeWrongIsAQuestion(t *testing.T) {
 	for _, c := range []struct{ file, query, asks, says string }{
-		{"Nome,Clube\nEva Holm,Faro\n", "", "columns", "header=1&columns=name:1"},
+		{"Namn,Klubb\nEva Holm,Faro\n", "", "columns", "header=1&columns=name:1"},
+		{"Nome,Apelido\nEva Holm,Evinha\n", "", "columns", "surnames or nicknames"},
+		{"Joueur;Nombre\nEva Holm;2\n", "", "columns", "columns=name:1"},
 		{"Eva Holm,Member\nJon Dahl,Member\nAnn Berg,Student\n", "", "columns", "header=0"},
 		{"Eva Holm\nJon Dahl\n\nStudents\nAnn Berg\nBo Ek\n", "", "header", "a title or entrants"},
 		{"Display name,First name,Last name\nevah,Eva,Holm\n", "", "columns", "columns=name:2,surname:3"},
 		{"Player,First name,Last name\n1,Eva,Holm\n", "", "columns", "columns=name:2,surname:3"},
 		{"Name,First name,Last name\n\"Holm, Eva\",Eva,Holm\n", "", "columns", "columns=name:2,surname:3"},
 		{"Nick\nEva Holm\n", "", "columns", "header=0"},
-		{"Participants\nNome\nEva Holm\n", "", "columns", "may be a title"},
+		{"Participants\nNamn\nEva Holm\n", "", "columns", "may be a title"},
 		{"name\nEva Holm\n\nThanks to all our sponsors for their support\n", "", "skip", "skip=4"},
 		{"Eva Holm\nNo Name\nTag\nJon Dahl\n", "", "columns", "header=0"},
 		{"Eva Holm,Faro\nJon Dahl,Oslo\n", "header=0", "columns", "columns=name:1"},
@@ -140,9 +150,63 @@ func TestAFooterIsNoEntrant(t *testing.T) {
 	}
 }
 
+func TestTotalsAndNotesAreFoundInAnyColumn(t *testing.T) {
+	const top, middle = "No.,First name,Last name,Rating\n1,Eva,Holm,\n", "2,Jon,Dahl,\n"
+	for below, rows := range map[string][]int{
+		middle + ",,Total,\n":                         {4},
+		middle + ",2,Total,\n":                        {4},
+		middle + ",Total,2 players,\n":                {4},
+		middle + "Total,2,,\n":                        {4},
+		middle + ",,Total,3540\nSigned,,,\n":          {4, 5},
+		middle + "2 entries,,,\nPrinted on 1 March\n": {4, 5},
+		middle + "\nPlease pay at the door\nThanks\n": {5, 6},
+		",Subtotal,,1\n" + middle + ",Total,,2\n":     {3, 5},
+	} {
+		_, err := readWith(top+below, "")
+		require.ErrorContains(t, err, "and not an entrant", below)
+		assert.Equal(t, rows, roster.ProblemOf(err).Rows, below)
+		read, err := readWith(top+below, advice.FindString(err.Error()))
+		require.NoError(t, err, below)
+		assert.Equal(t, evaAndJon, listed(read.Entrants), below)
+	}
+	read, err := readWith(top+"2,Li,Sum,\n3,Jean,Total,\n", "")
+	require.NoError(t, err)
+	assert.Equal(t, eva+"Li Sum|||\nJean Total|||\n", listed(read.Entrants))
+}
+
+var advice = regexp.MustCompile(`skip=[\d,]+`)
+
+func TestSomeoneListedTwiceIsAQuestion(t *testing.T) {
+	for file, rows := range map[string][]int{
+		"Name,Email\nEva Holm,eva@example.com\nJon Dahl,jon@example.com\nEva Holm,eva@example.com\n":       {4},
+		"Sent,Name,Email\n9:00,Eva Holm,eva@example.com\n9:05,Jon Dahl,\n9:10,EVA  HOLM,Eva@Example.com\n": {4},
+		"Sent,Name,Phone\n9:00,Eva Holm,0912 345 6789\n9:05,Jon Dahl,\n9:10,Eva Holm,۰۹۱۲۳۴۵۶۷۸۹\n":        {4},
+		"Name,Born\nEva Holm,1990\nJon Dahl,1985\nEva Holm,1990\nJon Dahl,1985\nEva Holm,1990\n":           {4, 5, 6},
+	} {
+		_, err := readWith(file, "")
+		require.ErrorContains(t, err, "seems to be the same person as in row 2", file)
+		assert.Equal(t, rows, roster.ProblemOf(err).Rows)
+		skip := advice.FindString(err.Error())
+		read, err := readWith(file, skip)
+		require.NoError(t, err)
+		assert.Equal(t, evaAndJon, listed(read.Entrants))
+		read, err = readWith(file, strings.Replace(skip, "skip", "keep", 1))
+		require.NoError(t, err)
+		assert.Len(t, read.Entrants, 2+len(rows))
+	}
+	for _, two := range []string{
+		"Name,Email\nEva,eva@example.com\nEva,holm@example.com\n", "Name,Email\nEva,home@example.com\nJon,home@example.com\n",
+		"Name,Team,Paid\nEva,Red,yes\nEva,Blue,yes\n", "Name,Email,Ref\nEva,home@example.com,1\nEva,home@example.com,2\n",
+	} {
+		read, err := readWith(two, "")
+		require.NoError(t, err, two)
+		assert.Len(t, read.Entrants, 2)
+	}
+}
+
 func TestBadChoicesAreRefused(t *testing.T) {
 	for _, query := range []string{
-		"header=-1", "header=x", "sheet=0", "skip=0", "skip=1-3", "keep=x", "header=1&skip=1",
+		"encoding=klingon", "encoding=iso-2022-kr", "header=-1", "header=x", "sheet=0", "skip=0", "skip=1-3", "keep=x", "header=1&skip=1",
 		"columns=name", "columns=name:0", "columns=club:1", "columns=name:1,name:2", "columns=name:1,team:1", "columns=name:99999999",
 	} {
 		_, err := readWith("name\nEva\n", query)
@@ -165,7 +229,7 @@ func TestAGridShowsBothEndsAndTheRefusedRow(t *testing.T) {
 	for row := 2; row <= 1000; row++ {
 		fmt.Fprintf(&text, "P%d;Red\n", row)
 	}
-	file, err := roster.OpenText([]byte(text.String()))
+	file, err := roster.OpenText([]byte(text.String()), nil)
 	require.NoError(t, err)
 	grid := file.Grid(roster.Choices{Skip: map[int]bool{400: true}}, 500)
 	require.Len(t, grid.Rows, 222)

@@ -4,16 +4,18 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strings"
 
 	"hellapagos/internal/protocol"
 )
 
 // The choices that a refusal may ask for.
 const (
-	asksSheet   = "sheet"
-	asksHeader  = "header"
-	asksColumns = "columns"
-	asksSkip    = "skip"
+	asksEncoding = "encoding"
+	asksSheet    = "sheet"
+	asksHeader   = "header"
+	asksColumns  = "columns"
+	asksSkip     = "skip"
 )
 
 // problem is a refusal that knows its place in the file.
@@ -21,6 +23,8 @@ type problem struct {
 	error
 	row  int
 	asks string
+	// rows are all that a question of skip or keep is about.
+	rows []int
 }
 
 func (p problem) Unwrap() error { return p.error }
@@ -45,7 +49,7 @@ func refuseRow(row int, format string, args ...any) error {
 func refuseRowFor(cause protocol.Cause, row int, format string, args ...any) error {
 	placed := protocol.Cause{Reason: cause.Reason, Values: map[string]any{"row": row}}
 	maps.Copy(placed.Values, cause.Values)
-	return problem{placed.Refuse(protocol.BadRoster, "row %d: %s", row, fmt.Sprintf(format, args...)), row, ""}
+	return problem{error: placed.Refuse(protocol.BadRoster, "row %d: %s", row, fmt.Sprintf(format, args...)), row: row}
 }
 
 // ask refuses a file whose reading would be a guess that could be wrong.
@@ -54,12 +58,21 @@ func ask(choice string, row int, format string, args ...any) error {
 	if row > 0 {
 		detail = fmt.Sprintf("row %d: %s", row, detail)
 	}
-	return problem{protocol.Refuse(protocol.BadRoster, "%s", detail), row, choice}
+	return problem{error: protocol.Refuse(protocol.BadRoster, "%s", detail), row: row, asks: choice}
+}
+
+// askSkip refuses rows that may not be entrants. The cause and the detail are about the first.
+func askSkip(cause protocol.Cause, rows []int, detail string) error {
+	const mostListed = 500
+	rows = rows[:min(len(rows), mostListed)]
+	list := strings.ReplaceAll(strings.Trim(fmt.Sprint(rows), "[]"), " ", ",")
+	refusal := refuseRowFor(cause, rows[0], "%s; say skip=%s to leave out, or keep=%[2]s to import", detail, list)
+	return problem{error: refusal, row: rows[0], asks: asksSkip, rows: rows}
 }
 
 // ProblemOf describes a refusal, with its row if Read named one.
 func ProblemOf(err error) *protocol.RosterProblem {
 	refusal := protocol.AsRefusal(err)
 	place, _ := errors.AsType[problem](err)
-	return &protocol.RosterProblem{Code: refusal.Code, Detail: refusal.Detail, Row: place.row, Asks: place.asks, Cause: refusal.Cause}
+	return &protocol.RosterProblem{Code: refusal.Code, Detail: refusal.Detail, Row: place.row, Rows: place.rows, Asks: place.asks, Cause: refusal.Cause}
 }

@@ -3,6 +3,7 @@
 package roster
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -30,6 +31,9 @@ type Entrant struct {
 	Row int
 }
 
+// UnsavedFormula stands in a Sheet for a formula whose result the workbook does not hold.
+const UnsavedFormula = "#UNSAVED!"
+
 // Sheet is a table of a workbook, written out as CSV with a line for each of its rows.
 type Sheet struct {
 	Name, CSV string
@@ -39,16 +43,9 @@ type Sheet struct {
 type File struct {
 	sheets   []Sheet
 	workbook bool
-	page     *codePage // nil for Unicode
-}
-
-// OpenText decodes a CSV file or its like.
-func OpenText(data []byte) (*File, error) {
-	if len(data) > MaxBytes {
-		return nil, protocol.Because("roster_size", "max", MaxBytes>>20).Refuse(protocol.TooLarge, "a roster is at most %d MB; delete the columns that it doesn't need", MaxBytes>>20)
-	}
-	text, page, err := decode(data)
-	return &File{sheets: []Sheet{{CSV: text}}, page: page}, err
+	// undecoded is a text file that is not Unicode, and unsure asks for its encoding until one fits.
+	undecoded []byte
+	unsure    error
 }
 
 // OpenSheets takes a workbook's sheets, of which there is at least one.
@@ -65,17 +62,11 @@ type Roster struct {
 func (f *File) Read(choices Choices) (Roster, error) {
 	found, err := f.locate(choices)
 	read := Roster{Layout: found.layout()}
-	if err != nil {
+	if err = cmp.Or(f.unsure, err); err != nil {
 		return read, err
 	}
-	list := collector{header: found.header, page: f.page, keep: choices.Keep, refRows: map[string]int{}, teams: map[string]string{}}
-	for rows := found.below; err == nil; {
-		var cells []string
-		if cells, err = rows.nextFilled(); err == nil {
-			err = list.add(rows.row, cells)
-		}
-	}
-	if errors.Is(err, io.EOF) {
+	list := collector{header: found.header, keep: choices.Keep, refRows: map[string]int{}, teams: map[string]string{}}
+	if err = list.addAll(found.below); err == nil {
 		read.Entrants, err = list.finish()
 	}
 	return read, err
@@ -84,12 +75,49 @@ func (f *File) Read(choices Choices) (Roster, error) {
 // collector gathers entrants, and checks what no single row shows.
 type collector struct {
 	header   *header
-	page     *codePage // nil for Unicode
 	keep     map[int]bool
 	entrants []Entrant
 	ratings  []rowText
 	refRows  map[string]int
 	teams    map[string]string // the first spelling of each
+	footer   footer
+	doubles  doubles
+}
+
+// line is a filled row below the header.
+type line struct {
+	row   int
+	cells []string
+	// isTail is true of the last footerRows lines, and isLast of the very last.
+	isTail, isLast bool
+}
+
+// addAll reads ahead, as what a row means depends on how near the end it stands.
+func (c *collector) addAll(rows scanner) error {
+	var ahead []line
+	cells, end := rows.nextFilled()
+	for ; end == nil; cells, end = rows.nextFilled() {
+		if c.header.repeats(cells) || c.header.holdsOnlyUnreadFormulas(cells) {
+			continue
+		}
+		ahead = append(ahead, line{row: rows.row, cells: cells})
+		if len(ahead) > footerRows {
+			if err := c.add(ahead[0]); err != nil {
+				return err
+			}
+			ahead = ahead[1:]
+		}
+	}
+	for i, last := range ahead {
+		last.isTail, last.isLast = true, i == len(ahead)-1
+		if err := c.add(last); err != nil {
+			return err
+		}
+	}
+	if errors.Is(end, io.EOF) {
+		return nil
+	}
+	return end
 }
 
 // rowText is a cell that is read once its whole column is known.
@@ -98,12 +126,14 @@ type rowText struct {
 	text         string
 }
 
-func (c *collector) add(row int, cells []string) error {
-	if c.header.repeats(cells) {
-		return nil
-	}
+func (c *collector) add(l line) error {
+	row, cells := l.row, l.cells
 	if !c.keep[row] && c.header.rivals(cells) {
 		return ask(asksSkip, row, "%v", secondHeader(c.header))
+	}
+	if kind := c.footerKind(l); kind != "" && !c.keep[row] {
+		c.footer.add(l, kind)
+		return nil
 	}
 	if len(c.entrants) == MaxEntrants {
 		return protocol.Because("too_many", "max", MaxEntrants, "row", row).Refuse(protocol.TooLarge, "row %d: a roster holds at most %d entrants", row, MaxEntrants)
@@ -112,7 +142,7 @@ func (c *collector) add(row int, cells []string) error {
 	if err != nil {
 		return refuseRow(row, "%v", err)
 	}
-	entrant, err := readEntrant(fields, c.page)
+	entrant, err := readEntrant(fields)
 	if err != nil {
 		return refuseRow(row, "%v", err)
 	}
@@ -125,6 +155,9 @@ func (c *collector) add(row int, cells []string) error {
 	}
 	if text := fields[ratingColumn]; !meansUnrated(text) {
 		c.ratings = append(c.ratings, rowText{row: row, entrant: len(c.entrants), text: text})
+	}
+	if !c.keep[row] {
+		c.doubles.check(entrant, cells, c.header)
 	}
 	c.entrants = append(c.entrants, entrant)
 	return nil
@@ -140,11 +173,11 @@ func (c *collector) firstSpelling(team string) string {
 }
 
 func (c *collector) finish() ([]Entrant, error) {
+	if err := cmp.Or(c.footer.question(), c.doubles.question()); err != nil {
+		return nil, err
+	}
 	if len(c.entrants) == 0 {
 		return nil, refuseRowFor(protocol.Because("roster_empty"), max(c.header.row, 1), "there are no entrants below the header")
-	}
-	if err := c.checkFooter(); err != nil {
-		return nil, err
 	}
 	mark := decimalMark(c.ratings, c.header.separator)
 	for _, cell := range c.ratings {

@@ -72,15 +72,7 @@ var readable = map[string][2]string{
 	"UTF-8 with a mark":     {"\ufeff" + latin, latinWant},
 	"UTF-16LE":              {encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), persian), persianWant},
 	"UTF-16BE":              {encode(unicode.UTF16(unicode.BigEndian, unicode.UseBOM), latin), latinWant},
-	"UTF-16LE with no mark": {encode(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), latin), latinWant},
-	"UTF-16BE with no mark": {encode(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), persian), persianWant},
 	"UTF-32":                {encode(utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), latin), latinWant},
-	"1252":                  {encode(charmap.Windows1252, latin), latinWant},
-	"1252 with one accent":  {"name\nConcei\xe7\xe3o\nO\x92Neil\n", "Conceição|||\nO’Neil|||\n"},
-	"1256":                  {as1256(persian), persianWant},
-	"1256 with one word":    {as1256("name\nBob\nمهدی\n"), "Bob|||\nمهدی|||\n"},
-	"1256 with French":      {as1256("name\nRené\nعلی\n"), "René|||\nعلی|||\n"},
-	"1256 valid as UTF-8":   {as1256("name\nتک\nعلی\n"), "تک|||\nعلی|||\n"},
 	"headings":              {"No.,REF, Full_Name* ,E-mail,Rating (optional)\n1,۰۱۲,Bob,b@x,۱۵۰۰٫۵\n", "Bob||1500.5|012\n"},
 	"name beats player":     {"player,name\np-1,Bob\n", "Bob|||\n"},
 	"surnames":              {"نام;نام\u200cخانوادگی\nعلی;رضایی\nسارا;\n", "علی رضایی|||\nسارا|||\n"},
@@ -101,7 +93,7 @@ var readable = map[string][2]string{
 var refused = map[string][2]string{
 	"empty":             {" \n\n", "the file is empty"},
 	"workbook":          {"PK\x03\x04\x14\x00", ".xlsx"},
-	"binary":            {"name\nab\x00\nc", "row 2: the file is not text"},
+	"binary":            {"name\nab\x00\nc", "row 2: this is not UTF-8 text"},
 	"no header":         {"\nBob,Red\n", `row 2: no column is headed "name"`},
 	"header alone":      {"x\nname\n", "row 2: there are no entrants"},
 	"two name columns":  {"name,Name\na,b\n", "row 1: two columns"},
@@ -125,17 +117,12 @@ var refused = map[string][2]string{
 	"huge":              {"name,rating\nA,1e999\n", "too large"},
 	"ambiguous comma":   {"name,rating\nA,\"1,500\"\n", "could mean 1500 or 1.5"},
 	"ambiguous point":   {"name;rating\nA;1.500\n", "could mean 1500 or 1.5"},
-	"total":             {"name,rating\nA,1\nTotal,1\n", "row 3: \"Total\" looks like a total"},
+	"total":             {"name,rating\nA,1\nTotal,1\n", "row 3: \"Total 1\" looks like a total"},
 	"formula error":     {"name\n#REF!\n", "formula's error"},
 	"lost letters":      {"name\n??? ?????\n", "row 2: the name \"??? ?????\" lost letters"},
-	"lost yeh":          {as1256("name\nعل?\n"), "lost letters"},
 	"garbled Latin":     {"name\nJosÃ©\n", "garbled"},
 	"garbled Persian":   {"name\nط¹ظ„غŒ\n", "garbled"},
-	"UTF-8 in part":     {"name\nJosé\nRen\xe9\n", "row 3: this row is not UTF-8"},
-	"1252 and 1256":     {as1256(persian) + "Mu\xf1oz,,\n", "row 5"},
-	"Cyrillic":          {encode(charmap.Windows1251, "name\nИван Петров\n"), "CSV UTF-8"},
-	"Polish":            {encode(charmap.Windows1250, "name\nLech Wałęsa\n"), "CSV UTF-8"},
-	"Mac Roman":         {encode(charmap.Macintosh, "name\nJosé\n"), "CSV UTF-8"},
+	"UTF-8 in part":     {"name\nJosé\nRen\xe9\n", "row 3: this is not UTF-8"},
 }
 
 func TestEachWayOfSavingGivesTheSameEntrants(t *testing.T) {
@@ -159,13 +146,42 @@ func TestRefusalsNameTheRowAndTheCause(t *testing.T) {
 	}
 }
 
-func TestArabicIn1256KeepsItsYeh(t *testing.T) {
-	const file = "name\nعلي\nفاطمة\n"
-	want, err := parse([]byte(file))
+func TestAFileThatIsNotUnicodeIsReadOnlyInANamedEncoding(t *testing.T) {
+	for _, c := range []struct{ encoding, saved, want, sample string }{
+		{"windows-1252", encode(charmap.Windows1252, latin), latinWant, "José Muñoz"},
+		{"windows-1254", encode(charmap.Windows1254, "name\nAyşe Yılmaz\nÇağla\x1a"), "Ayşe Yılmaz|||\nÇağla|||\n", "Ayşe Yılmaz · Çağla"},
+		{"windows-1256", as1256(persian), persianWant, "علی رضایی"},
+		{"windows-1256", as1256("name\nعلي\nفاطمة\n"), "علي|||\nفاطمة|||\n", "علي"},
+		{"windows-1251", encode(charmap.Windows1251, "name\nИван Петров\n"), "Иван Петров|||\n", "Иван Петров"},
+		{"windows-1250", encode(charmap.Windows1250, "name\r"+"Lech Wałęsa"), "Lech Wałęsa|||\n", "Wałęsa"},
+		{"macintosh", encode(charmap.Macintosh, "name\nJosé\n"), "José|||\n", "José"},
+		{"utf-16le", encode(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), persian), persianWant, "علی رضایی"},
+		{"utf-16be", encode(unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), latin), latinWant, "José Muñoz"},
+	} {
+		file, err := roster.OpenText([]byte(c.saved), nil)
+		require.NoError(t, err)
+		_, err = file.Read(roster.Choices{})
+		require.ErrorContains(t, err, "encoding=", c.encoding)
+		assert.Equal(t, "encoding", roster.ProblemOf(err).Asks)
+		samples := map[string]string{}
+		for _, offered := range file.Grid(roster.Choices{}, 0).Encodings {
+			samples[offered.Name] = offered.Sample
+		}
+		assert.Contains(t, samples[c.encoding], c.sample)
+		read, err := readWith(c.saved, "encoding="+c.encoding)
+		require.NoError(t, err, c.encoding)
+		assert.Equal(t, c.want, listed(read.Entrants))
+	}
+}
+
+func TestANamedEncodingGarblesNoUnicode(t *testing.T) {
+	read, err := readWith(persian, "encoding=windows-1256")
 	require.NoError(t, err)
-	got, err := parse([]byte(encode(charmap.Windows1256, file)))
-	require.NoError(t, err)
-	assert.Equal(t, want, got)
+	assert.Equal(t, persianWant, listed(read.Entrants))
+	_, err = readWith("name\nJosé\nRen\xe9\n", "encoding=windows-1252")
+	require.ErrorContains(t, err, `row 2: the name "JosÃ©" was garbled`)
+	_, err = readWith(as1256("name\nعل?\n"), "encoding=windows-1256")
+	require.ErrorContains(t, err, "lost letters")
 }
 
 func TestRowsCountAsInASpreadsheet(t *testing.T) {
@@ -201,7 +217,7 @@ func TestWhatACSVWriterWritesIsReadBack(t *testing.T) {
 		rows := [][]string{{"team", "Name", "rating"}}
 		for i := range rapid.IntRange(1, 5).Draw(t, "rows") {
 			rating := float64(rapid.IntRange(-9999, 999999).Draw(t, "rating")) / 100
-			want = append(want, roster.Entrant{Name: label.Draw(t, "name"), Team: label.Draw(t, "team"), Rating: &rating, Row: i + 2})
+			want = append(want, roster.Entrant{Name: label.Draw(t, "name") + fmt.Sprint(i), Team: label.Draw(t, "team"), Rating: &rating, Row: i + 2})
 			rows = append(rows, []string{want[i].Team, want[i].Name, fmt.Sprint(rating)})
 		}
 		writer := csv.NewWriter(&file)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -19,7 +20,7 @@ import (
 type fields [columnCount]string
 
 var (
-	formulaError = regexp.MustCompile(`^#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NULL!|NUM!|SPILL!|ERROR!)$`)
+	formulaError = regexp.MustCompile(`^#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NULL!|NUM!|SPILL!|ERROR!|CALC!|FIELD!|BLOCKED!|CONNECT!|BUSY!|UNKNOWN!|GETTING_DATA)$`)
 	lostLetters  = regexp.MustCompile(`\x{FFFD}|\?\pL|\p{Arabic}\?|(^| )\?\?`)
 	roundedRef   = regexp.MustCompile(`^\d([.,]\d+)?E\+\d+$`)
 	// Our exports also guard after a semicolon, where some spreadsheets begin a new cell.
@@ -42,6 +43,16 @@ func (h *header) pick(cells []string) (fields, error) {
 		picked[column] = unguard(cellAt(cells, at))
 	}
 	return picked, nil
+}
+
+// holdsOnlyUnreadFormulas is true of a row below the list, into which another column's formula was filled down.
+func (h *header) holdsOnlyUnreadFormulas(cells []string) bool {
+	for at, cell := range cells {
+		if cell != "" && (cell != UnsavedFormula || slices.Contains(h.index[:], at)) {
+			return false
+		}
+	}
+	return true
 }
 
 func (h *header) checkShape(cells []string) error {
@@ -102,29 +113,32 @@ func unguard(cell string) string {
 }
 
 // readEntrant checks and cleans all but the rating, which depends on the rest of its column.
-func readEntrant(row fields, page *codePage) (Entrant, error) {
+func readEntrant(row fields) (Entrant, error) {
 	name := row[nameColumn]
 	if surname := row[surnameColumn]; !strings.HasSuffix(" "+name, " "+surname) {
 		name = trim(name + " " + surname)
 	}
+	if slices.Contains(row[:], UnsavedFormula) {
+		return Entrant{}, flaw{errors.New("a formula's result is not saved in the workbook; open it in a spreadsheet, recalculate and save it"), protocol.Because("formula_unsaved")}
+	}
 	if name == "" {
 		return Entrant{}, flaw{errors.New("the name is empty, though other cells are filled; fill it in, or skip the row"), protocol.Because("blank", "field", "name")}
 	}
-	if err := checkIntact(name, page); err != nil {
+	if err := checkIntact(name); err != nil {
 		return Entrant{}, fmt.Errorf("the name %s %w", quote(name), err)
 	}
 	clean, err := names.Clean(strings.ReplaceAll(name, "\t", " "))
 	if err != nil {
 		return Entrant{}, flaw{fmt.Errorf("the name %s can't be used: %s", quote(name), protocol.AsRefusal(err).Detail), protocol.AsRefusal(err).Cause}
 	}
-	team, err := readLabel(row[teamColumn], page)
+	team, err := readLabel(row[teamColumn])
 	if err != nil {
 		return Entrant{}, fmt.Errorf("the team %s %w", quote(row[teamColumn]), err)
 	}
 	if team == "-" || team == "–" || team == "—" {
 		team = ""
 	}
-	ref, err := readLabel(row[refColumn], page)
+	ref, err := readLabel(row[refColumn])
 	if err == nil && roundedRef.MatchString(ref) {
 		err = flaw{errors.New("was rounded by a spreadsheet; format the column as text and enter it again"), protocol.Because("ref_rounded")}
 	}
@@ -135,8 +149,8 @@ func readEntrant(row fields, page *codePage) (Entrant, error) {
 }
 
 // readLabel cleans a team or a ref.
-func readLabel(cell string, page *codePage) (string, error) {
-	if err := checkIntact(cell, page); err != nil {
+func readLabel(cell string) (string, error) {
+	if err := checkIntact(cell); err != nil {
 		return "", err
 	}
 	label := norm.NFC.String(strings.Join(strings.Fields(cell), " "))
@@ -150,17 +164,15 @@ func readLabel(cell string, page *codePage) (string, error) {
 }
 
 // checkIntact refuses text that was damaged on its way into the file.
-func checkIntact(cell string, page *codePage) error {
+func checkIntact(cell string) error {
 	switch {
 	case strings.Contains(cell, "\n"):
 		return flaw{errors.New("runs over several lines; look for a stray quotation mark or line break"), protocol.Because("stray_quote")}
 	case strings.HasPrefix(cell, "#") && formulaError.MatchString(cell):
 		return flaw{errors.New("is a formula's error; mend it in the spreadsheet"), protocol.Because("formula_error")}
 	case strings.ContainsAny(cell, "?\ufffd") && lostLetters.MatchString(cell):
-		return flaw{errors.New("lost letters when the file was saved; go back to the spreadsheet and " + saveAsUTF8), protocol.Because("garbled")}
-	case page != nil && page.misfits(cell) > 0:
-		return flaw{fmt.Errorf("doesn't read as %s, the likeliest encoding of this file; %s", page.name, saveAsUTF8), protocol.Because("garbled")}
-	case page == nil && isGarbled(cell):
+		return flaw{errors.New("lost letters when the file was saved, or is in another encoding; go back to the spreadsheet and " + saveAsUTF8), protocol.Because("garbled")}
+	case isGarbled(cell):
 		return flaw{errors.New("was garbled by opening a UTF-8 file in another encoding; import the original as UTF-8"), protocol.Because("garbled")}
 	}
 	return nil
@@ -171,10 +183,24 @@ func isGarbled(cell string) bool {
 	if !strings.ContainsAny(cell, "ÃÄÅØÙÐÑظط") {
 		return false
 	}
-	for _, page := range []*charmap.Charmap{western.charmap, arabic.charmap} {
+	for _, page := range []*charmap.Charmap{charmap.Windows1252, charmap.Windows1256} {
 		if raw, err := page.NewEncoder().String(cell); err == nil && utf8.ValidString(raw) && surelyUTF8(raw) {
 			return true
 		}
 	}
 	return false
+}
+
+// surelyUTF8 tells real UTF-8 from a few bytes of a code page that are valid by chance.
+func surelyUTF8(text string) bool {
+	wide := 0
+	for _, r := range text {
+		if r >= 'À' && r <= 'ž' {
+			return true
+		}
+		if r >= utf8.RuneSelf {
+			wide++
+		}
+	}
+	return wide >= 3
 }

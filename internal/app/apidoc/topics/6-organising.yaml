@@ -4,7 +4,7 @@ operations:
   upload-roster:
     description: >-
       The body is the file itself, as CSV or `.xlsx`. Uploading again adds and updates entrants, and removes nobody. `dry_run=true` shows the result and stores nothing.
-      Where the header, the columns or a row could be read two ways, it is refused until the query says which.
+      Where the encoding, the header, the columns or a row could be read two ways, it is refused until the query says which.
     errors:
       not_host: The caller is not an organiser.
       bad_roster: The file cannot be read for certain. The detail names the row and the cause.

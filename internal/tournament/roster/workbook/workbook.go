@@ -96,16 +96,24 @@ func readSheets(data []byte, withMerges bool) (sheets []roster.Sheet, err error)
 	if len(names) > maxSheets {
 		return nil, protocol.Because("workbook_size").Refuse(protocol.TooLarge, "a workbook has at most %d sheets; copy the list into a new one", maxSheets)
 	}
+	parts, err := newInspector(data, book)
+	if err != nil {
+		return nil, err
+	}
 	room := roster.MaxBytes
 	for _, name := range names {
 		if visible, _ := book.GetSheetVisible(name); !visible {
 			continue
 		}
+		unsaved, err := parts.unsavedFormulas(name)
+		if err != nil {
+			return nil, err
+		}
 		merged := &merges{}
 		if withMerges {
 			merged = mergedDown(book, name)
 		}
-		text, err := sheetAsCSV(book, name, merged, room)
+		text, err := sheetAsCSV(book, name, unsaved, merged, room)
 		if err != nil {
 			return nil, err
 		}
@@ -114,7 +122,7 @@ func readSheets(data []byte, withMerges bool) (sheets []roster.Sheet, err error)
 	return sheets, nil
 }
 
-func sheetAsCSV(book *excelize.File, sheet string, merged *merges, room int) (string, error) {
+func sheetAsCSV(book *excelize.File, sheet string, unsaved map[int][]int, merged *merges, room int) (string, error) {
 	rows, err := book.Rows(sheet)
 	if err != nil {
 		return "", err
@@ -126,6 +134,10 @@ func sheetAsCSV(book *excelize.File, sheet string, merged *merges, room int) (st
 		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
 		if err != nil {
 			return "", err
+		}
+		for _, column := range unsaved[row] {
+			cells = append(cells, make([]string, max(column-len(cells), 0))...)
+			cells[column-1] = roster.UnsavedFormula
 		}
 		cells = merged.fill(cells, row)
 		size := text.Len()

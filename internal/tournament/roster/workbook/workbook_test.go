@@ -4,6 +4,8 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
+	"io/fs"
+	"regexp"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -88,5 +90,83 @@ func TestWhatIsNoWorkbookOrTooLargeIsRefused(t *testing.T) {
 			_, err := workbook.Open(file)
 			assert.Equal(t, want, protocol.CodeOf(err), i)
 		}
+	}
+}
+
+// edited gives a list of 20 whose sheet has one piece of its XML replaced.
+func edited(t *testing.T, pattern, replacement string, calculateOnLoad bool) []byte {
+	t.Helper()
+	book := excelize.NewFile()
+	rows := [][]any{{"Name", "Rating", "Fee"}}
+	for i := range 20 {
+		rows = append(rows, []any{fmt.Sprint("Player ", i), 1500 + i, 7})
+	}
+	fill(t, book, "Sheet1", rows...)
+	require.NoError(t, book.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: &calculateOnLoad}))
+	saved, err := book.WriteToBuffer()
+	require.NoError(t, err)
+	parts, err := zip.NewReader(bytes.NewReader(saved.Bytes()), int64(saved.Len()))
+	require.NoError(t, err)
+	var data bytes.Buffer
+	archive := zip.NewWriter(&data)
+	for _, part := range parts.File {
+		content, err := fs.ReadFile(parts, part.Name)
+		require.NoError(t, err)
+		if part.Name == "xl/worksheets/sheet1.xml" {
+			require.Regexp(t, pattern, string(content))
+			content = regexp.MustCompile(pattern).ReplaceAll(content, []byte(replacement))
+		}
+		file, err := archive.Create(part.Name)
+		require.NoError(t, err)
+		_, err = file.Write(content)
+		require.NoError(t, err)
+	}
+	require.NoError(t, archive.Close())
+	return data.Bytes()
+}
+
+func TestADamagedSheetIsRefusedWhole(t *testing.T) {
+	for pattern, replacement := range map[string]string{
+		`<row r="7".*`:                "",
+		`<row r="7"`:                  `<<row r="7"`,
+		`<row r="8"`:                  `<row r="3"`,
+		`<v>1505</v>`:                 `<v>1505</x>`,
+		`<c r="C7"`:                   `<c r="C7" s="x"`,
+		`<c r="D7"`:                   `<c r="A7"`,
+		`(<c r="B7" t="s"><v>)[0-9]+`: "${1}999",
+	} {
+		_, err := workbook.Open(edited(t, pattern, replacement, false))
+		require.ErrorContains(t, err, `"Sheet1" is damaged at or after row`, pattern)
+		assert.Equal(t, protocol.BadRoster, protocol.CodeOf(err))
+	}
+}
+
+func TestAFormulaIsReadOnlyIfItsResultIsSaved(t *testing.T) {
+	const rating, fee, unsaved = `<c r="C7">.*?</c>`, `<c r="D7">.*?</c>`, "row 7: a formula's result is not saved"
+	for _, c := range []struct {
+		pattern, cell   string
+		calculateOnLoad bool
+		rating          *float64
+		refusal         string
+	}{
+		{rating, `<c r="C7"><f>C6+1</f></c>`, false, nil, unsaved},
+		{rating, `<c r="C7"><f>C6+1</f><v/></c>`, false, nil, unsaved},
+		{rating, `<c r="C7"><f>C6+1</f><v>0</v></c>`, true, nil, unsaved},
+		{rating, `<c r="C7"><f>C6*0</f><v>0</v></c>`, false, new(0.0), ""},
+		{rating, `<c r="C7"><f>C6+9</f><v>1513</v></c>`, true, new(1513.0), ""},
+		{rating, `<c r="C7" t="str"><f>""</f><v></v></c>`, false, nil, ""},
+		{fee, `<c r="D7"><f>D6</f></c>`, false, new(1505.0), ""},
+		{`</sheetData>`, `<row r="22"><c r="D22"><f>D6</f></c></row></sheetData>`, false, new(1505.0), ""},
+	} {
+		file, err := workbook.Open(edited(t, c.pattern, c.cell, c.calculateOnLoad))
+		require.NoError(t, err)
+		read, err := file.Read(roster.Choices{})
+		if c.refusal != "" {
+			require.ErrorContains(t, err, c.refusal, c.cell)
+			continue
+		}
+		require.NoError(t, err, c.cell)
+		require.Len(t, read.Entrants, 20)
+		assert.Equal(t, c.rating, read.Entrants[5].Rating, c.cell)
 	}
 }

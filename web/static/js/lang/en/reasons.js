@@ -98,6 +98,11 @@ export default {
   'error.reason.garbled': 'Its letters are garbled. Save the original as “CSV UTF-8”.',
   'error.reason.cell_count': 'Its cells don’t match the header’s columns.',
   'error.reason.ref_rounded': 'The ref was rounded by a spreadsheet. Format the column as text, and enter it again.',
+  'error.reason.listed_twice': 'This seems to be the same person as in row {first}.',
+  'error.reason.workbook_damaged':
+    'The workbook is damaged, so part of the list could be missing. Save it again from a spreadsheet.',
+  'error.reason.formula_unsaved':
+    'A formula’s result is not saved in the file. Open it in a spreadsheet, recalculate and save it.',
   'error.reason.formula_error': 'A cell holds a formula’s error. Mend it in the spreadsheet.',
   'error.field.password': 'The password',
   'error.field.answer': 'The answer',

@@ -96,6 +96,11 @@ export default {
   'error.reason.garbled': 'حروف آن به‌هم ریخته است. فایل اصلی را با قالب «CSV UTF-8» ذخیره کنید.',
   'error.reason.cell_count': 'خانه‌های آن با ستون‌های سرآیند نمی‌خواند.',
   'error.reason.ref_rounded': 'صفحه‌گسترده شناسه را گرد کرده است. قالب ستون را متنی کنید و دوباره واردش کنید.',
+  'error.reason.listed_twice': 'به نظر می‌رسد همان فرد سطر {first} باشد.',
+  'error.reason.workbook_damaged':
+    'فایل آسیب دیده و شاید بخشی از فهرست در آن نباشد. آن را دوباره از صفحه‌گسترده ذخیره کنید.',
+  'error.reason.formula_unsaved':
+    'نتیجهٔ یک فرمول در فایل ذخیره نشده است. آن را در صفحه‌گسترده باز کنید، دوباره محاسبه و ذخیره کنید.',
   'error.reason.formula_error': 'یکی از خانه‌ها خطای فرمول دارد. آن را در صفحه‌گسترده درست کنید.',
   'error.field.password': 'گذرواژه',
   'error.field.answer': 'پاسخ',

@@ -6,7 +6,7 @@ import { button, explain, field } from '../../lib/ui.js';
 
 /**
  * What the organiser has said of the file. The server guesses the rest.
- * @typedef {{sheet?: number, header?: number, columns?: Record<string, number>, skip: number[], keep: number[]}} Choices
+ * @typedef {{encoding?: string, sheet?: number, header?: number, columns?: Record<string, number>, skip: number[], keep: number[]}} Choices
  */
 
 const FIELDS = ['name', 'surname', 'team', 'rating', 'ref'];
@@ -16,9 +16,9 @@ const HEADER_ROWS = 60;
 const TONES = { new: 'good', updated: 'warn' };
 
 /** @param {Choices} choices */
-export function queryOf({ sheet, header, columns, skip, keep }) {
+export function queryOf({ encoding, sheet, header, columns, skip, keep }) {
   const named = Object.entries(columns ?? {}).map((pair) => pair.join(':'));
-  const values = Object.entries({ sheet, header, columns: named, skip, keep }).map(([key, value]) => [
+  const values = Object.entries({ encoding, sheet, header, columns: named, skip, keep }).map(([key, value]) => [
     key,
     String(value ?? ''),
   ]);
@@ -45,7 +45,7 @@ export function rosterGrid(onChoose) {
       choices = { ...choices, ...change(choices) };
       return onChoose(choices);
     };
-    fill(pickers, sheetPicker(grid, choose), headerPicker(grid, drawn, choose));
+    fill(pickers, encodingPicker(grid, drawn, choose), sheetPicker(grid, choose), headerPicker(grid, drawn, choose));
     fill(verdict, grid.problem ? question(grid, grid.problem, choose) : summary(grid), ignored(grid));
     const { scrollTop, scrollLeft } = table;
     fill(table, cells(grid, drawn, choose));
@@ -67,6 +67,20 @@ function select(key, label, options, value, onPick) {
     options.map(([option, text]) => h('option', { value: option, selected: option === value }, text)),
   );
   return node;
+}
+
+/** @type {(grid: Wire.RosterGrid, choices: Choices, choose: Choose) => HTMLElement | false} */
+function encodingPicker({ encodings = [] }, { encoding = '' }, choose) {
+  const label = t('tour.roster.encoding');
+  /** @type {Array<[string, string]>} */
+  const options = encodings.map(({ name, sample }) => [
+    name,
+    `${t(`tour.roster.encoding.${name}`)}: ${isolate(sample)}`,
+  ]);
+  /** @param {string} picked */
+  const onPick = (picked) => choose(() => ({ encoding: picked }));
+  const picker = select('encoding', label, [['', t('tour.roster.encoding.none')], ...options], encoding, onPick);
+  return encodings.length > 0 && field(label, picker);
 }
 
 /** @type {(grid: Wire.RosterGrid, choose: Choose) => HTMLElement | false} */
@@ -99,20 +113,24 @@ const summary = ({ added, updated, same }) =>
 
 /** @type {(grid: Wire.RosterGrid, problem: NonNullable<Wire.RosterGrid['problem']>, choose: Choose) => HTMLElement} */
 function question({ sheet, header, columns }, problem, choose) {
-  const { asks, row = 0 } = problem;
+  const { asks, row = 0, rows = [row], reason, values } = problem;
   /** @type {(key: string, change: (choices: Choices) => Partial<Choices>) => HTMLElement} */
-  const answer = (key, change) => button(t(`tour.roster.${key}`), () => choose(change), 'small');
-  const leaveOut = row > header && answer('leave_out', ({ skip }) => ({ skip: [...skip, row] }));
+  const answer = (key, change) =>
+    button(t(`tour.roster.${key}`, { count: rows.length }), () => choose(change), 'small');
+  const leaveOut = row > header && answer('leave_out', ({ skip }) => ({ skip: [...skip, ...rows] }));
   const answers = {
+    encoding: [],
     sheet: [answer('use_sheet', () => ({ sheet }))],
     header: [answer('as_shown', () => ({ sheet, header }))],
     columns: [hasName(columns) && answer('as_shown', () => ({ sheet, header, columns }))],
-    skip: [leaveOut, answer('keep', ({ keep }) => ({ keep: [...keep, row] }))],
+    skip: [leaveOut, answer('keep', ({ keep }) => ({ keep: [...keep, ...rows] }))],
   };
   return h(
     'div',
     { class: ['notice stack tight', asks ? 'warn' : 'bad'] },
-    h('p', null, asks ? t(`tour.roster.asks.${asks}`, { row }) : explain(new ApiError(problem))),
+    h('p', null, asks ? t(`tour.roster.asks.${reason ?? asks}`, { row, ...values }) : explain(new ApiError(problem))),
+    rows.length > 1 &&
+      h('p', null, t('tour.roster.like_rows', { rows: list(rows.slice(1).map((other) => num(other))) })),
     h('div', { class: 'row' }, asks ? answers[asks] : leaveOut),
   );
 }
@@ -134,6 +152,7 @@ function ignored({ ignored }) {
 function cells(grid, choices, choose) {
   const width = Math.max(0, ...grid.rows.map((row) => row.cells.length));
   const columns = Array.from({ length: width }, (_, index) => index + 1);
+  const refusedRows = grid.problem?.rows ?? [grid.problem?.row];
   const shown = choices.columns ?? grid.columns;
   /** @param {number} column */
   const fieldOf = (column) => FIELDS.find((name) => shown[name] === column) ?? '';
@@ -182,7 +201,7 @@ function cells(grid, choices, choose) {
         ? num(entrant.rating, { maximumFractionDigits: 6 })
         : cells[column - 1];
     const isHeader = row === grid.header;
-    const kind = [isHeader ? 'heading' : !used && 'left-out', listed && grid.problem?.row === row && 'refused'];
+    const kind = [isHeader ? 'heading' : !used && 'left-out', listed && refusedRows.includes(row) && 'refused'];
     const mark = isHeader ? 'header' : entrant?.change;
     const drawn = h(
       'tr',
