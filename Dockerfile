@@ -8,6 +8,10 @@ ARG TARGETARCH
 ARG VERSION=dev
 RUN GOARCH=$TARGETARCH make rootfs VERSION=$VERSION ROOTFS=/rootfs
 
+# The NATS of deploy/compose, which checks its files before it starts.
+FROM nats:2.15.4-alpine AS nats
+COPY --from=build /rootfs/usr/local/bin/hellapagos /usr/local/bin/
+
 FROM scratch
 COPY --from=build /rootfs/usr /usr
 COPY --from=build /rootfs/etc /etc

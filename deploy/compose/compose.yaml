@@ -53,8 +53,12 @@ services:
     volumes: [/cache]
 
   nats:
-    image: nats:2.15.4-alpine
-    entrypoint: [nats-server, --config, /etc/nats/nats.conf]
+    build: { context: ../.., target: nats }
+    # NATS would cut a damaged file short in silence.
+    entrypoint:
+      - /bin/sh
+      - -c
+      - ${ACCEPT_LOSS:+true ||} hellapagos heal-node /var/lib/nats && exec nats-server --config /etc/nats/nats.conf
     restart: unless-stopped
     environment:
       # NATS parses a variable as configuration, where 12e3 is a number: hence the quotes.

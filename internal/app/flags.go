@@ -23,7 +23,7 @@ type OpsFlags struct {
 // NATSFlags say how to reach a NATS server of the operator's own.
 type NATSFlags struct {
 	NATS         string `name:"nats" placeholder:"URL[,URL]" help:"The NATS servers (default nats://127.0.0.1:4222)."`
-	Replicas     int    `default:"1" help:"Copies of each stream, at first start: 1, or 3 on a cluster."`
+	Replicas     int    `placeholder:"COUNT" help:"Copies of each stream, at first start. Without it, 3 on a NATS cluster and 1 on a single server."`
 	NATSUser     string `name:"nats-user" help:"The NATS user."`
 	NATSPassword string `name:"nats-password" help:"That user's password."`
 	NATSCreds    string `name:"nats-creds" placeholder:"FILE" help:"A NATS credentials file."`
@@ -36,17 +36,27 @@ const (
 	// defaultNATS is not the flag's default, so that a command can tell whether --nats was given.
 	defaultNATS = "nats://127.0.0.1:4222"
 	maxReplicas = 5
+	// clusterReplicas is the fewest that go on when one is lost.
+	clusterReplicas = 3
 )
 
 // Connect reaches NATS, where the connection goes by the given name.
 func (f NATSFlags) Connect(name string, log *slog.Logger) (*bus.Conn, error) {
-	if f.Replicas < 1 || f.Replicas > maxReplicas {
+	if f.Replicas < 0 || f.Replicas > maxReplicas {
 		return nil, fmt.Errorf("--replicas is 1 to %d, not %d", maxReplicas, f.Replicas)
 	}
 	return bus.Connect(bus.Options{
 		URLs: cmp.Or(f.NATS, defaultNATS), User: f.NATSUser, Password: f.NATSPassword, CredsFile: f.NATSCreds,
 		CAFile: f.NATSCA, CertFile: f.NATSCert, KeyFile: f.NATSKey, Name: name, Log: log,
 	})
+}
+
+// ReplicasOn is how many copies of a new stream the connection's NATS should keep.
+func (f NATSFlags) ReplicasOn(conn *bus.Conn) int {
+	if conn.IsClustered() {
+		return cmp.Or(f.Replicas, clusterReplicas)
+	}
+	return cmp.Or(f.Replicas, 1)
 }
 
 // HTTPFlags are the gateway's.

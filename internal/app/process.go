@@ -78,7 +78,7 @@ func startOnStorage(ctx context.Context, role string, nats NATSFlags, ops OpsFla
 	return Start(ctx, role, ops, logs, func(p *Process) error {
 		err := p.UseBus(nats.Connect(role, p.Telemetry.Log))
 		if err == nil {
-			err = p.UseStorage(ctx, nats.Replicas)
+			err = p.UseStorage(ctx, nats.ReplicasOn(p.Bus))
 		}
 		if err == nil {
 			p.Bus.WatchUsage(p.Bus.AccountUsage)
@@ -194,6 +194,9 @@ func (p *Process) UseBus(conn *bus.Conn, err error) error {
 // UseStorage is for the roles that reach JetStream.
 func (p *Process) UseStorage(ctx context.Context, replicas int) error {
 	if err := p.Bus.Install(ctx, replicas, events.Format); err != nil {
+		return err
+	}
+	if err := p.Bus.RequireNoRestore(ctx); err != nil {
 		return err
 	}
 	players, err := account.NewDirectory(p.Bus, p.Telemetry.Log)

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -31,7 +32,8 @@ var (
 func operate(t *testing.T, cluster *rig.Cluster, args ...string) string {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), filepath.Join(cluster.Bin, "hellapagos"), args...)
-	command.Env = rig.Environment(cluster.BusOptions())
+	isReplicas := func(variable string) bool { return strings.HasPrefix(variable, "HELLAPAGOS_REPLICAS=") }
+	command.Env = slices.DeleteFunc(rig.Environment(cluster.BusOptions()), isReplicas)
 	said, err := command.CombinedOutput()
 	require.NoError(t, err, "%s", said)
 	return strings.TrimSpace(string(said))
@@ -55,6 +57,27 @@ func TestAClusterHealsDamageAndOutlivesFullStorage(t *testing.T) {
 		t.Log(operate(t, cluster, "prune", "--before", time.Now().Format(time.RFC3339Nano)))
 	})
 	assert.Contains(t, operate(t, cluster, "check"), "Nothing is damaged")
+}
+
+func TestARestoreOntoAClusterKeepsThreeCopiesUnasked(t *testing.T) {
+	t.Parallel()
+	cluster, conn := startCluster(t, rig.Options{})
+	site := &apptest.Site{T: t, URL: cluster.URLs()[0]}
+	game, players := site.Game(3, apptest.Object{"options": apptest.Object{"max_rounds": 1}})
+	file := filepath.Join(t.TempDir(), "backup.zip")
+	operate(t, cluster, "backup", file)
+	for _, role := range slices.Concat(cluster.Of(rig.Gateway), cluster.Of(rig.Coordinator), cluster.Of(rig.Projector)) {
+		role.Terminate()
+	}
+	require.NoError(t, conn.DeleteStreams(t.Context()))
+	conn.Close()
+
+	operate(t, cluster, "restore", file)
+	require.NoError(t, cluster.Revive(t.Context()))
+	site.Finish(game, players...)
+	for _, node := range cluster.Of(rig.NATS) {
+		assert.DirExists(t, filepath.Join(node.Store, "jetstream", "CORE", "streams", "STORE"))
+	}
 }
 
 // checkDamagedReplicaHeals flips a bit on one node, and looks for each record in that node's own files.

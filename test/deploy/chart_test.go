@@ -133,3 +133,8 @@ func TestChartBelievesOneProxy(t *testing.T) {
 	assert.Contains(t, render(t, "--set", "ingress.enabled=true,ingress.host=play.example"), "- --trusted-hops=1\n")
 	assert.NotContains(t, render(t), "--trusted-")
 }
+
+func TestChartTurnsConnectionsAwayBeforeAGatewayRunsOutOfMemory(t *testing.T) {
+	t.Parallel()
+	assert.Contains(t, render(t), "- --max-connections=15000\n")
+}

@@ -5,6 +5,8 @@ package deploy_test
 import (
 	"crypto/rand"
 	"encoding/json"
+	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -26,8 +28,22 @@ func (s service) mount(t *testing.T, root string, local *strings.Replacer) {
 	for _, volume := range s.Volumes {
 		if volume.Type == "bind" {
 			write(t, filepath.Join(root, volume.Target), local.Replace(read(t, volume.Source)))
+		} else {
+			require.NoError(t, os.MkdirAll(filepath.Join(root, volume.Target), 0o700))
 		}
 	}
+}
+
+func (s service) command(local *strings.Replacer) *exec.Cmd {
+	command := localCommand(s.Entrypoint, local)
+	if s.Entrypoint[0] == "/bin/sh" {
+		command.Path = "/bin/sh"
+		command.Env = []string{"PATH=" + rootfs + ":" + program("/usr/local/bin")}
+	}
+	for variable, value := range s.Environment {
+		command.Env = append(command.Env, variable+"="+local.Replace(value))
+	}
+	return command
 }
 
 func TestComposeServicesPlayAGame(t *testing.T) {
@@ -44,6 +60,7 @@ func TestComposeServicesPlayAGame(t *testing.T) {
 		"--env-file", write(t, filepath.Join(t.TempDir(), "env"), secrets.String()), "config", "--format", "json")), &project))
 
 	root, hosts := t.TempDir(), map[string]string{}
+	var nats *exec.Cmd
 	for _, name := range []string{"nats", "coordinator", "projector", "gateway", "prometheus", "grafana"} {
 		service, host := project.Services[name], newHost()
 		hosts[name] = host
@@ -52,13 +69,10 @@ func TestComposeServicesPlayAGame(t *testing.T) {
 		if service.Entrypoint == nil {
 			continue
 		}
-		command := localCommand(service.Entrypoint, local)
-		for variable, value := range service.Environment {
-			command.Env = append(command.Env, variable+"="+local.Replace(value))
-		}
-		server := start(t, name, command)
+		server := start(t, name, service.command(local))
 		if name == "nats" {
 			require.Eventually(t, func() bool { return strings.Contains(server.log(), "Server is ready") }, patience, poll)
+			nats = service.command(local)
 		}
 	}
 	run(t, "promtool", "check", "config", filepath.Join(root, "etc/prometheus/prometheus.yml"))
@@ -66,4 +80,9 @@ func TestComposeServicesPlayAGame(t *testing.T) {
 		waitForOK(t, "http://"+hosts[role]+":9090/readyz")
 	}
 	playOneGame(t, hosts["gateway"]+":8080")
+
+	write(t, filepath.Join(root, "var/lib/nats/jetstream/CORE/streams/STORE/meta.inf"), "damaged")
+	said, err := nats.CombinedOutput()
+	require.Error(t, err)
+	assert.Contains(t, string(said), "one copy", "NATS does not start on damaged files")
 }

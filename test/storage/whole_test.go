@@ -4,6 +4,7 @@ package storage_test
 
 import (
 	"bytes"
+	"context"
 	"crypto/rand"
 	"fmt"
 	"io"
@@ -19,6 +20,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"hellapagos/internal/app"
 	"hellapagos/internal/app/operator"
 	"hellapagos/internal/ops/storage"
 	"hellapagos/internal/pipeline/bus"
@@ -103,7 +105,7 @@ func TestABackupHoldsAValueThatIsReplacedWhileItIsCopied(t *testing.T) {
 		assert.NoError(t, people.Put(t.Context(), "ana", []byte("after"), time.Hour))
 		assert.NoError(t, people.Delete(t.Context(), "bo"))
 	}}
-	description, err := conn.Stream("STORE").CopyOut(t.Context(), copied)
+	description, err := conn.Stream("STORE").CopyOut(t.Context(), nil, copied)
 	require.NoError(t, err)
 
 	require.NoError(t, conn.DeleteStreams(t.Context()))
@@ -115,12 +117,79 @@ func TestABackupHoldsAValueThatIsReplacedWhileItIsCopied(t *testing.T) {
 	assert.ErrorIs(t, err, bus.ErrNotFound)
 }
 
+func TestABackupHoldsEveryLogAsOfOneInstant(t *testing.T) {
+	t.Parallel()
+	_, conn := startNATS(t)
+	// Each record of the later partition follows one of the earlier, as a tournament's count follows its game's end.
+	first, last := conn.Partition(0), conn.Partition(conn.Partitions()-1)
+	writing, stop := context.WithCancel(t.Context())
+	var writer sync.WaitGroup
+	write := func() {
+		for _, p := range []bus.Partition{first, last} {
+			_, err := p.Events.Append(t.Context(), fmt.Sprintf("evt.%d.game.g", p.Number), []byte("{}"))
+			assert.NoError(t, err)
+		}
+	}
+	write()
+	writer.Go(func() {
+		for writing.Err() == nil {
+			write()
+		}
+	})
+	file := filepath.Join(t.TempDir(), "backup.zip")
+	err := storage.Backup(t.Context(), conn, "", file)
+	stop()
+	writer.Wait()
+	require.NoError(t, err)
+
+	nats, restored := startNATS(t)
+	restored.Close()
+	require.NoError(t, (&operator.Restore{File: file, Installation: onNATS(nats.ClientURL())}).Run(t.Context(), quiet))
+	restored = install(t, bus.Options{InProcess: nats})
+	causes, err := restored.Partition(first.Number).Events.Extent(t.Context())
+	require.NoError(t, err)
+	effects, err := restored.Partition(last.Number).Events.Extent(t.Context())
+	require.NoError(t, err)
+	assert.NotZero(t, effects.Messages)
+	assert.Contains(t, []uint64{effects.Messages, effects.Messages + 1}, causes.Messages)
+	assert.Equal(t, effects.Messages, effects.LastSeq, "no gap is left where the copy was cut")
+}
+
+func onNATS(url string) operator.Installation {
+	return operator.Installation{NATSFlags: app.NATSFlags{NATS: url}}
+}
+
+func TestAKilledRestoreStartsNothingAndCanBeRunAgain(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	server.Game(3, apptest.Object{})
+	file := filepath.Join(t.TempDir(), "backup.zip")
+	require.NoError(t, (&operator.Backup{File: file, Installation: folder(server.Flags.Data)}).Run(t.Context(), quiet))
+	nats, conn := startNATS(t)
+	conn.Close()
+
+	killed, err := bus.Connect(bus.Options{InProcess: nats})
+	require.NoError(t, err)
+	archive, err := storage.OpenArchive(file)
+	require.NoError(t, err)
+	defer archive.Close()
+	require.NoError(t, archive.Restore(t.Context(), killed, 1))
+	killed.Close()
+
+	target := onNATS(nats.ClientURL())
+	check := operator.Check{Installation: target}
+	require.ErrorContains(t, check.Run(t.Context(), quiet), "a restore has not finished")
+	require.NoError(t, (&operator.Restore{File: file, Installation: target}).Run(t.Context(), quiet))
+	assert.NoError(t, check.Run(t.Context(), quiet))
+}
+
 func TestHealNodeLeavesAloneWhatItCannotReadOrReplace(t *testing.T) {
 	t.Parallel()
 	heal := func(key string, harm func(store string)) (string, error) {
 		store := t.TempDir()
 		nats, conn := startNATSIn(t, store, key)
 		require.NoError(t, vault.NewBucket(conn, "p").Put(t.Context(), "ana", make([]byte, 1000), 0))
+		require.NoError(t, conn.SaveSnapshot(t.Context(), "one", make([]byte, 1000)))
 		nats.Shutdown()
 		nats.WaitForShutdown()
 		harm(store)
@@ -137,6 +206,16 @@ func TestHealNodeLeavesAloneWhatItCannotReadOrReplace(t *testing.T) {
 	said, err = heal("", func(store string) { flipInStore(t, store, middle) })
 	assert.ErrorContains(t, err, "one copy")
 	assert.Contains(t, said, "stream STORE")
+
+	said, err = heal("", func(store string) {
+		block := filepath.Join(store, "jetstream", "$G", "streams", "SNAPSHOTS", "msgs", "1.blk")
+		sound, err := os.ReadFile(block)
+		require.NoError(t, err)
+		sound[middle(sound)] ^= 1
+		require.NoError(t, os.WriteFile(block, sound, 0o600))
+	})
+	require.NoError(t, err, "a stream that is made again stops no start")
+	assert.Contains(t, said, "stream SNAPSHOTS")
 
 	_, err = heal("", func(store string) {
 		require.NoError(t, os.Remove(filepath.Join(store, "jetstream", "$G", "streams", "STORE", "meta.inf")))

@@ -36,7 +36,9 @@ gateway:
   resources:
     requests: { cpu: 500m, memory: 256Mi }
     limits: { memory: 1Gi }
-  # Whose X-Forwarded-For to believe, when httpRoute or ingress is on. Narrow it to your controller's pods.
+  # Sockets and event streams on one pod. Each takes about 40 KB of its memory.
+  maxConnections: 15000
+  # Where your controller's pods are, when httpRoute or ingress is on. Their X-Forwarded-For is believed.
   trustedProxies: [10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16, 100.64.0.0/10, "fc00::/7"]
   # How many proxies in a row to believe: the controller, and any load balancer before it that adds to the header.
   trustedHops: 1

@@ -86,6 +86,9 @@ func (c *HealNode) Run(console Console) error {
 	for _, unread := range report.Unread {
 		console.say("%s, so it was not checked.", unread)
 	}
+	for _, damage := range report.Disposable {
+		console.say("%s. It holds nothing that lasts, and is left to NATS.", damage)
+	}
 	for _, damage := range report.Irreplaceable {
 		console.say("%s. No other node is known to hold it.", damage)
 	}
@@ -100,6 +103,6 @@ func (c *HealNode) Run(console Console) error {
 		}
 		console.say("%s. It is kept in %s, and the node will fetch it from the others.", damage, filepath.Join(keep, damage.Stream))
 	}
-	console.say("Damaged streams: %d.", len(report.Replicated))
+	console.say("Damaged streams: %d.", len(report.Replicated)+len(report.Disposable))
 	return nil
 }

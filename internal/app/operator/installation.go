@@ -36,7 +36,7 @@ func (in Installation) open(ctx context.Context, answering bool) (*app.Process, 
 	return in.start(ctx, func(p *app.Process) error {
 		alone, err := in.reach(ctx, p)
 		if err == nil {
-			err = p.UseStorage(ctx, in.Replicas)
+			err = p.UseStorage(ctx, in.ReplicasOn(p.Bus))
 		}
 		if err == nil && alone && answering {
 			_, err = p.Project(time.Now)

@@ -137,7 +137,7 @@ func (c *Restore) Run(ctx context.Context, console Console) error {
 	}
 	defer archive.Close()
 	return using(ctx, c.openBare, func(p *app.Process) error {
-		err := archive.Restore(ctx, p.Bus, c.Replicas)
+		err := archive.Restore(ctx, p.Bus, c.ReplicasOn(p.Bus))
 		if c.Data != "" && !errors.Is(err, bus.ErrNotEmpty) {
 			// They tell of the unused streams that were there.
 			err = errors.Join(err, filestore.ForgetMarks(c.Data))
@@ -151,6 +151,9 @@ func (c *Restore) Run(ctx context.Context, console Console) error {
 			}
 		} else {
 			console.note("Start with the old installation's --token-key, or its players are signed out.")
+		}
+		if err := p.Bus.EndRestore(ctx); err != nil {
+			return err
 		}
 		console.say("Restored the backup of %s.", archive.TakenAt.Format(time.RFC3339))
 		return nil

@@ -44,12 +44,16 @@ func Backup(ctx context.Context, conn *bus.Conn, tokenKeys, path string) error {
 
 func writeBackup(ctx context.Context, conn *bus.Conn, tokenKeys string, to io.Writer) error {
 	contents := manifest{conn.Installation(), time.Now().UTC(), map[string]bus.Description{}, tokenKeys}
+	cut, err := conn.CutNow(ctx)
+	if err != nil {
+		return err
+	}
 	archive := zip.NewWriter(to)
 	for _, name := range bus.LastingStreams(conn.Partitions()) {
 		// The server has compressed it already.
 		entry, err := archive.CreateHeader(&zip.FileHeader{Name: streamFile(name), Method: zip.Store, Modified: contents.TakenAt})
 		if err == nil {
-			contents.Streams[name], err = conn.Stream(name).CopyOut(ctx, entry)
+			contents.Streams[name], err = conn.Stream(name).CopyOut(ctx, cut, entry)
 		}
 		if err != nil {
 			return fmt.Errorf("copy the stream %s: %w", name, err)

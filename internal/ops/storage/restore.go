@@ -64,9 +64,9 @@ func (a *Archive) eachStream(visit func(name string, data io.Reader) error) erro
 	return nil
 }
 
-// Restore fills an unused NATS. If it fails, it leaves that empty.
+// Restore fills an unused NATS. Nothing starts there until the caller calls EndRestore.
 func (a *Archive) Restore(ctx context.Context, conn *bus.Conn, replicas int) error {
-	if err := conn.ClearUnused(ctx); err != nil {
+	if err := conn.BeginRestore(ctx, replicas); err != nil {
 		return fmt.Errorf("cannot restore into this installation: %w", err)
 	}
 	err := a.eachStream(func(name string, data io.Reader) error {

@@ -29,6 +29,9 @@ func LastingStreams(partitions int) []string {
 	return append(streams, chatStream, storeStream)
 }
 
+// IsClustered says that the NATS server has peers, which can hold copies of a stream.
+func (c *Conn) IsClustered() bool { return c.nc.ConnectedClusterName() != "" }
+
 // IsOurs says that a stream belongs to an installation, and not to another program on its NATS.
 func IsOurs(stream string) bool { return configOf(stream).Name != "" }
 
@@ -101,32 +104,6 @@ func (s Stream) CopyIn(ctx context.Context, description Description, replicas in
 			return err
 		}
 	}
-}
-
-// ErrNotEmpty is ClearUnused's refusal of an installation that has been used.
-var ErrNotEmpty = errors.New("it already holds players or games; restore into an empty one")
-
-// ClearUnused removes the streams of an installation that has no player and no game, and that no
-// process is using. It refuses any other.
-func (c *Conn) ClearUnused(ctx context.Context) error {
-	readers, err := c.Census(ctx)
-	if err != nil {
-		return err
-	}
-	if len(readers) > 0 {
-		return fmt.Errorf("a %s is running there; stop every role first", readers[0].Name)
-	}
-	for _, name := range LastingStreams(defaultPartitions) {
-		extent, err := c.Stream(name).Extent(ctx)
-		if err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
-			return err
-		}
-		// The store always holds the installation's own record.
-		if extent.Messages > 1 || extent.Messages > 0 && name != storeStream {
-			return ErrNotEmpty
-		}
-	}
-	return c.DeleteStreams(ctx)
 }
 
 // DeleteStreams removes every stream of the installation, with all that it holds.

@@ -1,6 +1,7 @@
 package bus
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,8 @@ import (
 	"github.com/nats-io/nats-server/v2/server/archive"
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"hellapagos/internal/pipeline/decider"
 )
 
 const (
@@ -21,18 +24,18 @@ const (
 	maxListedDeletions = 1_000_000
 )
 
-// CopyOut writes the whole stream or fails. It uses the server's own form, which keeps sequences and times.
+// CopyOut writes the whole stream up to the cut, or fails. It uses the server's own form, which keeps sequences and times.
 //
 // NATS's snapshot passes over two kinds of message in silence: one that fails its checksum, and one that
 // is replaced before its turn. So the messages are counted against the stream's index.
-func (s Stream) CopyOut(ctx context.Context, to io.Writer) (Description, error) {
+func (s Stream) CopyOut(ctx context.Context, cut Cut, to io.Writer) (Description, error) {
 	snapshot, description, err := s.openSnapshot(ctx)
 	if err != nil {
 		return description, err
 	}
 	defer snapshot.close()
 	compressed := s2.NewWriter(to)
-	copied := &streamCopy{stream: s, to: archive.NewWriter(compressed), bySubject: map[string]uint64{}}
+	copied := &streamCopy{stream: s, to: archive.NewWriter(compressed), cutSeq: cut.LastSeq(s.name), bySubject: map[string]uint64{}}
 	err = copied.takeSnapshot(archive.NewReader(s2.NewReader(snapshot)))
 	if err == nil && copied.messages < copied.began.Msgs {
 		err = copied.catchUp(ctx)
@@ -51,6 +54,8 @@ func (s Stream) CopyOut(ctx context.Context, to io.Writer) (Description, error) 
 type streamCopy struct {
 	stream Stream
 	to     *archive.Writer
+	// Messages after cutSeq are counted, and left out.
+	cutSeq uint64
 	// began is the stream's state as the snapshot started.
 	began     jetstream.StreamState
 	messages  uint64
@@ -63,6 +68,10 @@ func (c *streamCopy) add(header *archive.Header, content []byte) error {
 		c.messages++
 		c.bySubject[header.Name]++
 		c.lastSeq = max(c.lastSeq, header.Sequence)
+	}
+	// A later tombstone stays, as the records that it stands for may be gone already.
+	if header.Sequence > c.cutSeq && !bytes.HasPrefix(content[header.HeaderSize:], []byte(decider.TombstonePrefix)) {
+		return nil
 	}
 	if err := c.to.WriteHeader(header); err != nil || len(content) == 0 {
 		return err
@@ -84,7 +93,8 @@ func (c *streamCopy) takeSnapshot(snapshot *archive.Reader) error {
 		}
 		content, err := io.ReadAll(snapshot)
 		if err == nil && header.Sequence == 0 {
-			err = json.Unmarshal(content, &c.began)
+			content, err = c.takeState(content)
+			header.PayloadSize = int64(len(content))
 		}
 		if err == nil {
 			err = c.add(header, content)
@@ -93,6 +103,17 @@ func (c *streamCopy) takeSnapshot(snapshot *archive.Reader) error {
 			return err
 		}
 	}
+}
+
+// takeState notes the stream's state, and gives it as it was at the cut.
+func (c *streamCopy) takeState(encoded []byte) ([]byte, error) {
+	if err := json.Unmarshal(encoded, &c.began); err != nil || c.began.LastSeq <= c.cutSeq {
+		return encoded, err
+	}
+	state := c.began
+	state.LastSeq = max(c.cutSeq+1, state.FirstSeq) - 1
+	state.Msgs = min(state.Msgs, state.LastSeq+1-state.FirstSeq)
+	return json.Marshal(state)
 }
 
 // catchUp adds what was written since the snapshot began, until the copy has as many messages of each
@@ -129,23 +150,13 @@ func (c *streamCopy) catchUp(ctx context.Context) error {
 
 func (c *streamCopy) takeNewer(ctx context.Context) error {
 	for {
-		var next struct {
-			Message struct {
-				Subject    string
-				Seq        uint64
-				Time       time.Time
-				Hdrs, Data []byte
-			}
-		}
-		request, _ := json.Marshal(map[string]any{"seq": c.lastSeq + 1, "next_by_subj": ">"})
-		err := c.stream.conn.manage(ctx, "$JS.API.STREAM.MSG.GET."+c.stream.name, request, &next)
+		m, err := c.stream.messageAfter(ctx, c.lastSeq)
 		if errors.Is(err, jetstream.ErrMsgNotFound) {
 			return nil
 		}
 		if err != nil {
 			return err
 		}
-		m := next.Message
 		header := &archive.Header{
 			Name: m.Subject, Sequence: m.Seq, Timestamp: m.Time.UnixNano(), HeaderSize: int64(len(m.Hdrs)), PayloadSize: int64(len(m.Data)),
 		}
@@ -153,6 +164,21 @@ func (c *streamCopy) takeNewer(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// rawMessage has its headers as they are stored.
+type rawMessage struct {
+	Subject    string
+	Seq        uint64
+	Time       time.Time
+	Hdrs, Data []byte
+}
+
+func (s Stream) messageAfter(ctx context.Context, seq uint64) (rawMessage, error) {
+	var next struct{ Message rawMessage }
+	request, _ := json.Marshal(map[string]any{"seq": seq + 1, "next_by_subj": ">"})
+	err := s.conn.manage(ctx, "$JS.API.STREAM.MSG.GET."+s.name, request, &next)
+	return next.Message, err
 }
 
 // requireNoneLost fails if NATS has found damage itself, and no longer counts the messages. It tells

@@ -15,6 +15,8 @@ import (
 type NodeReport struct {
 	// Replicated streams are damaged here, and other nodes have them too. Irreplaceable ones may have no other copy.
 	Replicated, Irreplaceable []Damage
+	// Disposable streams may have no other copy either, and hold nothing that lasts.
+	Disposable []Damage
 	// Unread names each stream whose files are in a form that only NATS can read, and why.
 	Unread []string
 }
@@ -37,9 +39,12 @@ func InspectNode(store string) (report NodeReport, err error) {
 	}
 	found, err := inspectAll(inspections)
 	for _, damage := range found {
-		if (stream{damage.Stream, damage.dir}).copies() > 1 {
+		switch {
+		case stream{damage.Stream, damage.dir}.copies() > 1:
 			report.Replicated = append(report.Replicated, damage)
-		} else {
+		case bus.IsOurs(damage.Stream) && damage.Disposable():
+			report.Disposable = append(report.Disposable, damage)
+		default:
 			report.Irreplaceable = append(report.Irreplaceable, damage)
 		}
 	}

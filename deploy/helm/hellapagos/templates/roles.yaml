@@ -54,6 +54,7 @@ spec:
             {{- end }}
             {{- if $isGateway }}
             - --listen=0.0.0.0:8080
+            - --max-connections={{ $values.maxConnections | default 15000 | int }}
             {{- if and (or $.Values.ingress.enabled $.Values.httpRoute.enabled) $values.trustedProxies }}
             - --trusted-proxies={{ join "," $values.trustedProxies }}
             - --trusted-hops={{ $values.trustedHops | default 1 }}

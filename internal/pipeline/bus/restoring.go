@@ -1,0 +1,68 @@
+package bus
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// restoringStream is empty, and exists from the start of a restore to its end.
+const restoringStream = "RESTORING"
+
+// ErrNotEmpty is BeginRestore's refusal of an installation that has been used.
+var ErrNotEmpty = errors.New("it already holds players or games; restore into an empty one")
+
+// BeginRestore clears an installation that no process is using, if it has no player and no game, or only
+// what an unfinished restore has left. It refuses any other.
+func (c *Conn) BeginRestore(ctx context.Context, replicas int) error {
+	readers, err := c.Census(ctx)
+	if err != nil {
+		return err
+	}
+	if len(readers) > 0 {
+		return fmt.Errorf("a %s is running there; stop every role first", readers[0].Name)
+	}
+	if _, err = c.js.Stream(ctx, restoringStream); errors.Is(err, jetstream.ErrStreamNotFound) {
+		if err = c.requireUnused(ctx); err == nil {
+			_, err = c.js.CreateStream(ctx, streamConfig(restoringStream, replicas, "restoring"))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return c.DeleteStreams(ctx)
+}
+
+func (c *Conn) requireUnused(ctx context.Context) error {
+	for _, name := range LastingStreams(defaultPartitions) {
+		extent, err := c.Stream(name).Extent(ctx)
+		if err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
+			return err
+		}
+		// The store always holds the installation's own record.
+		if extent.Messages > 1 || extent.Messages > 0 && name != storeStream {
+			return ErrNotEmpty
+		}
+	}
+	return nil
+}
+
+// EndRestore lets the installation be used.
+func (c *Conn) EndRestore(ctx context.Context) error { return c.js.DeleteStream(ctx, restoringStream) }
+
+// RequireNoRestore refuses an installation that holds only part of a backup. It waits for JetStream if need be.
+func (c *Conn) RequireNoRestore(ctx context.Context) error {
+	for {
+		_, err := c.js.Stream(ctx, restoringStream)
+		switch {
+		case errors.Is(err, jetstream.ErrStreamNotFound):
+			return nil
+		case err == nil:
+			return errors.New("a restore has not finished here; wait for it, or run it again")
+		case !Pause(ctx, retryPause):
+			return fmt.Errorf("look for an unfinished restore: %w", err)
+		}
+	}
+}
