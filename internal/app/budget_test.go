@@ -76,7 +76,7 @@ func TestAnOwnerCanCancelWhenStorageIsFull(t *testing.T) {
 	require.NoError(t, server.Bus.SaveSnapshot(t.Context(), "filler", filler))
 	apptest.Until(t, "not even words fit", func() bool { return server.Bus.Usage().UsedBytes > int64(len(filler)) })
 
-	event.Send("pause").Refused(http.StatusServiceUnavailable, protocol.Unavailable)
+	event.Send("close_chat").Refused(http.StatusServiceUnavailable, protocol.Unavailable)
 	event.As(stranger).Send("cancel").Refused(http.StatusForbidden, protocol.Forbidden)
 	event.Send("cancel", "reason", "No room").OK()
 	event.Await(func(seen protocol.Tournament) bool { return seen.Status == protocol.TournamentCancelled })

@@ -8,6 +8,7 @@ import (
 	"hellapagos/internal/domain"
 	"hellapagos/internal/ops/timeline"
 	"hellapagos/internal/people/chat"
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/coordinator"
 	"hellapagos/internal/pipeline/decider"
@@ -21,7 +22,7 @@ import (
 
 // Kinds are the sorts of log that this release runs.
 func Kinds() decider.Kinds {
-	return decider.Kinds{domain.Kind.Name: domain.Kind, rules.Kind.Name: rules.Kind}
+	return decider.Kinds{domain.Kind.Name: domain.Kind, rules.Kind.Name: rules.Kind, sanction.Kind.Name: sanction.Kind}
 }
 
 // Coordinator is the command that runs that role.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -76,6 +77,10 @@ func checkFixture(t *testing.T, dir, data string) {
 		var then, now any
 		require.NoError(t, json.Unmarshal(reply, &then))
 		host.Get(path).OK().Into(&now)
+		if fields, _ := then.(map[string]any); strings.HasPrefix(path, "/v1/tournaments/") {
+			// A tournament's log moves on by itself: it hears of the outage, and of what moderators did.
+			delete(fields, "version")
+		}
 		assert.Equal(t, then, apptest.OnlyFieldsOf(then, now), path)
 	}
 	host.Get("/v1/games/"+want.Pruned).Refused(404, protocol.NotFound)

@@ -4,11 +4,12 @@ import (
 	"context"
 
 	"hellapagos/internal/events"
+	"hellapagos/internal/ops/migrate"
 )
 
 // Migrate brings older data to this release's format. No process of an earlier release may be running.
 func (p *Process) Migrate(ctx context.Context) error {
-	return p.Bus.Migrate(ctx, events.Format, func(context.Context) error { return nil })
+	return p.Bus.Migrate(ctx, events.Format, func(ctx context.Context) error { return migrate.ToFormat3(ctx, p.Bus) })
 }
 
 // replaceOlder migrates a cluster's data once the earlier release has stopped. The process reports ready

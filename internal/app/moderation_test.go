@@ -78,6 +78,8 @@ func TestOperatorsEraseAndBanWhileTheServerIsStopped(t *testing.T) {
 
 	erase := operator.Erase{OnPlayer: operator.OnPlayer{Player: erased.ID, Installation: here}}
 	require.NoError(t, erase.Run(t.Context()))
+	require.NoError(t, erase.Run(t.Context()), "a second erasure waits for the first")
+	erase.Player = "nobody"
 	require.ErrorContains(t, erase.Run(t.Context()), "there is no player")
 	require.NoError(t, (&operator.Ban{OnPlayer: operator.OnPlayer{Player: banned.ID, Installation: here}}).Run(t.Context()))
 	assert.Empty(t, filesHolding(t, here.Data, erasedName))

@@ -21,7 +21,6 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/telemetry"
 	"hellapagos/internal/play/frames"
-	"hellapagos/internal/play/tables"
 )
 
 const flushTimeout = 3 * time.Second
@@ -199,12 +198,12 @@ func (p *Process) UseStorage(ctx context.Context, replicas int) error {
 	if err := p.Bus.RequireNoRestore(ctx); err != nil {
 		return err
 	}
-	players, err := account.NewDirectory(p.Bus, p.Telemetry.Log)
+	players, err := account.NewDirectory(p.Bus)
 	if err != nil {
 		return err
 	}
 	p.OnStop(players.Close)
 	p.Players, p.Chat = players, chat.New(p.Bus, players, frames.Tables{Bus: p.Bus})
-	p.Reports = moderation.New(p.Bus, players, frames.Tables{Bus: p.Bus}, p.Chat, tables.Withdraw)
+	p.Reports = moderation.New(p.Bus, players, frames.Tables{Bus: p.Bus}, p.Chat)
 	return nil
 }

@@ -10,17 +10,28 @@ import (
 
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/history"
+	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/people/signin"
+	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/pipeline/projection"
 	"hellapagos/internal/pipeline/projector"
+	"hellapagos/internal/pipeline/reactor"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/play/archive"
 	"hellapagos/internal/play/export"
 	"hellapagos/internal/play/invite"
 	"hellapagos/internal/play/mygames"
 	"hellapagos/internal/play/tables"
 	"hellapagos/internal/tournament/broadcast"
+	"hellapagos/internal/tournament/commands"
+	"hellapagos/internal/tournament/entry"
+	"hellapagos/internal/tournament/listing"
+	"hellapagos/internal/tournament/rosterimport"
+	"hellapagos/internal/tournament/rosterstore"
 	"hellapagos/internal/tournament/season"
+	"hellapagos/internal/tournament/series"
 	"hellapagos/internal/tournament/service"
+	"hellapagos/internal/tournament/texts"
 )
 
 // Projector is the command that runs that role.
@@ -51,7 +62,13 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 	p.OnStop(p.Players.OnForget(seats.Forget))
 	signIns := signin.NewStore(p.Bus, p.Players)
 	invitations := invite.New(p.Bus, p.Chat)
+	stores := service.Stores{
+		Bus: p.Bus, Players: p.Players, Chat: p.Chat, Reports: p.Reports,
+		Texts: texts.NewStore(p.Bus, p.Players), Rosters: rosterstore.New(p.Bus), Seasons: season.NewStore(p.Bus),
+	}
+	p.OnStop(p.Players.OnForget(stores.Texts.Forget))
 	stop, err := slices.Concat(
+		p.Players.Endpoints(),
 		signIns.Endpoints(),
 		p.Chat.Endpoints(),
 		p.Reports.Endpoints(),
@@ -64,16 +81,26 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 	}
 	p.OnStop(stop)
 
-	erasure := []account.ErasureStep{
-		func(ctx context.Context, player string) error { return service.Erase(ctx, p.Bus, player) },
-		season.NewStore(p.Bus).Erase,
-		p.Reports.Erase,
-		signIns.Erase,
-		invitations.Erase,
-		func(ctx context.Context, _ string) error { return history.Erase(ctx, p.Bus) },
-		func(ctx context.Context, player string) error { return tables.Withdraw(ctx, p.Bus, player) },
+	// handlers are all that follows from an event, but for the tournaments' own.
+	handlers := slices.Concat(p.Players.Handlers(), p.Reports.Handlers(), signIns.Handlers(), tables.Handlers(p.Bus), []reactor.Handler{
+		account.OnErasure("seasons", stores.Seasons.Erase), account.OnErasure("former-seats", invitations.Erase),
+		account.OnErasure("history", func(ctx context.Context, player string) error { return history.Erase(ctx, p.Bus, p.Players, player) }),
+	})
+	serveTournaments := func(ctx context.Context, partition *projector.Partition) error {
+		tournaments := service.New(partition, stores)
+		defer p.Players.OnForget(tournaments.Forget)()
+		entries := entry.New(tournaments, signIns)
+		orders := commands.New(tournaments, entries)
+		stop, err := slices.Concat(
+			tournaments.Endpoints(), entries.Endpoints(), orders.Endpoints(), rosterimport.Endpoints(tournaments),
+			broadcast.New(p.Bus, tournaments, p.Players, seats, p.Chat, now).Endpoints(),
+		).StartOwner(p.Bus, partition.Number)
+		if err != nil {
+			return err
+		}
+		defer stop()
+		return reactor.Run(ctx, partition, slices.Concat(handlers, entries.Handlers(), orders.Handlers(), series.Handlers(tournaments))...)
 	}
-	p.Go(func(ctx context.Context) error { return p.Players.Serve(ctx, erasure...) })
 
 	p.Go(func(ctx context.Context) error {
 		return p.caches().Run(ctx, history.Schema, func(ctx context.Context, cache *projection.Cache) error {
@@ -90,13 +117,13 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 			mygames.NewLive,
 		},
 		Workers: []projector.Worker{
-			func(ctx context.Context, partition *projector.Partition) error {
-				tournaments := service.New(partition, p.Players, p.Chat, p.Reports)
-				return tournaments.Run(ctx, broadcast.New(p.Bus, tournaments, p.Players, seats, p.Chat, now).Endpoints())
-			},
+			serveTournaments, p.keep(listing.Index(stores.Texts)), p.keep(moderation.Index),
 			func(ctx context.Context, partition *projector.Partition) error {
 				return season.New(p.Bus, p.Players).Run(ctx, partition.Number)
 			},
+		},
+		Singletons: []lease.Singleton{
+			func(ctx context.Context) error { return vault.Sweep(ctx, p.Bus) },
 		},
 	}
 	p.Go(role.Run)
@@ -115,4 +142,11 @@ func (p *Process) makeCacheDir() (err error) {
 
 func (p *Process) caches() projection.Folder {
 	return projection.Folder{Path: p.CacheDir, Bus: p.Bus, Log: p.Telemetry.Log}
+}
+
+// keep holds an index's file until Stop, and gives the worker that fills it.
+func (p *Process) keep(index projector.Index) projector.Worker {
+	hold, worker := index.Start(p.caches())
+	p.Go(hold)
+	return worker
 }

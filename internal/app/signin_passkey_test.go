@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app/standalone"
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 )
@@ -113,7 +114,7 @@ func TestAPasskeysSignInIsRefusedIfReplayedExpiredOrMeantForAnother(t *testing.T
 	assert.Equal(t, "sign_in_expired", reasonOf(stranger.Post("/v1/sign-in/passkey", late)))
 	stranger.Post("/v1/sign-in/provider/begin", nil).Refused(http.StatusNotFound, protocol.NotFound)
 
-	require.NoError(t, server.Players.Ban(t.Context(), sara.ID, time.Time{}, ""))
+	server.Moderate(sanction.Ban, sara)
 	key.signIn(stranger).Refused(http.StatusForbidden, protocol.Banned)
 }
 

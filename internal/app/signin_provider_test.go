@@ -17,6 +17,7 @@ import (
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/app/standalone"
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/people/signin"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
@@ -144,7 +145,7 @@ func TestAProvidersSignInIsRefusedIfReplayedExpiredOrMeantForAnother(t *testing.
 	editStored(t, server, "ceremony", func(ticket object) { ticket["expires_at"] = time.Now() })
 	assert.Equal(t, "sign_in_expired", reasonOf(stranger.Post(signIn, late)))
 
-	require.NoError(t, server.Players.Ban(t.Context(), sara.ID, time.Time{}, ""))
+	server.Moderate(sanction.Ban, sara)
 	provider.visit(stranger, signIn, own).Refused(http.StatusForbidden, protocol.Banned)
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/people/account"
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/people/signin"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
@@ -79,9 +80,9 @@ func TestARecoveryCodeWorksHoweverTypedUntilItIsReplacedOrRemoved(t *testing.T) 
 	}
 	signedInAs(t, server, sara, server.Spectator().Do(http.MethodPost, "/v1/sign-in/recovery", object{"code": code}, "Authorization", "Bearer stale"))
 
-	require.NoError(t, server.Players.Ban(t.Context(), sara.ID, time.Time{}, "spam"))
+	server.Moderate(sanction.Ban, sara)
 	recoverBy(server, code).Refused(http.StatusForbidden, protocol.Banned)
-	require.NoError(t, server.Players.Unban(t.Context(), sara.ID))
+	server.Moderate(sanction.Unban, sara)
 	apptest.Until(t, "the ban is lifted", func() bool { return sara.Get("/v1/me").Code() == "" })
 
 	var me account.Me

@@ -32,8 +32,10 @@ type Record struct {
 // Entry is an accepted command and what came of it.
 type Entry struct {
 	// ID and By are empty for the service's own commands.
-	ID     string
-	By     string
+	ID string
+	By string
+	// Stage names the values that were put in the vault for the command, and now belong to the log.
+	Stage  string
 	Events []Event
 }
 
@@ -49,6 +51,7 @@ type storedRecord struct {
 type storedEntry struct {
 	ID     string            `json:"id,omitempty"`
 	By     string            `json:"by,omitempty"`
+	Stage  string            `json:"stage,omitempty"`
 	Events []json.RawMessage `json:"events"`
 }
 
@@ -64,7 +67,7 @@ func (c Catalog) DecodeRecord(data []byte) (Record, error) {
 	}
 	record := Record{stored.Format, stored.Prior, stored.At, stored.BusSeq, stored.BusTime, make([]Entry, len(stored.Entries))}
 	for i, entry := range stored.Entries {
-		record.Entries[i] = Entry{entry.ID, entry.By, make([]Event, len(entry.Events))}
+		record.Entries[i] = Entry{entry.ID, entry.By, entry.Stage, make([]Event, len(entry.Events))}
 		for j, raw := range entry.Events {
 			if record.Entries[i].Events[j], err = c.Decode(raw); err != nil {
 				return Record{}, err

@@ -19,6 +19,7 @@ func (w *RecordWriter) Add(entry Entry) error {
 	w.entries = append(w.entries, '{')
 	w.addText(`"id":`, entry.ID)
 	w.addText(`"by":`, entry.By)
+	w.addText(`"stage":`, entry.Stage)
 	w.entries = append(w.entries, `"events":[`...)
 	for i, event := range entry.Events {
 		data, err := Encode(event)

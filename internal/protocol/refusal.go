@@ -39,6 +39,9 @@ const (
 // Recheck never reaches a client. It tells a gateway that someone sat down after it compared names.
 const Recheck Code = "recheck"
 
+// Expired never reaches a client either. The command came to its stream too late, and had no effect.
+const Expired Code = "expired"
+
 // Refusal is a typed "no". Its detail may be shown to the caller, so it never holds another's secret.
 type Refusal struct {
 	Code   Code   `json:"code"`
@@ -69,6 +72,14 @@ func CodeOf(err error) Code {
 		return ""
 	}
 	return AsRefusal(err).Code
+}
+
+// UnlessRefused drops a refusal after which the command surely had no effect, for a sender who has no more to do then.
+func UnlessRefused(err error) error {
+	if code := CodeOf(err); code == Unavailable || code == Parked {
+		return err
+	}
+	return nil
 }
 
 // RefuseEntry builds the refusal for an entry condition that is not met.

@@ -12,8 +12,10 @@ import (
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/app/standalone"
+	"hellapagos/internal/events"
 	"hellapagos/internal/ops/storage"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/coordinator"
 	"hellapagos/internal/pipeline/embedded"
 )
 
@@ -27,7 +29,7 @@ type Installation struct {
 func (in Installation) Open(ctx context.Context) (*app.Process, error) { return in.open(ctx, false) }
 
 // OpenAnswering is an Open after which queries are answered: for a data folder that no server
-// holds, it runs the projector too. No game moves on, and no clock runs.
+// holds, it runs a projector and a coordinator too. Bots and tournaments stand still.
 func (in Installation) OpenAnswering(ctx context.Context) (*app.Process, error) {
 	return in.open(ctx, true)
 }
@@ -38,9 +40,19 @@ func (in Installation) open(ctx context.Context, answering bool) (*app.Process, 
 		if err == nil {
 			err = p.UseStorage(ctx, in.ReplicasOn(p.Bus))
 		}
-		if err == nil && alone && answering {
-			_, err = p.Project(time.Now)
+		switch {
+		case err != nil || !answering:
+			return err
+		case !alone && p.Bus.Installation().Format < events.Format:
+			return errors.New("an earlier release still serves this data: use its program, or upgrade first")
+		case !alone:
+			return nil
 		}
+		if err := p.Migrate(ctx); err != nil {
+			return err
+		}
+		p.Go((&coordinator.Coordinator{Bus: p.Bus, Telemetry: p.Telemetry, Kinds: app.Kinds()}).Run)
+		_, err = p.Project(time.Now)
 		return err
 	})
 }

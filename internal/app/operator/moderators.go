@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/moderation"
+	"hellapagos/internal/people/sanction"
 )
 
 // Moderator is the commands that say who may use the moderators' page.
@@ -21,7 +21,7 @@ type AddModerator struct{ OnPlayer }
 
 // Run takes effect at the player's next request.
 func (c *AddModerator) Run(ctx context.Context) error {
-	return c.act(ctx, "added the moderator", moderation.Action{Type: moderation.AddModerator})
+	return c.act(ctx, "added the moderator", moderation.Action{Type: sanction.AddModerator})
 }
 
 // RemoveModerator is a command of Moderator.
@@ -29,7 +29,7 @@ type RemoveModerator struct{ OnPlayer }
 
 // Run takes effect at the player's next request.
 func (c *RemoveModerator) Run(ctx context.Context) error {
-	return c.act(ctx, "removed the moderator", moderation.Action{Type: moderation.RemoveModerator})
+	return c.act(ctx, "removed the moderator", moderation.Action{Type: sanction.RemoveModerator})
 }
 
 // ListModerators is a command of Moderator.
@@ -37,11 +37,11 @@ type ListModerators struct{ Installation }
 
 // Run prints to standard output.
 func (c *ListModerators) Run(ctx context.Context) error {
-	p, err := c.Open(ctx)
+	p, err := c.OpenAnswering(ctx)
 	if err != nil {
 		return err
 	}
-	moderators, err := p.Players.Select(ctx, func(standing account.Standing) bool { return standing.Moderator })
+	moderators, err := moderation.Moderators(ctx, p.Bus)
 	profiles, unnamed := p.Players.Profiles(ctx, moderators)
 	for _, id := range moderators {
 		fmt.Println(id, profiles[id].Name)

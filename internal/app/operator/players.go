@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"hellapagos/internal/app"
-	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/moderation"
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/protocol"
 )
 
@@ -35,12 +35,12 @@ func (c OnPlayer) run(ctx context.Context, done string, act func(*app.Process) e
 // Erase is the command that does what DELETE /v1/me does.
 type Erase struct{ OnPlayer }
 
-// Run leaves the work to a projector, which knows every feature's steps.
+// Run waits until the reactor has removed everything.
 func (c *Erase) Run(ctx context.Context) error {
 	return c.run(ctx, "erased", func(p *app.Process) error {
-		err := account.Erase(ctx, p.Bus, c.Player)
+		err := p.Players.Erase(ctx, c.Player)
 		if protocol.CodeOf(err) == protocol.Unavailable {
-			return errors.New("the erasure is not confirmed; check that the projectors are up, and run this again")
+			return errors.New("the erasure is not confirmed; check that the coordinators and projectors are up, and run this again")
 		}
 		return err
 	})
@@ -55,7 +55,7 @@ type Ban struct {
 
 // Run also takes the player from their tables.
 func (c *Ban) Run(ctx context.Context) error {
-	action := moderation.Action{Type: moderation.Ban, Reason: c.Reason}
+	action := moderation.Action{Type: sanction.Ban, Reason: c.Reason}
 	if c.For != "" {
 		length, err := time.ParseDuration(c.For)
 		if days, inDays := strings.CutSuffix(c.For, "d"); inDays {
@@ -80,7 +80,7 @@ type Unban struct{ OnPlayer }
 
 // Run makes the player's tokens work again.
 func (c *Unban) Run(ctx context.Context) error {
-	return c.act(ctx, "unbanned", moderation.Action{Type: moderation.Unban})
+	return c.act(ctx, "unbanned", moderation.Action{Type: sanction.Unban})
 }
 
 // Reports is the command that prints players' reports.

@@ -38,7 +38,9 @@ type LogNotes struct {
 // PrintLog writes a game's or a tournament's records, one JSON line each. Until it is over, only
 // their outline is written, unless secrets is set.
 func PrintLog(ctx context.Context, conn *bus.Conn, kinds decider.Kinds, id string, secrets bool, to io.Writer) (LogNotes, error) {
-	for name, kind := range kinds {
+	// A tournament's ID may name a moderation log too.
+	for _, name := range []string{decider.Game, decider.Tournament, decider.Moderation} {
+		kind := kinds[name]
 		log, err := conn.Log(ctx, decider.Key{Kind: name, ID: id})
 		if err != nil {
 			return LogNotes{}, err

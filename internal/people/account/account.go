@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/vault"
@@ -18,21 +19,17 @@ type Account struct {
 	// Salt makes the IDs of what the player creates unguessable.
 	Salt string `json:"salt"`
 	// Created is zero for a player from before it was kept.
-	Created time.Time `json:"created,omitzero"`
-	// BanReason is SealedReason, opened.
-	BanReason string `json:"ban_reason,omitempty"`
+	Created   time.Time `json:"created,omitzero"`
+	BanReason string    `json:"ban_reason,omitempty"`
 	Standing
+	sanction.Status
 }
 
 // Standing is the part of an account that changes. Most players have none stored.
 type Standing struct {
-	Generation int  `json:"generation,omitempty"`
-	Banned     bool `json:"banned,omitempty"`
-	// BannedUntil is zero for a ban with no end. SealedReason is under the player's own key.
-	BannedUntil  time.Time `json:"banned_until,omitzero"`
-	SealedReason []byte    `json:"sealed_reason,omitempty"`
-	NameHidden   bool      `json:"name_hidden,omitempty"`
-	Moderator    bool      `json:"moderator,omitempty"`
+	Generation int `json:"generation,omitempty"`
+	// Notices is raised only to give the value a new revision.
+	Notices int `json:"notices,omitempty"`
 	// SignIns names the kinds of sign-in that are stored for the player, such as a recovery code.
 	SignIns []string `json:"sign_ins,omitempty"`
 	// SealedName replaces the name that the player signed up with. It is under their own key, so
@@ -61,9 +58,9 @@ func (d *Directory) Account(ctx context.Context, id string) (Account, error) {
 		return Account{}, err
 	}
 	account := found.account(id)
-	account.Standing = found.standing
-	if account.SealedReason != nil {
-		account.BanReason, err = d.Unseal(ctx, id, account.SealedReason)
+	account.Standing, account.Status = found.standing, found.sanctions
+	if found.banReason != "" {
+		account.BanReason, err = d.Reason(ctx, id, found.banReason)
 	}
 	return account, err
 }
@@ -77,22 +74,26 @@ func (d *Directory) Existing(ctx context.Context, id string) (Account, error) {
 	return account, err
 }
 
-// SetSignIns records which kinds of sign-in a player has.
-func (d *Directory) SetSignIns(ctx context.Context, id string, list func() ([]string, error)) error {
-	// Of two rivals, the one that has to try again lists the kinds again.
-	_, err := d.amend(ctx, id, func(standing *Standing) (err error) {
-		standing.SignIns, err = list()
-		return err
+// SetSignIns records which kinds of sign-in a player has, in one batch with the values that make it so.
+// Of two rivals, the one that has to try again is asked again.
+func (d *Directory) SetSignIns(ctx context.Context, id string, change func() ([]string, []vault.Value, error)) error {
+	_, err := d.amendWith(ctx, id, func(standing *Standing) (values []vault.Value, err error) {
+		standing.SignIns, values, err = change()
+		return values, err
 	})
 	return err
 }
 
 func (d *Directory) amend(ctx context.Context, id string, edit func(*Standing) error) (Account, error) {
+	return d.amendWith(ctx, id, func(standing *Standing) ([]vault.Value, error) { return nil, edit(standing) })
+}
+
+func (d *Directory) amendWith(ctx context.Context, id string, edit func(*Standing) ([]vault.Value, error)) (Account, error) {
 	account, err := d.Existing(ctx, id)
 	if err != nil {
 		return Account{}, err
 	}
-	account.Standing, err = vault.Update(ctx, d.accounts, id, 0, edit)
+	account.Standing, err = vault.UpdateWith(ctx, d.accounts, id, 0, edit)
 	if _, refused := errors.AsType[*protocol.Refusal](err); refused {
 		return Account{}, err
 	}

@@ -5,13 +5,13 @@ package account
 import (
 	"context"
 	"crypto/rand"
-	"log/slog"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"hellapagos/internal/people/names"
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/rpc"
@@ -29,8 +29,10 @@ type person struct {
 	// Key seals whatever else the player wrote.
 	Key     []byte    `json:"key"`
 	Created time.Time `json:"created,omitzero"`
-	// standing is stored apart, and read with it.
-	standing Standing
+	// standing and sanctions are stored apart, and read with it. banReason is a key.
+	standing  Standing
+	sanctions sanction.Status
+	banReason string
 	// newName is the standing's SealedName, opened.
 	newName string
 }
@@ -42,7 +44,7 @@ type Profile struct {
 }
 
 func (p person) profile() Profile {
-	return Profile{p.currentName(), p.standing.NameHidden || p.standing.IsBanned()}
+	return Profile{p.currentName(), p.sanctions.NameHidden || p.sanctions.IsBanned()}
 }
 
 // Public is "" for a name that is hidden, or erased.
@@ -56,10 +58,8 @@ func (p Profile) Public() string {
 // Directory knows every player. It is safe for concurrent use.
 type Directory struct {
 	conn     *bus.Conn
-	log      *slog.Logger
 	people   vault.Bucket
 	accounts vault.Bucket
-	erasures vault.Bucket
 	cache    *playerCache[person]
 	stop     func()
 
@@ -68,10 +68,10 @@ type Directory struct {
 }
 
 // NewDirectory reads names, in any process that may reach the storage, until Close.
-func NewDirectory(conn *bus.Conn, log *slog.Logger) (*Directory, error) {
+func NewDirectory(conn *bus.Conn) (*Directory, error) {
 	d := &Directory{
-		conn: conn, log: log, cache: newCache[person](conn),
-		people: vault.NewBucket(conn, "person"), accounts: vault.NewBucket(conn, "account"), erasures: vault.NewBucket(conn, "erasure"),
+		conn: conn, cache: newCache[person](conn),
+		people: vault.NewBucket(conn, "person"), accounts: vault.NewBucket(conn, "account"),
 	}
 	var err error
 	d.stop, err = changes.Subscribe(conn, bus.EveryKey, func(news change) {
@@ -160,12 +160,6 @@ func (d *Directory) Profiles(ctx context.Context, players []string) (map[string]
 	return byID, nil
 }
 
-// Announce has every process read again what it keeps of a player's name, and redraw their tables.
-func (d *Directory) Announce(id string) error {
-	d.forget(id)
-	return changes.Publish(d.conn, id, change{Player: id})
-}
-
 func (d *Directory) person(ctx context.Context, id string) (person, error) {
 	if found, ok := d.cache.get(id); ok {
 		return found, nil
@@ -176,9 +170,19 @@ func (d *Directory) person(ctx context.Context, id string) (person, error) {
 func (d *Directory) readPerson(ctx context.Context, id string) (person, error) {
 	return d.cache.load(ctx, id, func(ctx context.Context) (person, error) {
 		found, err := vault.Load[person](ctx, d.people, id)
-		if err == nil && found.Name != "" {
-			found.standing, err = vault.Load[Standing](ctx, d.accounts, id)
+		if err != nil || found.Name == "" {
+			return person{}, err
 		}
+		// An erasure holds from the moment that it is in the log, before anything is shredded.
+		log, err := sanction.Read(ctx, d.conn, id)
+		if err != nil || log.Erased {
+			return person{}, err
+		}
+		found.sanctions = log.Status
+		if log.Ban != 0 {
+			found.banReason = log.Lines[log.Ban-1].Reason
+		}
+		found.standing, err = vault.Load[Standing](ctx, d.accounts, id)
 		if err == nil && found.standing.SealedName != nil {
 			found.newName, err = found.unseal(found.standing.SealedName)
 		}

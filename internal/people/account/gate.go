@@ -8,7 +8,6 @@ import (
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/rpc"
-	"hellapagos/internal/protocol"
 )
 
 // Gate is a gateway's side of the players: it holds the token keys, and asks a Directory for the rest.
@@ -138,10 +137,8 @@ func (g *Gate) ClaimTransfer(ctx context.Context, code string) (Identity, error)
 // Erase has a Directory erase the player. This gateway does not wait for the broadcast to forget them.
 func (g *Gate) Erase(ctx context.Context, id string) error {
 	defer g.drop(id)
-	err := Erase(ctx, g.conn, id)
-	if protocol.CodeOf(err) == protocol.NotFound {
-		// The caller had a token, so another copy of the request has erased them.
-		return nil
-	}
+	ctx, cancel := context.WithTimeout(ctx, settleTimeout)
+	defer cancel()
+	_, err := eraseQuery.Ask(ctx, g.conn, id)
 	return err
 }

@@ -2,10 +2,7 @@ package account_test
 
 import (
 	"context"
-	"errors"
-	"log/slog"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -13,9 +10,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/people/account"
+	"hellapagos/internal/people/moderation"
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/people/token"
-	"hellapagos/internal/pipeline/embedded"
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/testkit/apptest"
 	"hellapagos/internal/testkit/bustest"
 )
 
@@ -26,26 +26,19 @@ const (
 
 var sharedKey = strings.Repeat("k", token.MinKey)
 
-func newDirectory(t *testing.T, server *embedded.Server) *account.Directory {
+func newDirectory(t *testing.T, conn *bus.Conn) *account.Directory {
 	t.Helper()
-	directory, err := account.NewDirectory(bustest.Connect(t, server), slog.New(slog.DiscardHandler))
+	directory, err := account.NewDirectory(conn)
 	require.NoError(t, err)
 	t.Cleanup(directory.Close)
 	return directory
 }
 
-func serve(t *testing.T, directory *account.Directory, erasure ...account.ErasureStep) {
-	t.Helper()
-	var serving sync.WaitGroup
-	serving.Go(func() { assert.NoError(t, directory.Serve(t.Context(), erasure...)) })
-	t.Cleanup(serving.Wait)
-}
-
-func newGate(t *testing.T, server *embedded.Server) *account.Gate {
+func newGate(t *testing.T, conn *bus.Conn) *account.Gate {
 	t.Helper()
 	ring, err := token.NewRing([]string{sharedKey})
 	require.NoError(t, err)
-	gate, err := account.NewGate(bustest.Connect(t, server), ring, func(string) {})
+	gate, err := account.NewGate(conn, ring, func(string) {})
 	require.NoError(t, err)
 	t.Cleanup(gate.Close)
 	return gate
@@ -53,7 +46,7 @@ func newGate(t *testing.T, server *embedded.Server) *account.Gate {
 
 // cluster is a directory and two gateways, which have both cached one player.
 type cluster struct {
-	server    *embedded.Server
+	server    *apptest.Server
 	directory *account.Directory
 	near, far *account.Gate
 	sara      account.Identity
@@ -62,9 +55,8 @@ type cluster struct {
 
 func newCluster(t *testing.T) cluster {
 	t.Helper()
-	server := bustest.Server(t)
-	c := cluster{server: server, directory: newDirectory(t, server), near: newGate(t, server), far: newGate(t, server)}
-	serve(t, c.directory)
+	server := apptest.Start(t)
+	c := cluster{server: server, directory: server.Players, near: newGate(t, server.Bus), far: newGate(t, server.Bus)}
 	var err error
 	c.sara, err = c.near.SignUp(t.Context(), "  Sara ")
 	require.NoError(t, err)
@@ -104,33 +96,35 @@ func TestSignOutOthersReachesEveryGateway(t *testing.T) {
 
 func TestBanAndUnban(t *testing.T) {
 	c := newCluster(t)
-	require.NoError(t, c.directory.Ban(t.Context(), c.sara.ID, time.Time{}, ""))
+	c.server.Moderate(sanction.Ban, &apptest.Client{ID: c.sara.ID})
 	awaitAdmission(t, c.far, c.sara.Token, protocol.Banned)
 	assert.Equal(t, protocol.Banned, protocol.CodeOf(c.far.Recheck(t.Context(), c.account)))
-	require.NoError(t, c.directory.Unban(t.Context(), c.sara.ID))
+	c.server.Moderate(sanction.Unban, &apptest.Client{ID: c.sara.ID})
 	awaitAdmission(t, c.far, c.sara.Token, "")
 	require.NoError(t, c.far.Recheck(t.Context(), c.account))
-	assert.Equal(t, protocol.NotFound, protocol.CodeOf(c.directory.Ban(t.Context(), "no body", time.Time{}, "")))
+	assert.Equal(t, protocol.NotFound, protocol.CodeOf(c.server.Reports.Act(t.Context(), "", moderation.Action{Type: sanction.Ban, Player: "no body"})))
 }
 
 func TestAnOutageIsNotABadToken(t *testing.T) {
-	server := bustest.Server(t)
-	account, err := newDirectory(t, server).Register(t.Context(), "Sara")
+	conn := bustest.New(t)
+	account, err := newDirectory(t, conn).Register(t.Context(), "Sara")
 	require.NoError(t, err)
-	gate := newGate(t, server)
+	gate := newGate(t, conn)
 	sara, err := gate.Renew(account)
 	require.NoError(t, err)
 
 	brief, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
 	defer cancel()
 	assert.Equal(t, protocol.Unavailable, admission(brief, gate, sara.Token))
-	serve(t, newDirectory(t, server))
+	stop, err := newDirectory(t, conn).Endpoints().Start(conn)
+	require.NoError(t, err)
+	defer stop()
 	assert.Empty(t, admission(t.Context(), gate, sara.Token))
 }
 
 func TestErasureReachesEveryCacheAndUnsealsNothing(t *testing.T) {
 	c := newCluster(t)
-	other := newDirectory(t, c.server)
+	other := newDirectory(t, c.server.Bus)
 	forgotten := make(chan string, 8)
 	other.OnForget(func(id string) { forgotten <- id })
 	sealed, err := c.directory.Seal(t.Context(), c.sara.ID, "build, please")
@@ -151,29 +145,4 @@ func TestErasureReachesEveryCacheAndUnsealsNothing(t *testing.T) {
 		_, err = directory.Unseal(t.Context(), c.sara.ID, sealed)
 		assert.ErrorIs(t, err, account.ErrErased)
 	}
-}
-
-func TestAnErasureThatWasCutShortIsFinishedByTheNextProcess(t *testing.T) {
-	server := bustest.Server(t)
-	dying, operator := newDirectory(t, server), bustest.Connect(t, server)
-	alive, die := context.WithCancel(t.Context())
-	died := make(chan error)
-	go func() {
-		died <- dying.Serve(alive, func(context.Context, string) error { return errors.New("the process died") })
-	}()
-	sara, err := dying.Register(t.Context(), "Sara")
-	require.NoError(t, err)
-	require.Equal(t, protocol.Unavailable, protocol.CodeOf(account.Erase(t.Context(), operator, sara.ID)))
-	die()
-	require.NoError(t, <-died)
-
-	erased := make(chan string, 8)
-	serve(t, newDirectory(t, server), func(_ context.Context, id string) error {
-		erased <- id
-		return nil
-	})
-	assert.Equal(t, sara.ID, <-erased)
-	require.Eventually(t, func() bool {
-		return protocol.CodeOf(account.Erase(t.Context(), operator, sara.ID)) == protocol.NotFound
-	}, patience, tick, "nothing is left to finish")
 }

@@ -6,7 +6,6 @@ import (
 
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/people/token"
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
@@ -15,14 +14,8 @@ import (
 const (
 	// transferLifetime is how long a code carries an identity to another device.
 	transferLifetime = 10 * time.Minute
-	eraseTimeout     = 20 * time.Second
+	settleTimeout    = 20 * time.Second
 )
-
-// change tells every process to drop what it has cached of a player.
-type change struct {
-	Player string `json:"player"`
-	Erased bool   `json:"erased,omitempty"`
-}
 
 // transfer is what a transfer's code stands for.
 type transfer struct {
@@ -31,8 +24,6 @@ type transfer struct {
 }
 
 var (
-	changes = bus.Topic[change]{Name: "player"}
-
 	registerQuery = rpc.Write[string, Account]{Name: "player-register"}
 	programQuery  = rpc.Write[string, Account]{Name: "player-register-program"}
 	accountQuery  = rpc.Read[string, Account]{Name: "player-account"}
@@ -43,27 +34,13 @@ var (
 	eraseQuery    = rpc.Write[string, struct{}]{Name: "player-erase"}
 )
 
-// Serve answers the gateways, and finishes erasures that were cut short, until ctx ends.
-func (d *Directory) Serve(ctx context.Context, erasure ...ErasureStep) error {
-	stop, err := rpc.Service{
+// Endpoints are the requests that the directory answers.
+func (d *Directory) Endpoints() rpc.Service {
+	return rpc.Service{
 		registerQuery.By(d.Register), programQuery.By(d.registerProgram), accountQuery.By(d.Account), revokeQuery.By(d.revoke),
 		transferQuery.By(d.offerTransfer), claimQuery.By(d.claimTransfer), renameQuery.By(d.rename),
-		eraseQuery.By(func(ctx context.Context, id string) (struct{}, error) { return struct{}{}, d.erase(ctx, id, erasure) }),
-	}.Start(d.conn)
-	if err != nil {
-		return err
+		eraseQuery.By(func(ctx context.Context, id string) (struct{}, error) { return struct{}{}, d.Erase(ctx, id) }),
 	}
-	defer stop()
-	d.sweep(ctx, erasure)
-	return nil
-}
-
-// Erase asks a serving Directory, which knows every feature's steps, to erase a player.
-func Erase(ctx context.Context, conn *bus.Conn, id string) error {
-	ctx, cancel := context.WithTimeout(ctx, eraseTimeout)
-	defer cancel()
-	_, err := eraseQuery.Ask(ctx, conn, id)
-	return err
 }
 
 func (d *Directory) transfers() onetime.Store[transfer] {

@@ -2,17 +2,16 @@ package account
 
 import (
 	"context"
-	"encoding/json"
+	"errors"
 	"time"
 
+	"hellapagos/internal/people/sanction"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/reactor"
+	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 )
-
-// IsBanned says whether a ban holds now.
-func (s Standing) IsBanned() bool {
-	return s.Banned && (s.BannedUntil.IsZero() || time.Now().Before(s.BannedUntil))
-}
 
 // BanRefusal tells a banned player why, and until when.
 func (a Account) BanRefusal() error {
@@ -28,73 +27,41 @@ func (a Account) BanRefusal() error {
 	return cause.Refuse(protocol.Banned, "%s", detail)
 }
 
-// Ban shuts a player out and hides their name, until a time or, if that is zero, for good. They are told the reason.
-func (d *Directory) Ban(ctx context.Context, id string, until time.Time, reason string) error {
-	_, err := d.amend(ctx, id, func(standing *Standing) (err error) {
-		standing.Banned, standing.BannedUntil = true, until
-		standing.SealedReason, err = d.Seal(ctx, id, reason)
-		if err == nil && !until.IsZero() {
-			err = d.timedBans().Put(ctx, id, nil, time.Until(until).Truncate(time.Second)+timedBanSlack)
-		}
+// Reason opens what a moderator wrote about a player. It is empty once the player is erased.
+func (d *Directory) Reason(ctx context.Context, player, key string) (reason string, _ error) {
+	sealed, _, err := sanction.Reasons(d.conn).Get(ctx, player+"."+key)
+	if err == nil {
+		reason, err = d.Unseal(ctx, player, sealed)
+	}
+	if errors.Is(err, bus.ErrNotFound) || errors.Is(err, ErrErased) {
+		return "", nil
+	}
+	return reason, err
+}
+
+// Handlers tell every process of a change in a moderation log, and remove an erased player's name and key.
+func (d *Directory) Handlers() []reactor.Handler {
+	return []reactor.Handler{
+		reactor.When("announce", func(line *sanction.Acted) bool { return !line.Action.IsOnTournament() }, announce[*sanction.Acted](d)),
+		reactor.On("announce", announce[*sanction.BanEnded](d)),
+		reactor.On("announce", announce[*sanction.Erased](d)),
+		OnErasure("account", func(ctx context.Context, id string) error {
+			return errors.Join(d.people.Shred(ctx, id), d.accounts.Put(ctx, id, []byte("{}"), 0), sanction.Reasons(d.conn).ShredAll(ctx, id+".*"))
+		}),
+	}
+}
+
+func announce[Event any](d *Directory) func(context.Context, reactor.Cause[Event]) error {
+	return func(ctx context.Context, cause reactor.Cause[Event]) error { return d.NoteChange(ctx, cause.ID) }
+}
+
+// Order sends an order to a subject's moderation log, and waits for all that follows from it.
+func (d *Directory) Order(ctx context.Context, subject string, order sanction.Order, stage *vault.Stage) error {
+	if _, err := stage.Send(ctx, d.conn, sanction.Command(subject, rpc.RequestID(ctx), order)); err != nil {
 		return err
-	})
-	return err
-}
-
-// Unban lifts a ban.
-func (d *Directory) Unban(ctx context.Context, id string) error {
-	return d.set(ctx, id, (*Standing).unban)
-}
-
-func (s *Standing) unban() { s.Banned, s.BannedUntil, s.SealedReason = false, time.Time{}, nil }
-
-// HideName has Name give "" for a player, or their name again.
-func (d *Directory) HideName(ctx context.Context, id string, hidden bool) error {
-	return d.set(ctx, id, func(standing *Standing) { standing.NameHidden = hidden })
-}
-
-// SetModerator gives a player the moderators' page, or takes it away.
-func (d *Directory) SetModerator(ctx context.Context, id string, moderator bool) error {
-	return d.set(ctx, id, func(standing *Standing) { standing.Moderator = moderator })
-}
-
-func (d *Directory) set(ctx context.Context, id string, edit func(*Standing)) error {
-	_, err := d.amend(ctx, id, func(standing *Standing) error {
-		edit(standing)
-		return nil
-	})
-	return err
-}
-
-// Select lists the players whose stored standing passes a check. It reads them all.
-func (d *Directory) Select(ctx context.Context, passes func(Standing) bool) (players []string, _ error) {
-	err := d.accounts.Each(ctx, ">", 0, func(id string, data []byte, _ uint64) error {
-		var standing Standing
-		if json.Unmarshal(data, &standing) == nil && passes(standing) {
-			players = append(players, id)
-		}
-		return nil
-	})
-	return players, err
-}
-
-// timedBanSlack is how long the service may be down after a ban's end, and still announce that end.
-const timedBanSlack = time.Hour
-
-// timedBans has a key for each player whose ban has an end.
-func (d *Directory) timedBans() vault.Bucket { return vault.NewBucket(d.conn, "timed-ban") }
-
-// announceEndedBans brings back the names of those whose ban has run out.
-func (d *Directory) announceEndedBans(ctx context.Context) error {
-	return d.timedBans().Each(ctx, ">", 0, func(id string, _ []byte, _ uint64) error {
-		found, err := d.person(ctx, id)
-		if err != nil || !found.standing.Banned || found.standing.IsBanned() {
-			return err
-		}
-		return d.set(ctx, id, func(standing *Standing) {
-			if !standing.IsBanned() {
-				standing.unban()
-			}
-		})
-	})
+	}
+	d.forget(subject)
+	ctx, cancel := context.WithTimeout(ctx, settleTimeout)
+	defer cancel()
+	return reactor.Settle(ctx, d.conn, sanction.Log(subject))
 }

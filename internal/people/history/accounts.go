@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/projection"
@@ -29,7 +30,10 @@ var refreshQuery = rpc.Read[struct{}, struct{}]{Name: "history-names"}
 
 // Erase waits until an erased player's name has left a cache's file. The other projectors are about as quick,
 // and one that is stopped removes it as it starts.
-func Erase(ctx context.Context, conn *bus.Conn) error {
+func Erase(ctx context.Context, conn *bus.Conn, people *account.Directory, player string) error {
+	if err := people.NoteChange(ctx, player); err != nil {
+		return err
+	}
 	_, err := refreshQuery.Ask(ctx, conn, struct{}{})
 	return err
 }

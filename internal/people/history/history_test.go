@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"log/slog"
 	"maps"
 	"math/rand/v2"
 	"os"
@@ -52,7 +51,7 @@ type fixture struct {
 
 func newFixture(t *testing.T) fixture {
 	conn := bustest.New(t)
-	people, err := account.NewDirectory(conn, slog.Default())
+	people, err := account.NewDirectory(conn)
 	require.NoError(t, err)
 	t.Cleanup(people.Close)
 	return fixture{t, conn, people, t.TempDir()}

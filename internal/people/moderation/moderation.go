@@ -33,21 +33,12 @@ type Service struct {
 	chat    *chat.Service
 	// reports has the keys TOURNAMENT.GAME.BY.ABOUT, so a second report replaces the first.
 	reports vault.Bucket
-	// log has the keys SUBJECT.REQUEST, and unlisted one for each tournament that is kept off the public list.
-	log, unlisted vault.Bucket
-	conn          *bus.Conn
-	withdraw      Withdraw
+	conn    *bus.Conn
 }
 
-// Withdraw takes a player from every live table.
-type Withdraw func(ctx context.Context, conn *bus.Conn, player string) error
-
 // New makes a service. It answers gateways once its Endpoints are served.
-func New(conn *bus.Conn, players *account.Directory, tables chat.Tables, talk *chat.Service, withdraw Withdraw) *Service {
-	return &Service{
-		tables: tables, players: players, chat: talk, conn: conn, withdraw: withdraw,
-		reports: vault.NewBucket(conn, "report"), log: vault.NewBucket(conn, "moderation-log"), unlisted: vault.NewBucket(conn, "unlisted"),
-	}
+func New(conn *bus.Conn, players *account.Directory, tables chat.Tables, talk *chat.Service) *Service {
+	return &Service{tables: tables, players: players, chat: talk, conn: conn, reports: vault.NewBucket(conn, "report")}
 }
 
 type filing struct {
@@ -172,12 +163,7 @@ func (s *Service) checkParties(ctx context.Context, table protocol.View, f filin
 	return cmp.Or(err, protocol.Refuse(protocol.NotFound, "that player neither sits nor spoke at this table"))
 }
 
-// Erase is a step of a player's erasure. Reports and log lines about them go too, as a reason may name them.
-func (s *Service) Erase(ctx context.Context, id string) error {
-	remove := func(key string, _ []byte, _ uint64) error { return s.reports.Shred(ctx, key) }
-	return errors.Join(
-		s.log.Each(ctx, id+".*", 0, func(key string, _ []byte, _ uint64) error { return s.log.Shred(ctx, key) }),
-		s.reports.Each(ctx, keyOf("*", "*", id, "*"), 0, remove),
-		s.reports.Each(ctx, keyOf("*", "*", "*", id), 0, remove),
-	)
+// eraseReports takes the reports about a player too, as a reason may name them.
+func (s *Service) eraseReports(ctx context.Context, id string) error {
+	return errors.Join(s.reports.ShredAll(ctx, keyOf("*", "*", id, "*")), s.reports.ShredAll(ctx, keyOf("*", "*", "*", id)))
 }

@@ -1,15 +1,12 @@
 package moderation
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
-	"fmt"
 	"strconv"
 
-	"hellapagos/internal/people/account"
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/pipeline/rpc"
-	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 )
 
@@ -87,12 +84,8 @@ func (s *Service) caseOf(ctx context.Context, report Report) (Case, error) {
 	if err != nil {
 		return one, err
 	}
-	if report.About.Player == "" {
-		one.Unlisted, err = s.IsUnlisted(ctx, report.Tournament)
-		return one, err
-	}
-	about, err := s.players.Account(ctx, report.About.Player)
-	one.Banned, one.NameHidden = about.IsBanned(), about.NameHidden
+	subject, err := sanction.Read(ctx, s.conn, cmp.Or(report.About.Player, report.Tournament))
+	one.Banned, one.NameHidden, one.Unlisted = subject.IsBanned(), subject.NameHidden, subject.Unlisted
 	return one, err
 }
 
@@ -101,33 +94,35 @@ func (s *Service) readLog(ctx context.Context, r request) (LogPage, error) {
 	if err := s.checkModerator(ctx, r.By); err != nil {
 		return page, err
 	}
-	entries, err := s.log.Newest(ctx, "*.*", r.After, linesPerPage+1)
-	if err != nil {
-		return page, err
+	lines, err := newestLines(ctx, s.conn, r.After)
+	if len(lines) > linesPerPage {
+		lines, page.Next = lines[:linesPerPage], strconv.FormatInt(lines[linesPerPage-1].At.UnixMicro(), 10)
 	}
-	if len(entries) > linesPerPage {
-		entries, page.Next = entries[:linesPerPage], strconv.FormatUint(entries[linesPerPage-1].Revision, 10)
+	for i := 0; i < len(lines) && err == nil; i++ {
+		var opened LogLine
+		opened, err = s.openLine(ctx, lines[i])
+		page.Lines = append(page.Lines, opened)
 	}
-	for _, entry := range entries {
-		switch line, err := s.openLine(ctx, entry); {
-		case err == nil:
-			page.Lines = append(page.Lines, line)
-		case !errors.Is(err, account.ErrErased):
-			return page, err
-		}
-	}
-	return page, nil
+	return page, err
 }
 
-func (s *Service) openLine(ctx context.Context, entry vault.Entry) (LogLine, error) {
-	var line storedLine
-	if json.Unmarshal(entry.Value, &line) != nil {
-		return LogLine{}, fmt.Errorf("the moderation log's line %s is damaged", entry.Key)
+func (s *Service) openLine(ctx context.Context, line indexedLine) (LogLine, error) {
+	opened := LogLine{Type: line.Action, At: line.At, Until: line.Until}
+	called, err := s.players.Profiles(ctx, []string{line.By, line.Subject})
+	opened.By = protocol.Person{Player: line.By, Name: called[line.By].Name}
+	if line.Action.IsOnTournament() {
+		opened.Tournament = line.Subject
+	} else {
+		opened.About = protocol.Person{Player: line.Subject, Name: called[line.Subject].Name}
 	}
-	called, err := s.players.Profiles(ctx, []string{line.By.Player, line.About.Player})
-	line.By.Name, line.About.Name = called[line.By.Player].Name, called[line.About.Player].Name
-	if err == nil && line.Sealed != nil {
-		line.Reason, err = s.players.Unseal(ctx, line.About.Player, line.Sealed)
+	if err != nil || line.Reason == "" {
+		return opened, err
 	}
-	return line.LogLine, err
+	if opened.Tournament == "" {
+		opened.Reason, err = s.players.Reason(ctx, line.Subject, line.Reason)
+		return opened, err
+	}
+	words, _, err := sanction.Reasons(s.conn).Get(ctx, line.Subject+"."+line.Reason)
+	opened.Reason = string(words)
+	return opened, err
 }

@@ -32,7 +32,8 @@ type storedTicket[Grant any] struct {
 	ClaimedBy string    `json:"claimed_by,omitempty"`
 }
 
-var errNoTicket = protocol.Refuse(protocol.NotFound, "the code is wrong, used or too old")
+// ErrUnknown is the answer to a code that does nothing.
+var ErrUnknown = protocol.Refuse(protocol.NotFound, "the code is wrong, used or too old")
 
 func (t storedTicket[Grant]) usableBy(claimant string) bool {
 	return time.Now().Before(t.ExpiresAt) && (t.ClaimedBy == "" || t.ClaimedBy == claimant)
@@ -55,7 +56,7 @@ func (s Store[Grant]) Issue(ctx context.Context, grant Grant) (Ticket, error) {
 func (s Store[Grant]) Peek(ctx context.Context, code, claimant string) (Grant, error) {
 	stored, err := vault.Load[storedTicket[Grant]](ctx, s.Bucket, Key(code))
 	if err == nil && !stored.usableBy(claimant) {
-		err = errNoTicket
+		err = ErrUnknown
 	}
 	return stored.Grant, err
 }
@@ -64,7 +65,7 @@ func (s Store[Grant]) Peek(ctx context.Context, code, claimant string) (Grant, e
 func (s Store[Grant]) Claim(ctx context.Context, code, claimant string) (Grant, error) {
 	stored, err := vault.Update(ctx, s.Bucket, Key(code), s.Lifetime, func(t *storedTicket[Grant]) error {
 		if !t.usableBy(claimant) {
-			return errNoTicket
+			return ErrUnknown
 		}
 		t.ClaimedBy = claimant
 		return nil

@@ -7,12 +7,15 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/onetime"
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/reactor"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
@@ -161,54 +164,61 @@ func (s *Store) find(ctx context.Context, shown proof) (found holder, _ error) {
 	return found, err
 }
 
-// add writes the method before its owner, so that an erasure finds all that a failure leaves behind.
-func (s *Store) add(ctx context.Context, added proof) (Method, error) {
-	before, err := s.stored(ctx, added.Player)
-	if err != nil {
-		return Method{}, err
-	}
+func (s *Store) add(ctx context.Context, added proof) (_ Method, err error) {
 	method := storedMethod{Method: Method{added.methodID(), added.Kind, time.Now().UTC()}, Digest: added.Digest}
-	replaced := slices.IndexFunc(before, func(other storedMethod) bool { return other.ID == method.ID })
-	if replaced < 0 && len(before) >= maxMethods {
-		return Method{}, protocol.Because("too_many", "max", maxMethods).Refuse(protocol.Conflict, "a player has at most %d ways to sign in; remove one first", maxMethods)
-	}
 	if added.Credential != "" {
-		method.Sealed, err = s.players.Seal(ctx, added.Player, added.Credential)
-		if err != nil {
+		if method.Sealed, err = s.players.Seal(ctx, added.Player, added.Credential); err != nil {
 			return Method{}, err
 		}
 	}
-	data, _ := json.Marshal(method)
-	if err := s.methods.Put(ctx, added.Player+"."+method.ID, data, 0); err != nil {
-		return Method{}, err
-	}
-	if err := s.own(ctx, added); err != nil {
-		if errors.Is(err, errTaken) {
-			err = errors.Join(err, s.methods.Shred(ctx, added.Player+"."+method.ID))
+	err = s.players.SetSignIns(ctx, added.Player, func() ([]string, []vault.Value, error) {
+		others, err := s.stored(ctx, added.Player)
+		if err != nil {
+			return nil, nil, err
 		}
+		values, err := s.valuesOf(ctx, added.Player, method, others)
+		return kindsOf(append(others, method)), values, err
+	})
+	if err != nil {
 		return Method{}, err
 	}
-	if replaced >= 0 && before[replaced].Digest != added.Digest {
-		// Nothing leads from a stale owner to a player, so a failure here does no harm.
-		_ = s.owners.Delete(ctx, before[replaced].Digest)
-	}
-	err = s.noteKinds(ctx, added.Player)
-	if protocol.CodeOf(err) == protocol.NotFound {
-		// The player was erased meanwhile.
-		err = errors.Join(err, s.Erase(ctx, added.Player))
+	if _, err = s.players.Existing(ctx, added.Player); protocol.CodeOf(err) == protocol.NotFound {
+		// An erasure has come in between, and may have passed already.
+		err = errors.Join(err, s.erase(ctx, added.Player))
 	}
 	return method.Method, err
 }
 
-func (s *Store) own(ctx context.Context, added proof) error {
-	_, err := vault.Update(ctx, s.owners, added.Digest, 0, func(owner *string) error {
-		if *owner != "" && *owner != added.Player {
-			return errTaken
-		}
-		*owner = added.Player
-		return nil
-	})
-	return err
+// valuesOf gives the writes that add a method to a player's others.
+func (s *Store) valuesOf(ctx context.Context, player string, method storedMethod, others []storedMethod) ([]vault.Value, error) {
+	owner, revision, err := vault.LoadAt[string](ctx, s.owners, method.Digest)
+	replaced := slices.IndexFunc(others, func(other storedMethod) bool { return other.ID == method.ID })
+	switch {
+	case err != nil:
+		return nil, err
+	case replaced < 0 && len(others) >= maxMethods:
+		return nil, protocol.Because("too_many", "max", maxMethods).Refuse(protocol.Conflict, "a player has at most %d ways to sign in; remove one first", maxMethods)
+	case owner != "" && owner != player:
+		return nil, errTaken
+	}
+	data, _ := json.Marshal(method)
+	values := []vault.Value{
+		s.methods.Value(player+"."+method.ID, data, 0),
+		s.owners.Value(method.Digest, []byte(strconv.Quote(player)), 0).At(revision),
+	}
+	if replaced >= 0 && others[replaced].Digest != method.Digest {
+		// A batch cannot delete, but it can store nobody for a second.
+		values = append(values, s.owners.Value(others[replaced].Digest, []byte(`""`), time.Second))
+	}
+	return values, nil
+}
+
+func kindsOf(methods []storedMethod) (kinds []string) {
+	for _, method := range methods {
+		kinds = append(kinds, method.Kind)
+	}
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
 }
 
 // update stores a passkey's new counter.
@@ -228,13 +238,30 @@ func (s *Store) remove(ctx context.Context, asked removal) (none struct{}, _ err
 		return none, errNoMethod
 	}
 	method, err := vault.Load[storedMethod](ctx, s.methods, asked.Player+"."+asked.Method)
-	if err == nil && method.ID != "" {
-		err = s.shred(ctx, asked.Player, method)
-	}
-	if err != nil {
+	if err != nil || method.ID == "" {
 		return none, err
 	}
-	return none, s.noteKinds(ctx, asked.Player)
+	return none, s.players.Order(ctx, asked.Player, sanction.Order{RemoveSignIn: &sanction.SignInRemoved{Added: method.Added}}, vault.NewStage())
+}
+
+// Handlers shred a method that was removed, and all of an erased player's.
+func (s *Store) Handlers() []reactor.Handler {
+	return []reactor.Handler{reactor.On("remove-sign-in", s.shredRemoved), account.OnErasure("sign-ins", s.erase)}
+}
+
+func (s *Store) shredRemoved(ctx context.Context, removed reactor.Cause[*sanction.SignInRemoved]) error {
+	err := s.players.SetSignIns(ctx, removed.ID, func() ([]string, []vault.Value, error) {
+		all, err := s.stored(ctx, removed.ID)
+		if at := slices.IndexFunc(all, func(method storedMethod) bool { return method.Added.Equal(removed.Event.Added) }); err == nil && at >= 0 {
+			err = s.shred(ctx, removed.ID, all[at])
+			all = slices.Delete(all, at, at+1)
+		}
+		return kindsOf(all), nil, err
+	})
+	if protocol.CodeOf(err) == protocol.NotFound {
+		return nil // The player's erasure takes every method.
+	}
+	return err
 }
 
 func (s *Store) shred(ctx context.Context, player string, method storedMethod) error {
@@ -248,22 +275,10 @@ func (s *Store) shred(ctx context.Context, player string, method storedMethod) e
 	return s.methods.Shred(ctx, player+"."+method.ID)
 }
 
-// Erase removes all of a player's methods. It is an account.ErasureStep.
-func (s *Store) Erase(ctx context.Context, player string) error {
+func (s *Store) erase(ctx context.Context, player string) error {
 	all, err := s.stored(ctx, player)
 	for _, method := range all {
 		err = errors.Join(err, s.shred(ctx, player, method))
 	}
 	return err
-}
-
-func (s *Store) noteKinds(ctx context.Context, player string) error {
-	return s.players.SetSignIns(ctx, player, func() (kinds []string, _ error) {
-		all, err := s.stored(ctx, player)
-		for _, method := range all {
-			kinds = append(kinds, method.Kind)
-		}
-		slices.Sort(kinds)
-		return slices.Compact(kinds), err
-	})
 }

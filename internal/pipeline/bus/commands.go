@@ -33,6 +33,9 @@ type Command struct {
 	Type  string          `json:"type"`
 	Body  json.RawMessage `json:"body"`
 	Trace string          `json:"trace,omitempty"`
+	// Stage names the values that were put in the vault for it. They are swept unless it is on its stream when it Expires.
+	Stage   string    `json:"stage,omitempty"`
+	Expires time.Time `json:"expires,omitzero"`
 
 	// Node and Ticket say who waits for the verdict. Send sets them.
 	Node   string `json:"node,omitempty"`

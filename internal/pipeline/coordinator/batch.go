@@ -80,6 +80,10 @@ func (c *Core) judge(fold *decider.Fold, command queued, now time.Time) (*Verdic
 	if command.ifAlarmed && (fold.Records == 0 || fold.State.Alarm().IsZero()) {
 		return nil, nil, nil
 	}
+	if !command.Expires.IsZero() && command.Time.After(command.Expires) {
+		verdict.Refusal = &protocol.Refusal{Code: protocol.Expired}
+		return verdict, nil, nil
+	}
 	decided, err := c.ask(fold, command.Command, now)
 	if refusal, refused := errors.AsType[*protocol.Refusal](err); refused {
 		verdict.Refusal = refusal
@@ -88,6 +92,9 @@ func (c *Core) judge(fold *decider.Fold, command queued, now time.Time) (*Verdic
 	var entry *events.Entry
 	if err == nil && (len(decided) > 0 || command.ID != "" && fold.Version > 0) {
 		entry = &events.Entry{ID: command.ID, By: command.By, Events: decided}
+		if len(decided) > 0 {
+			entry.Stage = command.Stage
+		}
 		err = fold.Accept(*entry, now)
 	}
 	verdict.Version, verdict.Stored = fold.Version, entry != nil

@@ -1,4 +1,5 @@
-// Package decider is the contract between the pipeline and anything that it runs: a game or a tournament.
+// Package decider is the contract between the pipeline and anything that it runs: a game, a tournament,
+// or what moderators did about someone.
 package decider
 
 import (
@@ -11,6 +12,7 @@ import (
 const (
 	Game       = "game"
 	Tournament = "tournament"
+	Moderation = "moderation"
 )
 
 // Kind is one sort of log.

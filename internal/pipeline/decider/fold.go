@@ -91,13 +91,20 @@ func (f *Fold) Accept(entry events.Entry, at time.Time) (err error) {
 	if len(entry.Events) > 0 {
 		f.Version++
 	}
-	if entry.ID != "" {
-		if f.Answers[entry.By] == nil {
-			f.Answers[entry.By] = map[string]int{}
-		}
-		f.Answers[entry.By][entry.ID] = f.Version
-	}
+	f.remember(entry.By, entry.ID)
+	// The vault's sweeper asks after a stage as if it were a command of the service's.
+	f.remember("", entry.Stage)
 	return nil
+}
+
+func (f *Fold) remember(by, id string) {
+	if id == "" {
+		return
+	}
+	if f.Answers[by] == nil {
+		f.Answers[by] = map[string]int{}
+	}
+	f.Answers[by][id] = f.Version
 }
 
 // Place notes where a record, whose commands the fold has accepted, was stored.

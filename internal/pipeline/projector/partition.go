@@ -32,8 +32,9 @@ type Partition struct {
 	mu     sync.Mutex
 	ledger *ledger.Ledger
 	live   bool
-	// advanced, if someone waits, is closed at the next record.
-	advanced chan struct{}
+	// advanced is raised at each record.
+	advanced signal
+	backlog  backlog
 	recent   recent
 	// unsavedBytes counts the records since the last snapshot.
 	unsavedBytes int
@@ -49,7 +50,7 @@ func openPartition(ctx context.Context, owner *Projector, number int) (*Partitio
 	p := &Partition{
 		Number: number, Bus: owner.Bus, Telemetry: owner.Telemetry, owner: owner, ledger: opened,
 		unreported: make(chan ledger.Ended, maxUnreported), recent: recent{}, stopped: make(chan struct{}),
-		status: Status{Run: ids.New(), FromStart: opened.Seq == 0},
+		status: Status{Run: ids.New(), FromStart: opened.Seq == 0}, backlog: backlog{from: opened.Seq},
 	}
 	for _, build := range owner.Subscribers {
 		p.subscribers = append(p.subscribers, build(p))
@@ -121,10 +122,10 @@ func (p *Partition) apply(ctx context.Context, stored decider.Stored, load ledge
 	p.status.Records++
 	p.unsavedBytes += len(stored.Data)
 	p.countParked(len(p.ledger.Parked))
-	if p.advanced != nil {
-		close(p.advanced)
-		p.advanced = nil
+	if err == nil {
+		p.backlog.add(stored, record)
 	}
+	p.advanced.raise()
 	p.mu.Unlock()
 	if err != nil {
 		return err

@@ -75,21 +75,40 @@ func notFound(key decider.Key) error {
 }
 
 func (p *Partition) reach(ctx context.Context, seq uint64) error {
+	return p.await(ctx, &p.advanced, func() bool { return p.ledger.Seq >= seq })
+}
+
+// signal wakes all who wait for a change. The partition's lock guards it.
+type signal struct{ raised chan struct{} }
+
+func (s *signal) wait() <-chan struct{} {
+	if s.raised == nil {
+		s.raised = make(chan struct{})
+	}
+	return s.raised
+}
+
+func (s *signal) raise() {
+	if s.raised != nil {
+		close(s.raised)
+		s.raised = nil
+	}
+}
+
+// await checks a condition, with the partition locked, until it holds.
+func (p *Partition) await(ctx context.Context, changed *signal, holds func() bool) error {
 	for {
-		var advanced chan struct{}
+		var raised <-chan struct{}
 		p.Locked(func() {
-			if p.ledger.Seq < seq {
-				if p.advanced == nil {
-					p.advanced = make(chan struct{})
-				}
-				advanced = p.advanced
+			if !holds() {
+				raised = changed.wait()
 			}
 		})
-		if advanced == nil {
+		if raised == nil {
 			return nil
 		}
 		select {
-		case <-advanced:
+		case <-raised:
 		case <-p.stopped:
 			return errStopped
 		case <-ctx.Done():

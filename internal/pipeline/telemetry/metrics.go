@@ -41,10 +41,12 @@ var commandTypeShape = regexp.MustCompile(`^[a-z_]{1,40}$`)
 
 // Metrics are the pipeline's own.
 type Metrics struct {
-	Owned          *prometheus.GaugeVec
-	Parked         *prometheus.GaugeVec
-	Connections    *prometheus.GaugeVec
-	StageDurations *prometheus.HistogramVec
+	Owned           *prometheus.GaugeVec
+	Parked          *prometheus.GaugeVec
+	ReactorBacklog  *prometheus.GaugeVec
+	ReactorFailures *prometheus.CounterVec
+	Connections     *prometheus.GaugeVec
+	StageDurations  *prometheus.HistogramVec
 
 	stages     map[Stage]prometheus.Observer
 	commands   *prometheus.CounterVec
@@ -68,6 +70,12 @@ func newMetrics(registry *prometheus.Registry, service string) *Metrics {
 		Owned: with.NewGaugeVec(prometheus.GaugeOpts{
 			Name: "hellapagos_partitions_owned", Help: "Partitions that this process serves.",
 		}, []string{"role"}),
+		ReactorBacklog: with.NewGaugeVec(prometheus.GaugeOpts{
+			Name: "hellapagos_reactor_backlog", Help: "Effects of events that are due, and not done yet.",
+		}, []string{"handler"}),
+		ReactorFailures: with.NewCounterVec(prometheus.CounterOpts{
+			Name: "hellapagos_reactor_failures_total", Help: "Failed attempts at an effect of an event. Each is tried again.",
+		}, []string{"handler"}),
 		Parked: with.NewGaugeVec(prometheus.GaugeOpts{
 			Name: "hellapagos_parked_tables", Help: "Tables stopped by a record that cannot be read.",
 		}, []string{"role"}),

@@ -42,6 +42,12 @@ func (b Bucket) Get(ctx context.Context, key string) ([]byte, uint64, error) {
 	return message.Data, message.Seq, err
 }
 
+// Last gives the newest value whose key matches a pattern, or ErrNotFound.
+func (b Bucket) Last(ctx context.Context, pattern string) ([]byte, error) {
+	message, err := b.stream.Last(ctx, b.prefix+pattern)
+	return message.Data, err
+}
+
 // Value is a write that is yet to be made.
 type Value struct{ write bus.Outgoing }
 

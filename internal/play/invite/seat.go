@@ -7,6 +7,8 @@ import (
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 )
@@ -49,32 +51,42 @@ func mayOfferSeats(table protocol.View, player string) bool {
 	return own.Host || seated && !own.Away && hostIsAway
 }
 
-// claimSeat uses the link up only once the table has agreed, so that a refusal, as for a taken
-// name, leaves it good. The table itself lets only one of two rivals have the seat.
+// claimSeat uses the link up by the ID of its command, which the table accepts only once. So a refusal,
+// as for a taken name, leaves it good.
 func (s *Service) claimSeat(ctx context.Context, claim seatClaim) (Destination, error) {
 	lost, err := s.seatLinks.Peek(ctx, claim.Code, claim.Player)
 	if err != nil {
 		return Destination{}, err
 	}
-	table, err := frames.View(ctx, s.conn, lost.Game)
+	if claim.Player == lost.Player {
+		// They have found their identity again, and there is nothing to hand over.
+		_, err = s.seatLinks.Claim(ctx, claim.Code, claim.Player)
+	} else {
+		err = s.handOver(ctx, lost, claim)
+	}
 	if err != nil {
 		return Destination{}, err
 	}
-	_, arrived := table.Seat(claim.Player)
-	_, stillLost := table.Seat(lost.Player)
-	// There is nothing to hand over on a retry, or to someone who has found their identity again.
-	if done := arrived && (!stillLost || claim.Player == lost.Player); !done {
-		if _, err := s.conn.Send(ctx, bus.GameCommand(lost.Game, "", reseat(table, lost, claim))); err != nil {
-			return Destination{}, err
-		}
+	table, err := frames.View(ctx, s.conn, lost.Game)
+	if _, seated := table.Seat(claim.Player); err == nil && !seated {
+		err = onetime.ErrUnknown
 	}
-	if claim.Player != lost.Player {
-		if err := s.noteFormer(ctx, lost, claim.Player); err != nil {
-			return Destination{}, err
-		}
-	}
-	_, err = s.seatLinks.Claim(ctx, claim.Code, claim.Player)
 	return Destination{lost.Game}, err
+}
+
+func (s *Service) handOver(ctx context.Context, lost lostSeat, claim seatClaim) error {
+	table, err := frames.View(ctx, s.conn, lost.Game)
+	stage := vault.NewStage()
+	if err == nil {
+		err = s.stageFormer(ctx, stage, lost, claim.Player)
+	}
+	if err != nil {
+		return err
+	}
+	order := reseat(table, lost, claim)
+	order.ID = ids.Derive("seat link", onetime.Key(claim.Code))
+	_, err = stage.Send(ctx, s.conn, bus.GameCommand(lost.Game, "", order))
+	return err
 }
 
 func reseat(table protocol.View, lost lostSeat, claim seatClaim) protocol.Order {

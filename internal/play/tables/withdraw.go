@@ -7,8 +7,11 @@ import (
 	"time"
 
 	"hellapagos/internal/domain"
+	"hellapagos/internal/people/account"
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/reactor"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
@@ -17,15 +20,32 @@ const withdrawTimeout = 10 * time.Second
 
 var seatedAtQuery = rpc.Read[string, []string]{Name: "seated-at"}
 
-// Withdraw leaves every live table on behalf of a player who cannot come back, so that nobody
-// waits for their moves, or for them as a host. It needs no coordinator to be up.
-func Withdraw(ctx context.Context, conn *bus.Conn, player string) error {
+// Handlers take a banned or erased player from their tables.
+func Handlers(conn *bus.Conn) []reactor.Handler {
+	isBan := func(line *sanction.Acted) bool { return line.Action == sanction.Ban }
+	return []reactor.Handler{
+		account.OnErasure("seats", func(ctx context.Context, player string) error { return withdraw(ctx, conn, player) }),
+		reactor.When("unseat-banned", isBan, func(ctx context.Context, ban reactor.Cause[*sanction.Acted]) error {
+			if log, err := sanction.Read(ctx, conn, ban.ID); err != nil || !log.IsBanned() {
+				return err
+			}
+			return withdraw(ctx, conn, ban.ID)
+		}),
+	}
+}
+
+// withdraw leaves every live table on behalf of a player who cannot come back, so that nobody
+// waits for their moves, or for them as a host.
+func withdraw(ctx context.Context, conn *bus.Conn, player string) error {
 	ctx, cancel := context.WithTimeout(ctx, withdrawTimeout)
 	defer cancel()
 	games, err := seatedAtQuery.AskOwners(ctx, conn, player)
 	for _, game := range slices.Concat(games...) {
-		err = errors.Join(err, conn.Post(aboutHost(game, protocol.PassHost, player)))
-		err = errors.Join(err, conn.Post(bus.GameCommand(game, player, protocol.Order{Command: protocol.Command{Type: protocol.Leave}})))
+		leave := bus.GameCommand(game, player, protocol.Order{Command: protocol.Command{Type: protocol.Leave}})
+		for _, command := range []bus.Command{aboutHost(game, protocol.PassHost, player), leave} {
+			_, failed := conn.Send(ctx, command)
+			err = errors.Join(err, protocol.UnlessRefused(failed))
+		}
 	}
 	return err
 }

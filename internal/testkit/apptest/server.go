@@ -15,6 +15,8 @@ import (
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/app/standalone"
+	"hellapagos/internal/people/moderation"
+	"hellapagos/internal/people/sanction"
 )
 
 // Patience is how long a test waits for something that should happen.
@@ -113,4 +115,10 @@ func pollUntil(t testing.TB, what string, interval, patience time.Duration, hold
 	for deadline := time.Now().Add(patience); !holds(); <-poll.C {
 		require.True(t, time.Now().Before(deadline), "gave up waiting until %s", what)
 	}
+}
+
+// Moderate acts on a player as the operator does.
+func (s *Server) Moderate(action sanction.Action, player *Client) {
+	s.T.Helper()
+	require.NoError(s.T, s.Reports.Act(s.T.Context(), "", moderation.Action{Type: action, Player: player.ID}))
 }

@@ -95,8 +95,8 @@ func TestAWeeklyEventIsMadeOnceAtTheSameLocalTimeUntilItIsStopped(t *testing.T) 
 	want.StartsAt = seen.StartsAt
 	assert.Equal(t, want, seen.TournamentPlan)
 
-	// This is what a crash between creating the next one and noting that leaves.
-	require.NoError(t, vault.NewBucket(server.Bus, "tournament-repeat").Put(t.Context(), first.ID, nil, 0))
+	// Without its checkpoints the reactor meets every event again.
+	require.NoError(t, vault.NewBucket(server.Bus, "reactor-checkpoint").ShredAll(t.Context(), "*"))
 	server.Restart()
 	startWithBots(second)
 	third := awaitNext(second)
@@ -108,7 +108,6 @@ func TestAWeeklyEventIsMadeOnceAtTheSameLocalTimeUntilItIsStopped(t *testing.T) 
 	startWithBots(third)
 	cancelled := owner.Host(object{"starts_at": start, "repeat": weekly})
 	cancelled.Send("cancel").OK()
-	apptest.Until(t, "no series is left", func() bool { return len(keysIn(t, server, "tournament-repeat")) == 0 })
 	var mine protocol.TournamentList
 	owner.Get("/v1/tournaments?mine=true").OK().Into(&mine)
 	assert.Len(t, mine.Tournaments, 4)

@@ -9,6 +9,7 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/commands"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/service"
 )
@@ -33,7 +34,7 @@ func bytesOf(body any) int64 {
 
 func (a *api) commandInBudget(ctx context.Context, caller gateway.Caller, in *change[protocol.TournamentCommand]) (reply *gateway.Reply[Stored], err error) {
 	send := func() (err error) {
-		reply, err = forward(a, service.Command)(ctx, caller, in)
+		reply, err = forward(a, commands.Command)(ctx, caller, in)
 		return err
 	}
 	switch in.Body.Type {
@@ -50,7 +51,7 @@ func (a *api) commandInBudget(ctx context.Context, caller gateway.Caller, in *ch
 
 // cancel needs no budget, and no room.
 func (a *api) cancel(ctx context.Context, caller gateway.Caller, in *change[protocol.TournamentCommand]) (*gateway.Reply[Stored], error) {
-	send := forward(a, service.Command)
+	send := forward(a, commands.Command)
 	if a.conn.Usage().Pressure() != bus.Full {
 		return send(ctx, caller, in)
 	}

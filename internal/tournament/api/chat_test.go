@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/people/moderation"
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 )
@@ -111,6 +112,6 @@ func TestACrowdSlowsTheChat(t *testing.T) {
 func moderatorOf(t *testing.T, server *apptest.Server) *apptest.Client {
 	t.Helper()
 	moderator := server.SignUp("Moderator")
-	require.NoError(t, server.Players.SetModerator(t.Context(), moderator.ID, true))
+	server.Moderate(sanction.AddModerator, moderator)
 	return moderator
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/people/moderation"
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
@@ -92,9 +93,9 @@ func TestErasureRemovesAnswersMessagesAndTags(t *testing.T) {
 	assert.Empty(t, erased.Answer+erased.Network+erased.Name)
 	assert.NotContains(t, string(event.Get("/audit").OK().Body), "You have won")
 	assert.Len(t, keysIn(t, server, "tournament-answer"), 1, "only Omid's is left")
-	assert.Len(t, keysIn(t, server, "tournament-network"), 1, "Omid still bears the tag")
+	assert.Len(t, keysIn(t, server, "tournament-tag"), 1, "Omid still bears the tag")
 	omid.Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
-	assert.Empty(t, keysIn(t, server, "tournament-network"))
+	assert.Empty(t, keysIn(t, server, "tournament-tag"))
 }
 
 // seatThree starts a tournament of one table.
@@ -177,7 +178,7 @@ func TestModeratorsActOnReportsAndUndo(t *testing.T) {
 	act := func(action object) apptest.Response { return moderator.Post("/v1/moderation/actions", action) }
 	moderator.Get("/v1/moderation/reports").Refused(http.StatusForbidden, protocol.Forbidden)
 	act(object{"type": "hide_name", "player": rude.ID}).Refused(http.StatusForbidden, protocol.Forbidden)
-	require.NoError(t, server.Reports.Act(t.Context(), "", moderation.Action{Type: moderation.AddModerator, Player: moderator.ID}))
+	require.NoError(t, server.Reports.Act(t.Context(), "", moderation.Action{Type: sanction.AddModerator, Player: moderator.ID}))
 	var cases moderation.CasesPage
 	moderator.Get("/v1/moderation/reports").OK().Into(&cases)
 	require.Len(t, cases.Reports, 3)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/commands"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/service"
 )
@@ -42,7 +43,7 @@ func (a *api) complete(ctx context.Context, player string, sent sentTournament) 
 	if err != nil {
 		return sent.NewTournament, err
 	}
-	copied := service.CopyOf(original)
+	copied := commands.CopyOf(original)
 	if sent.fields["stages"] != nil {
 		copied.Stages = nil // Or each new stage would be laid over an old one.
 	}

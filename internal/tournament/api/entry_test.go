@@ -18,6 +18,7 @@ import (
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 	"hellapagos/internal/tournament/roster"
+	"hellapagos/internal/tournament/rosterimport"
 	"hellapagos/internal/tournament/service"
 )
 
@@ -81,8 +82,8 @@ func TestUnfinishedUploadsAreBounded(t *testing.T) {
 	organiser := server.SignUp("Organiser")
 	event := organiser.Host(object{})
 	begin := func(number int) error {
-		piece := service.Piece{Upload: fmt.Sprint(number), Rows: []roster.Entrant{{Name: "Sara"}}}
-		_, err := service.Ask(t.Context(), server.Bus, service.SendRows, service.Request[service.Piece]{Tournament: event.ID, By: organiser.ID, Body: piece})
+		piece := rosterimport.Piece{Upload: fmt.Sprint(number), Rows: []roster.Entrant{{Name: "Sara"}}}
+		_, err := service.Ask(t.Context(), server.Bus, rosterimport.SendRows, service.Request[rosterimport.Piece]{Tournament: event.ID, By: organiser.ID, Body: piece})
 		return err
 	}
 	for number := range 16 {

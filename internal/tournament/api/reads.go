@@ -7,6 +7,7 @@ import (
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/listing"
 	"hellapagos/internal/tournament/service"
 )
 
@@ -134,12 +135,11 @@ type listInput struct {
 }
 
 func (a *api) list(ctx context.Context, caller gateway.Caller, in *listInput) (*gateway.Reply[protocol.TournamentList], error) {
-	// Any partition could answer. With always the same, only that one keeps the index in memory.
-	question := in.of(service.Question{Tournament: "list", Upcoming: in.Upcoming})
+	question := listing.Question{Limit: min(in.Limit, maxLimit), After: in.After, Upcoming: in.Upcoming}
 	if in.Upcoming && !in.Mine {
 		// Every visit to the home page asks this.
 		return gateway.Answer(a.upcoming.Get(ctx, in.Paging, func(ctx context.Context, _ Paging) (protocol.TournamentList, error) {
-			return service.Ask(context.WithoutCancel(ctx), a.conn, service.List, question)
+			return listing.Page(context.WithoutCancel(ctx), a.conn, question)
 		}))
 	}
 	if in.Mine {
@@ -148,7 +148,7 @@ func (a *api) list(ctx context.Context, caller gateway.Caller, in *listInput) (*
 			return nil, protocol.Refuse(protocol.Unauthenticated, "mine=true needs a token")
 		}
 	}
-	return gateway.Answer(service.Ask(ctx, a.conn, service.List, question))
+	return gateway.Answer(listing.Page(ctx, a.conn, question))
 }
 
 // Recovery holds the code that makes whoever presents it the owner.

@@ -18,6 +18,7 @@ import (
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/roster"
 	"hellapagos/internal/tournament/roster/workbook"
+	"hellapagos/internal/tournament/rosterimport"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/service"
 )
@@ -94,7 +95,7 @@ func lineOf(entrant roster.Entrant, change protocol.RosterChange) protocol.Roste
 // grid answers even for a file that would be refused, so that the organiser can see it and choose.
 func (a *api) grid(w http.ResponseWriter, r *http.Request, caller gateway.Caller) error {
 	return a.withFile(w, r, caller, func(file *roster.File, choices roster.Choices) (any, error) {
-		var imported service.Imported
+		var imported rosterimport.Imported
 		read, err := file.Read(choices)
 		if err == nil {
 			imported, err = a.sendRoster(r, caller, read, true)
@@ -210,25 +211,25 @@ func (a *api) checkOrganiser(r *http.Request, caller gateway.Caller) error {
 	return err
 }
 
-func (a *api) sendRoster(r *http.Request, caller gateway.Caller, read roster.Roster, dryRun bool) (service.Imported, error) {
+func (a *api) sendRoster(r *http.Request, caller gateway.Caller, read roster.Roster, dryRun bool) (rosterimport.Imported, error) {
 	// Going on when the caller has left frees the rows that the service holds.
 	ctx, rows := context.WithoutCancel(r.Context()), read.Entrants
-	request := service.Request[service.Piece]{Tournament: r.PathValue("id"), By: caller.ID}
+	request := service.Request[rosterimport.Piece]{Tournament: r.PathValue("id"), By: caller.ID}
 	piece := &request.Body
-	piece.Lacks = service.Lacks{Team: read.Layout.Columns["team"] == 0, Rating: read.Layout.Columns["rating"] == 0}
+	piece.Lacks = rosterimport.Lacks{Team: read.Layout.Columns["team"] == 0, Rating: read.Layout.Columns["rating"] == 0}
 	for piece.Upload = ids.New(); len(rows)-piece.Offset > pieceRows; piece.Offset += pieceRows {
 		piece.Rows = rows[piece.Offset : piece.Offset+pieceRows]
-		if _, err := service.Ask(ctx, a.conn, service.SendRows, request); err != nil {
-			return service.Imported{}, err
+		if _, err := service.Ask(ctx, a.conn, rosterimport.SendRows, request); err != nil {
+			return rosterimport.Imported{}, err
 		}
 	}
 	piece.Rows, piece.DryRun = rows[piece.Offset:], dryRun
 	if dryRun {
-		return service.Ask(ctx, a.conn, service.Import, request)
+		return service.Ask(ctx, a.conn, rosterimport.Import, request)
 	}
-	var imported service.Imported
+	var imported rosterimport.Imported
 	err := a.budget.Buy(ctx, caller.Payer(), int64(len(rows))*budget.EntrantBytes, func() (err error) {
-		imported, err = service.Ask(ctx, a.conn, service.Import, request)
+		imported, err = service.Ask(ctx, a.conn, rosterimport.Import, request)
 		return err
 	})
 	return imported, err

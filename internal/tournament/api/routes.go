@@ -14,6 +14,8 @@ import (
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/commands"
+	"hellapagos/internal/tournament/entry"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/service"
 )
@@ -61,8 +63,8 @@ func Mount(gw *gateway.Gateway, publicURL string, hasProvider bool) {
 	create.Status, create.Newcomer = http.StatusCreated, true
 	gateway.Handle(gw, create, a.create)
 	gateway.Handle(gw, post("send-tournament-command", one+"/commands", "Send a command to a tournament"), a.command)
-	gateway.Handle(gw, storing(post("claim-personal-link", one+"/claim", "Become the entrant that a personal link is for")), forward(a, service.Claim))
-	gateway.Handle(gw, post("recover-tournament", one+"/recover", "Become the owner, with the recovery code"), forward(a, service.Recover))
+	gateway.Handle(gw, storing(post("claim-personal-link", one+"/claim", "Become the entrant that a personal link is for")), forward(a, entry.Claim))
+	gateway.Handle(gw, post("recover-tournament", one+"/recover", "Become the owner, with the recovery code"), forward(a, commands.Recover))
 	a.mountReads(gw)
 	a.mountStandings(gw)
 	a.mountRoster(gw)
@@ -94,7 +96,7 @@ func (a *api) create(ctx context.Context, caller gateway.Caller, in *creation) (
 	id := caller.NewID("tournament", in.IdempotencyKey)
 	var created protocol.TournamentCreated
 	err = a.budget.Buy(ctx, caller.Payer(), bytesOf(body), func() (err error) {
-		created, err = service.Ask(ctx, a.conn, service.Create, service.Request[protocol.NewTournament]{Tournament: id, By: caller.ID, Body: body})
+		created, err = service.Ask(ctx, a.conn, commands.Create, service.Request[protocol.NewTournament]{Tournament: id, By: caller.ID, Body: body})
 		return err
 	})
 	return gateway.Answer(created, err)

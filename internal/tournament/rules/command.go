@@ -32,8 +32,6 @@ type Command struct {
 	By   Role
 	// OwnRoute keeps it off the commands route: the service has to check a code or a file first.
 	OwnRoute bool
-	// Relabels says that it changes how its entrant is shown at a table.
-	Relabels bool
 	// fields are the JSON names that it takes, parted by spaces. Any command takes id, entropy and reason.
 	fields string
 	// needsText refuses it without its text or reason.
@@ -50,7 +48,7 @@ type topic struct {
 	events   facts
 }
 
-var commands, catalog = index(entry, rosters, control, rulings, organisers, conduct, shortage, flags, club, topic{events: facts{
+var commands, catalog = index(entry, rosters, control, rulings, organisers, conduct, shortage, flags, eventChat, seasons, repeats, sanctions, topic{events: facts{
 	&Created{}, &StageReached{}, &CutMade{}, &RoundBegan{}, &TablesSeated{}, &SeatingClosed{}, &RoundEnded{}, &GameEnded{},
 }})
 

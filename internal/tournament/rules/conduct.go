@@ -11,10 +11,10 @@ import (
 var conduct = topic{
 	commands: []Command{
 		{Type: protocol.DoMessage, By: Organiser, fields: "entrant text", needsText: true, afterEnd: true, decide: (*State).message},
-		{Type: protocol.DoMute, By: Organiser, fields: "entrant", Relabels: true, afterEnd: true, decide: (*State).mute},
-		{Type: protocol.DoUnmute, By: Organiser, fields: "entrant", Relabels: true, afterEnd: true, decide: (*State).mute},
-		{Type: protocol.DoHideName, By: Organiser, fields: "entrant", Relabels: true, afterEnd: true, decide: (*State).hideName},
-		{Type: protocol.DoShowName, By: Organiser, fields: "entrant", Relabels: true, afterEnd: true, decide: (*State).hideName},
+		{Type: protocol.DoMute, By: Organiser, fields: "entrant", afterEnd: true, decide: (*State).mute},
+		{Type: protocol.DoUnmute, By: Organiser, fields: "entrant", afterEnd: true, decide: (*State).mute},
+		{Type: protocol.DoHideName, By: Organiser, fields: "entrant", afterEnd: true, decide: (*State).hideName},
+		{Type: protocol.DoShowName, By: Organiser, fields: "entrant", afterEnd: true, decide: (*State).hideName},
 		{Type: protocol.DoCallOrganiser, By: Player, decide: (*State).callOrganiser},
 		{Type: protocol.DoCloseCall, By: Organiser, fields: "entrant", decide: (*State).closeCall},
 	},

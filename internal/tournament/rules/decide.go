@@ -3,6 +3,7 @@ package rules
 import (
 	"encoding/hex"
 	"encoding/json"
+	"strings"
 	"time"
 
 	"hellapagos/internal/events"
@@ -24,7 +25,7 @@ const (
 )
 
 // Order is a command as the decider gets it, with what the service knows added.
-// It holds nobody's words: TextKey stands for its Text or Reason, and a key for its plan's password, question and description.
+// It holds nobody's words: TextKey stands for its Text, Reason or Answer, and a key for its plan's password, question and description.
 type Order struct {
 	protocol.TournamentCommand
 	TextKey string                   `json:"text_key,omitempty"`
@@ -35,6 +36,11 @@ type Order struct {
 	Results    []GameScore `json:"results,omitempty"`
 	// Network is the tag of the network that a join or a claim came from.
 	Network string `json:"network,omitempty"`
+	// Providers are the tags of a newcomer's accounts at the site's provider.
+	Providers []string `json:"providers,omitempty"`
+	// Organisers run a new tournament beside its owner.
+	Organisers []string   `json:"organisers,omitempty"`
+	Moderated  *Moderated `json:"moderated,omitempty"`
 	// Occurrence places a new tournament in its series, or with PlanRepeat the next one.
 	Occurrence *Occurrence `json:"occurrence,omitempty"`
 	// Deadline is the alarm that an Advance answers. From and Until bound an Outage.
@@ -100,10 +106,16 @@ func (s *State) create(r request, mint func() [32]byte) (facts, error) {
 	if plan.Repeat != nil && created.Occurrence == nil {
 		created.Occurrence = &Occurrence{First: *plan.StartsAt, Start: *plan.StartsAt}
 	}
-	return append(facts{
-		created,
-		&Audited{By: r.by, Action: protocol.DoCreate, Text: r.TextKey},
-	}, openCheckInIfDue(plan.CheckIn, plan.StartsAt, r.now)...), nil
+	caused := facts{created, &Audited{By: r.by, Action: protocol.DoCreate, Text: r.TextKey}}
+	for i, player := range r.Organisers {
+		caused = append(caused, &OrganisersChanged{Owner: r.by, Organisers: r.Organisers[:i+1]}, &Audited{By: r.by, Action: protocol.DoAddOrganiser, Player: player})
+	}
+	return append(caused, openCheckInIfDue(plan.CheckIn, plan.StartsAt, r.now)...), nil
+}
+
+// CreationKey is the key of something that was stored as the tournament was created. All share the prefix of its first name's.
+func (s *State) CreationKey(field string) string {
+	return strings.TrimSuffix(s.Audit[0].Text, "name") + field
 }
 
 func (s *State) decideSystem(r request) (facts, error) {
@@ -115,6 +127,8 @@ func (s *State) decideSystem(r request) (facts, error) {
 		return s.advance(later(r.now, r.Deadline)), nil
 	case Results:
 		return s.countResults(r.Results), nil
+	case Moderate:
+		return s.moderate(r), nil
 	case Outage:
 		return s.makeUp(r.From, r.Until), nil
 	}

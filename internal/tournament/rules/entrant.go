@@ -26,6 +26,8 @@ type Entrant struct {
 	Partners   []int `json:"v,omitempty"`
 	Muted      bool  `json:"m,omitempty"`
 	NameHidden bool  `json:"d,omitempty"`
+	// Answer is the key of their answer to the tournament's question. Formats 1 and 2 stored it with none.
+	Answer string `json:"j,omitempty"`
 	// Messages are numbers of lines in State.Audit.
 	Messages []int `json:"z,omitempty"`
 

@@ -17,7 +17,7 @@ var entry = topic{
 		{Type: protocol.DoCheckIn, By: Player, decide: (*State).checkIn},
 		{Type: protocol.DoWithdraw, By: Player, decide: (*State).withdraw},
 	},
-	events: facts{&Joined{}, &CheckInOpened{}, &CheckedIn{}},
+	events: facts{&Joined{}, &CheckInOpened{}, &CheckedIn{}, &Answered{}, &ProviderNoted{}},
 }
 
 func (s *State) join(r request) (facts, error) {
@@ -25,17 +25,40 @@ func (s *State) join(r request) (facts, error) {
 		return nil, err
 	}
 	if number := s.NumberOf(r.by); number != 0 {
-		return s.comeBack(number, r)
+		caused, err := s.comeBack(number, r)
+		return append(caused, noteAnswer(number, r)...), err
 	}
 	if s.Plan.Entry == protocol.EntryRoster {
 		return nil, protocol.Because("by_link_only").Refuse(protocol.Forbidden, "entry is by personal link only")
 	}
-	if err := cmp.Or(s.CheckRoom(1), s.checkProgram(r.by), s.checkNoOtherSeat(r.by, 0), s.checkNetwork(s.byNetwork[r.Network])); err != nil {
+	if err := cmp.Or(s.CheckRoom(1), s.checkProgram(r.by), s.checkNoOtherSeat(r.by, 0), s.checkNetwork(s.byNetwork[r.Network]), s.checkProviders(r)); err != nil {
 		return nil, err
 	}
 	joined := &Joined{Player: r.by, Entropy: r.Entropy, Pending: s.Plan.Entry == protocol.EntryApproval}
 	number := len(s.Entrants) + 1
-	return slices.Concat(facts{joined}, s.noteNetwork(number, r), s.arriveLate(number)), nil
+	caused := slices.Concat(facts{joined}, s.noteNetwork(number, r), noteAnswer(number, r), s.arriveLate(number))
+	for _, tag := range r.Providers {
+		caused = append(caused, &ProviderNoted{Player: r.by, Tag: tag})
+	}
+	return caused, nil
+}
+
+// checkProviders is needed as an account can be moved from player to player, and would let each of them in.
+func (s *State) checkProviders(r request) error {
+	if slices.ContainsFunc(r.Providers, func(tag string) bool { return s.Providers[tag] != "" }) {
+		return &protocol.Refusal{
+			Code: protocol.ConditionUnmet, Condition: "provider", Cause: protocol.Because("provider_used"),
+			Detail: "your account at the provider has been used to join this tournament as another player",
+		}
+	}
+	return nil
+}
+
+func noteAnswer(entrant int, r request) facts {
+	if r.TextKey == "" {
+		return nil
+	}
+	return facts{&Answered{Entrant: entrant, Key: r.TextKey}}
 }
 
 func (s *State) comeBack(number int, r request) (facts, error) {
@@ -192,4 +215,29 @@ func (e *CheckedIn) apply(s *State, _ time.Time) {
 			entrant.Entropy = e.Entropy
 		}
 	})
+}
+
+// Answered gives or replaces an entrant's answer to the tournament's question.
+type Answered struct {
+	Entrant int    `json:"entrant"`
+	Key     string `json:"key"`
+}
+
+func (*Answered) EventType() string { return "answered" }
+
+func (e *Answered) apply(s *State, _ time.Time) { s.Entrant(e.Entrant).Answer = e.Key }
+
+// ProviderNoted says which account at the site's provider let a player in. Its Tag is random.
+type ProviderNoted struct {
+	Player string `json:"player"`
+	Tag    string `json:"tag"`
+}
+
+func (*ProviderNoted) EventType() string { return "provider_noted" }
+
+func (e *ProviderNoted) apply(s *State, _ time.Time) {
+	if s.Providers == nil {
+		s.Providers = map[string]string{}
+	}
+	s.Providers[e.Tag] = e.Player
 }

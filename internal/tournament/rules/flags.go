@@ -22,6 +22,9 @@ type Network struct {
 // RaisesFlags says whether the tournament's ruleset has any use for networks and ballots.
 func (s *State) RaisesFlags() bool { return s.ruleset().flagAt > 0 }
 
+// HasTag says that a network's or an account's tag is in the log.
+func (s *State) HasTag(tag string) bool { return s.byNetwork[tag] != 0 || s.Providers[tag] != "" }
+
 func (s *State) checkNetwork(network int) error {
 	if most := s.Plan.Conditions.MaxPerNetwork; most > 0 && network != 0 && s.Networks[network-1].Entries >= most {
 		return protocol.RefuseEntry("max_per_network",

@@ -16,6 +16,7 @@ var organisers = topic{
 	commands: []Command{
 		{Type: protocol.DoAnnounce, By: Organiser, fields: "text", needsText: true, afterEnd: true, decide: (*State).onlySay},
 		{Type: protocol.DoRename, By: Organiser, fields: "text", needsText: true, afterEnd: true, decide: (*State).onlySay},
+		{Type: protocol.DoDescribe, By: Organiser, fields: "text", afterEnd: true, decide: (*State).onlySay},
 		{Type: protocol.DoRedact, By: Organiser, fields: "number", afterEnd: true, decide: (*State).redact},
 		{Type: protocol.DoAddOrganiser, By: Owner, fields: "player", afterEnd: true, decide: (*State).addOrganiser},
 		{Type: protocol.DoRemoveOrganiser, By: Owner, fields: "player", afterEnd: true, decide: (*State).removeOrganiser},

@@ -102,12 +102,12 @@ func (s *State) claim(r request) (facts, error) {
 	if err := cmp.Or(s.checkEntering(r), s.checkProgram(r.by), s.checkNoOtherSeat(r.by, r.Entrant)); err != nil {
 		return nil, err
 	}
-	caused := facts{&LinkClaimed{Entrant: r.Entrant, Player: r.by, Entropy: r.Entropy, Leaves: held}}
+	caused := facts{&LinkClaimed{Entrant: r.Entrant, Player: r.by, Entropy: r.Entropy, Leaves: held, Handover: e.Former != nil}}
 	if e.Out == protocol.EntrantNoShow {
 		// The absent player was the lost device.
 		caused = append(caused, &EntrantMoved{Entrant: r.Entrant})
 	}
-	return slices.Concat(caused, s.noteNetwork(r.Entrant, r), s.arriveLate(r.Entrant)), nil
+	return slices.Concat(caused, s.noteNetwork(r.Entrant, r), noteAnswer(r.Entrant, r), s.arriveLate(r.Entrant)), nil
 }
 
 // checkNoOtherSeat refuses a second place to a device that still holds the seat of a reissued link.
@@ -172,6 +172,8 @@ type LinkClaimed struct {
 	Player  string `json:"player"`
 	Entropy string `json:"entropy,omitempty"`
 	Leaves  int    `json:"leaves,omitempty"`
+	// Handover says that another player held the place before.
+	Handover bool `json:"handover,omitempty"`
 }
 
 func (*LinkClaimed) EventType() string { return "link_claimed" }

@@ -24,6 +24,9 @@ var Kind = decider.Kind{
 	New:    func(id string) decider.State { return New(id) },
 }
 
+// Log names a tournament's log.
+func Log(id string) decider.Key { return decider.Key{Kind: decider.Tournament, ID: id} }
+
 // State is the fold of a tournament's log.
 type State struct {
 	ID      string                  `json:"id"`
@@ -64,6 +67,8 @@ type State struct {
 	// Handovers counts the places that have gone from one player to another.
 	Handovers int       `json:"handovers"`
 	Networks  []Network `json:"networks"`
+	// Providers has the player whom each account at the site's provider let in, by its tag.
+	Providers map[string]string `json:"providers,omitempty"`
 	// Pairs were flagged for their ballots, and Calls are open. Both are oldest first.
 	Pairs [][2]int `json:"pairs"`
 	Calls []Call   `json:"calls"`
@@ -71,6 +76,8 @@ type State struct {
 	// Occurrence is its place in a weekly series, and Next that of the one that is planned to follow.
 	Occurrence *Occurrence `json:"occurrence,omitempty"`
 	Next       *Occurrence `json:"next,omitempty"`
+
+	Moderated Moderated `json:"moderated,omitzero"`
 
 	Progress
 	Rounds []Round `json:"rounds"`
@@ -199,4 +206,11 @@ func (s *State) Evolve(event events.Event, at time.Time) error {
 		s.FreeSince = at
 	}
 	return nil
+}
+
+// Summary is the tournament's line in a list, with no name yet.
+func (s *State) Summary() protocol.TournamentSummary {
+	return protocol.TournamentSummary{
+		ID: s.ID, Status: s.Status, Entry: s.Plan.Entry, Entrants: s.Census.Listed, StartsAt: s.Plan.StartsAt, Created: s.Created,
+	}
 }

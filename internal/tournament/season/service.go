@@ -86,18 +86,15 @@ func (s *Service) Run(ctx context.Context, partition int) error {
 
 func (s *Service) create(ctx context.Context, q Question) (protocol.SeasonSummary, error) {
 	fresh := Stored{protocol.SeasonSummary{ID: q.Season, Created: time.Now().UTC()}, q.By}
-	err := fresh.apply(q.Edit)
-	if err == nil {
-		err = s.store.owned.Put(ctx, q.By+"."+q.Season, nil, 0)
-	}
-	if err != nil {
+	if err := fresh.apply(q.Edit); err != nil {
 		return protocol.SeasonSummary{}, err
 	}
-	stored, err := vault.Update(ctx, s.store.seasons, q.Season, 0, func(stored *Stored) error {
-		if stored.ID == "" {
-			*stored = fresh
+	stored, err := vault.UpdateWith(ctx, s.store.seasons, q.Season, 0, func(stored *Stored) ([]vault.Value, error) {
+		if stored.ID != "" {
+			return nil, nil
 		}
-		return nil
+		*stored = fresh
+		return []vault.Value{s.store.owned.Value(q.By+"."+q.Season, nil, 0)}, nil
 	})
 	return stored.SeasonSummary, err
 }

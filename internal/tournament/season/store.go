@@ -4,7 +4,7 @@ package season
 
 import (
 	"context"
-	"errors"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -12,6 +12,7 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/listing"
 )
 
 const (
@@ -24,14 +25,14 @@ var errNoSeason = protocol.Refuse(protocol.NotFound, "there is no such season")
 
 // Store keeps the seasons.
 type Store struct {
-	// events has "SEASON.TOURNAMENT" for each that may count. Only the tournament's log says whether it does.
+	conn *bus.Conn
 	// owned has "OWNER.SEASON".
-	seasons, events, owned vault.Bucket
+	seasons, owned vault.Bucket
 }
 
 // NewStore needs no set-up.
 func NewStore(conn *bus.Conn) Store {
-	return Store{vault.NewBucket(conn, "season"), vault.NewBucket(conn, "season-event"), vault.NewBucket(conn, "season-of")}
+	return Store{conn, vault.NewBucket(conn, "season"), vault.NewBucket(conn, "season-of")}
 }
 
 // Stored is a season as it is kept.
@@ -49,8 +50,11 @@ func (s Store) Get(ctx context.Context, id string) (Stored, error) {
 	return found, err
 }
 
-// Admit lets a tournament count for a season of the player's. It comes before the tournament's log says so.
+// Admit refuses to let a tournament count for a season that is full, or is not the player's. No season is fine.
 func (s Store) Admit(ctx context.Context, id, player, tournament string) error {
+	if id == "" {
+		return nil
+	}
 	found, err := s.Get(ctx, id)
 	if err != nil {
 		return err
@@ -58,19 +62,15 @@ func (s Store) Admit(ctx context.Context, id, player, tournament string) error {
 	if found.Owner != player {
 		return protocol.Refuse(protocol.Forbidden, `only a season's owner may add events to it; send "season": "" for none`)
 	}
-	others, err := lastParts(ctx, s.events, id+".*")
+	others, err := listing.InSeason(ctx, s.conn, id)
+	others = slices.DeleteFunc(others, func(line listing.Line) bool { return line.Summary.ID == tournament })
 	if err == nil && len(others) >= MaxEvents {
-		if _, _, err = s.events.Get(ctx, id+"."+tournament); errors.Is(err, bus.ErrNotFound) {
-			return protocol.Because("too_many", "max", MaxEvents).Refuse(protocol.Conflict, "a season holds at most %d events", MaxEvents)
-		}
+		return protocol.Because("too_many", "max", MaxEvents).Refuse(protocol.Conflict, "a season holds at most %d events", MaxEvents)
 	}
-	if err != nil {
-		return err
-	}
-	return s.events.Put(ctx, id+"."+tournament, nil, 0)
+	return err
 }
 
-// Erase is a step of a player's erasure. Their seasons stay, as their tournaments do.
+// Erase forgets which seasons are a player's. They stay, as their tournaments do.
 func (s Store) Erase(ctx context.Context, player string) error {
 	return s.owned.Each(ctx, player+".*", 0, func(key string, _ []byte, _ uint64) error { return s.owned.Delete(ctx, key) })
 }

@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/listing"
 )
 
 const eventsAtOnce = 8
@@ -116,7 +116,7 @@ func (s *Service) nameLines(ctx context.Context, lines []*line) error {
 
 // readEvents brings what was read up to date, and gives the events that count.
 func (s *Service) readEvents(ctx context.Context, id string, read map[string]*event) ([]*event, error) {
-	tournaments, err := lastParts(ctx, s.store.events, id+".*")
+	tournaments, err := listing.InSeason(ctx, s.conn, id)
 	if err != nil {
 		return nil, err
 	}
@@ -125,13 +125,15 @@ func (s *Service) readEvents(ctx context.Context, id string, read map[string]*ev
 	reads.SetLimit(eventsAtOnce)
 	for i, tournament := range tournaments {
 		reads.Go(func() (err error) {
-			events[i], err = s.readEvent(ctx, id, tournament, read[tournament])
+			if events[i] = read[tournament.Summary.ID]; events[i] == nil || events[i].seq < tournament.Seq {
+				events[i], err = s.readEvent(ctx, id, tournament.Summary.ID)
+			}
 			return err
 		})
 	}
 	err = reads.Wait()
 	for i, tournament := range tournaments {
-		read[tournament] = events[i]
+		read[tournament.Summary.ID] = events[i]
 	}
 	events = slices.DeleteFunc(events, func(e *event) bool { return e == nil || !e.counts })
 	slices.SortFunc(events, func(a, b *event) int {
@@ -140,15 +142,7 @@ func (s *Service) readEvents(ctx context.Context, id string, read map[string]*ev
 	return events, err
 }
 
-// readEvent gives nil for a tournament that was never created.
-func (s *Service) readEvent(ctx context.Context, season, id string, before *event) (*event, error) {
-	last, err := s.conn.LastSeq(ctx, decider.Key{Kind: decider.Tournament, ID: id})
-	if err != nil || last == 0 {
-		return nil, err
-	}
-	if before != nil && before.seq == last {
-		return before, nil
-	}
+func (s *Service) readEvent(ctx context.Context, season, id string) (*event, error) {
 	var e *event
 	for q := (ScoresQuestion{Tournament: id}); ; {
 		page, err := Scores.AskOwner(ctx, s.conn, s.conn.PartitionOf(id), q)

@@ -19,7 +19,7 @@ func (s *Seats) Airing(ctx context.Context, origin *protocol.Origin) (chat.Airin
 }
 
 func (s *Service) airing(ctx context.Context, q Question) (chat.Airing, error) {
-	t, err := s.Open(ctx, q.Tournament)
+	t, err := s.OpenFold(ctx, q.Tournament)
 	if err != nil {
 		return chat.Airing{}, err
 	}

@@ -10,7 +10,7 @@ import (
 
 func (s *Service) audit(ctx context.Context, q Question) (protocol.AuditPage, error) {
 	page, pager := protocol.AuditPage{Lines: []protocol.AuditLine{}}, newPager(q)
-	t, err := s.openAsOrganiser(ctx, q)
+	t, err := s.OpenAsOrganiser(ctx, q.Tournament, q.By)
 	if err != nil {
 		return page, err
 	}
@@ -44,7 +44,7 @@ func (t *Tournament) auditLine(ctx context.Context, number int) (line protocol.A
 		line.Name = t.register.Label(stored.Entrant).Name
 	})
 	if line.Player != "" {
-		line.Name, err = t.service.players.Name(ctx, line.Player)
+		line.Name, err = t.service.Players.Name(ctx, line.Player)
 	}
 	if err == nil {
 		line.Text, err = t.Text(ctx, number)

@@ -96,7 +96,7 @@ func (t *Tournament) recount() {
 	ctx, cancel := context.WithTimeout(context.Background(), maxBoardAge)
 	defer cancel()
 	began := time.Now()
-	if t.catchUp(ctx, began) == nil {
+	if t.catchUp(ctx, began) == nil && t.readNames(ctx) == nil {
 		t.count(began)
 	}
 }

@@ -111,7 +111,7 @@ func (s *Service) say(ctx context.Context, r Request[Utterance]) (shown protocol
 	if err != nil {
 		return shown, err
 	}
-	message, err := s.chat.Post(ctx, chat.Post{Room: t.id, Player: r.By, ID: r.Body.ID, Text: r.Body.Text}, func() (err error) {
+	message, err := s.Chat.Post(ctx, chat.Post{Room: t.ID, Player: r.By, ID: r.Body.ID, Text: r.Body.Text}, func() (err error) {
 		t.View(func(*rules.State) { err = t.takeTurn(r.By, time.Now()) })
 		return err
 	})
@@ -145,12 +145,12 @@ func (s *Service) readChat(ctx context.Context, q ChatQuestion) (shown protocol.
 		q.Limit = latestMessages
 	}
 	if err == nil && q.Latest {
-		shown.After, err = s.chat.BeforeLatest(ctx, t.id, q.Limit)
+		shown.After, err = s.Chat.BeforeLatest(ctx, t.ID, q.Limit)
 	}
 	if err != nil {
 		return shown, err
 	}
-	page, err := s.chat.Page(ctx, t.id, shown.After, q.Limit)
+	page, err := s.Chat.Page(ctx, t.ID, shown.After, q.Limit)
 	shown.Messages, shown.Next = make([]protocol.EventMessage, len(page.Messages)), page.Next
 	t.View(func(state *rules.State) {
 		shown.SlowSeconds, shown.Edition = int(slowMode(state).Seconds()), t.edition
@@ -172,16 +172,5 @@ func (s *Service) reportInChat(ctx context.Context, r Request[Complaint]) (struc
 	if err != nil {
 		return done, err
 	}
-	return done, s.moderation.FileInEventChat(ctx, r.Tournament, r.By, r.Body.Player, r.Body.Reason)
-}
-
-// said is how far the chat has come, if the tournament is in memory.
-func (s *Service) said(id string) int {
-	t, open := s.tournaments.GetIfPresent(id)
-	if !open {
-		return 0
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.pace.said
+	return done, s.Reports.FileInEventChat(ctx, r.Tournament, r.By, r.Body.Player, r.Body.Reason)
 }

@@ -3,38 +3,15 @@ package service
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
-	"time"
 
-	"hellapagos/internal/pipeline/bus"
-	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/ballots"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/standings"
 )
 
-const (
-	// networkLifetime outlasts any tournament's entry, and bounds how long an address could be tested against its hash.
-	networkLifetime = 180 * 24 * time.Hour
-	maxMembers      = 20
-)
-
-// networkTag gives a network's tag in this tournament. The tag is random, and is found under a keyed hash of
-// the address. So once that key is shredded, the log's copy of the tag leads nowhere.
-func (t *Tournament) networkTag(ctx context.Context, address string) (string, error) {
-	bucket, key := t.service.networks, t.id+"."+derive(t.key, "network/"+address, 0, 0)
-	tag, _, err := bucket.Get(ctx, key)
-	if errors.Is(err, bus.ErrNotFound) {
-		tag = []byte(ids.New())
-		err = bucket.Create(ctx, key, tag, networkLifetime)
-	}
-	if errors.Is(err, bus.ErrConflict) {
-		tag, _, err = bucket.Get(ctx, key)
-	}
-	return string(tag), err
-}
+const maxMembers = 20
 
 // networkOf is an entrant's tag. Someone who was erased has none.
 func (t *Tournament) networkOf(number int) string {
@@ -44,23 +21,14 @@ func (t *Tournament) networkOf(number int) string {
 	return ""
 }
 
-// shredNetwork forgets which address an erased entrant's tag stands for, unless others still bear the tag.
-func (t *Tournament) shredNetwork(ctx context.Context, erased int) error {
-	var tag string
+// UnusedTag gives the tag of an erased entrant's network, unless others still bear it.
+func (t *Tournament) UnusedTag(erased int) (tag string) {
 	t.View(func(state *rules.State) {
-		if e := state.Entrant(erased); e != nil && e.Network != 0 && len(t.onNetworks()[e.Network]) == 0 {
+		if e := state.Entrant(erased); e.Network != 0 && len(t.onNetworks()[e.Network]) == 0 {
 			tag = state.Networks[e.Network-1].Tag
 		}
 	})
-	if tag == "" {
-		return nil
-	}
-	return t.service.networks.Each(ctx, t.id+".*", 0, func(key string, stored []byte, _ uint64) error {
-		if string(stored) == tag {
-			return t.service.networks.Shred(ctx, key)
-		}
-		return nil
-	})
+	return tag
 }
 
 // onNetworks lists the entrants of each network.
@@ -92,7 +60,7 @@ func (t *Tournament) findFlags() (flags []protocol.Flag) {
 
 func (s *Service) flags(ctx context.Context, q Question) (protocol.FlagsPage, error) {
 	page, pager := protocol.FlagsPage{Flags: []protocol.Flag{}}, newPager(q)
-	t, err := s.openAsOrganiser(ctx, q)
+	t, err := s.OpenAsOrganiser(ctx, q.Tournament, q.By)
 	if err != nil {
 		return page, err
 	}

@@ -9,6 +9,7 @@ import (
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/standings"
+	"hellapagos/internal/tournament/texts"
 )
 
 const (
@@ -25,7 +26,7 @@ func (s *Service) overview(ctx context.Context, q Question) (shown protocol.Tour
 	// The caller's own status is always the newest, so MinVersion need not cost a count of a large field.
 	t.ViewRanked(0, func(state *rules.State, board *standings.Board) {
 		shown = protocol.Tournament{
-			ID: t.id, Version: t.fold.Version, Status: state.Status, TournamentPlan: state.Plan, Commitment: state.Commitment(), Ruleset: state.Ruleset,
+			ID: t.ID, Version: t.fold.Version, Status: state.Status, TournamentPlan: state.Plan, Commitment: state.Commitment(), Ruleset: state.Ruleset,
 			Entrants: state.Census.Listed, Ready: state.Census.Active, Pending: state.Census.Pending, You: t.you(q.By, board),
 			Owner: protocol.Person{Player: state.Owner}, Organisers: []protocol.Person{}, Announcements: latest(state, state.Announced),
 		}
@@ -35,10 +36,10 @@ func (s *Service) overview(ctx context.Context, q Question) (shown protocol.Tour
 		}
 		showProgress(state, &shown)
 		if len(state.Rounds) > 0 {
-			shown.StartedAt = startOf(state)
+			shown.StartedAt = new(state.Rounds[0].Began)
 		}
 		if state.Next != nil {
-			shown.RepeatedAs = t.nextID()
+			shown.RepeatedAs = t.Key.NextID()
 		}
 		if state.Finished() {
 			// Not before: the seed would tell the deal of a game that is still being aborted.
@@ -51,7 +52,7 @@ func (s *Service) overview(ctx context.Context, q Question) (shown protocol.Tour
 	})
 	shown.Name, err = t.Text(ctx, named)
 	err = errors.Join(err, t.readAnnouncements(ctx, &shown.Announcements), s.name(ctx, &shown.Owner), t.readPlanTexts(ctx, &shown))
-	err = errors.Join(err, s.nameSeason(ctx, &shown), s.hideUnmade(ctx, &shown))
+	err = errors.Join(err, s.nameSeason(ctx, &shown), t.hideUnmade(ctx, &shown))
 	if shown.You != nil {
 		err = errors.Join(err, t.readAnnouncements(ctx, &shown.You.Messages))
 	}
@@ -62,9 +63,37 @@ func (s *Service) overview(ctx context.Context, q Question) (shown protocol.Tour
 }
 
 func (s *Service) name(ctx context.Context, person *protocol.Person) (err error) {
-	person.Name, err = s.players.Name(ctx, person.Player)
+	person.Name, err = s.Players.Name(ctx, person.Player)
 	return err
 }
+
+func (t *Tournament) readPlanTexts(ctx context.Context, shown *protocol.Tournament) (err error) {
+	shown.Description, err = t.load(ctx, texts.DescriptionOf)
+	if err == nil && shown.Question != "" {
+		shown.Question, err = t.PlanText(ctx, texts.Question)
+	}
+	if err == nil && shown.Conditions.HasPassword && shown.You != nil && shown.You.Organiser {
+		shown.Conditions.Password, err = t.PlanText(ctx, texts.Password)
+	}
+	return err
+}
+
+// hideUnmade leaves out a next tournament that is planned, and not yet created.
+func (t *Tournament) hideUnmade(ctx context.Context, shown *protocol.Tournament) error {
+	if shown.RepeatedAs == "" || t.hasNext.Load() {
+		return nil
+	}
+	last, err := t.service.Bus.LastSeq(ctx, rules.Log(shown.RepeatedAs))
+	if last == 0 {
+		shown.RepeatedAs = ""
+	} else {
+		t.NoteNext()
+	}
+	return err
+}
+
+// NoteNext tells open pages that the series' next tournament exists.
+func (t *Tournament) NoteNext() { t.hasNext.Store(true) }
 
 func showProgress(state *rules.State, shown *protocol.Tournament) {
 	from, to := state.RoundTables(len(state.Rounds))
@@ -122,14 +151,14 @@ func (t *Tournament) you(player string, board *standings.Board) *protocol.Tourna
 		standing.Status, you.Standing = state.StatusOf(e), &standing
 		you.Messages, you.Muted, you.Called = latest(state, e.Messages), e.Muted, state.HasCalled(number)
 		if e.Busy {
-			you.Game = rules.GameID(t.id, state.PlaceOf(int(e.Tables[len(e.Tables)-1])))
+			you.Game = rules.GameID(t.ID, state.PlaceOf(int(e.Tables[len(e.Tables)-1])))
 		}
 	}
 	if you.Organiser {
 		for _, call := range state.Calls[:min(len(state.Calls), maxCalls)] {
 			you.Calls = append(you.Calls, protocol.OrganiserCall{
 				Entrant: call.Entrant, Name: t.register.Label(call.Entrant).Name, At: call.At,
-				Round: call.Place.Round, Table: call.Place.Table, Game: rules.GameID(t.id, call.Place),
+				Round: call.Place.Round, Table: call.Place.Table, Game: rules.GameID(t.ID, call.Place),
 			})
 		}
 	}

@@ -7,13 +7,16 @@ import (
 	"strconv"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/standings"
 )
 
 const (
-	defaultLimit = 50
+	defaultLimit  = 50
+	answersAtOnce = 32
 	// pageBytes keeps an answer within one bus message. JSON takes up to 6 bytes for a byte of text.
 	pageBytes   = 800 << 10
 	itemBytes   = 420
@@ -110,7 +113,7 @@ func (t *Tournament) standings(board *standings.Board, q Question) (answer Stand
 
 func (s *Service) entrants(ctx context.Context, q Question) (protocol.EntrantsPage, error) {
 	page, pager := protocol.EntrantsPage{Entrants: []protocol.EntrantDetail{}}, newPager(q)
-	t, err := s.openAsOrganiser(ctx, q)
+	t, err := s.OpenAsOrganiser(ctx, q.Tournament, q.By)
 	if err != nil {
 		return page, err
 	}
@@ -148,7 +151,7 @@ func (t *Tournament) detail(board *standings.Board, number int) protocol.Entrant
 		Unclaimed: e.Kept, Muted: e.Muted, Network: t.networkOf(number),
 	}
 	if e.Import != 0 {
-		detail.Code = linkCode(t.key, number, e.Link)
+		detail.Code = t.Key.Link(number, e.Link)
 	}
 	return detail
 }
@@ -193,7 +196,7 @@ func (t *Tournament) findTables(q Question) (indexes []int) {
 func (t *Tournament) table(index int) protocol.TournamentTable {
 	table, place := t.state.Tables[index], t.state.PlaceOf(index)
 	shown := protocol.TournamentTable{
-		Round: place.Round, Table: place.Table, Stage: t.state.Rounds[place.Round-1].Stage, Game: rules.GameID(t.id, place),
+		Round: place.Round, Table: place.Table, Stage: t.state.Rounds[place.Round-1].Stage, Game: rules.GameID(t.ID, place),
 		Status: protocol.TableOpen, SeatedAt: time.UnixMilli(table.SeatedAt).UTC(),
 	}
 	closed := table.Status != protocol.TableOpen
@@ -209,4 +212,32 @@ func (t *Tournament) table(index int) protocol.TournamentTable {
 		})
 	}
 	return shown
+}
+
+// addAnswers reads the answers of a page's entrants, and shortens the page if they would not fit.
+func (t *Tournament) addAnswers(ctx context.Context, page *protocol.EntrantsPage) error {
+	var entrants []rules.Entrant
+	t.View(func(state *rules.State) {
+		for i := 0; i < len(page.Entrants) && state.Plan.Question != ""; i++ {
+			entrants = append(entrants, *state.Entrant(page.Entrants[i].Entrant))
+		}
+	})
+	reads, ctx := errgroup.WithContext(ctx)
+	reads.SetLimit(answersAtOnce)
+	for i, entrant := range entrants {
+		reads.Go(func() (err error) {
+			page.Entrants[i].Answer, err = t.service.Texts.Answer(ctx, t.ID, entrant)
+			return err
+		})
+	}
+	err := reads.Wait()
+	used := 0
+	for i, entrant := range page.Entrants[:len(entrants)] {
+		used += itemBytes + escapeBytes*len(entrant.Name+entrant.Team+entrant.Ref+entrant.Code+entrant.Answer)
+		if used > pageBytes {
+			page.Entrants, page.Next = page.Entrants[:i], strconv.Itoa(page.Entrants[i-1].Entrant)
+			break
+		}
+	}
+	return err
 }

@@ -48,14 +48,18 @@ func (s *Service) progress(ctx context.Context, q Question) (mark Mark, _ error)
 	if !ids.Valid(q.Tournament) {
 		return mark, errNoTournament
 	}
-	err := s.partition.Peek(ctx, decider.Key{Kind: rules.Kind.Name, ID: q.Tournament}, func(fold *decider.Fold) error {
+	err := s.partition.Peek(ctx, rules.Log(q.Tournament), func(fold *decider.Fold) error {
 		state, _ := fold.State.(*rules.State)
 		headline := fmt.Sprint(state.Status, len(state.Rounds), state.Playing, state.Waiting, state.Finished(), state.Until.Unix(), len(state.Audit), len(state.Calls))
 		mark = Mark{Version: fold.Version, Headline: headline, Entrants: state.Census.Listed}
 		return nil
 	})
-	_, repeatPending := s.repeating.Load(q.Tournament)
-	mark.Headline, mark.Said = fmt.Sprint(mark.Headline, repeatPending), s.said(q.Tournament)
+	if t, open := s.tournaments.GetIfPresent(q.Tournament); open {
+		t.View(func(*rules.State) { mark.Said = t.pace.said })
+		if t.hasNext.Load() {
+			mark.Headline += " next"
+		}
+	}
 	return mark, err
 }
 

@@ -7,7 +7,6 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
-	"hellapagos/internal/tournament/roster"
 )
 
 // What the service answers. Put each with Ask.
@@ -18,8 +17,6 @@ var (
 	Standings = rpc.Read[Question, StandingsAnswer]{Name: "tournament-standings"}
 	// Tables is a page of tables: by Round, Entrant or Open.
 	Tables = rpc.Read[Question, protocol.TablesPage]{Name: "tournament-tables"}
-	// List is a page of the public tournaments, or of By's. It names no tournament.
-	List = rpc.Read[Question, protocol.TournamentList]{Name: "tournament-list"}
 
 	// Entrants, Audit, Reports, Flags and Review refuse unless By is an organiser, and RecoveryCode unless the owner.
 	Entrants     = rpc.Read[Question, protocol.EntrantsPage]{Name: "tournament-entrants"}
@@ -28,18 +25,6 @@ var (
 	Review       = rpc.Read[Question, ReviewPart]{Name: "tournament-review"}
 	Flags        = rpc.Read[Question, protocol.FlagsPage]{Name: "tournament-flags"}
 	RecoveryCode = rpc.Read[Question, string]{Name: "tournament-recovery-code"}
-
-	// Create makes a tournament. Command, Claim and Recover answer with the version that they were stored at.
-	Create  = rpc.Write[Request[protocol.NewTournament], protocol.TournamentCreated]{Name: "tournament-create"}
-	Command = rpc.Write[Request[protocol.TournamentCommand], int]{Name: "tournament-command"}
-	Claim   = rpc.Write[Request[Code], int]{Name: "tournament-claim"}
-	Recover = rpc.Write[Request[Code], int]{Name: "tournament-recover"}
-	// SendRows carries a roster to the service in pieces, and Import brings the last.
-	SendRows = rpc.Write[Request[Piece], struct{}]{Name: "tournament-rows"}
-	Import   = rpc.Write[Request[Piece], Imported]{Name: "tournament-import"}
-
-	summary      = rpc.Read[Question, *protocol.TournamentSummary]{Name: "tournament-summary"}
-	blankEntrant = rpc.Write[Question, struct{}]{Name: "tournament-blank"}
 )
 
 // askTimeout outlasts a command's wait for its verdict, and the reading of a large tournament's log.
@@ -68,8 +53,6 @@ type Question struct {
 	Table   int                    `json:"table,omitempty"`
 	Entrant int                    `json:"entrant,omitempty"`
 	Open    bool                   `json:"open,omitempty"`
-	// Upcoming keeps a List to the tournaments that are running or yet to start.
-	Upcoming bool `json:"upcoming,omitempty"`
 	// Pin keeps the board for a while, so that later pages can name its version as Pinned.
 	Pin    bool `json:"pin,omitempty"`
 	Pinned int  `json:"pinned,omitempty"`
@@ -99,33 +82,3 @@ type Request[Body any] struct {
 }
 
 func (r Request[Body]) about() string { return r.Tournament }
-
-// Code is a personal link's code, or a recovery code.
-type Code struct {
-	Code    string `json:"code"`
-	Entropy string `json:"entropy,omitempty" doc:"claim: up to 64 characters that are mixed into your deals"`
-	Answer  string `json:"answer,omitempty" doc:"claim: the answer to the tournament's question"`
-}
-
-// Piece is a part of an upload. Offset counts the rows that were sent before it.
-type Piece struct {
-	Upload string           `json:"upload"`
-	Offset int              `json:"offset"`
-	Rows   []roster.Entrant `json:"rows,omitempty"`
-	DryRun bool             `json:"dry_run,omitempty"`
-	Lacks  Lacks            `json:"lacks,omitzero"`
-}
-
-// Lacks says which columns a file doesn't have.
-type Lacks struct {
-	Team   bool `json:"team,omitempty"`
-	Rating bool `json:"rating,omitempty"`
-}
-
-// Imported says what an upload changed, or would change.
-type Imported struct {
-	Added   int `json:"added"`
-	Updated int `json:"updated"`
-	// Changes has a letter for each row, so that it fits one message. Read it with ChangeOf.
-	Changes string `json:"changes,omitempty"`
-}

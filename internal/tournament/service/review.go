@@ -19,14 +19,14 @@ const (
 )
 
 func (s *Service) reports(ctx context.Context, q Question) (protocol.ReportsPage, error) {
-	if _, err := s.openAsOrganiser(ctx, q); err != nil {
+	if _, err := s.OpenAsOrganiser(ctx, q.Tournament, q.By); err != nil {
 		return protocol.ReportsPage{}, err
 	}
 	return s.findReports(ctx, moderation.Scope{Tournament: q.Tournament}, q.Cursor, cmp.Or(q.Limit, defaultLimit))
 }
 
 func (s *Service) findReports(ctx context.Context, scope moderation.Scope, after string, limit int) (protocol.ReportsPage, error) {
-	found, err := s.moderation.Page(ctx, scope, after, limit)
+	found, err := s.Reports.Page(ctx, scope, after, limit)
 	if err != nil {
 		return protocol.ReportsPage{}, err
 	}
@@ -60,13 +60,13 @@ func (s *Service) review(ctx context.Context, q Question) (review ReviewPart, er
 		return review, err
 	}
 	game := review.Table.Game
-	talk, err := s.chat.Page(ctx, game, uint64(max(q.After, 0)), reviewMessages)
+	talk, err := s.Chat.Page(ctx, game, uint64(max(q.After, 0)), reviewMessages)
 	review.Chat = talk.Messages
 	review.ChatNext, _ = strconv.Atoi(talk.Next)
 	if err != nil || q.After > 0 {
 		return review, err
 	}
-	log, err := s.conn.Log(ctx, decider.Key{Kind: decider.Game, ID: game})
+	log, err := s.Bus.Log(ctx, decider.Key{Kind: decider.Game, ID: game})
 	if err != nil {
 		return review, err
 	}
@@ -76,7 +76,7 @@ func (s *Service) review(ctx context.Context, q Question) (review ReviewPart, er
 	if review.Rounds, err = view.Review(game, log); err != nil {
 		return review, err
 	}
-	last, err := frames.View(ctx, s.conn, game)
+	last, err := frames.View(ctx, s.Bus, game)
 	if err != nil {
 		return review, err
 	}

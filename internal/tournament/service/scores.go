@@ -22,7 +22,7 @@ func (s *Service) scores(ctx context.Context, q season.ScoresQuestion) (page sea
 	var over bool
 	describe := func(state *rules.State) {
 		named, over = state.Named, state.Status == protocol.TournamentOver
-		page = season.ScoresPage{Seq: t.fold.LastSeq, Season: state.Plan.Season, Public: state.Plan.Public, Summary: summaryOf(state)}
+		page = season.ScoresPage{Seq: t.fold.LastSeq, Season: state.Plan.Season, Public: state.Plan.Public, Summary: state.Summary()}
 	}
 	t.View(describe)
 	for counted := !over; !counted; {
@@ -57,28 +57,11 @@ func (t *Tournament) addScores(page *season.ScoresPage, board *standings.Board, 
 	}
 }
 
-// admitToSeason checks that the season, if there is one, is the player's.
-func (s *Service) admitToSeason(ctx context.Context, id, player, tournament string) error {
-	if id == "" {
-		return nil
-	}
-	return s.seasons.Admit(ctx, id, player, tournament)
-}
-
-func (s *Service) admitAsOwner(ctx context.Context, t *Tournament, r Request[protocol.TournamentCommand]) error {
-	var owner string
-	t.View(func(state *rules.State) { owner = state.Owner })
-	if r.By != owner {
-		return nil // The log refuses it.
-	}
-	return s.admitToSeason(ctx, r.Body.Season, r.By, t.id)
-}
-
 func (s *Service) nameSeason(ctx context.Context, shown *protocol.Tournament) error {
 	if shown.Season == "" {
 		return nil
 	}
-	found, err := s.seasons.Get(ctx, shown.Season)
+	found, err := s.Seasons.Get(ctx, shown.Season)
 	shown.SeasonName = found.Name
 	return err
 }

@@ -1,16 +1,12 @@
 package service
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"slices"
 	"sync/atomic"
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/cache"
-	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
@@ -78,13 +74,22 @@ func (s *Seats) Forget(player string) {
 }
 
 func (s *Service) seatLabels(ctx context.Context, q Question) (protocol.SeatLabels, error) {
-	return read(ctx, s, q.Tournament, func(t *Tournament) (protocol.SeatLabels, error) {
-		labels := protocol.SeatLabels{}
-		index, seated := t.state.IndexOf(rules.Place{Round: q.Round, Table: q.Table})
-		if !seated {
-			return labels, nil
+	t, err := s.OpenFold(ctx, q.Tournament)
+	if err != nil {
+		return nil, err
+	}
+	var seated []int
+	t.View(func(state *rules.State) {
+		if index, found := state.IndexOf(rules.Place{Round: q.Round, Table: q.Table}); found {
+			seated = state.Tables[index].Entrants
 		}
-		for _, number := range t.state.Tables[index].Entrants {
+	})
+	if err := t.readTableNames(ctx, seated); err != nil {
+		return nil, err
+	}
+	labels := protocol.SeatLabels{}
+	t.View(func(*rules.State) {
+		for _, number := range seated {
 			e := t.state.Entrant(number)
 			label := protocol.SeatLabel{Entrant: number, Hidden: e.NameHidden, Muted: e.Muted}
 			hidden := t.register.IsHidden(t.state, number)
@@ -102,35 +107,6 @@ func (s *Service) seatLabels(ctx context.Context, q Question) (protocol.SeatLabe
 				labels[player] = label
 			}
 		}
-		return labels, nil
 	})
-}
-
-// announceEntrant has every table and page that shows an entrant drawn again.
-func (s *Service) announceEntrant(ctx context.Context, id string, number int) error {
-	players, err := read(ctx, s, id, func(t *Tournament) ([]string, error) {
-		e := t.state.Entrant(number)
-		if e == nil {
-			return nil, nil
-		}
-		t.stale[number], t.edition = true, ids.New()
-		// With no player yet, any ID will do to make the gateways drop their cached standings.
-		return append([]string{cmp.Or(e.LastPlayer(), id)}, e.Former...), nil
-	})
-	for _, player := range players {
-		err = errors.Join(err, s.players.Announce(player))
-	}
-	return err
-}
-
-// announceHandover is for a claim, which may have taken a seat from another device.
-func (s *Service) announceHandover(ctx context.Context, id string, number int) error {
-	former, err := read(ctx, s, id, func(t *Tournament) ([]string, error) {
-		t.stale[number] = true
-		return slices.Clone(t.state.Entrant(number).Former), nil
-	})
-	for _, player := range former {
-		err = errors.Join(err, s.players.Announce(player))
-	}
-	return err
+	return labels, nil
 }

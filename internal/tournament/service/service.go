@@ -1,122 +1,97 @@
-// Package service answers the gateways for the tournaments of one projector's partition, and passes their
-// commands on. It keeps what must stay out of the log: rosters, people's words, and each tournament's key.
+// Package service holds the tournaments of one projector's partition in memory, with their names and
+// standings, and answers what is asked of them. Whatever changes one opens it here, and sends one command.
 package service
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/chat"
 	"hellapagos/internal/people/moderation"
-	"hellapagos/internal/people/signin"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/cache"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/pipeline/rpc"
-	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/rosterstore"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/season"
+	"hellapagos/internal/tournament/texts"
 )
 
 const (
 	// A tournament that nobody asks about leaves memory. Its names are read again when someone does.
 	maxTournaments = 128
 	idleTime       = 10 * time.Minute
-	maxTexts       = 2000
 )
 
 var errNoTournament = protocol.Refuse(protocol.NotFound, "there is no such tournament")
 
-// Service serves the tournaments of one partition, for as long as this process owns it.
-type Service struct {
-	partition  *projector.Partition
-	conn       *bus.Conn
-	players    *account.Directory
-	chat       *chat.Service
-	moderation *moderation.Service
-
-	rosters     rosterStore
-	words, keys vault.Bucket
-	// answers has "TOURNAMENT.PLAYER", and networks "TOURNAMENT.HASH" for each network's tag.
-	answers, networks vault.Bucket
-	// providers has "TOURNAMENT.HASH" for each account at the provider, with the player whom it let in.
-	providers vault.Bucket
-	signIns   *signin.Store
-	// index has "PLAYER.TOURNAMENT" for each that a player tried to enter or may run, and publicIndex the public ones.
-	index, publicIndex vault.Bucket
-	// endedIndex has those that a list has seen ended, and repeats those whose next one is yet to be created.
-	endedIndex, repeats vault.Bucket
-	seasons             season.Store
-	// repeating has this partition's repeats, each with the time before which it is not tried again.
-	repeating sync.Map
-
-	public      publicList
-	tournaments *cache.Cache[string, *Tournament]
-	listings    *cache.Cache[string, listing]
-	// texts holds what was read from words, by its key.
-	texts *cache.Cache[string, string]
+// Stores are what the partitions of a process share.
+type Stores struct {
+	Bus     *bus.Conn
+	Players *account.Directory
+	Chat    *chat.Service
+	Reports *moderation.Service
+	Texts   *texts.Store
+	Rosters rosterstore.Store
+	Seasons season.Store
 }
 
-// New makes the service of a partition that has caught up.
-func New(partition *projector.Partition, players *account.Directory, talk *chat.Service, reports *moderation.Service) *Service {
-	conn := partition.Bus
-	return &Service{
-		partition: partition, conn: conn, players: players, chat: talk, moderation: reports,
-		rosters: rosterStore{vault.NewBucket(conn, "roster")}, words: vault.NewBucket(conn, "tournament-words"), keys: vault.NewBucket(conn, "tournament-key"),
-		answers: vault.NewBucket(conn, "tournament-answer"), networks: vault.NewBucket(conn, "tournament-network"),
-		providers: vault.NewBucket(conn, "tournament-provider"), signIns: signin.NewStore(conn, players),
-		index: indexOf(conn), publicIndex: vault.NewBucket(conn, "tournament-public"),
-		endedIndex: vault.NewBucket(conn, "tournament-ended"), repeats: vault.NewBucket(conn, "tournament-repeat"), seasons: season.NewStore(conn),
-		public: publicList{ended: map[string]bool{}},
-		tournaments: cache.New[string, *Tournament](cache.Options{
-			Size: maxTournaments, IdleTime: idleTime,
-		}),
-		listings: cache.New[string, listing](cache.Options{Size: maxListings}),
-		texts:    cache.New[string, string](cache.Options{Size: maxTexts}),
+// Service serves the tournaments of one partition, for as long as this process owns it.
+type Service struct {
+	Stores
+	partition   *projector.Partition
+	tournaments *cache.Cache[string, *Tournament]
+}
+
+// New makes the service of a partition that has caught up. Have the directory call Forget.
+func New(partition *projector.Partition, stores Stores) *Service {
+	return &Service{stores, partition, cache.New[string, *Tournament](cache.Options{Size: maxTournaments, IdleTime: idleTime})}
+}
+
+// Endpoints are the requests that the service answers for its partition.
+func (s *Service) Endpoints() rpc.Service {
+	return rpc.Service{
+		Overview.By(s.overview), Standings.By(s.standings), Entrants.By(s.entrants), Tables.By(s.tables),
+		Chat.By(s.readChat), Say.By(s.say), Report.By(s.reportInChat),
+		Progress.By(s.progress), Yous.By(s.yous), season.Scores.By(s.scores), seatsQuery.By(s.seatLabels), airingQuery.By(s.airing),
+		Audit.By(s.audit), Reports.By(s.reports), Review.By(s.review), Flags.By(s.flags), RecoveryCode.By(s.recoveryCode),
 	}
 }
 
-func indexOf(conn *bus.Conn) vault.Bucket { return vault.NewBucket(conn, "tournament-of") }
-
-// Run answers until ctx ends, with the endpoints of those who read through this service too.
-func (s *Service) Run(ctx context.Context, others rpc.Service) error {
-	defer s.players.OnForget(s.forget)()
-	ctx, stop := context.WithCancel(ctx)
-	var repeater sync.WaitGroup
-	defer repeater.Wait()
-	defer stop()
-	repeater.Go(func() { s.keepRepeating(ctx) })
-	return append(rpc.Service{
-		Create.By(s.create), Command.By(s.command), Claim.By(s.claim), Recover.By(s.recoverOwnership), RecoveryCode.By(s.recoveryCode),
-		SendRows.By(s.receiveRows), Import.By(s.importRoster), blankEntrant.By(s.blankEntrant),
-		Overview.By(s.overview), summary.By(s.summary), List.By(s.list),
-		Standings.By(s.standings), Entrants.By(s.entrants), Tables.By(s.tables),
-		Chat.By(s.readChat), Say.By(s.say), Report.By(s.reportInChat),
-		season.Scores.By(s.scores), createSequel.By(s.createSequel), timingsQuery.By(s.timings),
-		Progress.By(s.progress), Yous.By(s.yous),
-		Audit.By(s.audit), Reports.By(s.reports), Review.By(s.review), Flags.By(s.flags), seatsQuery.By(s.seatLabels), airingQuery.By(s.airing),
-	}, others...).RunOwner(ctx, s.conn, s.partition.Number)
-}
-
-// Open gives a tournament that holds all that its log held at the call.
-func (s *Service) Open(ctx context.Context, id string) (*Tournament, error) {
+// OpenFold gives a tournament that holds all that its log held at the call. It does not wait for players'
+// names, which in a large field take seconds after a restart.
+func (s *Service) OpenFold(ctx context.Context, id string) (*Tournament, error) {
 	asked := time.Now()
 	if !ids.Valid(id) {
 		return nil, errNoTournament
 	}
 	// An ID that names no tournament is not kept, so it pushes none out.
 	t, err := s.tournaments.Get(ctx, id, func(ctx context.Context, id string) (*Tournament, error) {
-		t := &Tournament{id: id, service: s, edition: ids.New(), uploads: map[string]upload{}, stale: map[int]bool{}, pace: newPace()}
+		t := &Tournament{ID: id, service: s, edition: ids.New(), stale: map[int]bool{}, pace: newPace()}
 		return t, t.readFold(ctx)
 	})
 	if err != nil {
 		return nil, err
 	}
 	return t, t.catchUp(ctx, asked)
+}
+
+// Open is an OpenFold with every entrant's name.
+func (s *Service) Open(ctx context.Context, id string) (*Tournament, error) {
+	t, err := s.OpenFold(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return t, t.readNames(ctx)
+}
+
+// OpenAsOrganiser is an Open that refuses anyone else.
+func (s *Service) OpenAsOrganiser(ctx context.Context, id, player string) (*Tournament, error) {
+	return read(ctx, s, id, func(t *Tournament) (*Tournament, error) { return t, t.checkOrganiser(player) })
 }
 
 // read opens a tournament, and calls look as View does.
@@ -128,7 +103,11 @@ func read[Answer any](ctx context.Context, s *Service, id string, look func(*Tou
 	return answer, err
 }
 
-// openAsOrganiser is an Open that refuses anyone else.
-func (s *Service) openAsOrganiser(ctx context.Context, q Question) (*Tournament, error) {
-	return read(ctx, s, q.Tournament, func(t *Tournament) (*Tournament, error) { return t, t.checkOrganiser(q.By) })
+func (s *Service) recoveryCode(ctx context.Context, q Question) (string, error) {
+	return read(ctx, s, q.Tournament, func(t *Tournament) (string, error) {
+		if q.By != t.state.Owner {
+			return "", rules.ErrNotOwner
+		}
+		return t.Key.Recovery(t.state.Recovery), nil
+	})
 }

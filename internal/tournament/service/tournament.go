@@ -2,32 +2,32 @@ package service
 
 import (
 	"context"
-	"errors"
-	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"hellapagos/internal/people/account"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/codes"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/standings"
+	"hellapagos/internal/tournament/texts"
 )
-
-// namesAtOnce is how many players' names are read before the work so far is kept.
-const namesAtOnce = 2000
 
 // Tournament is the projector's fold of a tournament's log, with what is kept beside the log.
 type Tournament struct {
-	id      string
+	ID      string
 	service *Service
-	// key makes its links and codes. It is set before the tournament is first opened, and never changes.
-	key []byte
+	// Key makes its links and codes. It is set before the tournament is first opened, and never changes.
+	Key codes.Key
 
-	// loading is held to read from the bus. It guards checked, which is when the latest complete catch-up began.
+	// loading is held to read the log and rosters. It guards checked, which is when the latest complete catch-up began.
 	loading sync.Mutex
 	checked time.Time
+	// naming is held to read players' names. isNamed says that the whole field's have been read once.
+	naming            sync.Mutex
+	isNamed, isNaming atomic.Bool
 	// counting is held to count the standings.
 	counting sync.Mutex
 
@@ -46,11 +46,12 @@ type Tournament struct {
 	// edition changes when a name does, and labelledEdition follows it once the name has been read again.
 	edition, labelledEdition string
 	boards                   boards
-	uploads                  map[string]upload
-	pace                     pace
+	// seatedEarly are the entrants whose table was labelled before the field was.
+	seatedEarly []int
+	// hasNext says that the series' next tournament is known to exist.
+	hasNext atomic.Bool
+	pace    pace
 }
-
-func keyOf(id string) decider.Key { return decider.Key{Kind: decider.Tournament, ID: id} }
 
 // View calls look with the tournament locked. The partition's games wait for it, so it must be quick, and
 // never wait for the bus.
@@ -58,6 +59,17 @@ func (t *Tournament) View(look func(*rules.State)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.service.partition.Locked(func() { look(t.state) })
+}
+
+// ViewRoster calls look with a copy of the entrants, so that the partition doesn't wait for it.
+func (t *Tournament) ViewRoster(look func(entrants *rules.State, register *standings.Register)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	var entrants rules.State
+	t.service.partition.Locked(func() {
+		entrants = rules.State{Entrants: slices.Clone(t.state.Entrants), Imports: t.state.Imports[:t.imports]}
+	})
+	look(&entrants, &t.register)
 }
 
 // catchUp reads what is new, unless a read that began after asked has done so.
@@ -68,19 +80,17 @@ func (t *Tournament) catchUp(ctx context.Context, asked time.Time) error {
 		return nil
 	}
 	began := time.Now()
-	last, err := t.service.conn.LastSeq(ctx, keyOf(t.id))
+	last, err := t.service.Bus.LastSeq(ctx, rules.Log(t.ID))
 	var behind bool
-	var edition string
-	t.View(func(*rules.State) { behind, edition = t.fold.LastSeq < last, t.edition })
+	t.View(func(*rules.State) { behind = t.fold.LastSeq < last })
 	if err == nil && behind {
 		err = t.readFold(ctx)
 	}
 	if err == nil {
-		err = errors.Join(t.readRosters(ctx), t.readNames(ctx))
+		err = t.readRosters(ctx)
 	}
 	if err == nil {
 		t.checked = began
-		t.View(func(*rules.State) { t.labelledEdition = edition })
 	}
 	return err
 }
@@ -88,101 +98,26 @@ func (t *Tournament) catchUp(ctx context.Context, asked time.Time) error {
 // readFold waits for the partition's fold. It is kept when the partition lets a finished log go.
 func (t *Tournament) readFold(ctx context.Context) error {
 	var shared *decider.Fold
-	err := t.service.partition.Read(ctx, keyOf(t.id), func(fold *decider.Fold) error {
-		shared = fold
+	var state *rules.State
+	var keyPrefix string
+	err := t.service.partition.Read(ctx, rules.Log(t.ID), func(fold *decider.Fold) error {
+		state, _ = fold.State.(*rules.State)
+		shared, keyPrefix = fold, state.CreationKey("")
 		return nil
 	})
 	if protocol.CodeOf(err) == protocol.NotFound {
 		return errNoTournament
 	}
-	if err == nil && t.key == nil {
-		t.key, _, err = t.service.keys.Get(ctx, t.id)
+	if err == nil && t.Key == nil {
+		t.Key, err = codes.LoadKey(ctx, t.service.Bus, t.ID, keyPrefix)
 	}
 	if err != nil {
 		return err
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.fold = shared
-	t.state, _ = shared.State.(*rules.State)
+	t.fold, t.state = shared, state
 	return nil
-}
-
-func (t *Tournament) readRosters(ctx context.Context) error {
-	var unread []rules.Import
-	t.View(func(state *rules.State) {
-		unread = state.Imports[t.imports:]
-		// A place that was given up has no player left whose erasure would remove the name.
-		for ; t.givenUp < len(state.GivenUp); t.givenUp++ {
-			t.register.Set(state.GivenUp[t.givenUp], standings.Label{})
-		}
-	})
-	for _, imported := range unread {
-		labels, err := t.service.rosters.load(ctx, t.id, imported.Batch, len(imported.Entrants))
-		if err != nil {
-			return err
-		}
-		var renamed []string
-		t.View(func(state *rules.State) {
-			for row, entrant := range imported.Entrants {
-				e, before := state.Entrant(entrant), t.register.Label(entrant).Name
-				if len(e.Tables) > 0 && before != "" && before != labels[row].Name {
-					renamed = append(renamed, e.LastPlayer())
-				}
-				t.register.Set(entrant, labels[row])
-			}
-			t.imports++
-		})
-		// Their tables show the roster's name. If this is lost, the tables' labels expire.
-		for _, player := range renamed {
-			_ = t.service.players.Announce(player)
-		}
-	}
-	return nil
-}
-
-// readNames labels the entrants who are new or stale.
-func (t *Tournament) readNames(ctx context.Context) error {
-	for more := true; more; {
-		var numbers []int
-		var players []string
-		t.View(func(state *rules.State) {
-			for ; t.labelled < len(state.Entrants) && len(t.stale) < namesAtOnce; t.labelled++ {
-				t.stale[t.labelled+1] = true
-			}
-			numbers, more = slices.Collect(maps.Keys(t.stale)), t.labelled < len(state.Entrants)
-			for _, number := range numbers {
-				if e := state.Entrant(number); e.Bot == "" && e.LastPlayer() != "" {
-					players = append(players, e.LastPlayer())
-				}
-			}
-			clear(t.stale)
-		})
-		profiles, err := t.service.players.Profiles(ctx, players)
-		t.View(func(state *rules.State) {
-			for _, number := range numbers {
-				if err != nil {
-					t.stale[number] = true
-				} else {
-					t.label(number, profiles[state.Entrant(number).LastPlayer()])
-				}
-			}
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (t *Tournament) label(number int, profile account.Profile) {
-	switch e := t.state.Entrant(number); {
-	case e.Bot != "":
-		t.register.SetBot(number)
-	case e.Import == 0:
-		t.register.Set(number, standings.Label{Name: profile.Name})
-	}
-	t.register.SetHidden(number, profile.Hidden)
 }
 
 func (t *Tournament) checkOrganiser(player string) error {
@@ -192,9 +127,18 @@ func (t *Tournament) checkOrganiser(player string) error {
 	return nil
 }
 
-// isLabelled says that no name in memory is known to be out of date.
-func (t *Tournament) isLabelled() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.edition == t.labelledEdition
+// Text gives the words of a line of the audit log, or "" if they were erased.
+func (t *Tournament) Text(ctx context.Context, number int) (string, error) {
+	return t.load(ctx, func(state *rules.State) texts.Ref { return texts.OfLine(t.ID, state.Audit[number-1]) })
+}
+
+// PlanText gives one of the texts that the tournament was created with.
+func (t *Tournament) PlanText(ctx context.Context, field string) (string, error) {
+	return t.load(ctx, func(state *rules.State) texts.Ref { return texts.First(state, field) })
+}
+
+func (t *Tournament) load(ctx context.Context, find func(*rules.State) texts.Ref) (string, error) {
+	var ref texts.Ref
+	t.View(func(state *rules.State) { ref = find(state) })
+	return t.service.Texts.Load(ctx, ref)
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"time"
 
 	"hellapagos/internal/protocol"
@@ -9,47 +10,14 @@ import (
 // PlanRepeat is the owner's command that no client sends: it settles which tournament comes next.
 const PlanRepeat protocol.TournamentAction = "plan_repeat"
 
-// club is what ties a tournament to others, and what tells of it.
-var club = topic{
+// repeats make a tournament one of a weekly series.
+var repeats = topic{
 	commands: []Command{
-		{Type: protocol.DoDescribe, By: Organiser, fields: "text", afterEnd: true, decide: (*State).onlySay},
-		{Type: protocol.DoOpenChat, By: Organiser, afterEnd: true, decide: (*State).switchChat},
-		{Type: protocol.DoCloseChat, By: Organiser, afterEnd: true, decide: (*State).switchChat},
-		{Type: protocol.DoSetSeason, By: Owner, fields: "season", afterEnd: true, decide: (*State).setSeason},
 		{Type: protocol.DoStopRepeat, By: Owner, afterEnd: true, decide: (*State).stopRepeat},
 		{Type: PlanRepeat, By: Owner, OwnRoute: true, unaudited: true, afterEnd: true, decide: (*State).planRepeat},
 	},
-	events: facts{&ChatSwitched{}, &SeasonSet{}, &RepeatPlanned{}, &RepeatStopped{}},
+	events: facts{&RepeatPlanned{}, &RepeatStopped{}},
 }
-
-// chatAfterEnd leaves time to talk the event over.
-const chatAfterEnd = 24 * time.Hour
-
-func (s *State) switchChat(r request) (facts, error) {
-	return facts{&ChatSwitched{Off: r.Type == protocol.DoCloseChat}}, nil
-}
-
-// ChatAccess is empty for someone who may not read the event's chat.
-func (s *State) ChatAccess(player string, now time.Time) protocol.ChatAccess {
-	e, organiser := s.Entrant(s.NumberOf(player)), s.IsOrganiser(player)
-	entered := e != nil && (e.Out == "" || e.Out == protocol.EntrantNoShow)
-	switch {
-	case s.Plan.NoChat || !entered && !organiser:
-		return ""
-	case s.Ended() && now.Sub(s.EndedAt) > chatAfterEnd:
-		return protocol.ChatEnded
-	case organiser:
-		return protocol.ChatOpen
-	case e.Muted:
-		return protocol.ChatMuted
-	case e.Busy:
-		return protocol.ChatSeated
-	}
-	return protocol.ChatOpen
-}
-
-// setSeason relies on the service, which has checked who owns the season.
-func (s *State) setSeason(r request) (facts, error) { return facts{&SeasonSet{Season: r.Season}}, nil }
 
 // Occurrence is a tournament's place in a weekly series.
 type Occurrence struct {
@@ -61,18 +29,12 @@ type Occurrence struct {
 	Deserted int `json:"deserted,omitempty"`
 }
 
-// RepeatIsDue says that the next tournament should be planned: this one has started, or should have.
-func (s *State) RepeatIsDue(now time.Time) bool {
-	if !s.MayRepeat() {
-		return false
-	}
+// RepeatIsDueAt is when the next tournament should be planned: once this one has started, or should have.
+func (s *State) RepeatIsDueAt() time.Time {
 	if s.Status != protocol.TournamentOpen {
-		return true
+		return time.Time{}
 	}
-	if s.Plan.StartsAt != nil {
-		return !now.Before(*s.Plan.StartsAt)
-	}
-	return !now.Before(s.Occurrence.Start)
+	return *cmp.Or(s.Plan.StartsAt, &s.Occurrence.Start)
 }
 
 // MayRepeat says that a next tournament is yet to be planned. Cancelling the latest one ends the series.
@@ -107,24 +69,6 @@ func checkRepeat(plan protocol.TournamentPlan) error {
 	}
 	return nil
 }
-
-// ChatSwitched turns the event's chat off or on.
-type ChatSwitched struct {
-	Off bool `json:"off"`
-}
-
-func (*ChatSwitched) EventType() string { return "chat_switched" }
-
-func (e *ChatSwitched) apply(s *State, _ time.Time) { s.Plan.NoChat = e.Off }
-
-// SeasonSet makes the tournament count for a season, or for none.
-type SeasonSet struct {
-	Season string `json:"season"`
-}
-
-func (*SeasonSet) EventType() string { return "season_set" }
-
-func (e *SeasonSet) apply(s *State, _ time.Time) { s.Plan.Season = e.Season }
 
 // RepeatPlanned fixes the next tournament's start before it is created, so that whoever creates it makes the same one.
 type RepeatPlanned struct {

@@ -1,4 +1,5 @@
-package service
+// Package rosterstore keeps the names, teams and refs of rosters, which a tournament's log must not hold.
+package rosterstore
 
 import (
 	"context"
@@ -9,22 +10,20 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/tournament/standings"
 )
 
-const (
-	// chunkRows of the longest labels fit one message.
-	chunkRows    = 250
-	writesAtOnce = 16
-)
+// chunkRows of the longest labels fit one message.
+const chunkRows = 250
 
-// rosterStore keeps an upload's labels in chunks, under "TOURNAMENT.BATCH.CHUNK.EDITION". A key is
+// Store keeps an upload's labels in chunks, under "TOURNAMENT.BATCH.CHUNK.EDITION". A key is
 // written once, so that shredding it leaves no copy: an erasure writes the next edition.
-type rosterStore struct{ bucket vault.Bucket }
+type Store struct{ bucket vault.Bucket }
+
+// New needs no set-up.
+func New(conn *bus.Conn) Store { return Store{vault.NewBucket(conn, "roster")} }
 
 type chunk struct {
 	key             string
@@ -32,23 +31,21 @@ type chunk struct {
 	labels          []standings.Label
 }
 
-func (r rosterStore) write(ctx context.Context, id, batch string, c chunk) error {
-	data, _ := json.Marshal(c.labels)
-	return r.bucket.Create(ctx, fmt.Sprintf("%s.%s.%d.%d", id, batch, c.number, c.edition), data, 0)
+func (c chunk) encode(id, batch string) (key string, data []byte) {
+	data, _ = json.Marshal(c.labels)
+	return fmt.Sprintf("%s.%s.%d.%d", id, batch, c.number, c.edition), data
 }
 
-func (r rosterStore) save(ctx context.Context, id, batch string, labels []standings.Label) error {
-	writes, ctx := errgroup.WithContext(ctx)
-	writes.SetLimit(writesAtOnce)
+// Stage has an upload's labels stored, with the stage's ID as their batch.
+func (r Store) Stage(stage *vault.Stage, id string, labels []standings.Label) {
 	for from := 0; from < len(labels); from += chunkRows {
-		c := chunk{number: from / chunkRows, labels: labels[from:min(from+chunkRows, len(labels))]}
-		writes.Go(func() error { return r.write(ctx, id, batch, c) })
+		key, data := chunk{number: from / chunkRows, labels: labels[from:min(from+chunkRows, len(labels))]}.encode(id, stage.ID)
+		stage.Add(r.bucket.Value(key, data, 0))
 	}
-	return writes.Wait()
 }
 
 // chunks gives those that match a pattern, oldest edition first.
-func (r rosterStore) chunks(ctx context.Context, pattern string) (found []chunk, err error) {
+func (r Store) chunks(ctx context.Context, pattern string) (found []chunk, err error) {
 	err = r.bucket.Each(ctx, pattern, 0, func(key string, value []byte, _ uint64) error {
 		c, parts := chunk{key: key}, strings.Split(key, ".")
 		c.number, _ = strconv.Atoi(parts[2])
@@ -63,7 +60,8 @@ func (r rosterStore) chunks(ctx context.Context, pattern string) (found []chunk,
 	return found, err
 }
 
-func (r rosterStore) load(ctx context.Context, id, batch string, rows int) ([]standings.Label, error) {
+// Load gives the labels of an upload that had so many rows.
+func (r Store) Load(ctx context.Context, id, batch string, rows int) ([]standings.Label, error) {
 	found, err := r.chunks(ctx, id+"."+batch+".*.*")
 	labels := make([]standings.Label, rows)
 	for _, c := range found {
@@ -72,8 +70,8 @@ func (r rosterStore) load(ctx context.Context, id, batch string, rows int) ([]st
 	return labels, err
 }
 
-// blank erases a row's name and ref. It goes on until it sees that done, so it can be repeated or raced.
-func (r rosterStore) blank(ctx context.Context, id, batch string, row int) error {
+// Blank erases a row's name and ref. It goes on until it sees that done, so it can be repeated or raced.
+func (r Store) Blank(ctx context.Context, id, batch string, row int) error {
 	for {
 		editions, err := r.chunks(ctx, fmt.Sprintf("%s.%s.%d.*", id, batch, row/chunkRows))
 		if err != nil || len(editions) == 0 {
@@ -84,7 +82,8 @@ func (r rosterStore) blank(ctx context.Context, id, batch string, row int) error
 		case label.Name != "" || label.Ref != "":
 			label.Name, label.Ref = "", ""
 			newest.edition++
-			err = r.write(ctx, id, batch, newest)
+			key, data := newest.encode(id, batch)
+			err = r.bucket.Create(ctx, key, data, 0)
 		case len(editions) > 1:
 			err = r.bucket.Shred(ctx, editions[0].key)
 		default:
@@ -94,14 +93,4 @@ func (r rosterStore) blank(ctx context.Context, id, batch string, row int) error
 			return err
 		}
 	}
-}
-
-// discard shreds the chunks of the batches that will never be imported.
-func (r rosterStore) discard(ctx context.Context, id string, abandoned func(batch string) bool) error {
-	return r.bucket.Each(ctx, id+".*.*.*", 0, func(key string, _ []byte, _ uint64) error {
-		if abandoned(strings.Split(key, ".")[1]) {
-			return r.bucket.Shred(ctx, key)
-		}
-		return nil
-	})
 }

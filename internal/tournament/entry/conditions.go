@@ -1,33 +1,28 @@
-package service
+package entry
 
 import (
 	"context"
 	"crypto/hmac"
 	"slices"
-	"strconv"
 	"time"
 
 	"hellapagos/internal/people/history"
 	"hellapagos/internal/people/signin"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/service"
+	"hellapagos/internal/tournament/texts"
 )
 
-var (
-	errNoProvider = protocol.RefuseEntry("provider",
-		"this tournament is for players who sign in through the site's provider; add it to your account, and join again")
-	errProviderUsed = &protocol.Refusal{
-		Code: protocol.ConditionUnmet, Condition: "provider", Cause: protocol.Because("provider_used"),
-		Detail: "your account at the provider has been used to join this tournament as another player",
-	}
-)
+var errNoProvider = protocol.RefuseEntry("provider",
+	"this tournament is for players who sign in through the site's provider; add it to your account, and join again")
 
-func (t *Tournament) checkPassword(ctx context.Context, conditions protocol.Conditions, raw string) error {
+func checkPassword(ctx context.Context, t *service.Tournament, conditions protocol.Conditions, raw string) error {
 	if !conditions.HasPassword {
 		return nil
 	}
-	password, err := t.planText(ctx, passwordKey)
-	typed, _ := tidy("password", raw, maxPasswordRunes)
+	password, err := t.PlanText(ctx, texts.Password)
+	typed, _ := texts.Tidy("password", raw, texts.MaxPassword)
 	switch {
 	case err != nil:
 		return err
@@ -43,7 +38,7 @@ func (s *Service) checkAccount(ctx context.Context, conditions protocol.Conditio
 	if !conditions.SignedIn && !conditions.Provider && conditions.MinAgeDays == 0 && conditions.MinGames == 0 {
 		return nil
 	}
-	found, err := s.players.Existing(ctx, player)
+	found, err := s.Players.Existing(ctx, player)
 	oldEnough := found.Created.AddDate(0, 0, conditions.MinAgeDays)
 	switch {
 	case err != nil:
@@ -59,7 +54,7 @@ func (s *Service) checkAccount(ctx context.Context, conditions protocol.Conditio
 	case conditions.MinGames == 0:
 		return nil
 	}
-	played, err := history.Played(ctx, s.conn, player)
+	played, err := history.Played(ctx, s.Bus, player)
 	if err == nil && played < conditions.MinGames {
 		return protocol.RefuseEntry("min_games", "this tournament takes players who have finished %d games; you have finished %d, so play %d more",
 			conditions.MinGames, played, conditions.MinGames-played)
@@ -67,39 +62,18 @@ func (s *Service) checkAccount(ctx context.Context, conditions protocol.Conditio
 	return err
 }
 
-// noteProviders stores whom the player's accounts at the provider let in. An account can be moved from
-// player to player, and would otherwise let each of them in.
-func (t *Tournament) noteProviders(ctx context.Context, player string) error {
-	methods, err := t.service.signIns.List(ctx, player)
-	if err != nil {
-		return err
-	}
-	methods = slices.DeleteFunc(methods, func(method signin.Method) bool { return method.Kind != signin.Provider })
-	if len(methods) == 0 {
-		return errNoProvider
-	}
+// providerTags gives a tag for each of the player's accounts at the provider.
+func (s *Service) providerTags(ctx context.Context, t *service.Tournament, stage *vault.Stage, player string) (tags []string, _ error) {
+	methods, err := s.signIns.List(ctx, player)
 	for _, method := range methods {
-		key := t.id + "." + derive(t.key, "provider/"+method.ID, 0, 0)
-		_, err := vault.Update(ctx, t.service.providers, key, networkLifetime, func(entered *string) error {
-			if *entered != "" && *entered != player {
-				return errProviderUsed
-			}
-			*entered = player
-			return nil
-		})
-		if err != nil {
-			return err
+		if err == nil && method.Kind == signin.Provider {
+			var tag string
+			tag, err = s.tags.of(ctx, t, stage, "provider/"+method.ID)
+			tags = append(tags, tag)
 		}
 	}
-	return nil
-}
-
-// shredProviders forgets which accounts at the provider let an erased player in.
-func (t *Tournament) shredProviders(ctx context.Context, erased string) error {
-	return t.service.providers.Each(ctx, t.id+".*", 0, func(key string, entered []byte, _ uint64) error {
-		if string(entered) == strconv.Quote(erased) {
-			return t.service.providers.Shred(ctx, key)
-		}
-		return nil
-	})
+	if err == nil && tags == nil {
+		err = errNoProvider
+	}
+	return tags, err
 }

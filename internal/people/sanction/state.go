@@ -1,0 +1,136 @@
+// Package sanction is the moderation log: one log for each player or tournament that a moderator has acted on.
+// A player's log also holds what they revoked themselves, their erasure above all. It holds IDs, and no words.
+package sanction
+
+import (
+	"fmt"
+	"time"
+
+	"hellapagos/internal/events"
+	"hellapagos/internal/pipeline/decider"
+)
+
+// Kind is how the pipeline runs moderation logs.
+var Kind = decider.Kind{
+	Name:   decider.Moderation,
+	Events: events.NewCatalog(&Acted{}, &BanEnded{}, &Erased{}, &SignInRemoved{}),
+	New:    func(string) decider.State { return &State{} },
+}
+
+// Action is something that a moderator or the operator does.
+type Action string
+
+// The actions, each with its undoing.
+const (
+	Ban      Action = "ban"
+	Unban    Action = "unban"
+	HideName Action = "hide_name"
+	ShowName Action = "show_name"
+	Unlist   Action = "unlist"
+	Relist   Action = "relist"
+	// Only the operator does these.
+	AddModerator    Action = "add_moderator"
+	RemoveModerator Action = "remove_moderator"
+)
+
+// IsOnTournament says that the action's subject is a tournament, and not a player.
+func (a Action) IsOnTournament() bool { return a == Unlist || a == Relist }
+
+// Status is what holds for a subject now.
+type Status struct {
+	// Ban is the number of the line that banned the player, or 0. BannedUntil is zero for a ban with no end.
+	Ban         int       `json:"ban,omitempty"`
+	BannedUntil time.Time `json:"banned_until,omitzero"`
+	NameHidden  bool      `json:"name_hidden,omitempty"`
+	Moderator   bool      `json:"moderator,omitempty"`
+	Unlisted    bool      `json:"unlisted,omitempty"`
+	Erased      bool      `json:"erased,omitempty"`
+}
+
+// IsBanned says whether a ban holds now. It does not wait for the log to say that one has ended.
+func (s Status) IsBanned() bool {
+	return s.Ban != 0 && (s.BannedUntil.IsZero() || time.Now().Before(s.BannedUntil))
+}
+
+// State is the fold of a subject's log.
+type State struct {
+	Status
+	// Lines are numbered from 1.
+	Lines []Acted `json:"lines"`
+	// Events counts the events applied, which tells the newer of two states.
+	Events int `json:"events"`
+}
+
+// Acted is a line of the log.
+type Acted struct {
+	Action Action    `json:"action"`
+	At     time.Time `json:"at"`
+	// By is empty for the operator.
+	By string `json:"by,omitempty"`
+	// Reason is the key that the words are stored under.
+	Reason string    `json:"reason,omitempty"`
+	Until  time.Time `json:"until,omitzero"`
+	// Unlogged marks what a migration found in force with no line to account for it.
+	Unlogged bool `json:"unlogged,omitempty"`
+}
+
+// BanEnded says that a ban has run out.
+type BanEnded struct{}
+
+// Erased says that the player is gone. The reactor removes what is stored of them.
+type Erased struct{}
+
+// SignInRemoved names a way to sign in by when it was added, as its ID is personal.
+type SignInRemoved struct {
+	Added time.Time `json:"added"`
+}
+
+func (*Acted) EventType() string         { return "acted" }
+func (*BanEnded) EventType() string      { return "ban_ended" }
+func (*Erased) EventType() string        { return "erased" }
+func (*SignInRemoved) EventType() string { return "sign_in_removed" }
+
+// Evolve applies one event.
+func (s *State) Evolve(event events.Event, _ time.Time) error {
+	s.Events++
+	switch e := event.(type) {
+	case *Acted:
+		s.Lines = append(s.Lines, *e)
+		return s.act(e)
+	case *BanEnded:
+		s.Ban, s.BannedUntil = 0, time.Time{}
+	case *Erased:
+		s.Erased, s.Moderator = true, false
+	}
+	return nil
+}
+
+func (s *State) act(line *Acted) error {
+	switch line.Action {
+	case Ban:
+		s.Ban, s.BannedUntil = len(s.Lines), line.Until
+	case Unban:
+		s.Ban, s.BannedUntil = 0, time.Time{}
+	case HideName, ShowName:
+		s.NameHidden = line.Action == HideName
+	case Unlist, Relist:
+		s.Unlisted = line.Action == Unlist
+	case AddModerator, RemoveModerator:
+		s.Moderator = line.Action == AddModerator
+	default:
+		return fmt.Errorf("%w: the moderator's action %.40q", events.ErrNewerFormat, line.Action)
+	}
+	return nil
+}
+
+// Alarm is never set: the reactor ends a ban.
+func (*State) Alarm() time.Time { return time.Time{} }
+
+// Wake is never called.
+func (*State) Wake() []byte { return nil }
+
+// Finished keeps the log out of memory between two commands.
+func (*State) Finished() bool { return true }
+
+// Result is nothing.
+func (*State) Result() []byte { return nil }

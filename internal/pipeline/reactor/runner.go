@@ -1,0 +1,125 @@
+package reactor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/telemetry"
+	"hellapagos/internal/pipeline/vault"
+)
+
+const (
+	// Each handler has slots of its own, so that one which hangs holds up no other.
+	slotsPerHandler = 8
+	attemptTimeout  = 2 * time.Minute
+	firstRetry      = 250 * time.Millisecond
+	slowestRetry    = 30 * time.Second
+)
+
+// runner runs stored tasks, and removes each once it has succeeded.
+type runner struct {
+	telemetry *telemetry.Telemetry
+	tasks     vault.Bucket
+	handlers  []Handler
+	slots     map[string]chan struct{}
+	running   sync.WaitGroup
+	// started has a *progress for each task in hand, by its key.
+	started sync.Map
+}
+
+type progress struct {
+	log decider.Key
+	// settled is closed once the task has succeeded, or has first been put off.
+	settled chan struct{}
+}
+
+func newRunner(tel *telemetry.Telemetry, tasks vault.Bucket, handlers []Handler) *runner {
+	r := &runner{telemetry: tel, tasks: tasks, handlers: handlers, slots: map[string]chan struct{}{}}
+	for _, handler := range handlers {
+		r.slots[handler.name] = make(chan struct{}, slotsPerHandler)
+		// An alert on a rise needs the counter from before its first.
+		tel.ReactorFailures.WithLabelValues(handler.name)
+	}
+	return r
+}
+
+func (r *runner) start(ctx context.Context, key string, t task) {
+	p := &progress{t.Log, make(chan struct{})}
+	if _, inHand := r.started.LoadOrStore(key, p); inHand {
+		return
+	}
+	settle := sync.OnceFunc(func() { close(p.settled) })
+	r.running.Go(func() {
+		for {
+			err := r.retry(ctx, key, t)
+			later, putOff := errors.AsType[LaterError](err)
+			if err == nil {
+				r.started.Delete(key)
+			}
+			if err == nil || putOff {
+				settle()
+			}
+			if !putOff || !bus.Pause(ctx, time.Until(later.At)) {
+				return
+			}
+		}
+	})
+}
+
+// retry gives nil or a LaterError, unless ctx ends.
+func (r *runner) retry(ctx context.Context, key string, t task) error {
+	backlog := r.telemetry.ReactorBacklog.WithLabelValues(t.Handler)
+	backlog.Inc()
+	defer backlog.Dec()
+	for pause := firstRetry; ; pause = min(2*pause, slowestRetry) {
+		err := r.attempt(ctx, t)
+		if err == nil {
+			err = r.tasks.Delete(ctx, key)
+		}
+		if _, putOff := errors.AsType[LaterError](err); err == nil || putOff || ctx.Err() != nil {
+			return err
+		}
+		r.telemetry.ReactorFailures.WithLabelValues(t.Handler).Inc()
+		r.telemetry.Log.Warn("a handler failed, and will be run again", "handler", t.Handler, "kind", t.Log.Kind, "id", t.Log.ID, "error", err)
+		if !bus.Pause(ctx, pause) {
+			return ctx.Err()
+		}
+	}
+}
+
+func (r *runner) attempt(ctx context.Context, t task) (err error) {
+	defer decider.Contain(&err)
+	at := slices.IndexFunc(r.handlers, func(h Handler) bool { return h.name == t.Handler && h.eventType == t.Type })
+	if at < 0 {
+		return fmt.Errorf("this release has no such handler for a %s event", t.Type)
+	}
+	select {
+	case r.slots[t.Handler] <- struct{}{}:
+		defer func() { <-r.slots[t.Handler] }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	ctx, cancel := context.WithTimeout(ctx, attemptTimeout)
+	defer cancel()
+	return r.handlers[at].run(ctx, t)
+}
+
+// await waits for those of a log's tasks that are in hand now.
+func (r *runner) await(ctx context.Context, log decider.Key) error {
+	for _, value := range r.started.Range {
+		if p, _ := value.(*progress); p.log == log {
+			select {
+			case <-p.settled:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
+	}
+	return nil
+}

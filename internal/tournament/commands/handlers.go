@@ -1,0 +1,54 @@
+package commands
+
+import (
+	"context"
+
+	"hellapagos/internal/people/sanction"
+	"hellapagos/internal/pipeline/reactor"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/rules"
+	"hellapagos/internal/tournament/service"
+	"hellapagos/internal/tournament/texts"
+)
+
+// Handlers do what follows from organisers' commands, and from moderators' actions on a tournament.
+func (s *Service) Handlers() []reactor.Handler {
+	return []reactor.Handler{
+		reactor.When("shred-text", func(line *rules.Audited) bool {
+			return line.Action == protocol.DoRedact || line.Action == protocol.DoDescribe
+		}, s.shredText),
+		reactor.On("relabel", service.Relabel(s.Service, func(e *rules.Muted) int { return e.Entrant })),
+		reactor.On("relabel", service.Relabel(s.Service, func(e *rules.NameHidden) int { return e.Entrant })),
+		reactor.When("moderate-tournament", func(line *sanction.Acted) bool { return line.Action.IsOnTournament() }, s.moderate),
+	}
+}
+
+// shredText removes a redacted line's words, or the first description once there is another. No line
+// of the audit log holds that one, so nothing could redact it.
+func (s *Service) shredText(ctx context.Context, cause reactor.Cause[*rules.Audited]) error {
+	t, err := s.OpenFold(ctx, cause.ID)
+	if err != nil {
+		return err
+	}
+	var ref texts.Ref
+	t.View(func(state *rules.State) {
+		ref = texts.First(state, texts.Description)
+		if cause.Event.Action == protocol.DoRedact {
+			line := state.Audit[cause.Event.Redacts-1]
+			line.Redacted = false
+			ref = texts.OfLine(t.ID, line)
+		}
+	})
+	return s.Texts.Shred(ctx, ref)
+}
+
+func (s *Service) moderate(ctx context.Context, cause reactor.Cause[*sanction.Acted]) error {
+	log, err := sanction.Read(ctx, s.Bus, cause.ID)
+	if err != nil {
+		return err
+	}
+	order := rules.NewOrder(rules.Moderate)
+	order.Moderated = &rules.Moderated{AsOf: log.Events, Unlisted: log.Unlisted}
+	_, err = s.Bus.Send(ctx, service.CommandOf(cause.ID, "", order))
+	return protocol.UnlessRefused(err)
+}

@@ -1,0 +1,167 @@
+// Package listing is the lists of tournaments: the public one, each player's, and each season's. They are a projection.
+package listing
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+
+	"hellapagos/internal/people/sanction"
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/projection"
+	"hellapagos/internal/pipeline/projector"
+	"hellapagos/internal/pipeline/rpc"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/rules"
+	"hellapagos/internal/tournament/texts"
+)
+
+// Index keeps a row for each tournament, and one for each player who has had a part in it.
+func Index(words *texts.Store) projector.Index {
+	return projector.Index{
+		Schema: projection.Schema{Name: "tournaments", Tables: `
+			CREATE TABLE tournaments (id TEXT PRIMARY KEY, part INTEGER, first_seen INTEGER,
+				listed INTEGER, season TEXT, phase INTEGER, start INTEGER, age INTEGER, line TEXT);
+			CREATE INDEX tournaments_listed ON tournaments (part, listed, phase, age);
+			CREATE INDEX tournaments_by_season ON tournaments (season) WHERE season != '';
+			CREATE TABLE members (player TEXT, id TEXT, part INTEGER, current INTEGER, PRIMARY KEY (player, id)) WITHOUT ROWID;`},
+		Tables:  []string{"tournaments", "members"},
+		Add:     add,
+		Queries: func(rows projector.Rows) rpc.Service { return queries{rows, words}.endpoints() },
+	}
+}
+
+// phase is the part of a list that a tournament stands in.
+type phase int
+
+const (
+	running phase = iota
+	scheduled
+	unscheduled
+	// overdue is not stored: it is a scheduled one whose time is long past.
+	overdue
+	ended
+)
+
+// Line is a tournament as of a record of its log.
+type Line struct {
+	Summary protocol.TournamentSummary `json:"summary"`
+	Name    texts.Ref                  `json:"name"`
+	Seq     uint64                     `json:"seq"`
+	Phase   phase                      `json:"phase"`
+	// Start and Age are times in microseconds. Age is that of the creation, and no two tournaments share one.
+	Start int64 `json:"start"`
+	Age   int64 `json:"age"`
+}
+
+func lineOf(fold *decider.Fold, state *rules.State) Line {
+	// Tournaments that are created together have one time, and neighbouring sequences.
+	const tieBits = 63
+	line := Line{Summary: state.Summary(), Name: texts.NameOf(state), Seq: fold.LastSeq, Age: state.Created.UnixMicro()&^tieBits | int64(fold.FirstSeq&tieBits)}
+	switch {
+	case state.Ended():
+		line.Phase = ended
+	case state.Status != protocol.TournamentOpen && len(state.Rounds) > 0:
+		line.Start = state.Rounds[0].Began.UnixMicro()
+	case state.Status != protocol.TournamentOpen:
+	case state.Plan.StartsAt != nil:
+		line.Phase, line.Start = scheduled, state.Plan.StartsAt.UnixMicro()
+	default:
+		line.Phase = unscheduled
+	}
+	return line
+}
+
+// change is a tournament's row, and whether each of some players now has a part in it.
+type change struct {
+	line      Line
+	listed    bool
+	season    string
+	firstSeen uint64
+	members   map[string]bool
+}
+
+func add(ctx context.Context, rows projector.Rows, records []projector.Record) (func(*projection.Tx) error, error) {
+	byID := map[string][]projector.Record{}
+	for _, record := range records {
+		if record.Key.Kind == decider.Tournament {
+			byID[record.Key.ID] = append(byID[record.Key.ID], record)
+		}
+	}
+	var changes []change
+	for id, records := range byID {
+		c := change{members: map[string]bool{}}
+		err := rows.Cache.Reader.QueryRowContext(ctx, `SELECT first_seen FROM tournaments WHERE id = ?`, id).Scan(&c.firstSeen)
+		if err == nil || errors.Is(err, sql.ErrNoRows) {
+			err = rows.Read(ctx, rules.Log(id), func(fold *decider.Fold) error { c.fill(fold, records); return nil })
+		}
+		if err == nil && c.listed {
+			// After a migration the tournament's own log has yet to hear of this.
+			var moderation sanction.State
+			moderation, err = sanction.Read(ctx, rows.Bus, id)
+			c.listed = !moderation.Unlisted
+		}
+		switch {
+		case err == nil:
+			changes = append(changes, c)
+		case protocol.CodeOf(err) != protocol.Parked:
+			return nil, err
+		}
+	}
+	return func(tx *projection.Tx) (err error) {
+		for _, c := range changes {
+			err = cmp.Or(err, c.write(tx, rows.Number))
+		}
+		return err
+	}, nil
+}
+
+// fill looks at the whole field only when it first sees a tournament, and later at those whom the records name.
+func (c *change) fill(fold *decider.Fold, records []projector.Record) {
+	state, _ := fold.State.(*rules.State)
+	c.line, c.listed, c.season = lineOf(fold, state), state.IsListed(), state.Plan.Season
+	note := func(players ...string) {
+		for _, player := range players {
+			c.members[player] = state.IsOrganiser(player) || state.NumberOf(player) != 0
+		}
+	}
+	noteEntrant := func(e *rules.Entrant) {
+		if e != nil && e.Bot == "" {
+			note(e.Player)
+			note(e.Former...)
+		}
+	}
+	if c.firstSeen == 0 {
+		c.firstSeen = fold.LastSeq
+		note(state.Owner)
+		note(state.Organisers...)
+		for i := range state.Entrants {
+			noteEntrant(&state.Entrants[i])
+		}
+	}
+	for _, record := range records {
+		for i := 0; i < len(record.Entries) && record.Seq > c.firstSeen; i++ {
+			note(record.Entries[i].By)
+			for _, event := range record.Entries[i].Events {
+				if line, audited := event.(*rules.Audited); audited {
+					note(line.Player)
+					noteEntrant(state.Entrant(line.Entrant))
+				}
+			}
+		}
+	}
+	delete(c.members, "")
+}
+
+func (c *change) write(tx *projection.Tx, partition int) error {
+	id := c.line.Summary.ID
+	line, _ := json.Marshal(c.line)
+	err := tx.Exec(`REPLACE INTO tournaments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		id, partition, c.firstSeen, c.listed, c.season, c.line.Phase, c.line.Start, c.line.Age, string(line))
+	for player, current := range c.members {
+		err = cmp.Or(err, tx.Exec(`REPLACE INTO members VALUES (?, ?, ?, ?)`, player, id, partition, current))
+	}
+	return err
+}

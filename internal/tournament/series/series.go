@@ -1,0 +1,158 @@
+// Package series keeps a weekly tournament going. Once one starts, the next is planned in its log and then created.
+package series
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/reactor"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/commands"
+	"hellapagos/internal/tournament/rules"
+	"hellapagos/internal/tournament/service"
+	"hellapagos/internal/tournament/weekly"
+)
+
+// maxDeserted events in a row end a series that everyone has forgotten.
+const maxDeserted = 8
+
+type series struct{ *service.Service }
+
+// Handlers run the series of the service's partition.
+func Handlers(tournaments *service.Service) []reactor.Handler {
+	s := series{tournaments}
+	repeats := func(created *rules.Created) bool { return created.Plan.Repeat != nil }
+	starts := func(changed *rules.StatusChanged) bool { return changed.Status == protocol.TournamentRunning }
+	return []reactor.Handler{
+		reactor.When("plan-repeat", repeats, on[*rules.Created](s, s.plan)),
+		reactor.On("plan-repeat", on[*rules.Scheduled](s, s.plan)),
+		reactor.When("plan-repeat", starts, on[*rules.StatusChanged](s, s.plan)),
+		reactor.On("create-repeat", on[*rules.RepeatPlanned](s, s.createNext)),
+		reactor.On("stop-repeat", s.passStopOn),
+	}
+}
+
+func on[Event any](s series, work func(context.Context, *service.Tournament) error) func(context.Context, reactor.Cause[Event]) error {
+	return func(ctx context.Context, cause reactor.Cause[Event]) error {
+		t, err := s.OpenFold(ctx, cause.ID)
+		if err != nil {
+			return err
+		}
+		return work(ctx, t)
+	}
+}
+
+// plan ends the series instead if it is deserted, or its owner is erased or banned.
+func (s series) plan(ctx context.Context, t *service.Tournament) (err error) {
+	var owner string
+	order := rules.NewOrder(rules.PlanRepeat)
+	t.View(func(state *rules.State) {
+		switch {
+		case !state.MayRepeat():
+		case time.Now().Before(state.RepeatIsDueAt()):
+			err = reactor.LaterError{At: state.RepeatIsDueAt()}
+		default:
+			owner = state.Owner
+			order.Occurrence, err = nextOccurrence(state, time.Now())
+		}
+	})
+	if err != nil || owner == "" {
+		return err
+	}
+	found, err := s.Players.Account(ctx, owner)
+	if err != nil {
+		return err
+	}
+	if found.ID == "" || found.IsBanned() || order.Occurrence.Deserted >= maxDeserted {
+		order = rules.NewOrder(protocol.DoStopRepeat)
+	}
+	_, err = t.Send(ctx, owner, order)
+	if protocol.CodeOf(err) == protocol.Conflict {
+		return nil // It was stopped or planned meanwhile.
+	}
+	return err
+}
+
+func nextOccurrence(state *rules.State, now time.Time) (*rules.Occurrence, error) {
+	next := &rules.Occurrence{First: state.Occurrence.First}
+	zone, err := weekly.Zone(state.Plan.Repeat.Zone)
+	if err != nil {
+		return next, err
+	}
+	// One that was put off to just before the next week's time stands in for that one.
+	const margin = 12 * time.Hour
+	after := now.Add(margin)
+	for _, start := range []*time.Time{&state.Occurrence.Start, state.Plan.StartsAt} {
+		if start != nil && start.After(after) {
+			after = *start
+		}
+	}
+	next.Start = weekly.Next(next.First, zone, after)
+	if state.IsDeserted() {
+		next.Deserted = state.Occurrence.Deserted + 1
+	}
+	return next, nil
+}
+
+// createNext makes sure that the tournament which is planned exists.
+func (s series) createNext(ctx context.Context, t *service.Tournament) error {
+	last, err := s.Bus.LastSeq(ctx, rules.Log(t.Key.NextID()))
+	if err == nil && last == 0 {
+		err = s.createCopy(ctx, t)
+	}
+	if err == nil {
+		t.NoteNext()
+	}
+	return err
+}
+
+func (s series) createCopy(ctx context.Context, t *service.Tournament) error {
+	request := service.Request[protocol.NewTournament]{Tournament: t.Key.NextID()}
+	var order rules.Order
+	var organisers []string
+	var listed bool
+	t.View(func(state *rules.State) {
+		request.By, order.Occurrence, organisers, listed = state.Owner, state.Next, state.Organisers, state.IsListed()
+	})
+	shown, err := service.Ask(ctx, s.Bus, service.Overview, service.Question{Tournament: t.ID, By: request.By})
+	profiles, unread := s.Players.Profiles(ctx, organisers)
+	if err := cmp.Or(err, unread, s.Bus.RequireRoom()); err != nil {
+		return err
+	}
+	order.Organisers = slices.DeleteFunc(slices.Clone(organisers), func(player string) bool { return profiles[player].Name == "" })
+	request.Body = commands.CopyOf(shown)
+	// What a moderator took off the public list doesn't come back a week later.
+	request.Body.Repeat, request.Body.StartsAt, request.Body.Public = shown.Repeat, &order.Occurrence.Start, listed
+	// The series goes on without a season that is full, or is not its new owner's.
+	if err := s.Seasons.Admit(ctx, shown.Season, request.By, request.Tournament); err != nil && protocol.UnlessRefused(err) == nil {
+		request.Body.Season = ""
+	}
+	return commands.CreateNew(ctx, s.Stores, request, order)
+}
+
+// passStopOn lets the owner stop a series from any of its tournaments.
+func (s series) passStopOn(ctx context.Context, stopped reactor.Cause[*rules.RepeatStopped]) error {
+	t, err := s.OpenFold(ctx, stopped.ID)
+	if err != nil {
+		return err
+	}
+	var planned bool
+	t.View(func(state *rules.State) { planned = state.Next != nil })
+	if !planned {
+		return nil
+	}
+	if err := s.createNext(ctx, t); err != nil {
+		return err
+	}
+	next := service.Question{Tournament: t.Key.NextID()}
+	shown, err := service.Ask(ctx, s.Bus, service.Overview, next)
+	if err != nil || shown.Repeat == nil {
+		return err
+	}
+	stop := protocol.TournamentCommand{Type: protocol.DoStopRepeat, ID: ids.Derive("stop", t.ID)}
+	_, err = service.Ask(ctx, s.Bus, commands.Command, service.Request[protocol.TournamentCommand]{Tournament: next.Tournament, By: stopped.By, Body: stop})
+	return protocol.UnlessRefused(err)
+}
