@@ -3,8 +3,6 @@ package page
 import (
 	"errors"
 	"net/http"
-	"regexp"
-	"strings"
 	"time"
 
 	"hellapagos/internal/ops/timeline"
@@ -22,19 +20,19 @@ type gamePage struct {
 	Longest time.Duration
 }
 
-var gameAddress = regexp.MustCompile(`/(?:g|v1/games)/([\w-]+)`)
-
-// gameIn takes an ID, or any address of the game, which is what a player sends.
-func gameIn(pasted string) string {
-	if match := gameAddress.FindStringSubmatch(pasted); match != nil {
-		return match[1]
-	}
-	return strings.TrimSpace(pasted)
-}
-
 // serveGame reads the game's log, so any coordinator can show any game, however old.
 func (p *Page) serveGame(w http.ResponseWriter, r *http.Request) {
-	page := gamePage{heading: p.heading(), Game: gameIn(r.FormValue("id"))}
+	found, err := p.find(r.Context(), r.FormValue("id"))
+	if found.tournament != "" {
+		p.serveTournament(w, r, found.tournament)
+		return
+	}
+	page := gamePage{heading: p.heading(), Game: found.game}
+	if err != nil {
+		page.Problem = "It cannot be looked up: " + err.Error()
+		render(w, http.StatusServiceUnavailable, "game.html", page)
+		return
+	}
 	log, err := p.bus.Log(r.Context(), decider.Key{Kind: decider.Game, ID: page.Game})
 	if err == nil {
 		page.Phases, err = timeline.Read(page.Game, log, time.Now())
@@ -46,7 +44,7 @@ func (p *Page) serveGame(w http.ResponseWriter, r *http.Request) {
 	case err != nil:
 		status, page.Problem = http.StatusServiceUnavailable, "Its log cannot be read: "+err.Error()
 	case len(page.Phases) == 0:
-		status, page.Problem = http.StatusNotFound, "There is no such game."
+		status, page.Problem = http.StatusNotFound, "No game, table's code or tournament goes by this."
 	case p.telemetry.Tracing():
 		page.TraceID = telemetry.StoryTraceID(page.Game).String()
 	}

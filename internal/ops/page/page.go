@@ -102,7 +102,7 @@ type overview struct {
 	Phases   []phaseChart
 	Stages   []stageLine
 	Slowest  []timeline.Phase
-	Names    seatNames
+	waitingList
 }
 
 func (p *Page) serveOverview(w http.ResponseWriter, r *http.Request) {
@@ -113,7 +113,8 @@ func (p *Page) serveOverview(w http.ResponseWriter, r *http.Request) {
 	page := overview{heading: p.heading(), From: samples[0].at, To: now.at, Figures: figures(p.telemetry.Registry), Stages: stageLines(samples)}
 	if p.recorder != nil {
 		page.Phases, page.Slowest = phaseCharts(samples[0], now), p.recorder.Slowest.List(now.at)
-		var games []string
+		page.Waiting, page.Total = p.recorder.Waiting(now.at)
+		games := page.games()
 		for _, phase := range page.Slowest {
 			games = append(games, phase.Game)
 		}

@@ -71,6 +71,57 @@ func TestThePagesTellWhoWasWaitedFor(t *testing.T) {
 	assert.Contains(t, missing, "Game &lt;b&gt;x")
 }
 
+// waitsFor matches the row of a game's open phase.
+func waitsFor(game, closes string, players ...*apptest.Client) string {
+	var names []string
+	for _, player := range players {
+		names = append(names, "<bdi>"+player.Name+"</bdi>")
+	}
+	return `#step-1">` + game + `</a>.*\n.*choose.*\n\s*<td>` + closes + `\n\s*<td>` + strings.Join(names, ", ") + `\n`
+}
+
+func TestAGameThatIsStuckNowIsFound(t *testing.T) {
+	server := apptest.Start(t)
+	paused, hosts := server.Game(3, nil)
+	for _, player := range hosts {
+		if player.View(paused).Seats[player.View(paused).You.Seat].Host {
+			player.Send(paused, object{"type": "pause"}).OK()
+		}
+	}
+	older, players := server.Game(3, nil)
+	newer, others := server.Game(3, nil)
+	players[1].Send(older, choose(1)).OK()
+	listed := regexp.MustCompile(waitsFor(older, `[\d:]+`, players[0], players[2]) + `\s*.*` + waitsFor(newer, `[\d:]+`, others...) +
+		`\s*.*` + waitsFor(paused, "paused", hosts...))
+	isListed := func() bool { return listed.Match(ops(server, "/").OK().Body) }
+	apptest.Until(t, "the open phases are listed", isListed)
+	server.Restart()
+	apptest.Until(t, "the next owner lists them", isListed)
+
+	var table struct{ Code string }
+	players[0].Post("/v1/games/"+older+"/code", nil).OK().Into(&table)
+	for _, pasted := range []string{table.Code, strings.ToLower(table.Code[:3] + " " + table.Code[3:]), server.URL + "/j/" + table.Code} {
+		timeline := string(ops(server, "/game?id="+url.QueryEscape(pasted)).OK().Body)
+		assert.Contains(t, timeline, "Game "+older+"<")
+		assert.Regexp(t, `still open\s*<td><bdi>`+players[0].Name+`</bdi>, <bdi>`+players[2].Name+`</bdi>\s`, timeline)
+	}
+}
+
+func TestATournamentShowsWhatHoldsUpItsRound(t *testing.T) {
+	server := apptest.Start(t)
+	event := server.SignUp("Organiser").Host(apptest.Swiss(1, 3))
+	slow := server.SignUp("Slow")
+	event.As(slow).Send("join").OK()
+	event.Post("/commands", object{"type": "add_bots", "count": 5}).OK()
+	event.Send("start").OK()
+	event.Await(func(seen protocol.Tournament) bool { return seen.TablesOpen == 1 })
+	listed := regexp.MustCompile(`Open tables: 1\.(?s:.*)` + waitsFor(`\w+`, `[\d:]+`, slow))
+	for _, pasted := range []string{event.ID, server.URL + "/t/" + event.ID + "/console"} {
+		apptest.Until(t, "the table is listed", func() bool { return listed.Match(ops(server, "/game?id="+url.QueryEscape(pasted)).OK().Body) })
+	}
+	ops(server, "/game?id=/t/nowhere").Expect(http.StatusNotFound)
+}
+
 func TestARestartCountsNothingAgain(t *testing.T) {
 	server := apptest.Start(t)
 	over, finishers := server.Game(3, nil)

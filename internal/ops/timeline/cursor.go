@@ -47,6 +47,7 @@ type cursor struct {
 	createdAt, roundOpenedAt time.Time
 	phase                    Phase
 	lastMover                int
+	wait                     wait
 }
 
 func cursorAt(state *domain.State) *cursor {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"hellapagos/internal/domain"
 	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/protocol"
@@ -53,7 +54,12 @@ func Read(game string, log []decider.Stored, now time.Time) ([]Account, error) {
 		}
 	}
 	if c.phase.Name != "" && c.phase.ClosedAt.IsZero() {
-		r.current.Open = true
+		fold, err := domain.Kind.Replay(game, log)
+		if err != nil {
+			return nil, err
+		}
+		c.wait = waitOf(fold.State.(*domain.State))
+		r.current.Open, c.phase.WaitedFor = true, c.waiting(now).WaitedFor
 		c.closePhase(now, r)
 	}
 	return r.accounts, nil

@@ -35,6 +35,8 @@ type Recorder struct {
 	live      prometheus.Gauge
 	ended     *prometheus.CounterVec
 	outages   prometheus.Counter
+	// followers has a key for each partition that is running.
+	followers sync.Map
 }
 
 // NewRecorder registers its metrics.
@@ -102,6 +104,7 @@ func (f *follower) Observe(change coordinator.Change) {
 			}
 		}
 	}
+	c.wait = waitOf(state)
 	f.cursors[state.ID] = c
 	if state.Finished() {
 		delete(f.cursors, state.ID)
@@ -112,6 +115,8 @@ func (f *follower) Observe(change coordinator.Change) {
 }
 
 func (f *follower) Run(ctx context.Context) error {
+	f.followers.Store(f, nil)
+	defer f.followers.Delete(f)
 	<-ctx.Done()
 	f.mu.Lock()
 	defer f.mu.Unlock()

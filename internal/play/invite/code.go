@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"hellapagos/internal/people/onetime"
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
@@ -59,6 +60,11 @@ func (s *Service) reserve(ctx context.Context, code, game string) (bool, error) 
 		return nil
 	})
 	return held.Game == game, err
+}
+
+// LookUp gives the table that has a code.
+func LookUp(ctx context.Context, conn *bus.Conn, code string) (Destination, error) {
+	return lookUpQuery.Ask(ctx, conn, code)
 }
 
 func (s *Service) lookUp(ctx context.Context, code string) (Destination, error) {
