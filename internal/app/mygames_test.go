@@ -2,8 +2,10 @@ package app_test
 
 import (
 	"net/http"
+	"slices"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -50,4 +52,53 @@ func TestMyGamesListsLiveTablesThenFinishedOnesOnPagesOfAnySize(t *testing.T) {
 	assert.Equal(t, expected[:2], gamesOf(sara, "live=true"))
 	assert.Equal(t, expected[:1], gamesOf(omid, ""))
 	sara.Get("/v1/me/games?after=nonsense").Refused(http.StatusBadRequest, protocol.Malformed)
+}
+
+func TestMyGamesNameOpponentsAndWhoseMoveItIsAndStatsCountThem(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	sara, omid := server.SignUp("Sara"), server.SignUp("Omid")
+	newest := func(player *apptest.Client) mygames.Game {
+		var page mygames.Page
+		player.Get("/v1/me/games").OK().Into(&page)
+		return page.Games[0]
+	}
+	const day = 86_400
+	game := sara.Create(object{"preset": "contest", "bots": []string{"easy"}, "options": object{"max_rounds": 1}, "timers": object{"choose": day}})
+	omid.Send(game, object{"type": "join"}).OK()
+	assert.Equal(t, []any{false, time.Time{}}, []any{newest(sara).YourMove, newest(sara).Deadline}, "a lobby")
+
+	sara.Send(game, object{"type": "start"}).OK()
+	view := sara.View(game)
+	sara.Send(game, object{"type": "choose", "step": view.Step, "actions": []string{"build"}}).OK()
+	assert.False(t, newest(sara).YourMove)
+	assert.True(t, newest(omid).YourMove)
+	assert.WithinDuration(t, *view.Deadline, newest(omid).Deadline, 0)
+	assert.Equal(t, []mygames.Opponent{{Player: sara.ID, Name: "Sara"}}, newest(omid).Opponents)
+
+	view = server.Finish(game, sara, omid)
+	over := newest(sara)
+	assert.Equal(t, []any{false, 1, []mygames.Opponent{{Player: omid.ID, Name: "Omid"}}}, []any{over.YourMove, over.Bots, over.Opponents})
+
+	own := slices.IndexFunc(view.Seats, func(seat protocol.Seat) bool { return seat.Player == sara.ID })
+	tally := protocol.Tally{Games: 1}
+	if slices.Contains(view.Winners, own) {
+		tally.Wins = 1
+	}
+	var stats protocol.PlayerStats
+	server.Spectator().Get("/v1/players/" + sara.ID + "/stats").OK().Into(&stats)
+	assert.Equal(t, protocol.PlayerStats{
+		Tally: tally, WithBots: tally, ByCharacter: map[protocol.Character]protocol.Tally{view.Seats[own].Character: tally}, Ratings: []protocol.RatingPoint{},
+	}, stats)
+	sara.Get("/v1/players/nobody/stats").Refused(http.StatusNotFound, protocol.NotFound)
+
+	lena := server.SignUp("Lena")
+	event := sara.Host(apptest.Swiss(1, 3))
+	for _, player := range []*apptest.Client{sara, omid, lena} {
+		event.As(player).Send("join").OK()
+	}
+	event.Send("hide_name", "entrant", 2).OK()
+	event.Send("start").OK()
+	apptest.Until(t, "they are seated", func() bool { return newest(sara).Origin != nil })
+	assert.ElementsMatch(t, []mygames.Opponent{{Player: omid.ID}, {Player: lena.ID, Name: "Lena"}}, newest(sara).Opponents)
 }

@@ -74,6 +74,7 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 		p.Reports.Endpoints(),
 		archive.Archive{Bus: p.Bus, Name: p.Players.Name, Labels: seats.Labels, Chat: p.Chat, Airing: seats.Airing}.Endpoints(),
 		invitations.Endpoints(),
+		mygames.Names{Players: p.Players, Labels: seats.Labels}.Endpoints(),
 		export.Service{Players: p.Players, SignIns: signIns, Chat: p.Chat}.Endpoints(),
 	).Start(p.Bus)
 	if err != nil {

@@ -44,7 +44,7 @@ func TestTheLastMoveCountsAndTheDeadlineStays(t *testing.T) {
 	var result protocol.Result
 	require.NoError(t, json.Unmarshal(table.Result(), &result))
 	assert.Equal(t, protocol.Aborted, result.Ending)
-	assert.Equal(t, protocol.SeatResult{Player: table.Seats[0].Player, Status: protocol.Left, Built: 1, Rounds: 1, Moves: 1}, result.Seats[0])
+	assert.Equal(t, protocol.SeatResult{Player: table.Seats[0].Player, Character: table.Seats[0].Character, Status: protocol.Left, Built: 1, Rounds: 1, Moves: 1}, result.Seats[0])
 }
 
 // The warnings are held against what then happens, when everybody else goes for the same cards.

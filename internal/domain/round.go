@@ -83,7 +83,7 @@ func (s *State) Result() []byte {
 	}
 	for i, seat := range s.Seats {
 		result.Seats[i] = protocol.SeatResult{
-			Player: seat.Player, Bot: seat.Bot != "", Status: seat.Status,
+			Player: seat.Player, Bot: seat.Bot != "", Character: seat.Character, Status: seat.Status,
 			Built: seat.Built, Rounds: seat.Rounds, Moves: seat.Moves,
 		}
 	}

@@ -27,8 +27,10 @@ func (r Result) HadBots() bool {
 type SeatResult struct {
 	Player string `json:"player"`
 	Bot    bool   `json:"bot,omitempty"`
-	Status Status `json:"status"`
-	Built  int    `json:"built"`
+	// Character is empty in a game without characters, and in results of the stored formats 1 and 2.
+	Character Character `json:"character,omitempty"`
+	Status    Status    `json:"status"`
+	Built     int       `json:"built"`
 	// Rounds is the last round that the player began alive.
 	Rounds int `json:"rounds"`
 	// Moves counts the phases in which the player moved. A no-show has none.

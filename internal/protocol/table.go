@@ -1,6 +1,9 @@
 package protocol
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Seat finds a player's seat.
 func (v *View) Seat(player string) (Seat, bool) {
@@ -45,13 +48,16 @@ func (v *View) Label(labels SeatLabels) {
 		seat := &v.Seats[i]
 		label := labels[seat.Player]
 		seat.Entrant, seat.Namesake, seat.Muted = label.Entrant, label.Namesake, label.Muted
-		switch {
-		case label.Hidden:
-			seat.Name = ""
-		case label.Name != "" && seat.Name != "":
-			seat.Name = label.Name
-		}
+		seat.Name = label.Shown(seat.Name)
 	}
+}
+
+// Shown is the name that the table shows for a player whose own is given.
+func (l SeatLabel) Shown(own string) string {
+	if l.Hidden || own == "" {
+		return ""
+	}
+	return cmp.Or(l.Name, own)
 }
 
 // InTournament says that a tournament seated the table.

@@ -24,6 +24,8 @@ type Game struct {
 	EndedAt       time.Time
 	Rounds, Seats int
 	Status        protocol.Status
+	// Players are in the order of their seats, and leave out the service's bots.
+	Players []string
 }
 
 // GamesQuestion asks for a player's games, newest first.
@@ -44,13 +46,16 @@ func Games(ctx context.Context, conn *bus.Conn, asked GamesQuestion) ([]Game, er
 func (h *History) games(ctx context.Context, asked GamesQuestion) (games []Game, err error) {
 	err = h.cache.Each(ctx, func(row *sql.Rows) error {
 		var game Game
-		var origin []byte
+		var origin, players []byte
 		var endedAt int64
-		err := errors.Join(row.Scan(&game.Seq, &game.ID, &origin, &game.Ending, &endedAt, &game.Rounds, &game.Seats, &game.Status), json.Unmarshal(origin, &game.Origin))
+		err := row.Scan(&game.Seq, &game.ID, &origin, &game.Ending, &endedAt, &game.Rounds, &game.Seats, &game.Status, &players)
+		err = errors.Join(err, json.Unmarshal(origin, &game.Origin), json.Unmarshal(players, &game.Players))
 		game.EndedAt = time.Unix(0, endedAt).UTC()
 		games = append(games, game)
 		return err
-	}, `SELECT seq, id, origin, ending, ended_at, rounds, seats, status FROM `+seatsOfPlayer+` AND game < ? ORDER BY game DESC LIMIT ?`,
+	}, `SELECT seq, id, origin, ending, ended_at, rounds, seats, status,
+			(SELECT json_group_array(players.id ORDER BY seat) FROM seats JOIN players ON number = player WHERE game = seq)
+		FROM `+seatsOfPlayer+` AND game < ? ORDER BY game DESC LIMIT ?`,
 		asked.Player, cmp.Or(asked.Below, math.MaxInt64), asked.Limit)
 	return games, err
 }

@@ -1,4 +1,4 @@
-// Package history is the projection of finished games: each player's games, their rating, and the leaderboard
+// Package history is the projection of finished games: each player's games, figures and rating, and the leaderboard
 // with its search for names. Every projector keeps it in a cache of its own, and any of them answers.
 package history
 
@@ -20,10 +20,10 @@ const tables = `
 CREATE TABLE games (
 	seq INTEGER PRIMARY KEY, -- in the results stream
 	id TEXT NOT NULL, origin TEXT NOT NULL, ending TEXT NOT NULL, ended_at INTEGER NOT NULL,
-	rounds INTEGER NOT NULL, seats INTEGER NOT NULL, winners INTEGER NOT NULL
+	rounds INTEGER NOT NULL, seats INTEGER NOT NULL, winners INTEGER NOT NULL, had_bots INTEGER NOT NULL
 );
 CREATE TABLE seats ( -- The service's own bots have none.
-	game INTEGER, seat INTEGER, player INTEGER NOT NULL, status TEXT NOT NULL,
+	game INTEGER, seat INTEGER, player INTEGER NOT NULL, character TEXT NOT NULL, status TEXT NOT NULL,
 	played INTEGER NOT NULL, -- They moved, and the game ran to its end.
 	rating REAL, change REAL, -- after a rated game
 	PRIMARY KEY (game, seat)
@@ -94,7 +94,7 @@ func (h *History) serve(ctx context.Context) error {
 	}
 	stop, err := rpc.Service{
 		leaderboardQuery.By(current(h, h.leaderboard)), pageQuery.By(current(h, h.page)), playedQuery.By(current(h, h.played)),
-		gamesQuery.By(current(h, h.games)),
+		gamesQuery.By(current(h, h.games)), statsQuery.By(current(h, h.stats)),
 		EpochQuery.By(func(context.Context, struct{}) (string, error) { return h.cache.Epoch, nil }),
 	}.Start(h.conn)
 	if err == nil {

@@ -62,14 +62,19 @@ func (f fixture) store(result protocol.Result) {
 	require.NoError(f, results.Store(f.Context(), f.conn, decider.Key{Kind: decider.Game, ID: result.Game}, results.Stored{Result: data}))
 }
 
-// read starts a projector's cache, and gives the leaderboard in pages of 7, and each player's page.
-func (f fixture) read() (board []protocol.RatedPlayer, pages []protocol.PlayerPage) {
+func (f fixture) start() (ctx context.Context, stop func()) {
 	ctx, cancel := context.WithTimeout(f.Context(), time.Minute)
 	cache, err := projection.Open(ctx, f.folder, Schema)
 	require.NoError(f, err)
 	var running sync.WaitGroup
 	running.Go(func() { _ = Run(ctx, f.conn, f.people, cache) })
-	defer func() { cancel(); running.Wait(); cache.Close() }()
+	return ctx, func() { cancel(); running.Wait(); cache.Close() }
+}
+
+// read gives the leaderboard in pages of 7, and each player's page.
+func (f fixture) read() (board []protocol.RatedPlayer, pages []protocol.PlayerPage) {
+	ctx, stop := f.start()
+	defer stop()
 	for more := true; more; {
 		page, err := leaderboardQuery.Ask(ctx, f.conn, window{After: len(board), Limit: 7})
 		require.NoError(f, err)
@@ -122,6 +127,32 @@ func TestAKeptCacheAndANewOneAgreeWithAPlainFold(t *testing.T) {
 	newBoard, newPages := f.read()
 	assert.Equal(t, board, newBoard)
 	assert.Equal(t, pages, newPages)
+}
+
+func TestStatsCountBotsApartAndThinALongChart(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	for range 250 {
+		f.store(quickMatch("a", "b", "c"))
+	}
+	withBot, aborted, unplayed := quickMatch("b", "a", "bot"), quickMatch("a", "b", "c"), quickMatch("a", "b", "c")
+	withBot.Seats[1].Character, withBot.Seats[2].Bot = "fisher", true
+	aborted.Ending = protocol.Aborted
+	unplayed.Origin, unplayed.Seats[0].Moves = nil, 0
+	for _, result := range []protocol.Result{withBot, aborted, unplayed} {
+		f.store(result)
+	}
+	ctx, stop := f.start()
+	defer stop()
+	stats, err := statsQuery.Ask(ctx, f.conn, "a")
+	require.NoError(t, err)
+	assert.Equal(t, []protocol.Tally{{Games: 251, Wins: 250}, {Games: 250, Wins: 250}, {Games: 1}}, []protocol.Tally{stats.Tally, stats.WithPeople, stats.WithBots})
+	assert.Equal(t, map[protocol.Character]protocol.Tally{"fisher": {Games: 1}}, stats.ByCharacter)
+	page, err := PageOf(ctx, f.conn, "a")
+	require.NoError(t, err)
+	require.Len(t, stats.Ratings, maxRatingPoints)
+	first := rating.Rate(slices.Repeat([]rating.Skill{rating.Newcomer()}, 3), []bool{true, false, false})[0]
+	assert.Equal(t, []float64{first.Rating(), page.Rating}, []float64{stats.Ratings[0].Rating, stats.Ratings[maxRatingPoints-1].Rating})
 }
 
 func TestACacheOfAnotherHistoryIsEmptied(t *testing.T) {

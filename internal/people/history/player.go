@@ -8,6 +8,7 @@ import (
 
 	"hellapagos/internal/people/rating"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
@@ -58,6 +59,9 @@ func (h *History) page(ctx context.Context, id string) (protocol.PlayerPage, err
 
 // lineOf refuses a player who has neither an account nor a rating.
 func (h *History) lineOf(ctx context.Context, id string) (protocol.RatedPlayer, error) {
+	if !ids.Valid(id) {
+		return protocol.RatedPlayer{}, errNoPlayer
+	}
 	profiles, err := h.people.Profiles(ctx, []string{id})
 	if err != nil {
 		return protocol.RatedPlayer{}, err

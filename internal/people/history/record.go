@@ -115,15 +115,15 @@ func (b *batch) addGame(tx *projection.Tx, seq uint64, result protocol.Result) e
 			newRating, change = new(after[i].Rating()), new(after[i].Rating()-before[i].Rating())
 			p.rate(after[i], won[i])
 		}
-		err := tx.Exec(`INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)`,
-			seq, i, p.number, seat.Status, seat.Moves > 0 && result.RanToItsEnd(), newRating, change)
+		err := tx.Exec(`INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+			seq, i, p.number, seat.Character, seat.Status, seat.Moves > 0 && result.RanToItsEnd(), newRating, change)
 		if err != nil {
 			return err
 		}
 	}
 	origin, _ := json.Marshal(result.Origin)
-	return tx.Exec(`INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-		seq, result.Game, string(origin), result.Ending, result.EndedAt.UnixNano(), result.Rounds, len(result.Seats), winners)
+	return tx.Exec(`INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		seq, result.Game, string(origin), result.Ending, result.EndedAt.UnixNano(), result.Rounds, len(result.Seats), winners, result.HadBots())
 }
 
 func (b *batch) load(tx *projection.Tx, id string) error {

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"hellapagos/internal/pipeline/gateway"
-	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 )
 
@@ -28,10 +27,13 @@ func Mount(gw *gateway.Gateway) {
 		Name: "get-player", Method: http.MethodGet, Path: "/v1/players/{id}",
 		Summary: "A player's name, rating and recent rated games",
 	}, func(ctx context.Context, _ gateway.Caller, in *playerRequest) (*gateway.Reply[protocol.PlayerPage], error) {
-		if !ids.Valid(in.ID) {
-			return nil, errNoPlayer
-		}
 		return gateway.Answer(PageOf(ctx, gw.Bus, in.ID))
+	})
+	gateway.Handle(gw, gateway.Route{
+		Name: "get-player-stats", Method: http.MethodGet, Path: "/v1/players/{id}/stats",
+		Summary: "A player's games and wins, by company and by character, and their rating over time",
+	}, func(ctx context.Context, _ gateway.Caller, in *playerRequest) (*gateway.Reply[protocol.PlayerStats], error) {
+		return gateway.Answer(statsQuery.Ask(ctx, gw.Bus, in.ID))
 	})
 	gateway.Handle(gw, gateway.Route{
 		Name: "get-leaderboard", Method: http.MethodGet, Path: "/v1/leaderboard",

@@ -116,6 +116,7 @@ func gamesOf(ctx context.Context, conn *bus.Conn, player string) ([]Game, error)
 		page, err := mygames.List(ctx, conn, player, asked)
 		for i := 0; err == nil && i < len(page.Games); i++ {
 			game := Game{Game: page.Games[i]}
+			game.Opponents = nil // The file is about its player alone.
 			game.Chat, err = chatAt(ctx, conn, game.Game, player)
 			games = append(games, game)
 		}

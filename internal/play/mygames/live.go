@@ -90,13 +90,22 @@ func (l *Live) gamesOf(ctx context.Context, player string) (games []Game, _ erro
 		for _, id := range l.byPlayer[player] {
 			if fold := l.fold(id); fold != nil {
 				state, _ := fold.State.(*domain.State)
-				seat, _ := state.SeatOf(player)
-				games = append(games, Game{
-					ID: id, Phase: state.Phase, Round: state.Round, Seats: len(state.Seats), Status: state.Seats[seat].Status,
-					Origin: state.Origin, At: state.CreatedAt,
-				})
+				games = append(games, l.gameOf(state, player))
 			}
 		}
 	})
 	return games, nil
+}
+
+func (l *Live) gameOf(state *domain.State, player string) Game {
+	seat, _ := state.SeatOf(player)
+	game := Game{
+		ID: state.ID, Phase: state.Phase, Round: state.Round, Seats: len(state.Seats), Status: state.Seats[seat].Status,
+		Origin: state.Origin, At: state.CreatedAt, YourMove: state.Playing() && state.Awaits(seat),
+	}
+	if state.Playing() && !state.Paused() {
+		game.Deadline = state.Deadline
+	}
+	game.seat(l.byGame[state.ID], player)
+	return game
 }

@@ -39,11 +39,15 @@ func Mount(gw *gateway.Gateway) {
 		Name: "list-my-games", Method: http.MethodGet, Path: "/v1/me/games", SignedIn: true,
 		Summary: "Every table of the caller's: the live ones, then the finished ones, newest first",
 	}, func(ctx context.Context, caller gateway.Caller, in *Question) (*gateway.Reply[Page], error) {
-		return gateway.Answer(List(ctx, gw.Bus, caller.ID, *in))
+		page, err := List(ctx, gw.Bus, caller.ID, *in)
+		if err == nil && slices.ContainsFunc(page.Games, func(game Game) bool { return game.Opponents != nil }) {
+			page.Games, err = namesQuery.Ask(ctx, gw.Bus, page.Games)
+		}
+		return gateway.Answer(page, err)
 	})
 }
 
-// List gives a page of a player's tables.
+// List gives a page of a player's tables, without the opponents' names.
 func List(ctx context.Context, conn *bus.Conn, player string, asked Question) (page Page, err error) {
 	page.Games = []Game{}
 	finished := history.GamesQuestion{Player: player}
@@ -67,10 +71,12 @@ func List(ctx context.Context, conn *bus.Conn, player string, asked Question) (p
 	for _, over := range games {
 		// A table may have ended between the two questions.
 		page.Games = slices.DeleteFunc(page.Games, func(live Game) bool { return live.ID == over.ID })
-		page.Games = append(page.Games, Game{
+		game := Game{
 			ID: over.ID, Phase: protocol.PhaseOver, Round: over.Rounds, Seats: over.Seats, Status: over.Status,
 			Origin: over.Origin, Ending: over.Ending, At: over.EndedAt,
-		})
+		}
+		game.seat(over.Players, player)
+		page.Games = append(page.Games, game)
 	}
 	return page, err
 }

@@ -31,5 +31,9 @@ operations:
     description: A player's public page, with their rating and last 10 rated games. `rank` is 0 before the first rated game.
     errors:
       not_found: There is no such player.
+  get-player-stats:
+    description: Counts every game that the player moved in and that ran to its end, rated or not. `with_bots` and `with_people` add up to `games` and `wins`.
+    errors:
+      not_found: There is no such player.
   get-leaderboard:
     description: The players who have had a rated game, by rating. `after` is a rank.
