@@ -101,7 +101,7 @@ test('a player moves to another device, signs the first out, and erases themselv
   await press(second, en['account.erase']);
   await press(second, en['account.erase_yes']);
   await second.getByText(en['account.erased']).waitFor();
-  await first.locator('.seats').getByText(en['common.erased']).waitFor();
+  await first.locator('.seats').getByText(en['common.unnamed']).waitFor();
 });
 
 test('the host’s link gives an away seat back, outlasts a preview, and the table is told', async () => {

@@ -24,6 +24,7 @@ declare namespace Wire {
   type Person = Schemas['Person'];
   type Ranked = Schemas['RatedPlayer'];
   type RatedGame = Schemas['RatedGame'];
+  type PlayerStats = Schemas['PlayerStats'];
   type Profile = Schemas['PlayerPage'];
 
   /** The server fills in what a plan leaves out. */

@@ -2,6 +2,7 @@ import { icon, piece } from '../lib/art.js';
 import { h } from '../lib/dom.js';
 import { asciiDigits, duration, num, t } from '../lib/i18n.js';
 import { PRESETS } from '../lib/presets.js';
+import { isMoveADay, timersInput } from '../lib/timers.js';
 import { field, form, openDialog } from '../lib/ui.js';
 import { contestButton } from '../table/ruleset.js';
 
@@ -20,7 +21,10 @@ export function summary({ settings, rules, origin }) {
     settings.preset === 'contest' ? [piece('star'), contestButton()] : null,
     [piece('boat'), t('settings.boat', { wood: rules.boat_wood, count: rules.boat_seats, rounds: rules.max_rounds })],
     [piece('life'), t('settings.start', { life, water, food })],
-    [icon('clock'), t('settings.clocks', { choose, vote, board })],
+    [
+      icon('clock'),
+      isMoveADay(settings.timers) ? t('settings.move_a_day') : t('settings.clocks', { choose, vote, board }),
+    ],
     [piece('vote'), t(`record.${settings.record}`)],
     [icon('eye'), settings.public || origin?.tournament ? t('settings.is_public') : t('settings.is_private')],
     origin?.caster_delay ? [icon('play'), t('settings.caster', { delay: duration(origin.caster_delay) })] : null,
@@ -85,6 +89,9 @@ function numberFields(prefix, names, label, values, defaults) {
   };
 }
 
+/** @type {(title: string, fields: {element: HTMLElement}) => HTMLElement} */
+const group = (title, fields) => h('fieldset', null, h('legend', { class: 'muted small' }, title), fields.element);
+
 /** @param {import('./sitting.js').Sitting} sitting */
 export function openSettings(sitting) {
   const { settings, rules } = sitting.view();
@@ -92,7 +99,9 @@ export function openSettings(sitting) {
   const record = select(['open', 'sealed'], settings.record, (value) => t(`settings.record.${value}`));
   record.name = 'record';
   const listed = h('input', { type: 'checkbox', checked: settings.public });
-  const timers = numberFields('timers.', TIMERS, (name) => t(`phase.${name}`), settings.timers);
+  const slow = isMoveADay(settings.timers);
+  const seconds = numberFields('timers.', TIMERS, (name) => t(`phase.${name}`), slow ? {} : settings.timers);
+  const timers = timersInput(group(t('settings.timers'), seconds), seconds.read, slow);
   const options = numberFields('', OPTIONS, (name) => t(`option.${name}`), settings.options, rules);
   const deck = numberFields('deck.', CARDS, (name) => t(`card.${name}`), settings.options?.deck, rules.deck);
   deck.element.dataset.field = 'deck';
@@ -110,14 +119,12 @@ export function openSettings(sitting) {
     await sitting.send({ type: 'configure', settings: chosen });
     dialog.close();
   }
-  /** @type {(title: string, fields: {element: HTMLElement}) => HTMLElement} */
-  const group = (title, fields) => h('fieldset', null, h('legend', { class: 'muted small' }, title), fields.element);
   const dialog = openDialog(
     t('settings.title'),
     form(
       save,
       field(t('settings.preset'), preset),
-      group(t('settings.timers'), timers),
+      timers.node,
       field(t('settings.record'), record),
       h('label', { class: 'check' }, listed, t('settings.public')),
       h(

@@ -3,16 +3,23 @@ import { t } from '../lib/i18n.js';
 import { pagedList } from '../lib/paged.js';
 import { navigate, setTitle } from '../lib/router.js';
 import { me } from '../lib/session.js';
-import { ownGameRow } from '../shell/tables.js';
+import { liveGames, ownGameRow } from '../shell/own-games.js';
 
 /** @type {import('../lib/router.js').Page['mount']} */
 export async function mount(root, { signal }) {
   if (!me()) return navigate('/sign-in?next=/games', { replace: true });
   setTitle(t('games.title'));
+  const waiting = (await liveGames(signal)).filter((game) => game.your_move);
+  /** The games that wait head the first page, whichever page the server has them on. @param {Wire.OwnGame[]} items */
+  function draw(items) {
+    const others = items.filter((item) => !waiting.some((game) => game.id === item.id));
+    return h('ul', { class: 'own-games plain' }, [...(games.isFirst() ? waiting : []), ...others].map(ownGameRow));
+  }
+  /** @type {ReturnType<typeof pagedList>} */
   const games = pagedList({
     path: '/v1/me/games',
     field: 'games',
-    draw: (/** @type {Wire.OwnGame[]} */ items) => h('ul', { class: 'own-games plain' }, items.map(ownGameRow)),
+    draw,
     empty: () => t('games.none'),
     signal,
   });

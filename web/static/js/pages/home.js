@@ -8,7 +8,8 @@ import { requirePlayer, signInLink } from '../lib/identity.js';
 import { navigate } from '../lib/router.js';
 import { me } from '../lib/session.js';
 import { action, button, form } from '../lib/ui.js';
-import { myTables, publicTables } from '../shell/tables.js';
+import { myTables } from '../shell/own-games.js';
+import { publicTables } from '../shell/tables.js';
 import { createVista } from '../table/vista.js';
 import { nextEvents } from '../tournament/cards.js';
 

@@ -4,31 +4,16 @@ import { dateTime, num, t } from '../lib/i18n.js';
 import { dataTable } from '../lib/paged.js';
 import { setTitle } from '../lib/router.js';
 import { pageTools } from '../moderation/tools.js';
+import { ratingChart } from '../player/chart.js';
+import { statsPanels } from '../player/stats.js';
 import { figures, linkButton, panel, personName, ratingText } from '../tournament/parts.js';
 
 /** @type {import('../lib/router.js').Page['mount']} */
 export async function mount(root, { params, signal }) {
-  /** @type {Wire.Profile} */
-  const player = await get(`/v1/players/${params.id}`, { signal });
-  setTitle(player.name || t('common.erased'));
-  const rated = [
-    h(
-      'div',
-      { class: 'panel stack' },
-      figures([
-        [t('tour.column.rating'), ratingText(player.rating)],
-        [t('tour.column.rank'), num(player.rank)],
-        [t('tour.column.games'), num(player.games)],
-        [t('rating.wins'), num(player.wins)],
-      ]),
-      h(
-        'p',
-        { class: 'muted small' },
-        t('rating.skill', { mu: ratingText(player.mu), sigma: ratingText(player.sigma) }),
-      ),
-    ),
-    panel(t('rating.recent'), recentGames(player.recent)),
-  ];
+  const path = `/v1/players/${params.id}`;
+  /** @type {[Wire.Profile, Wire.PlayerStats]} */
+  const [player, stats] = await Promise.all([get(path, { signal }), get(`${path}/stats`, { signal })]);
+  setTitle(player.name || t('common.unnamed'));
   fill(
     root,
     h(
@@ -40,12 +25,31 @@ export async function mount(root, { params, signal }) {
         h('h1', null, personName({ name: player.name, player: player.id })),
         linkButton('/leaderboard', t('rating.leaderboard'), 'small'),
       ),
-      player.games ? rated : h('p', { class: 'notice' }, t('rating.unrated')),
+      !player.name && h('p', { class: 'muted' }, t('rating.unnamed')),
+      player.games > 0 && ratingPanel(player, stats),
+      statsPanels(stats),
+      player.games > 0 && panel(t('rating.recent'), recentGames(player.recent)),
+      !player.games && stats.games > 0 && h('p', { class: 'notice' }, t('rating.unrated')),
       h('p', { class: 'muted small' }, t('rating.how')),
       pageTools({ player: player.id }),
     ),
   );
 }
+
+/** @type {(player: Wire.Profile, stats: Wire.PlayerStats) => HTMLElement} */
+const ratingPanel = (player, { ratings }) =>
+  panel(
+    t('rating.rated'),
+    figures([
+      [t('tour.column.rating'), ratingText(player.rating)],
+      [t('tour.column.rank'), player.rank ? num(player.rank) : '–'],
+      [t('tour.column.games'), num(player.games)],
+      [t('rating.wins'), num(player.wins)],
+    ]),
+    !player.rank && h('p', { class: 'notice' }, t('rating.unranked')),
+    ratings.length > 0 && ratingChart(ratings),
+    h('p', { class: 'muted small' }, t('rating.skill', { mu: ratingText(player.mu), sigma: ratingText(player.sigma) })),
+  );
 
 /** @param {Wire.RatedGame[]} games */
 function recentGames(games) {

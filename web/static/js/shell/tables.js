@@ -1,15 +1,13 @@
-// The home page's lists of tables.
+// The home page's list of public tables.
 import { get } from '../lib/api.js';
-import { fill, h, redraw } from '../lib/dom.js';
-import { dateTime, rich, t } from '../lib/i18n.js';
-import { me, session } from '../lib/session.js';
+import { h, redraw } from '../lib/dom.js';
+import { rich, t } from '../lib/i18n.js';
 import { button } from '../lib/ui.js';
 import { sleep } from '../lib/wait.js';
 import { nameTag } from '../table/names.js';
 
 const REFRESH_MS = 8000;
 const PAGE = 8;
-const MOST_OF_MINE = 4;
 
 /** @typedef {{id: string, phase: Wire.Phase, round: number, host?: string, seats: number, record: string}} Listing */
 
@@ -62,47 +60,4 @@ export function publicTables(signal) {
   }
   keepFresh();
   return h('div', { class: 'panel stack tight' }, h('h2', null, t('tables.public')), body);
-}
-
-/**
- * One of the player's own tables. A finished one leads to its replay.
- * @param {Wire.OwnGame} game
- */
-export function ownGameRow({ id, phase, round, seats, origin, status, ending, at }) {
-  const over = phase === 'over';
-  const kind = origin ? t(`games.kind.${origin.kind}`) : t('games.kind.table');
-  const stage = phase === 'lobby' ? t('phase.lobby') : t('story.round', { round });
-  const outcome = status === 'alive' ? over && t(`result.${ending}`) : t(`result.${status}`);
-  const facts = [t('tables.players', { count: seats }), stage, dateTime(at)].join(t('tables.separator'));
-  return h(
-    'li',
-    null,
-    h(
-      'a',
-      { class: 'listing', href: over ? `/g/${id}/replay` : `/g/${id}`, 'data-key': id },
-      h('span', { class: 'grow' }, kind, outcome && `: ${outcome}`, ' ', h('small', null, facts)),
-      ' ',
-      h('strong', null, over ? t('result.replay') : t('tables.return')),
-    ),
-  );
-}
-
-/**
- * The unfinished games that the player has a seat in, on whatever device they sat down.
- * @param {AbortSignal} signal
- */
-export function myTables(signal) {
-  const element = h('div', { class: 'panel stack tight', hidden: true });
-
-  async function load() {
-    /** @type {Wire.OwnGame[]} */
-    const games = me() ? (await get(`/v1/me/games?live=true&limit=${MOST_OF_MINE}`, { signal })).games : [];
-    element.hidden = games.length === 0;
-    fill(element, h('h2', null, t('tables.mine')), h('ul', { class: 'plain' }, games.map(ownGameRow)));
-  }
-  // The public list beside it says when the server can't be reached.
-  const refresh = () => load().catch(() => {});
-  session.addEventListener('change', refresh, { signal });
-  refresh();
-  return element;
 }

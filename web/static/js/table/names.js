@@ -15,7 +15,7 @@ export function nameOf(named) {
   const { name = '', player = '', entrant, namesake, ordinal } = named ?? {};
   const number = player.startsWith('bot-') && /^Bot (\d+)$/.exec(name)?.[1];
   if (number) return t('bot.name', { number: Number(number) });
-  let shown = name || (entrant ? entrantNumber(entrant) : t('common.erased'));
+  let shown = name || (entrant ? entrantNumber(entrant) : t('common.unnamed'));
   if (name && entrant && namesake) shown = `${isolate(name)} ${entrantNumber(entrant)}`;
   if (name && ordinal) shown = `${entrantNumber(ordinal)} ${isolate(name)}`;
   return player.startsWith('program-') ? t('name.program', { name: isolate(shown) }) : shown;

@@ -2,6 +2,7 @@
 import { icon } from '../lib/art.js';
 import { h } from '../lib/dom.js';
 import { isolate, list, num, t } from '../lib/i18n.js';
+import { isMoveADay } from '../lib/timers.js';
 import { shareBox } from '../lib/share.js';
 import { contestButton } from '../table/ruleset.js';
 import { conditionsInWords } from './conditions.js';
@@ -54,7 +55,9 @@ function rulesInWords(rules, base = {}) {
     size && size !== base.table_size && t('tour.plan.table_size', { size }),
     preset && preset !== base.preset && t(`tour.preset.${preset}`),
     record && record !== base.record && t(`tour.record.${record}`),
-    ...numbers(rules.timers, base.timers),
+    ...(isMoveADay(rules.timers)
+      ? [!isMoveADay(base.timers) && t('settings.move_a_day')]
+      : numbers(rules.timers, base.timers)),
     ...numbers(rules.options, base.options),
   ];
 }
@@ -77,7 +80,7 @@ export function planPanel(now) {
       chips(rulesInWords(stage, now)),
     ),
   );
-  const staff = [now.owner, ...(now.organisers ?? [])].map(({ name }) => isolate(name || t('common.erased')));
+  const staff = [now.owner, ...(now.organisers ?? [])].map(({ name }) => isolate(name || t('common.unnamed')));
   const terms = [
     ...rulesInWords(now),
     t(`tour.entry.${now.entry}`),

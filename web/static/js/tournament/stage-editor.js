@@ -3,6 +3,7 @@ import { icon } from '../lib/art.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { PRESETS } from '../lib/presets.js';
+import { timersInput } from '../lib/timers.js';
 import { button } from '../lib/ui.js';
 import { asSeconds, checkInput, choiceInput, inputGroup, numberInput } from './inputs.js';
 
@@ -73,7 +74,8 @@ export function rulesEditor({ inherited }) {
     preset: choice('preset', PRESETS),
     record: choice('record', ['open', 'sealed']),
   });
-  const timers = numbers(['choose', 'vote', 'board'].map((phase) => [phase, [1, DAY_S]]));
+  const seconds = numbers(['choose', 'vote', 'board'].map((phase) => [phase, [1, DAY_S]]));
+  const timers = timersInput(seconds.node, seconds.read);
   const options = numbers(Object.entries(OPTIONS));
   return {
     node: h('div', { class: 'stack' }, main.node, timers.node, fold(t('tour.edit.options'), options.node)),

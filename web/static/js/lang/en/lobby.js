@@ -29,6 +29,8 @@ export default {
   'settings.is_private': 'Private: only those with the link or code find it.',
   'settings.caster': 'Casters see secret moves after {delay}.',
   'settings.preset': 'Preset',
+  'settings.move_a_day': 'A move a day',
+  'settings.move_a_day_hint': 'Each phase lasts up to 24 hours, and ends once everyone has moved.',
   'settings.timers': 'Seconds for each phase (1 to 86,400)',
   'settings.record': 'After the game',
   'settings.record.open': 'Show who voted how',

@@ -9,7 +9,7 @@ export default {
   'common.home': 'Back to the beach',
   'common.loading': 'Loading…',
   'common.more': 'Show more',
-  'common.erased': 'Former player',
+  'common.unnamed': 'Unnamed player',
   'name.title': 'What shall we call you?',
   'name.label': 'Your name',
   'name.hint': 'No account needed. Other players see this name.',

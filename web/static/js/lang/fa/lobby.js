@@ -29,6 +29,8 @@ export default {
   'settings.is_private': 'خصوصی: فقط دارندگان پیوند یا کد آن را پیدا می‌کنند.',
   'settings.caster': 'گزارشگران حرکت‌های پنهان را پس از {delay} می‌بینند.',
   'settings.preset': 'قواعد آماده',
+  'settings.move_a_day': 'روزی یک حرکت',
+  'settings.move_a_day_hint': 'هر مرحله تا ۲۴ ساعت طول می‌کشد، و با حرکت همه تمام می‌شود.',
   'settings.timers': 'ثانیه‌های هر مرحله (۱ تا ۸۶٬۴۰۰)',
   'settings.record': 'پس از بازی',
   'settings.record.open': 'رای هر کس آشکار شود',

@@ -9,7 +9,7 @@ export default {
   'common.home': 'بازگشت به ساحل',
   'common.loading': 'در حال بارگذاری…',
   'common.more': 'نمایش بیشتر',
-  'common.erased': 'بازیکن سابق',
+  'common.unnamed': 'بازیکن بی‌نام',
   'name.title': 'شما را چه صدا کنیم؟',
   'name.label': 'نام شما',
   'name.hint': 'نیازی به حساب کاربری نیست. بازیکنان دیگر این نام را می‌بینند.',

@@ -86,6 +86,6 @@ async function followGame({ signal }, table, state) {
 function waitingFor(table, { seats, round, deadline }) {
   const slow = seats.filter((seat) => seat.status === 'alive' && !seat.moved && !seat.away);
   if (!deadline || !slow.length) return null;
-  const names = list(slow.map((seat) => knownAs(table, seat) || t('common.erased')));
+  const names = list(slow.map((seat) => knownAs(table, seat) || t('common.unnamed')));
   return rich('tour.console.waiting_for', { round, names, time: ticker(deadline) });
 }
