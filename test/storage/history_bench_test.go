@@ -67,7 +67,7 @@ func writeHistory(b *testing.B, data string, players []string) {
 	defer server.Close()
 	conn := install(b, bus.Options{InProcess: server})
 	defer conn.Close()
-	people, err := account.NewDirectory(conn, slog.Default())
+	people, err := account.NewDirectory(conn)
 	require.NoError(b, err)
 	defer people.Close()
 	inParallel := func(count int, work func(int, *rand.Rand) error) {
