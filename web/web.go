@@ -4,6 +4,7 @@ package web
 import (
 	"embed"
 	"encoding/json"
+	"log/slog"
 	"net/http"
 	"path"
 	"strings"
@@ -31,11 +32,12 @@ var loadedSite = sync.OnceValues(loadSite)
 
 // Handler serves the client's files under /assets/{version}/, and its page for every path that the
 // client may route. Unknown API paths and missing files are 404.
-func Handler() http.Handler {
+func Handler(log *slog.Logger) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		secure(w.Header(), r.URL.Path)
 		site, err := loadedSite()
 		if err != nil {
+			log.Error("the pages cannot be served", "error", err)
 			problem(w, http.StatusServiceUnavailable, protocol.Unavailable, "the client's files are unreadable")
 			return
 		}

@@ -3,6 +3,7 @@ package web
 import (
 	"compress/gzip"
 	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
@@ -19,7 +20,7 @@ func get(t *testing.T, target string, header ...string) *httptest.ResponseRecord
 		request.Header.Set(header[0], header[1])
 	}
 	reply := httptest.NewRecorder()
-	Handler().ServeHTTP(reply, request)
+	Handler(slog.Default()).ServeHTTP(reply, request)
 	return reply
 }
 

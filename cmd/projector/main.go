@@ -3,7 +3,7 @@ package main
 
 import (
 	"hellapagos/internal/app"
-	_ "hellapagos/internal/pipeline/projection/driver"
+	"hellapagos/internal/app/projectorrole"
 )
 
-func main() { app.Main("projector", "Folds the log into views and lists.", &app.Projector{}) }
+func main() { app.Main("projector", "Folds the log into views and lists.", &projectorrole.Command{}) }

@@ -1,4 +1,5 @@
-// Package app wires the roles and the features into processes. Each role has one file here.
+// Package app is what every process shares: its flags, its start and its stop. Each role is wired in a package
+// of its own below, so that its program links only what it runs.
 package app
 
 import (

@@ -12,7 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app"
+	"hellapagos/internal/app/coordinatorrole"
+	"hellapagos/internal/app/gatewayrole"
 	"hellapagos/internal/app/operator"
+	"hellapagos/internal/app/projectorrole"
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
@@ -32,9 +35,9 @@ func emptyNATS(t *testing.T) *server.Server {
 func twoOfEachRole(t *testing.T) (app.NATSFlags, []*apptest.Site) {
 	t.Helper()
 	flags := app.NATSFlags{NATS: emptyNATS(t).ClientURL(), Replicas: 1}
-	front := app.HTTPFlags{Listen: "127.0.0.1:0", MaxConnections: 100, TokenKey: []string{token.NewKey()}}
+	front := gatewayrole.HTTPFlags{Listen: "127.0.0.1:0", MaxConnections: 100, TokenKey: []string{token.NewKey()}}
 	var sites []*apptest.Site
-	for _, role := range []app.Server{&app.Coordinator{NATSFlags: flags}, &app.Projector{NATSFlags: flags}, &app.Gateway{NATSFlags: flags, HTTPFlags: front}} {
+	for _, role := range []app.Server{&coordinatorrole.Command{NATSFlags: flags}, &projectorrole.Command{NATSFlags: flags}, &gatewayrole.Command{NATSFlags: flags, HTTPFlags: front}} {
 		for range 2 {
 			process, err := role.Start(t.Context(), &apptest.Logs{})
 			require.NoError(t, err)

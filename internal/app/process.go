@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"hellapagos/internal/events"
+	"hellapagos/internal/ops/page"
 	"hellapagos/internal/ops/timeline"
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/chat"
@@ -39,7 +40,9 @@ type Process struct {
 	Chat    *chat.Service
 	Reports *moderation.Service
 
-	timeline *timeline.Recorder
+	// Timeline is set in a process that coordinates.
+	Timeline *timeline.Recorder
+
 	started  atomic.Bool
 	closers  []func()
 	stopping sync.Once
@@ -73,7 +76,8 @@ func Start(ctx context.Context, service string, flags OpsFlags, logs io.Writer, 
 	return p, nil
 }
 
-func startOnStorage(ctx context.Context, role string, nats NATSFlags, ops OpsFlags, logs io.Writer, play func(*Process) error) (*Process, error) {
+// StartOnStorage starts a role that reaches JetStream, and has play add it once the data is migrated.
+func StartOnStorage(ctx context.Context, role string, nats NATSFlags, ops OpsFlags, logs io.Writer, play func(*Process) error) (*Process, error) {
 	return Start(ctx, role, ops, logs, func(p *Process) error {
 		err := p.UseBus(nats.Connect(role, p.Telemetry.Log))
 		if err == nil {
@@ -206,4 +210,10 @@ func (p *Process) UseStorage(ctx context.Context, replicas int) error {
 	p.Players, p.Chat = players, chat.New(p.Bus, players, frames.Tables{Bus: p.Bus})
 	p.Reports = moderation.New(p.Bus, players, frames.Tables{Bus: p.Bus}, p.Chat)
 	return nil
+}
+
+func (p *Process) serveOpsPage(service string) {
+	if p.OpsAddress != "" {
+		p.Go(page.Mount(service, p.Telemetry, p.Bus, p.Timeline).Run)
+	}
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/app"
+	"hellapagos/internal/app/gatewayrole"
 	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/people/signin"
@@ -77,7 +77,7 @@ func runProvider(t *testing.T, middleware ...func(http.Handler) http.Handler) lo
 func (p localProvider) startSite(issuer string) *apptest.Server {
 	return apptest.Start(p.t, func(flags *standalone.Serve) {
 		flags.PublicURL = siteOrigin
-		flags.OIDCFlags = app.OIDCFlags{OIDCIssuer: issuer, OIDCClientID: p.ClientID, OIDCClientSecret: p.ClientSecret}
+		flags.OIDCFlags = gatewayrole.OIDCFlags{OIDCIssuer: issuer, OIDCClientID: p.ClientID, OIDCClientSecret: p.ClientSecret}
 	})
 }
 

@@ -21,6 +21,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"hellapagos/internal/app"
+	"hellapagos/internal/app/gatewayrole"
 	"hellapagos/internal/app/operator"
 	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/pipeline/bus"
@@ -158,7 +159,7 @@ func trialsOf(specimens []specimen, count int) (trials []trial) {
 
 // start gives the answers of a server on the folder, or its refusal to start.
 func (tr trial) start(t *testing.T, data string, acceptLoss bool) (map[string]string, error) {
-	serve := standalone.Serve{Data: data, Sync: "interval", AcceptLoss: acceptLoss, HTTPFlags: app.HTTPFlags{Listen: "127.0.0.1:0", MaxConnections: 10}}
+	serve := standalone.Serve{Data: data, Sync: "interval", AcceptLoss: acceptLoss, HTTPFlags: gatewayrole.HTTPFlags{Listen: "127.0.0.1:0", MaxConnections: 10}}
 	p, err := serve.Start(t.Context(), &apptest.Logs{})
 	if err != nil {
 		return nil, err

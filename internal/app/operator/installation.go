@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"hellapagos/internal/app"
+	"hellapagos/internal/app/projectorrole"
 	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/events"
 	"hellapagos/internal/ops/storage"
@@ -52,7 +53,7 @@ func (in Installation) open(ctx context.Context, answering bool) (*app.Process, 
 			return err
 		}
 		p.Go((&coordinator.Coordinator{Bus: p.Bus, Telemetry: p.Telemetry, Kinds: app.Kinds()}).Run)
-		_, err = p.Project(time.Now)
+		_, err = projectorrole.Add(p, time.Now)
 		return err
 	})
 }

@@ -14,10 +14,12 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"hellapagos/internal/app"
+	"hellapagos/internal/app/coordinatorrole"
+	"hellapagos/internal/app/gatewayrole"
 	"hellapagos/internal/app/https"
+	"hellapagos/internal/app/projectorrole"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/embedded"
-	_ "hellapagos/internal/pipeline/projection/driver" // For the projector.
 )
 
 // Serve is the command that runs every role, on an embedded NATS server.
@@ -26,7 +28,7 @@ type Serve struct {
 	Sync       string `default:"always" enum:"always,interval" help:"always: a move is on disk before it is shown. interval: faster, and a power cut may lose two minutes."`
 	MaxStorage Size   `placeholder:"SIZE" help:"The most that the data folder may hold, such as 20GB. Without it, the disk is the limit."`
 	AcceptLoss bool   `help:"Start although stored records are damaged or missing. The damaged files are kept."`
-	app.HTTPFlags
+	gatewayrole.HTTPFlags
 	TLS https.Flags `embed:""`
 	app.OpsFlags
 }
@@ -85,7 +87,7 @@ func (c *Serve) Start(ctx context.Context, logs io.Writer) (*app.Process, error)
 				return err
 			}
 		}
-		return p.ServePlayers(listener, flags)
+		return gatewayrole.Add(p, listener, flags)
 	})
 }
 
@@ -102,11 +104,11 @@ func Embed(p *app.Process, data string, options embedded.Options) (*embedded.Ser
 }
 
 func serveAllPartitions(ctx context.Context, p *app.Process) error {
-	projecting, err := p.Project(time.Now)
+	projecting, err := projectorrole.Add(p, time.Now)
 	if err != nil {
 		return err
 	}
-	coordinating, err := p.Coordinate()
+	coordinating, err := coordinatorrole.Add(p)
 	if err != nil {
 		return err
 	}

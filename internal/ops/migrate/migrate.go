@@ -10,8 +10,10 @@ import (
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/vault"
-	"hellapagos/internal/tournament/entry"
 )
+
+// tagLifetime is that of a network's tag in format 2.
+const tagLifetime = 180 * 24 * time.Hour
 
 // derived are the buckets of formats 1 and 2 that a projection or the reactor has replaced.
 var derived = []string{"tournament-of", "tournament-public", "tournament-ended", "tournament-repeat", "season-event", "timed-ban"}
@@ -34,7 +36,7 @@ func moveNetworkTags(ctx context.Context, conn *bus.Conn) error {
 	old, tags := vault.NewBucket(conn, "tournament-network"), vault.NewBucket(conn, "tournament-tag")
 	return conn.Store().Read(ctx, "kv.tournament-network.>", 0, func(tag bus.Message) error {
 		key := strings.TrimPrefix(tag.Subject, "kv.tournament-network.")
-		if left := time.Until(tag.Time.Add(entry.TagLifetime)).Truncate(time.Second); left > 0 {
+		if left := time.Until(tag.Time.Add(tagLifetime)).Truncate(time.Second); left > 0 {
 			// A second Put would leave a copy on disk that no erasure reaches.
 			if err := tags.Create(ctx, key+".migrated", tag.Data, left); err != nil && !errors.Is(err, bus.ErrConflict) {
 				return err

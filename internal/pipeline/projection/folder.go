@@ -49,8 +49,8 @@ func (f Folder) runOnce(ctx context.Context, schema Schema, work func(context.Co
 	ctx, end := context.WithCancelCause(ctx)
 	go func() {
 		for bus.Pause(ctx, epochPoll) {
-			if epoch, err := f.Bus.CacheEpoch(ctx); err == nil && epoch != schema.epoch {
-				end(errNewEpoch)
+			if err := f.Check(ctx, cache); errors.Is(err, errNewEpoch) {
+				end(err)
 			}
 		}
 	}()
@@ -58,6 +58,15 @@ func (f Folder) runOnce(ctx context.Context, schema Schema, work func(context.Co
 	cache.Close()
 	if err = context.Cause(ctx); isDamage(err) {
 		return errors.Join(err, removeFile(cache.path))
+	}
+	return err
+}
+
+// Check fails for a cache that a rebuild has dropped. If work gives that error, Run opens an empty one at once.
+func (f Folder) Check(ctx context.Context, cache *Cache) error {
+	epoch, err := f.Bus.CacheEpoch(ctx)
+	if err == nil && epoch != cache.Epoch {
+		return errNewEpoch
 	}
 	return err
 }

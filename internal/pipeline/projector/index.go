@@ -76,7 +76,11 @@ func (x Index) Start(folder projection.Folder) (func(context.Context) error, Wor
 				ctx, cancel := context.WithCancel(open)
 				defer context.AfterFunc(owned, cancel)()
 				defer cancel()
-				if err := x.keep(ctx, Rows{p, cache, p.NewFollower()}); ctx.Err() == nil {
+				err := folder.Check(ctx, cache)
+				if err == nil {
+					err = x.keep(ctx, Rows{p, cache, p.NewFollower()})
+				}
+				if ctx.Err() == nil {
 					return err
 				}
 				return nil

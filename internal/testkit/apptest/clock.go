@@ -9,6 +9,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app"
+	"hellapagos/internal/app/coordinatorrole"
+	"hellapagos/internal/app/gatewayrole"
+	"hellapagos/internal/app/projectorrole"
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/testkit/bustest"
@@ -24,14 +27,14 @@ func StartWithClock(t testing.TB, now func() time.Time) *Server {
 		return app.Start(ctx, "hellapagos", s.Flags.OpsFlags, logs, func(p *app.Process) error {
 			require.NoError(t, p.UseBus(bus.Connect(bus.Options{InProcess: nats, Log: p.Telemetry.Log})))
 			require.NoError(t, p.UseStorage(ctx, 1))
-			projecting, err := p.Project(now)
+			projecting, err := projectorrole.Add(p, now)
 			require.NoError(t, err)
-			coordinating, err := p.Coordinate()
+			coordinating, err := coordinatorrole.Add(p)
 			require.NoError(t, err)
 			Until(t, "every partition is served", func() bool { return min(projecting.Serving(), coordinating.Serving()) == p.Bus.Partitions() })
 			listener, err := p.Listen("--listen", s.Flags.Listen)
 			require.NoError(t, err)
-			return p.ServePlayers(listener, s.Flags.HTTPFlags)
+			return gatewayrole.Add(p, listener, s.Flags.HTTPFlags)
 		})
 	}
 	s.Restart()

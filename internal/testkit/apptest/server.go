@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/app"
+	"hellapagos/internal/app/gatewayrole"
 	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/people/sanction"
@@ -48,7 +49,7 @@ func Start(t testing.TB, configure ...func(*standalone.Serve)) *Server {
 func newServer(t testing.TB) *Server {
 	s := &Server{Site: &Site{T: t}, Logs: &Logs{}, Flags: standalone.Serve{
 		Data: DataFolder(t), Sync: "interval",
-		HTTPFlags: app.HTTPFlags{Listen: "127.0.0.1:0", MaxConnections: 50_000},
+		HTTPFlags: gatewayrole.HTTPFlags{Listen: "127.0.0.1:0", MaxConnections: 50_000},
 		OpsFlags:  app.OpsFlags{OpsListen: "127.0.0.1:0", LogLevel: slog.LevelInfo},
 	}}
 	s.start = s.Flags.Start

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// TagLifetime outlasts any tournament's entry, and bounds how long an address could be tested against its hash.
-	TagLifetime = 180 * 24 * time.Hour
+	// tagLifetime outlasts any tournament's entry, and bounds how long an address could be tested against its hash.
+	tagLifetime = 180 * 24 * time.Hour
 	maxNewTags  = 10_000
 )
 
@@ -46,7 +46,7 @@ func (g tags) of(ctx context.Context, t *service.Tournament, stage *vault.Stage,
 	var logged bool
 	t.View(func(state *rules.State) { logged = state.HasTag(tag) })
 	if err == nil && !logged {
-		stage.Add(g.stored.Value(key+"."+stage.ID, []byte(tag), TagLifetime))
+		stage.Add(g.stored.Value(key+"."+stage.ID, []byte(tag), tagLifetime))
 	}
 	return tag, err
 }

@@ -47,6 +47,19 @@ tests:
           - exp_labels: { severity: critical }
             exp_annotations: { summary: 2 tables are stopped by a record that cannot be read. }
 
+  - name: one handler fails once, and another never finishes
+    interval: 1m
+    input_series:
+      - { series: 'hellapagos_reactor_failures_total{job="hellapagos",handler="announce"}', values: 0 1x20 }
+      - { series: 'hellapagos_reactor_backlog{job="hellapagos",handler="erase-account"}', values: 0 1x20 }
+    alert_rule_test:
+      - { eval_time: 9m, alertname: HellapagosEffectsStuck }
+      - eval_time: 15m
+        alertname: HellapagosEffectsStuck
+        exp_alerts:
+          - exp_labels: { severity: warning, handler: erase-account }
+            exp_annotations: { summary: The reactor's handler erase-account keeps failing or is behind. }
+
   - name: a projector stalls
     interval: 1m
     input_series:

@@ -1,4 +1,4 @@
-package app
+package coordinatorrole
 
 import (
 	"context"
@@ -6,15 +6,9 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"hellapagos/internal/ops/page"
+	"hellapagos/internal/app"
 	"hellapagos/internal/pipeline/bus"
 )
-
-func (p *Process) serveOpsPage(service string) {
-	if p.OpsAddress != "" {
-		p.Go(page.Mount(service, p.Telemetry, p.Bus, p.timeline).Run)
-	}
-}
 
 const usageTimeout = 2 * time.Second
 
@@ -27,7 +21,7 @@ var (
 )
 
 // installationMeter reports, at each scrape, what is the same in every coordinator.
-type installationMeter struct{ *Process }
+type installationMeter struct{ *app.Process }
 
 func (installationMeter) Describe(descriptions chan<- *prometheus.Desc) {
 	descriptions <- partitionsMetric

@@ -1,4 +1,5 @@
-package app
+// Package gatewayrole wires the gateway and its features.
+package gatewayrole
 
 import (
 	"context"
@@ -6,6 +7,7 @@ import (
 	"io"
 	"net"
 
+	"hellapagos/internal/app"
 	"hellapagos/internal/app/apidoc"
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/chat"
@@ -27,19 +29,19 @@ import (
 	"hellapagos/web"
 )
 
-// Gateway is the command that runs that role.
-type Gateway struct {
+// Command is the command that runs that role.
+type Command struct {
 	HTTPFlags
-	NATSFlags
-	OpsFlags
+	app.NATSFlags
+	app.OpsFlags
 }
 
 // Run serves until ctx ends.
-func (c *Gateway) Run(ctx context.Context) error { return Run(ctx, c) }
+func (c *Command) Run(ctx context.Context) error { return app.Run(ctx, c) }
 
-// Start implements Server.
-func (c *Gateway) Start(ctx context.Context, logs io.Writer) (*Process, error) {
-	return Start(ctx, "gateway", c.OpsFlags, logs, func(p *Process) error {
+// Start implements app.Server.
+func (c *Command) Start(ctx context.Context, logs io.Writer) (*app.Process, error) {
+	return app.Start(ctx, "gateway", c.OpsFlags, logs, func(p *app.Process) error {
 		listener, err := p.Listen("--listen", c.Listen)
 		if err != nil {
 			return err
@@ -51,12 +53,12 @@ func (c *Gateway) Start(ctx context.Context, logs io.Writer) (*Process, error) {
 			return errors.New("--token-key is needed: a key of 32 or more characters that all gateways share")
 		}
 		go p.Bus.WatchUsage(p.Bus.AskUsage)
-		return p.ServePlayers(listener, c.HTTPFlags)
+		return Add(p, listener, c.HTTPFlags)
 	})
 }
 
-// ServePlayers adds the role of gateway.
-func (p *Process) ServePlayers(listener net.Listener, flags HTTPFlags) error {
+// Add adds the role of gateway.
+func Add(p *app.Process, listener net.Listener, flags HTTPFlags) error {
 	config, err := flags.config()
 	if err != nil {
 		return err
@@ -70,7 +72,7 @@ func (p *Process) ServePlayers(listener net.Listener, flags HTTPFlags) error {
 		return err
 	}
 	role := gateway.New(p.Bus, config, p.Telemetry)
-	role.Page = web.Handler()
+	role.Page = web.Handler(p.Telemetry.Log)
 	hub := frames.NewHub(role)
 	gate, err := account.NewGate(p.Bus, ring, func(player string) {
 		role.Disconnect(player)

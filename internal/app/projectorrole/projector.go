@@ -1,4 +1,5 @@
-package app
+// Package projectorrole wires the projector and its features.
+package projectorrole
 
 import (
 	"context"
@@ -8,12 +9,14 @@ import (
 	"slices"
 	"time"
 
+	"hellapagos/internal/app"
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/history"
 	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/people/signin"
 	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/pipeline/projection"
+	_ "hellapagos/internal/pipeline/projection/driver" // Only this role opens a cache.
 	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/pipeline/reactor"
 	"hellapagos/internal/pipeline/vault"
@@ -34,28 +37,28 @@ import (
 	"hellapagos/internal/tournament/texts"
 )
 
-// Projector is the command that runs that role.
-type Projector struct {
-	NATSFlags
-	OpsFlags
+// Command is the command that runs that role.
+type Command struct {
+	app.NATSFlags
+	app.OpsFlags
 	CacheDir string `placeholder:"DIR" help:"Keep the caches of ratings and lists in this folder, which no other projector uses. Without it, each start makes them again in a temporary one."`
 }
 
 // Run serves until ctx ends.
-func (c *Projector) Run(ctx context.Context) error { return Run(ctx, c) }
+func (c *Command) Run(ctx context.Context) error { return app.Run(ctx, c) }
 
-// Start implements Server.
-func (c *Projector) Start(ctx context.Context, logs io.Writer) (*Process, error) {
-	return startOnStorage(ctx, "projector", c.NATSFlags, c.OpsFlags, logs, func(p *Process) error {
+// Start implements app.Server.
+func (c *Command) Start(ctx context.Context, logs io.Writer) (*app.Process, error) {
+	return app.StartOnStorage(ctx, "projector", c.NATSFlags, c.OpsFlags, logs, func(p *app.Process) error {
 		p.CacheDir = c.CacheDir
-		_, err := p.Project(time.Now)
+		_, err := Add(p, time.Now)
 		return err
 	})
 }
 
-// Project adds the role of projector, with the services that run beside it. Channels tell the time by now.
-func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
-	if err := p.makeCacheDir(); err != nil {
+// Add adds the role of projector, with the services that run beside it. Channels tell the time by now.
+func Add(p *app.Process, now func() time.Time) (*projector.Projector, error) {
+	if err := makeCacheDir(p); err != nil {
 		return nil, fmt.Errorf("cannot make a folder for the caches (--cache-dir): %w", err)
 	}
 	seats := service.NewSeats(p.Bus)
@@ -104,13 +107,13 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 	}
 
 	p.Go(func(ctx context.Context) error {
-		return p.caches().Run(ctx, history.Schema, func(ctx context.Context, cache *projection.Cache) error {
+		return caches(p).Run(ctx, history.Schema, func(ctx context.Context, cache *projection.Cache) error {
 			return history.Run(ctx, p.Bus, p.Players, cache)
 		})
 	})
 
 	role := &projector.Projector{
-		Bus: p.Bus, Telemetry: p.Telemetry, Kinds: Kinds(),
+		Bus: p.Bus, Telemetry: p.Telemetry, Kinds: app.Kinds(),
 		Subscribers: []func(*projector.Partition) projector.Subscriber{
 			func(partition *projector.Partition) projector.Subscriber {
 				return tables.NewModel(partition, p.Players, seats)
@@ -118,7 +121,7 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 			mygames.NewLive,
 		},
 		Workers: []projector.Worker{
-			serveTournaments, p.keep(listing.Index(stores.Texts)), p.keep(moderation.Index),
+			serveTournaments, keep(p, listing.Index(stores.Texts)), keep(p, moderation.Index),
 			func(ctx context.Context, partition *projector.Partition) error {
 				return season.New(p.Bus, p.Players).Run(ctx, partition.Number)
 			},
@@ -131,7 +134,7 @@ func (p *Process) Project(now func() time.Time) (*projector.Projector, error) {
 	return role, nil
 }
 
-func (p *Process) makeCacheDir() (err error) {
+func makeCacheDir(p *app.Process) (err error) {
 	if p.CacheDir != "" {
 		return os.MkdirAll(p.CacheDir, 0o700)
 	}
@@ -141,13 +144,13 @@ func (p *Process) makeCacheDir() (err error) {
 	return err
 }
 
-func (p *Process) caches() projection.Folder {
+func caches(p *app.Process) projection.Folder {
 	return projection.Folder{Path: p.CacheDir, Bus: p.Bus, Log: p.Telemetry.Log}
 }
 
 // keep holds an index's file until Stop, and gives the worker that fills it.
-func (p *Process) keep(index projector.Index) projector.Worker {
-	hold, worker := index.Start(p.caches())
+func keep(p *app.Process, index projector.Index) projector.Worker {
+	hold, worker := index.Start(caches(p))
 	p.Go(hold)
 	return worker
 }
