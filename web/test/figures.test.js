@@ -36,6 +36,7 @@ test('a host picks a move a day, and the games that wait for them come first', a
     slow.id,
     lobby,
   ]);
+  assert.match(await rows.nth(0).innerText(), /With 2 bots/);
   assert.match(await rows.nth(1).innerText(), /Your move.*Omid.* and 1 bot/s);
   await inspect(page, 'games');
   const persian = await site.open('/games', { player: sara, language: 'fa' });

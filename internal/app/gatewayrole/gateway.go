@@ -21,7 +21,10 @@ import (
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/play/invite"
 	"hellapagos/internal/play/mygames"
+	"hellapagos/internal/play/mytables"
+	"hellapagos/internal/play/publictables"
 	"hellapagos/internal/play/quickmatch"
+	"hellapagos/internal/play/rounds"
 	"hellapagos/internal/play/tables"
 	"hellapagos/internal/tournament/api"
 	"hellapagos/internal/tournament/broadcast"
@@ -84,8 +87,11 @@ func Add(p *app.Process, listener net.Listener, flags HTTPFlags) error {
 	p.OnStop(gate.Close)
 	gate.Mount(role)
 	signin.Mount(role, gate, provider)
-	p.Go(tables.Mount(role, hub, chat.Mount(role)).Run)
-	tables.MountPresets(role)
+	p.Go(func(ctx context.Context) error { hub.Run(ctx); return nil })
+	tables.Mount(role, hub, chat.Mount(role))
+	publictables.Mount(role)
+	rounds.Mount(role)
+	p.Go(mytables.Mount(role).Run)
 	archive.Mount(role)
 	api.Mount(role, config.PublicURL, provider.Issuer != "")
 	role.Page = web.WithPreviews(role.Page, api.Previews(p.Bus, config.PublicURL))

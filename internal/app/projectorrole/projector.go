@@ -24,7 +24,11 @@ import (
 	"hellapagos/internal/play/export"
 	"hellapagos/internal/play/invite"
 	"hellapagos/internal/play/mygames"
-	"hellapagos/internal/play/tables"
+	"hellapagos/internal/play/mytables"
+	"hellapagos/internal/play/presence"
+	"hellapagos/internal/play/publictables"
+	"hellapagos/internal/play/rounds"
+	"hellapagos/internal/play/views"
 	"hellapagos/internal/tournament/broadcast"
 	"hellapagos/internal/tournament/commands"
 	"hellapagos/internal/tournament/entry"
@@ -86,7 +90,7 @@ func Add(p *app.Process, now func() time.Time) (*projector.Projector, error) {
 	p.OnStop(stop)
 
 	// handlers are all that follows from an event, but for the tournaments' own.
-	handlers := slices.Concat(p.Players.Handlers(), p.Reports.Handlers(), signIns.Handlers(), tables.Handlers(p.Bus), []reactor.Handler{
+	handlers := slices.Concat(p.Players.Handlers(), p.Reports.Handlers(), signIns.Handlers(), presence.Handlers(p.Bus), []reactor.Handler{
 		account.OnErasure("seasons", stores.Seasons.Erase), account.OnErasure("former-seats", invitations.Erase),
 		account.OnErasure("history", func(ctx context.Context, player string) error { return history.Erase(ctx, p.Bus, p.Players, player) }),
 	})
@@ -116,12 +120,15 @@ func Add(p *app.Process, now func() time.Time) (*projector.Projector, error) {
 		Bus: p.Bus, Telemetry: p.Telemetry, Kinds: app.Kinds(),
 		Subscribers: []func(*projector.Partition) projector.Subscriber{
 			func(partition *projector.Partition) projector.Subscriber {
-				return tables.NewModel(partition, p.Players, seats)
+				return views.NewModel(partition, p.Players, seats)
 			},
-			mygames.NewLive,
+			func(partition *projector.Partition) projector.Subscriber {
+				return publictables.NewIndex(partition, p.Players)
+			},
+			mytables.NewIndex, mygames.NewLive,
 		},
 		Workers: []projector.Worker{
-			serveTournaments, keep(p, listing.Index(stores.Texts)), keep(p, moderation.Index),
+			rounds.Serve, presence.Serve, serveTournaments, keep(p, listing.Index(stores.Texts)), keep(p, moderation.Index),
 			func(ctx context.Context, partition *projector.Partition) error {
 				return season.New(p.Bus, p.Players).Run(ctx, partition.Number)
 			},

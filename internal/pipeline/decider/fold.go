@@ -17,6 +17,9 @@ type Key struct {
 	ID   string `json:"id"`
 }
 
+// GameKey names a game's log.
+func GameKey(id string) Key { return Key{Kind: Game, ID: id} }
+
 func (k Key) String() string { return k.Kind + " " + k.ID }
 
 // Stored is a record and its place in its partition's event stream.

@@ -52,7 +52,7 @@ func newAPI(mux *http.ServeMux) huma.API {
 var schemaPrefixes = map[string]string{
 	"protocol": "", "gateway": "",
 	"account": "Player", "api": "Tournamentapi", "broadcast": "Cast", "invite": "Link",
-	"onetime": "Ticket", "rules": "Tournament", "service": "Desk",
+	"onetime": "Ticket", "publictables": "Tables", "rounds": "Tables", "rules": "Tournament", "service": "Desk",
 }
 
 // schemaName keeps two features' types of one name apart.

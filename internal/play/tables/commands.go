@@ -10,6 +10,7 @@ import (
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/play/frames"
+	"hellapagos/internal/play/presence"
 	"hellapagos/internal/protocol"
 )
 
@@ -50,7 +51,7 @@ func (r *Routes) carryOut(ctx context.Context, caller gateway.Caller, game strin
 	case protocol.Say:
 		version, err := r.chat.Say(ctx, caller, game, command)
 		if err == nil {
-			r.reportPresence(game, caller.ID)
+			presence.Report(r.Gateway.Bus, game, caller.ID)
 		}
 		return version, err
 	case protocol.Join:

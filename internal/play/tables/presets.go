@@ -14,8 +14,8 @@ type offer struct {
 	Strengths []protocol.Strength `json:"strengths"`
 }
 
-// MountPresets adds the route that says what a new table may ask for.
-func MountPresets(g *gateway.Gateway) {
+// mountPresets adds the route that says what a new table may ask for.
+func mountPresets(g *gateway.Gateway) {
 	gateway.Handle(g, gateway.Route{
 		Name: "get-presets", Method: http.MethodGet, Path: "/v1/presets", Summary: "The presets and bots' strengths that this server offers",
 	}, func(context.Context, gateway.Caller, *struct{}) (*gateway.Reply[offer], error) {

@@ -1,3 +1,4 @@
+// Package tables is the gateway's routes that create a table, play at it and follow it.
 package tables
 
 import (
@@ -9,6 +10,7 @@ import (
 	"hellapagos/internal/people/chat"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/play/frames"
+	"hellapagos/internal/play/presence"
 	"hellapagos/internal/protocol"
 )
 
@@ -19,22 +21,20 @@ type Routes struct {
 	chat    *chat.Routes
 
 	creations *gateway.Limiter
-	listeners listeners
 }
 
 type stored struct {
 	Version int `json:"version" doc:"The game's version once the command was stored"`
 }
 
-// Mount adds the routes to the gateway. They must be Run.
-func Mount(gw *gateway.Gateway, hub *frames.Hub, talk *chat.Routes) *Routes {
+// Mount adds the routes to the gateway. The hub must be Run.
+func Mount(gw *gateway.Gateway, hub *frames.Hub, talk *chat.Routes) {
 	r := &Routes{Gateway: gw, hub: hub, chat: talk}
 	mountClock(gw)
 	mountQR(gw)
+	mountPresets(gw)
 	r.mountCreate()
-	r.mountList()
-	r.mountHistory()
-	r.mountMe()
+	r.mountRematch()
 	gw.AddTopic("table", r.openTableWithChat)
 
 	type commandInput struct {
@@ -68,7 +68,6 @@ func Mount(gw *gateway.Gateway, hub *frames.Hub, talk *chat.Routes) *Routes {
 	}, Produces: "application/json"}, func(w http.ResponseWriter, request *http.Request, _ gateway.Caller) error {
 		return r.Gateway.ServeSocket(w, request, r.openTable, request.PathValue("id"), socketFields)
 	})
-	return r
 }
 
 func (r *Routes) view(w http.ResponseWriter, request *http.Request, caller gateway.Caller) error {
@@ -81,7 +80,7 @@ func (r *Routes) view(w http.ResponseWriter, request *http.Request, caller gatew
 		return err
 	}
 	if frame.HasHostClaim() && frame.You(caller.ID) != nil {
-		r.reportPresence(request.PathValue("id"), caller.ID)
+		presence.Report(r.Gateway.Bus, request.PathValue("id"), caller.ID)
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_, _ = w.Write(append(frame.View(caller.ID), '\n'))

@@ -6,6 +6,7 @@ import (
 
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/play/frames"
+	"hellapagos/internal/play/presence"
 	"hellapagos/internal/protocol"
 )
 
@@ -46,7 +47,7 @@ func (f *tableFeed) Deliver(events gateway.Events) error {
 		view := frame.ViewParts(f.caller.ID)
 		err = events.Send("view", strconv.Itoa(frame.Version), view[:]...)
 		if frame.HasHostClaim() && frame.You(f.caller.ID) != nil {
-			f.routes.reportPresence(f.game, f.caller.ID)
+			presence.Report(f.routes.Gateway.Bus, f.game, f.caller.ID)
 		}
 	}
 	if err == nil && f.earlierChat != nil {

@@ -12,7 +12,7 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ledger"
-	"hellapagos/internal/play/tables"
+	"hellapagos/internal/play/views"
 	"hellapagos/internal/testkit/promises"
 )
 
@@ -122,7 +122,7 @@ func (p *projectorNode) watch(t *table) {
 // show draws a fold, and sends the frame to the gateway.
 func (w *world) show(fold *decider.Fold) {
 	state, _ := fold.State.(*domain.State)
-	frame := tables.Draw(state, fold.Version, nameOf)
+	frame := views.Draw(state, fold.Version, nameOf)
 	if !w.mishap(2, "lost view") {
 		open := phase{state.Phase, state.Step, state.Deadline}
 		w.toGateway(func() { w.byID[fold.Key.ID].see(frame, open) })

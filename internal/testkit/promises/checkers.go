@@ -9,7 +9,7 @@ import (
 	"hellapagos/internal/domain"
 	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/decider"
-	"hellapagos/internal/play/tables"
+	"hellapagos/internal/play/views"
 )
 
 type commandKey struct{ player, id string }
@@ -124,7 +124,7 @@ func (r *reading) checkSightings() {
 		return
 	}
 	delete(r.unmatched, r.version)
-	frame := tables.Draw(r.state, r.version, r.name)
+	frame := views.Draw(r.state, r.version, r.name)
 	for _, sighting := range sightings {
 		if Sum(frame.View(sighting.Player)) != sighting.View {
 			r.found(Phantom, "%q was shown a version %d that the log does not give", sighting.Player, r.version)

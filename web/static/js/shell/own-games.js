@@ -30,10 +30,10 @@ export async function liveGames(signal) {
 }
 
 /** @param {Wire.OwnGame} game */
-function company({ opponents = [], bots, seats }) {
+function company({ opponents = [], bots = 0, seats }) {
   const names = opponents.map((opponent) => isolate(nameOf(opponent)));
   if (bots) names.push(t('games.bots', { count: bots }));
-  return names.length === seats - 1 && seats > 1
+  return seats > 1 && opponents.length + bots === seats - 1
     ? t('games.with', { names: list(names) })
     : t('tables.players', { count: seats });
 }

@@ -1,4 +1,4 @@
-package tables_test
+package views_test
 
 import (
 	"context"
@@ -18,7 +18,7 @@ import (
 	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/pipeline/telemetry"
 	"hellapagos/internal/play/frames"
-	"hellapagos/internal/play/tables"
+	"hellapagos/internal/play/views"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/bustest"
 	"hellapagos/internal/testkit/gametest"
@@ -28,8 +28,6 @@ import (
 type slowNames struct{ asked, released chan struct{} }
 
 func (slowNames) CachedName(player string) (string, bool) { return player, player != "slow" }
-
-func (slowNames) Name(_ context.Context, player string) (string, error) { return player, nil }
 
 func (n slowNames) Names(context.Context, []string) (map[string]string, error) {
 	n.asked <- struct{}{}
@@ -54,7 +52,7 @@ func TestASlowNameHoldsUpOnlyItsOwnTable(t *testing.T) {
 	}
 	names := slowNames{make(chan struct{}, 16), make(chan struct{})}
 	role := &projector.Projector{Bus: conn, Telemetry: tel, Kinds: decider.Kinds{decider.Game: domain.Kind}}
-	role.Subscribers = append(role.Subscribers, func(p *projector.Partition) projector.Subscriber { return tables.NewModel(p, names, noTournaments{}) })
+	role.Subscribers = append(role.Subscribers, func(p *projector.Partition) projector.Subscriber { return views.NewModel(p, names, noTournaments{}) })
 	var running sync.WaitGroup
 	t.Cleanup(running.Wait)
 	running.Go(func() { assert.NoError(t, role.Run(t.Context())) })
@@ -74,7 +72,7 @@ func TestASlowNameHoldsUpOnlyItsOwnTable(t *testing.T) {
 	assert.Equal(t, "At last", (<-slowView).Seats[0].Name)
 }
 
-// noTournaments is a tables.Entrants for tables that have no labels.
+// noTournaments is a views.Entrants for tables that have no labels.
 type noTournaments struct{}
 
 func (noTournaments) CachedLabels(*protocol.Origin) (protocol.SeatLabels, bool) { return nil, true }

@@ -1,4 +1,5 @@
-package tables
+// Package rounds serves a game's rounds so far, with the secret moves that the reader may see.
+package rounds
 
 import (
 	"context"
@@ -8,10 +9,12 @@ import (
 	"time"
 
 	"hellapagos/internal/domain/view"
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/cache"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ledger"
+	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
@@ -42,22 +45,29 @@ type logEnd struct {
 	seq  uint64
 }
 
-func newLogCache() *cache.Cache[logEnd, []decider.Stored] {
-	return cache.New[logEnd, []decider.Stored](cache.Options{Size: sharedLogs, Lifetime: sharedLogsFor})
+type reader struct {
+	conn *bus.Conn
+	logs *cache.Cache[logEnd, []decider.Stored]
 }
 
-func (m *Model) logOf(ctx context.Context, game string) ([]decider.Stored, error) {
-	seq, err := m.partition.Bus.LastSeq(ctx, gameKey(game))
+// Serve is a projector.Worker.
+func Serve(ctx context.Context, partition *projector.Partition) error {
+	r := reader{partition.Bus, cache.New[logEnd, []decider.Stored](cache.Options{Size: sharedLogs, Lifetime: sharedLogsFor})}
+	return rpc.Service{historyQuery.By(r.history)}.RunOwner(ctx, partition.Bus, partition.Number)
+}
+
+func (r reader) logOf(ctx context.Context, game string) ([]decider.Stored, error) {
+	seq, err := r.conn.LastSeq(ctx, decider.GameKey(game))
 	if err != nil {
 		return nil, err
 	}
-	return m.logs.Get(ctx, logEnd{game, seq}, func(ctx context.Context, _ logEnd) ([]decider.Stored, error) {
-		return m.partition.Bus.Log(ctx, gameKey(game))
+	return r.logs.Get(ctx, logEnd{game, seq}, func(ctx context.Context, _ logEnd) ([]decider.Stored, error) {
+		return r.conn.Log(ctx, decider.GameKey(game))
 	})
 }
 
-func (m *Model) history(ctx context.Context, question historyQuestion) (history, error) {
-	log, err := m.logOf(ctx, question.Game)
+func (r reader) history(ctx context.Context, question historyQuestion) (history, error) {
+	log, err := r.logOf(ctx, question.Game)
 	if err != nil {
 		return history{}, err
 	}
@@ -76,17 +86,18 @@ func (m *Model) history(ctx context.Context, question historyQuestion) (history,
 	return page, nil
 }
 
-func (r *Routes) mountHistory() {
+// Mount adds the route.
+func Mount(gw *gateway.Gateway) {
 	type input struct {
 		ID    string `path:"id"`
 		After int    `query:"after" doc:"Only the rounds after this one"`
 		Limit int    `query:"limit" minimum:"1" maximum:"100" default:"30"`
 	}
-	gateway.Handle(r.Gateway, gateway.Route{
+	gateway.Handle(gw, gateway.Route{
 		Name: "get-history", Method: http.MethodGet, Path: "/v1/games/{id}/history",
 		Summary: "A game's rounds, with the secret moves that the caller may see",
 	}, func(ctx context.Context, caller gateway.Caller, in *input) (*gateway.Reply[history], error) {
-		conn := r.Gateway.Bus
+		conn := gw.Bus
 		return gateway.Answer(historyQuery.AskOwner(ctx, conn, conn.PartitionOf(in.ID), historyQuestion{in.ID, caller.ID, in.After, in.Limit}))
 	})
 }

@@ -1,4 +1,5 @@
-package tables
+// Package publictables lists the public tables that are not over.
+package publictables
 
 import (
 	"context"
@@ -7,7 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"hellapagos/internal/domain"
+	"hellapagos/internal/people/account"
+	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
@@ -47,13 +52,43 @@ func newest(list []placed, limit int) []placed {
 	return list[:min(len(list), max(limit, 0)+1)]
 }
 
-func (m *Model) list(ctx context.Context, question listQuestion) (list []placed, err error) {
-	if err := m.partition.CatchUp(ctx); err != nil {
+// Index holds one partition's public tables.
+type Index struct {
+	partition *projector.Partition
+	players   *account.Directory
+	public    map[string]*domain.State
+}
+
+// NewIndex starts empty, and is filled by Observe.
+func NewIndex(partition *projector.Partition, players *account.Directory) *Index {
+	return &Index{partition, players, map[string]*domain.State{}}
+}
+
+// Observe implements projector.Subscriber.
+func (x *Index) Observe(change projector.Change) {
+	state, isGame := change.Fold.State.(*domain.State)
+	if !isGame {
+		return
+	}
+	if state.Settings.Public && !state.Finished() {
+		x.public[state.ID] = state
+	} else {
+		delete(x.public, state.ID)
+	}
+}
+
+// Run implements projector.Subscriber.
+func (x *Index) Run(ctx context.Context) error {
+	return rpc.Service{listQuery.By(x.list)}.RunOwner(ctx, x.partition.Bus, x.partition.Number)
+}
+
+func (x *Index) list(ctx context.Context, question listQuestion) (list []placed, err error) {
+	if err := x.partition.CatchUp(ctx); err != nil {
 		return nil, err
 	}
-	m.partition.Locked(func() {
-		for id, state := range m.public {
-			if m.partition.Live(gameKey(id)) == nil || question.Lobbies && state.Phase != protocol.PhaseLobby {
+	x.partition.Locked(func() {
+		for id, state := range x.public {
+			if x.partition.Live(decider.GameKey(id)) == nil || question.Lobbies && state.Phase != protocol.PhaseLobby {
 				continue
 			}
 			if place := fmt.Sprintf("%016x-%s", state.CreatedAt.UnixNano(), id); question.After == "" || place < question.After {
@@ -65,16 +100,17 @@ func (m *Model) list(ctx context.Context, question listQuestion) (list []placed,
 	})
 	list = newest(list, question.Limit)
 	for i := 0; err == nil && i < len(list); i++ {
-		list[i].Listing.Host, err = m.names.Name(ctx, list[i].Listing.Host)
+		list[i].Listing.Host, err = x.players.Name(ctx, list[i].Listing.Host)
 	}
 	return list, err
 }
 
-func (r *Routes) mountList() {
-	gateway.Handle(r.Gateway, gateway.Route{
+// Mount adds the route.
+func Mount(gw *gateway.Gateway) {
+	gateway.Handle(gw, gateway.Route{
 		Name: "list-games", Method: http.MethodGet, Path: "/v1/games", Summary: "The public tables that are not over",
 	}, func(ctx context.Context, _ gateway.Caller, in *listQuestion) (*gateway.Reply[gameList], error) {
-		parts, err := listQuery.AskOwners(ctx, r.Gateway.Bus, *in)
+		parts, err := listQuery.AskOwners(ctx, gw.Bus, *in)
 		page := gameList{Games: []listing{}}
 		list := newest(slices.Concat(parts...), in.Limit)
 		if len(list) > in.Limit {

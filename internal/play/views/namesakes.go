@@ -1,4 +1,4 @@
-package tables
+package views
 
 import (
 	"hash/maphash"

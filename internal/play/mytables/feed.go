@@ -1,10 +1,9 @@
-package tables
+package mytables
 
 import (
 	"context"
 	"encoding/json"
 	"maps"
-	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -14,11 +13,11 @@ import (
 )
 
 const (
-	// recallInterval is how soon a summons whose broadcast was lost is found.
-	recallInterval = 5 * time.Second
-	recallBatch    = 2000
-	// maxCalls is how many tables a stream remembers having told of.
-	maxCalls = 256
+	// pollInterval is how soon an assignment whose broadcast was lost is found.
+	pollInterval = 5 * time.Second
+	pollBatch    = 2000
+	// maxTables is how many tables a stream remembers having told of.
+	maxTables = 256
 )
 
 // listeners are the open feeds of players' own tables.
@@ -34,12 +33,12 @@ type listener struct {
 	notify func()
 	// all.mu guards these.
 	told   []string
-	unsent []call
+	unsent []table
 	// introduction is sent once, first.
 	introduction []byte
 }
 
-func (r *Routes) openCalls(ctx context.Context, caller gateway.Caller, _ string, notify func()) (gateway.Feed, error) {
+func (r *Routes) openTables(ctx context.Context, caller gateway.Caller, _ string, notify func()) (gateway.Feed, error) {
 	return r.listen(ctx, caller, notify, nil)
 }
 
@@ -58,7 +57,7 @@ func (r *Routes) listen(ctx context.Context, caller gateway.Caller, notify func(
 	all.mu.Lock()
 	all.byPlayer[l.player] = append(all.byPlayer[l.player], l)
 	all.mu.Unlock()
-	r.recall(ctx, caller.ID)
+	r.poll(ctx, caller.ID)
 	return l, nil
 }
 
@@ -91,13 +90,13 @@ func (l *listener) Deliver(events gateway.Events) error {
 	return nil
 }
 
-func (all *listeners) tell(one summons) {
+func (all *listeners) tell(one assignment) {
 	var told []*listener
 	all.mu.Lock()
 	for _, l := range all.byPlayer[one.Player] {
-		if !slices.Contains(l.told, one.Call.Game) && len(l.unsent) < maxCalls {
-			l.told = append(l.told[max(len(l.told)-maxCalls+1, 0):], one.Call.Game)
-			l.unsent = append(l.unsent, one.Call)
+		if !slices.Contains(l.told, one.Table.Game) && len(l.unsent) < maxTables {
+			l.told = append(l.told[max(len(l.told)-maxTables+1, 0):], one.Table.Game)
+			l.unsent = append(l.unsent, one.Table)
 			told = append(told, l)
 		}
 	}
@@ -113,17 +112,17 @@ func (all *listeners) players() []string {
 	return slices.Collect(maps.Keys(all.byPlayer))
 }
 
-// askSummonses gives the oldest first.
-func (r *Routes) askSummonses(ctx context.Context, players ...string) ([]summons, error) {
-	parts, err := summonsQuery.AskOwners(ctx, r.Gateway.Bus, players)
+// assignmentsOf gives the oldest first.
+func (r *Routes) assignmentsOf(ctx context.Context, players ...string) ([]assignment, error) {
+	parts, err := assignmentsQuery.AskOwners(ctx, r.gw.Bus, players)
 	found := slices.Concat(parts...)
-	slices.SortFunc(found, func(a, b summons) int { return a.Since.Compare(b.Since) })
+	slices.SortFunc(found, func(a, b assignment) int { return a.Since.Compare(b.Since) })
 	return found, err
 }
 
-// recall tells whatever the partitions that answer know. The others are asked again in a while.
-func (r *Routes) recall(ctx context.Context, players ...string) {
-	found, _ := r.askSummonses(ctx, players...)
+// poll tells whatever the partitions that answer know. The others are asked again in a while.
+func (r *Routes) poll(ctx context.Context, players ...string) {
+	found, _ := r.assignmentsOf(ctx, players...)
 	for _, one := range found {
 		r.listeners.tell(one)
 	}
@@ -131,44 +130,15 @@ func (r *Routes) recall(ctx context.Context, players ...string) {
 
 // Run feeds the streams until ctx ends.
 func (r *Routes) Run(ctx context.Context) error {
-	stop, err := summonsTopic.Subscribe(r.Gateway.Bus, bus.EveryKey, r.listeners.tell)
+	stop, err := assignedTopic.Subscribe(r.gw.Bus, bus.EveryKey, r.listeners.tell)
 	if err != nil {
 		return err
 	}
 	defer stop()
-	var watching sync.WaitGroup
-	defer watching.Wait()
-	watching.Go(func() { r.hub.Run(ctx) })
-	for bus.Pause(ctx, recallInterval) {
-		for players := range slices.Chunk(r.listeners.players(), recallBatch) {
-			r.recall(ctx, players...)
+	for bus.Pause(ctx, pollInterval) {
+		for players := range slices.Chunk(r.listeners.players(), pollBatch) {
+			r.poll(ctx, players...)
 		}
 	}
 	return nil
-}
-
-type callList struct {
-	Tables []call `json:"tables"`
-}
-
-func (r *Routes) mountMe() {
-	r.Gateway.AddTopic("me", r.openMe)
-	r.listeners.byPlayer = map[string][]*listener{}
-	gateway.Handle(r.Gateway, gateway.Route{
-		Name: "list-my-tables", Method: http.MethodGet, Path: "/v1/me/tables", SignedIn: true,
-		Summary: "The live quick-match, tournament and rematch tables that wait for the caller",
-	}, func(ctx context.Context, caller gateway.Caller, _ *struct{}) (*gateway.Reply[callList], error) {
-		found, err := r.askSummonses(ctx, caller.ID)
-		list := callList{[]call{}}
-		for _, one := range found {
-			list.Tables = append(list.Tables, one.Call)
-		}
-		return gateway.Answer(list, err)
-	})
-	r.Gateway.HandleRaw(gateway.Raw{Route: gateway.Route{
-		Name: "stream-my-tables", Method: http.MethodGet, Path: "/v1/me/stream", SignedIn: true,
-		Summary: "A table event for each table that waits for the caller, the current ones first",
-	}, Produces: gateway.EventStream}, func(w http.ResponseWriter, request *http.Request, _ gateway.Caller) error {
-		return r.Gateway.ServeFeed(w, request, r.openCalls, "")
-	})
 }

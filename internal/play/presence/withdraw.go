@@ -1,4 +1,4 @@
-package tables
+package presence
 
 import (
 	"context"
@@ -51,11 +51,11 @@ func withdraw(ctx context.Context, conn *bus.Conn, player string) error {
 }
 
 // seatedAt scans, as it is asked too rarely to be worth an index.
-func (m *Model) seatedAt(ctx context.Context, player string) (games []string, _ error) {
-	if err := m.partition.CatchUp(ctx); err != nil {
+func (t tables) seatedAt(ctx context.Context, player string) (games []string, _ error) {
+	if err := t.partition.CatchUp(ctx); err != nil {
 		return nil, err
 	}
-	m.partition.EachLive(func(fold *decider.Fold) {
+	t.partition.EachLive(func(fold *decider.Fold) {
 		if state, isGame := fold.State.(*domain.State); isGame && !state.Finished() {
 			if _, seated := state.SeatOf(player); seated {
 				games = append(games, state.ID)

@@ -1,4 +1,4 @@
-package tables
+package views
 
 import (
 	"context"
@@ -14,35 +14,7 @@ import (
 	"hellapagos/internal/protocol"
 )
 
-const (
-	// watchFor lets a gateway miss a few of its beats.
-	watchFor    = 10 * frames.WatchInterval
-	nameTimeout = 5 * time.Second
-)
-
-// watches knows which tables a gateway follows. The rest, such as most of a tournament's bot
-// tables, are never drawn.
-type watches struct {
-	until map[string]time.Time
-	// allUntil covers the time that gateways need to tell a new owner what they follow.
-	allUntil time.Time
-	sweptAt  time.Time
-}
-
-func newWatches() watches { return watches{until: map[string]time.Time{}} }
-
-func (w *watches) takeOver() { w.allUntil = time.Now().Add(3 * frames.WatchInterval) }
-
-func (w *watches) renew(game string, now time.Time) { w.until[game] = now.Add(watchFor) }
-
-func (w *watches) has(game string) bool {
-	now := time.Now()
-	if now.Sub(w.sweptAt) > watchFor {
-		w.sweptAt = now
-		maps.DeleteFunc(w.until, func(_ string, until time.Time) bool { return now.After(until) })
-	}
-	return now.Before(w.until[game]) || now.Before(w.allUntil)
-}
+const nameTimeout = 5 * time.Second
 
 // Draw gives the frame that a projector publishes for a state.
 func Draw(state *domain.State, version int, name func(player string) string) *frames.Frame {
@@ -138,7 +110,7 @@ func (m *Model) publish(fold *decider.Fold, trace string) {
 func (m *Model) frame(ctx context.Context, question frames.Question) (frame *frames.Frame, err error) {
 	l := &lookUp{names: map[string]string{}}
 	for {
-		err := m.partition.Read(ctx, gameKey(question.Game), func(fold *decider.Fold) error {
+		err := m.partition.Read(ctx, decider.GameKey(question.Game), func(fold *decider.Fold) error {
 			if question.Watch && !fold.State.Finished() {
 				m.watches.renew(question.Game, time.Now())
 			}
@@ -152,22 +124,4 @@ func (m *Model) frame(ctx context.Context, question frames.Question) (frame *fra
 			return nil, err
 		}
 	}
-}
-
-func (m *Model) watch(_ context.Context, versions map[string]int) (ended []string, _ error) {
-	m.partition.Locked(func() {
-		now := time.Now()
-		for game, version := range versions {
-			fold := m.partition.Live(gameKey(game))
-			if fold == nil {
-				ended = append(ended, game)
-				continue
-			}
-			m.watches.renew(game, now)
-			if fold.Version > version {
-				m.publish(fold, "")
-			}
-		}
-	})
-	return ended, nil
 }

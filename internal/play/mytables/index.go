@@ -1,0 +1,119 @@
+// Package mytables tells players of the tables that wait for them, though they did not ask for one by its ID:
+// a quick match's, a tournament's or a rematch.
+package mytables
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"hellapagos/internal/domain"
+	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/projector"
+	"hellapagos/internal/pipeline/rpc"
+	"hellapagos/internal/protocol"
+)
+
+type table struct {
+	Game   string          `json:"game"`
+	Origin protocol.Origin `json:"origin"`
+}
+
+// SchemaName keeps the name that the OpenAPI document was released with.
+func (table) SchemaName() string { return "TablesCall" }
+
+type assignment struct {
+	Player string    `json:"player"`
+	Table  table     `json:"table"`
+	Since  time.Time `json:"since"`
+}
+
+var (
+	assignedTopic    = bus.Topic[assignment]{Name: "assignment"}
+	assignmentsQuery = rpc.Read[[]string, []assignment]{Name: "assignments"}
+)
+
+// Index holds one partition's assignments.
+type Index struct {
+	partition *projector.Partition
+	byPlayer  map[string][]assignment
+	byGame    map[string][]string
+}
+
+// NewIndex starts empty, and is filled by Observe.
+func NewIndex(partition *projector.Partition) projector.Subscriber {
+	return &Index{partition, map[string][]assignment{}, map[string][]string{}}
+}
+
+// Observe implements projector.Subscriber.
+func (x *Index) Observe(change projector.Change) {
+	state, isGame := change.Fold.State.(*domain.State)
+	if !isGame {
+		return
+	}
+	for _, added := range x.update(state) {
+		if change.Live {
+			_ = assignedTopic.Publish(x.partition.Bus, added.Player, added)
+		}
+	}
+}
+
+// Run implements projector.Subscriber.
+func (x *Index) Run(ctx context.Context) error {
+	return rpc.Service{assignmentsQuery.By(x.assignmentsOf)}.RunOwner(ctx, x.partition.Bus, x.partition.Number)
+}
+
+func assignedTo(state *domain.State) []string {
+	if state.Origin == nil || state.Finished() {
+		return nil
+	}
+	var players []string
+	if state.Phase == protocol.PhaseLobby {
+		players = slices.DeleteFunc(slices.Clone(state.Invited), func(player string) bool { return slices.Contains(state.Removed, player) })
+	}
+	for _, seat := range state.Seats {
+		if seat.Bot == "" && !slices.Contains(players, seat.Player) {
+			players = append(players, seat.Player)
+		}
+	}
+	return players
+}
+
+// update gives the assignments that are new.
+func (x *Index) update(state *domain.State) (added []assignment) {
+	before, now := x.byGame[state.ID], assignedTo(state)
+	for _, player := range before {
+		if !slices.Contains(now, player) {
+			x.byPlayer[player] = slices.DeleteFunc(x.byPlayer[player], func(one assignment) bool { return one.Table.Game == state.ID })
+			if len(x.byPlayer[player]) == 0 {
+				delete(x.byPlayer, player)
+			}
+		}
+	}
+	for _, player := range now {
+		if !slices.Contains(before, player) {
+			one := assignment{player, table{state.ID, *state.Origin}, state.CreatedAt}
+			x.byPlayer[player], added = append(x.byPlayer[player], one), append(added, one)
+		}
+	}
+	x.byGame[state.ID] = now
+	if len(now) == 0 {
+		delete(x.byGame, state.ID)
+	}
+	return added
+}
+
+func (x *Index) assignmentsOf(_ context.Context, players []string) (found []assignment, _ error) {
+	x.partition.Locked(func() {
+		for _, player := range players {
+			for _, one := range x.byPlayer[player] {
+				// A table that was parked is never observed again.
+				if x.partition.Live(decider.GameKey(one.Table.Game)) != nil {
+					found = append(found, one)
+				}
+			}
+		}
+	})
+	return found, nil
+}
