@@ -1,7 +1,7 @@
 // Package ballots weighs the ballots of a finished game for signs that two players pooled them.
 //
-// A pair's score is a log-likelihood ratio, so the scores of several games add up. A pooling pair is taken
-// to cast the same ballot nearly always, and an honest one about as often as the rest of the table casts it.
+// Agreeing with someone else at the table is no evidence, and nor is saying no. A pair scores only when the two
+// name the same seats and nobody else does. The scores of several games add up.
 package ballots
 
 import (
@@ -10,15 +10,14 @@ import (
 	"hellapagos/internal/protocol"
 )
 
-// How often a pair's ballots are the same.
+// What one vote adds to a pair's score. BenchmarkRingFlags measures them.
 const (
-	alikeIfPooling = 0.97
-	// With nobody else to compare with, honest players mostly both say no, and less often name the same seats.
-	bothSayNo     = 0.85
-	bothNameSeats = 0.25
-	// scoreDiffer and scoreAgainst are for ballots that differ, and for one that names the other player.
-	scoreDiffer  = -1.5
-	scoreAgainst = -2.5
+	// An honest player's ballot at the boat varies more, so a match tells more there.
+	scoreApartAtBoat = 3.0
+	scoreApartInVote = 2.2
+	scoreDiffer      = -1.5
+	// scoreAgainst is for a ballot that names the other of the pair.
+	scoreAgainst = -4.0
 	// maxScore bounds what one game tells. Within a game, people keep a grudge from vote to vote.
 	maxScore = 4.0
 )
@@ -29,7 +28,7 @@ const ScoreUnit = 10
 // Tally is how one pair voted in one game.
 type Tally struct {
 	// Ballots counts the votes in which both cast one. In Alike of them the two were the same, and in
-	// Apart of those nobody else's was.
+	// Apart of those they named someone, and nobody else's was the same.
 	Ballots, Alike, Apart uint8
 	Score                 int8
 }
@@ -66,14 +65,18 @@ func (t Table) Reorder(seats []int) Table {
 	return reordered
 }
 
-// vote holds each ballot of one phase, by the voter's seat, as a set of the seats that it names.
-type vote map[int]uint16
+// vote is one phase's ballots.
+type vote struct {
+	// cast goes by the voter's seat. A ballot is the set of the seats that it names.
+	cast       map[int]uint16
+	scoreApart float64
+}
 
 // Weigh tallies a game from its rounds, with every secret move.
 func Weigh(seats int, rounds []protocol.Round) Table {
 	var votes []vote
 	for _, round := range rounds {
-		votes = append(votes, voteOf(round, protocol.PhaseVote), voteOf(round, protocol.PhaseBoard))
+		votes = append(votes, vote{ballotsOf(round, protocol.PhaseVote), scoreApartInVote}, vote{ballotsOf(round, protocol.PhaseBoard), scoreApartAtBoat})
 	}
 	var table Table
 	for a := range seats {
@@ -85,8 +88,8 @@ func Weigh(seats int, rounds []protocol.Round) Table {
 	return table
 }
 
-func voteOf(round protocol.Round, phase protocol.Phase) vote {
-	cast := vote{}
+func ballotsOf(round protocol.Round, phase protocol.Phase) map[int]uint16 {
+	cast := map[int]uint16{}
 	for _, made := range round.Moves {
 		if made.Phase != phase || made.Replaced {
 			continue
@@ -105,9 +108,9 @@ func voteOf(round protocol.Round, phase protocol.Phase) vote {
 
 func weighPair(votes []vote, a, b int) (tally Tally) {
 	score := 0.0
-	for _, cast := range votes {
-		ofA, votedA := cast[a]
-		ofB, votedB := cast[b]
+	for _, v := range votes {
+		ofA, votedA := v.cast[a]
+		ofB, votedB := v.cast[b]
 		if !votedA || !votedB || tally.Ballots == math.MaxUint8 {
 			continue
 		}
@@ -118,11 +121,10 @@ func weighPair(votes []vote, a, b int) (tally Tally) {
 		case ofA != ofB:
 			score += scoreDiffer
 		default:
-			chance, alone := cast.chanceOf(ofA)
-			score += math.Log(alikeIfPooling / min(chance, alikeIfPooling))
 			tally.Alike++
-			if alone {
+			if v.standsApart(ofA) {
 				tally.Apart++
+				score += v.scoreApart
 			}
 		}
 	}
@@ -130,11 +132,11 @@ func weighPair(votes []vote, a, b int) (tally Tally) {
 	return tally
 }
 
-// chanceOf is how likely an honest player is to cast a ballot that a pair has cast, going by the other voters.
-func (v vote) chanceOf(ballot uint16) (chance float64, alone bool) {
+// standsApart says that a pair's ballot names someone, and that others could have cast it and none did.
+func (v vote) standsApart(ballot uint16) bool {
 	const pair = 2
-	could, did := -pair, -pair
-	for seat, other := range v {
+	could, did := 0, 0
+	for seat, other := range v.cast {
 		// Nobody can name their own seat.
 		if ballot>>seat&1 == 0 {
 			could++
@@ -143,9 +145,5 @@ func (v vote) chanceOf(ballot uint16) (chance float64, alone bool) {
 			did++
 		}
 	}
-	prior := bothNameSeats
-	if ballot == 0 {
-		prior = bothSayNo
-	}
-	return (float64(did) + prior) / float64(could+1), did == 0
+	return ballot != 0 && could > pair && did == pair
 }

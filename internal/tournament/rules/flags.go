@@ -10,7 +10,7 @@ import (
 )
 
 // flags are signs that entrants act together. Their only effect is a cost in the seating.
-var flags = topic{events: facts{&NetworkNoted{}, &BallotsWeighed{}, &PairFlagged{}}}
+var flags = topic{events: facts{&NetworkNoted{}, &BallotsWeighed{}, &PairFlagged{}, &PairCleared{}}}
 
 // Network is where some entrants joined from. Its Tag is random: nothing in the log leads to an address.
 type Network struct {
@@ -40,7 +40,7 @@ func (s *State) noteNetwork(entrant int, r request) facts {
 	return facts{&NetworkNoted{Entrant: entrant, Tag: r.Network}}
 }
 
-// weighBallots keeps a game's tallies, and flags each pair whose games now add up to enough.
+// weighBallots keeps a game's tallies. It flags each pair whose games now add up to enough, and clears each whose no longer do.
 func (s *State) weighBallots(index int, score GameScore) facts {
 	table := &s.Tables[index]
 	if !s.RaisesFlags() || !score.Ballots.Fits(len(table.Entrants)) || len(score.Seated) != len(table.Entrants) {
@@ -62,16 +62,17 @@ func (s *State) weighBallots(index int, score GameScore) facts {
 			for _, tally := range s.SharedGames(a, b) {
 				sum += int(tally.Score)
 			}
-			if sum >= s.ruleset().flagAt && s.mayBeFlagged(a, b) {
-				caused = append(caused, &PairFlagged{Entrants: [2]int{min(a, b), max(a, b)}})
+			pair, flagged := [2]int{min(a, b), max(a, b)}, slices.Contains(s.Entrant(a).Partners, b)
+			suspect := sum >= s.ruleset().flagAt && s.Entrant(a).Bot == "" && s.Entrant(b).Bot == ""
+			switch {
+			case suspect && !flagged:
+				caused = append(caused, &PairFlagged{Entrants: pair})
+			case flagged && !suspect:
+				caused = append(caused, &PairCleared{Entrants: pair})
 			}
 		}
 	}
 	return caused
-}
-
-func (s *State) mayBeFlagged(a, b int) bool {
-	return s.Entrant(a).Bot == "" && s.Entrant(b).Bot == "" && !slices.Contains(s.Entrant(a).Partners, b)
 }
 
 // SharedGames gives the tally of each table at which two entrants' ballots were weighed.
@@ -130,4 +131,22 @@ func (e *PairFlagged) apply(s *State, _ time.Time) {
 	a, b := s.Entrant(e.Entrants[0]), s.Entrant(e.Entrants[1])
 	a.Partners, b.Partners = append(a.Partners, e.Entrants[1]), append(b.Partners, e.Entrants[0])
 	s.Pairs = append(s.Pairs, e.Entrants)
+}
+
+// PairCleared takes a flag back, as a later game speaks against it.
+type PairCleared struct {
+	Entrants [2]int `json:"entrants"`
+}
+
+func (*PairCleared) EventType() string { return "pair_cleared" }
+
+func (e *PairCleared) apply(s *State, _ time.Time) {
+	a, b := s.Entrant(e.Entrants[0]), s.Entrant(e.Entrants[1])
+	a.Partners, b.Partners = without(a.Partners, e.Entrants[1]), without(b.Partners, e.Entrants[0])
+	s.Pairs = without(s.Pairs, e.Entrants)
+}
+
+// without makes a copy, as readers may hold the list.
+func without[T comparable](list []T, item T) []T {
+	return slices.DeleteFunc(slices.Clone(list), func(other T) bool { return other == item })
 }

@@ -162,6 +162,11 @@ func TestAPoolingPairIsFlaggedAndHonestPairsAreNot(t *testing.T) {
 	assert.Less(t, honest, 0.02)
 }
 
+func TestAtMostOneHonestPairInAHundredIsFlaggedInAMixedField(t *testing.T) {
+	_, honest := flagRates(t, 100, 5, "", 0, nil)
+	assert.Less(t, honest, 0.01)
+}
+
 func TestOneNetworkIsSeatedApartAndAHallStillPlays(t *testing.T) {
 	for _, ring := range []int{10, 50} {
 		e := newEvent(t, swiss(4, 5), 1)
@@ -198,10 +203,13 @@ func BenchmarkRingFlags(b *testing.B) {
 		for _, strength := range []protocol.Strength{protocol.Hard, protocol.Normal, ""} {
 			b.Run(fmt.Sprintf("%d-seats/%s", size, cmp.Or(strength, "mixed")), func(b *testing.B) {
 				for b.Loop() {
-					_, honest := flagRates(b, 500, size, strength, 0, nil)
+					_, honest := flagRates(b, 2000, size, strength, 0, nil)
 					b.ReportMetric(100*honest, "%honest")
 					for name, follow := range plots {
-						flagged, _ := flagRates(b, 200, size, strength, 2, follow)
+						flagged, bystanders := flagRates(b, 400, size, strength, 2, follow)
+						if name == "pool" {
+							b.ReportMetric(100*bystanders, "%honest-beside-pool")
+						}
 						b.ReportMetric(100*flagged, "%"+name)
 					}
 				}
