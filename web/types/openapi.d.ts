@@ -1,7 +1,7 @@
 // As much of an OpenAPI document as the API page reads.
 declare namespace OpenAPI {
   interface Document {
-    info: { description?: string };
+    info: { description?: string; 'x-set-up': string };
     tags: Tag[];
     paths: Record<string, Record<string, Operation>>;
     components: { schemas: Record<string, Schema> };

@@ -23,7 +23,8 @@ var files embed.FS
 const introduction = "Everything that the pages do, a program can do. Bodies and replies are JSON. " +
 	"`POST /v1/players` gives a token, to be sent as `Authorization: Bearer TOKEN`. With no token, the caller is a spectator.\n" +
 	"A list takes `limit` and `after`, and gives `next` while there is more. " +
-	"An error is `application/problem+json`, with a stable `code` and an English `detail`. Many have a `reason` and its `values`, for a page to word."
+	"An error is `application/problem+json`, with a stable `code` and an English `detail`. Many have a `reason` and its `values`, for a page to word.\n" +
+	"The examples need `curl` and `jq`. Run the set-up first: it makes players, a game, a tournament and a season for them to use."
 
 type topic struct {
 	Name        string
@@ -85,7 +86,7 @@ func Describe(document *huma.OpenAPI) error {
 	if err != nil {
 		return err
 	}
-	document.Info.Description = introduction
+	document.Info.Description, document.Info.Extensions = introduction, map[string]any{"x-set-up": setUp}
 	operations := operationsOf(document)
 	for _, topic := range topics {
 		document.Tags = append(document.Tags, &huma.Tag{Name: topic.Name, Description: topic.Description})

@@ -3,6 +3,8 @@ package apidoc
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -45,16 +47,42 @@ func showIn(content map[string]*huma.MediaType, body json.RawMessage) {
 	}
 }
 
+// setUp defines the variables that the examples use. It makes a player of its own, as some examples erase theirs.
+const setUp = `TOKEN=$(curl -s "$SITE/v1/players" -d '{"name": "Sara"}' | jq -r .token)
+create() { curl -s "$SITE/v1/$1" -H "Authorization: Bearer $TOKEN" -d "$2" | jq -r .id; }
+PLAYER=$(create players '{"name": "Omid"}')
+GAME=$(create games '{"bots": ["normal", "normal"], "timers": {"choose": 3600}}')
+curl -s "$SITE/v1/games/$GAME/commands" -H "Authorization: Bearer $TOKEN" -d '{"type": "start"}'
+TOURNAMENT=$(create tournaments '{"name": "Club night", "caster_delay": 60}')
+SEASON=$(create seasons '{"name": "Winter"}')`
+
+// exampleID finds the made-up IDs that a variable of setUp stands for, in a path or a topic.
+var exampleID = regexp.MustCompile(`\b(games|table|tournaments|seasons|players)/[a-z2-7]{16}\b`)
+
+var variables = map[string]string{"games": "$GAME", "table": "$GAME", "tournaments": "$TOURNAMENT", "seasons": "$SEASON", "players": "$PLAYER"}
+
+// withVariables puts them in a shell's word. quote ends that word's single quotes, and begins them again.
+func withVariables(text, quote string) string {
+	return exampleID.ReplaceAllStringFunc(text, func(match string) string {
+		kind, _, _ := strings.Cut(match, "/")
+		return kind + "/" + quote + variables[kind] + quote
+	})
+}
+
+// upgradeHeaders make curl open a WebSocket, and print the frames that it is sent.
+var upgradeHeaders = []string{"Connection: Upgrade", "Upgrade: websocket", "Sec-WebSocket-Version: 13", "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ=="}
+
 func (e example) commandLine(operation *huma.Operation) string {
+	// A route whose token is optional answers a spectator without it.
+	line := fmt.Sprintf(`curl -X %s "$SITE%s" -H "Authorization: Bearer $TOKEN"`, operation.Method, withVariables(e.URL, ""))
+	headers := e.Headers
 	if operation.Responses["101"] != nil {
-		return fmt.Sprintf(`websocat "wss://$HOST%s" -H "Authorization: Bearer $TOKEN"`, e.URL)
+		line, headers = line+" --http1.1 --output -", slices.Concat(headers, upgradeHeaders)
 	}
-	line := fmt.Sprintf(`curl -X %s "https://$HOST%s"`, operation.Method, e.URL)
-	// A second way in is the one with no token.
-	if len(operation.Security) == 1 {
-		line += ` -H "Authorization: Bearer $TOKEN"`
+	if operation.Extensions["x-messages"] != nil {
+		line += " --no-buffer"
 	}
-	for _, header := range e.Headers {
+	for _, header := range headers {
 		line += fmt.Sprintf(` -H "%s"`, header)
 	}
 	if e.Request == nil {
@@ -65,5 +93,5 @@ func (e example) commandLine(operation *huma.Operation) string {
 		compact, _ := json.Marshal(e.Request)
 		body = string(compact)
 	}
-	return line + " --data-binary '" + strings.ReplaceAll(body, "'", `'\''`) + "'"
+	return line + " --data-binary '" + withVariables(strings.ReplaceAll(body, "'", `'\''`), "'") + "'"
 }

@@ -33,6 +33,8 @@ operations:
       banned: The player is banned.
   begin-adding-passkey:
     description: Gives the options for the browser's `navigator.credentials.create`. The site must have HTTPS and a domain name, or be `localhost`.
+    errors: &noDomain
+      conflict: The site has no domain name.
   add-passkey:
     description: Stores the public key that the browser made.
     errors:
@@ -40,6 +42,7 @@ operations:
       conflict: The passkey is another player's, or the caller has 50 ways to sign in.
   begin-sign-in-by-passkey:
     description: Gives the options for the browser's `navigator.credentials.get`.
+    errors: *noDomain
   sign-in-by-passkey:
     description: Checks the browser's signature, and gives the passkey's player and a token.
     errors:

@@ -3,7 +3,7 @@ import { fill, h } from '../lib/dom.js';
 import { language, t } from '../lib/i18n.js';
 import { setTitle } from '../lib/router.js';
 import { field } from '../lib/ui.js';
-import { operationsOf, operationView } from '../reference/operation.js';
+import { commandView, operationsOf, operationView } from '../reference/operation.js';
 import { prose } from '../reference/schema.js';
 
 /** @type {import('../lib/router.js').Page['mount']} */
@@ -42,7 +42,12 @@ export async function mount(root, { signal }) {
         h('a', { href: '/openapi.json', dir: 'ltr' }, 'openapi.json'),
       ),
       language() !== 'en' && h('p', { class: 'notice' }, t('api.in_english')),
-      h('div', { class: 'stack tight', lang: 'en', dir: 'ltr' }, prose(api.info.description)),
+      h(
+        'div',
+        { class: 'stack tight', lang: 'en', dir: 'ltr' },
+        prose(api.info.description),
+        commandView(api.info['x-set-up']),
+      ),
       field(t('api.search'), search),
       found,
       sections,

@@ -41,7 +41,7 @@ function details(api, route) {
     h('p', null, h('span', { class: 'badge' }, tokenIsOptional ? 'Token optional' : 'Token needed')),
     part('Parameters', parameters),
     part('Body', bodyView(api, route.requestBody?.content, { example: false })),
-    part('Example', route['x-codeSamples']?.map((sample) => exampleView(sample.source)) ?? []),
+    part('Example', route['x-codeSamples']?.map((sample) => commandView(sample.source)) ?? []),
     ...successes.map(([status, reply]) =>
       part(`Reply: ${status} ${reply.description}`, reply.content ? bodyView(api, reply.content) : ['No body.']),
     ),
@@ -54,6 +54,9 @@ function details(api, route) {
     ),
   );
 }
+
+/** A shell's command, for this site. @param {string} source */
+export const commandView = (source) => h('pre', { class: 'command' }, source.replaceAll('$SITE', location.origin));
 
 /**
  * @param {string} title
