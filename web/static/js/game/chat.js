@@ -5,7 +5,7 @@ import { t } from '../lib/i18n.js';
 import { me } from '../lib/session.js';
 import { action, button, openDialog } from '../lib/ui.js';
 import { messageText, nameOf, nameTag } from '../table/names.js';
-import { readsChat } from './feed.js';
+import { readsChat } from './chat-feed.js';
 import { moderation, mutedPlayers, mutes } from './people.js';
 import { mySeat } from './sitting.js';
 
