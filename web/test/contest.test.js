@@ -103,3 +103,31 @@ for (const language of ['en', 'fa']) {
     await screenshot(page, `contest-differences-${language}`);
   });
 }
+
+test('how to play and the house rules’ hints are those of the game that is chosen', async () => {
+  async function rulesShown(page) {
+    await press(page, en['rules.title']);
+    await page.getByRole('dialog').getByText(en['rules.goal']).waitFor();
+    const isContest = (await page.getByRole('dialog').textContent()).includes(en['ability.2.scout']);
+    await page.keyboard.press('Escape');
+    return isContest ? 'contest' : 'rulebook';
+  }
+  const table = await gather(site.server, NAMES.slice(0, 5), { preset: 'long', options: { boat_seats: 2 } });
+  const page = await site.open(table.path, { player: table.players[0] });
+  await page.locator('.table-code').waitFor();
+  assert.equal(await rulesShown(page), 'rulebook');
+
+  await press(page, en['lobby.change']);
+  await page.getByLabel(en['settings.preset']).selectOption('contest');
+  const hintOf = (name) => page.locator(`[name=${name}]`).getAttribute('placeholder');
+  assert.deepEqual(await Promise.all(['boat_wood', 'boat_seats', 'water'].map(hintOf)), ['20', '3', '3']);
+  await press(page, en['settings.save']);
+  await page.getByRole('button', { name: en['contest.title'] }).waitFor();
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  assert.equal(await rulesShown(page), 'contest');
+
+  await page.goto('/quick');
+  await page.locator('.queue .portrait').first().waitFor();
+  assert.equal(await rulesShown(page), 'contest');
+  await page.getByRole('link', { name: en['common.cancel'] }).click();
+});

@@ -285,3 +285,54 @@ test('Play now and a quick match give entropy only after the commitment, and nam
   assert.equal(first.commitment, shown);
   assert.equal(first.players.find(({ player }) => player === sara.id).entropy, deal.entropy);
 });
+
+test('a new phone leaves its player at their table, and only offers a quick match that they left', async () => {
+  const table = await deal(site.server, NAMES);
+  const [sara] = table.players;
+  const seekers = [sara, ...(await Promise.all(TEN.slice(0, 5).map(site.server.signUp)))];
+  const seek = (player) => site.server.api('PUT', '/v1/quick-match', { player });
+  const { game } = await until(async () => (await Promise.all(seekers.map(seek))).find((status) => status.game));
+  await tableAt(site.server, game).send(sara, { type: 'leave' });
+  await until(async () => (await site.server.api('GET', '/v1/me/tables', { player: sara })).tables[0]?.away);
+
+  const page = await site.open('/', { player: sara });
+  await page.getByText(en['follow.left']).waitFor();
+  await page.locator(`a[href="${table.path}"]`).waitFor();
+  assert.equal(new URL(page.url()).pathname, '/');
+  await screenshot(page, 'quick-match-left');
+
+  await page.goto('/quick');
+  await page.locator('.queue .portrait').first().waitFor();
+  await page.getByRole('link', { name: en['common.cancel'] }).click();
+});
+
+test('the last screen says why a player went out, however long ago', async () => {
+  const table = await deal(site.server, TEN.slice(0, 5), { options: { life: 1, water: 2, food: 9, boat_wood: 40 } });
+  await table.move(table.players, 'water');
+  const { step, seats } = await table.view();
+  const seat = seats.findIndex(({ character }) => character !== 'diplomat');
+  const expelled = table.players.find(({ id }) => id === seats[seat].player);
+  for (const player of table.players)
+    await table.send(player, { type: 'vote', step, expel: player === expelled ? null : seat });
+  const last = await until(async () => {
+    await table.move(table.players, 'sabotage');
+    const view = await table.view();
+    return view.phase === 'over' && view;
+  });
+  assert.ok(last.story[0].round > 1, 'the view no longer tells of the vote');
+
+  const page = await site.open(table.path, { player: expelled });
+  await page
+    .locator('.result')
+    .getByText(/Round 1: \d yes, \d no: .* is expelled/)
+    .waitFor();
+  await assertAccessible(page);
+  await screenshot(page, 'result-expelled');
+  const dead = last.seats.find(({ status }) => status === 'dead');
+  const other = await site.open(table.path, {
+    player: table.players.find(({ id }) => id === dead.player),
+    language: 'fa',
+  });
+  await other.locator('.fate').getByText(fa['supply.water']).waitFor();
+  await screenshot(other, 'result-dead');
+});

@@ -18,6 +18,8 @@ import (
 type table struct {
 	Game   string          `json:"game"`
 	Origin protocol.Origin `json:"origin"`
+	Away   bool            `json:"away,omitempty" doc:"The caller has left their seat, or stopped moving"`
+	Out    bool            `json:"out,omitempty" doc:"The caller is out of the game, and has no more moves"`
 }
 
 // SchemaName keeps the name that the OpenAPI document was released with.
@@ -93,7 +95,7 @@ func (x *Index) update(state *domain.State) (added []assignment) {
 	}
 	for _, player := range now {
 		if !slices.Contains(before, player) {
-			one := assignment{player, table{state.ID, *state.Origin}, state.CreatedAt}
+			one := assignment{player, table{Game: state.ID, Origin: *state.Origin}, state.CreatedAt}
 			x.byPlayer[player], added = append(x.byPlayer[player], one), append(added, one)
 		}
 	}
@@ -104,13 +106,20 @@ func (x *Index) update(state *domain.State) (added []assignment) {
 	return added
 }
 
+func (a assignment) asOf(state *domain.State) assignment {
+	if seat, seated := state.SeatOf(a.Player); seated && state.Playing() {
+		a.Table.Away, a.Table.Out = state.Seats[seat].Away, state.Seats[seat].Status != protocol.Alive
+	}
+	return a
+}
+
 func (x *Index) assignmentsOf(_ context.Context, players []string) (found []assignment, _ error) {
 	x.partition.Locked(func() {
 		for _, player := range players {
 			for _, one := range x.byPlayer[player] {
 				// A table that was parked is never observed again.
-				if x.partition.Live(decider.GameKey(one.Table.Game)) != nil {
-					found = append(found, one)
+				if fold := x.partition.Live(decider.GameKey(one.Table.Game)); fold != nil {
+					found = append(found, one.asOf(fold.State.(*domain.State)))
 				}
 			}
 		}

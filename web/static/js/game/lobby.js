@@ -50,6 +50,7 @@ export function createLobby(sitting, chat) {
     const seated = Boolean(view.you);
     const hosting = Boolean(mySeat(view)?.host);
     const host = view.seats.find((seat) => seat.host);
+    element.dataset.rules = String(view.rules_version);
     vista.showBoat({ wood: 0, needed: view.rules.boat_wood, seats: view.rules.boat_seats });
     redraw(title, host?.name ?? '', () => rich('lobby.title', { name: nameTag(host) }));
     entry.hidden = seated;

@@ -1,11 +1,12 @@
 import { keepOffer } from '../account/keep.js';
-import { ApiError, create, post } from '../lib/api.js';
+import { ApiError, create, getAll, post } from '../lib/api.js';
 import { icon, piece } from '../lib/art.js';
 import { dealAndStart } from '../lib/deals.js';
-import { h } from '../lib/dom.js';
+import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { navigate } from '../lib/router.js';
 import { button, confirmDialog } from '../lib/ui.js';
+import { tellFate } from '../table/story.js';
 
 /**
  * The end of a game: how it went for the viewer, and where to go from here.
@@ -25,6 +26,7 @@ export function result(view) {
     'div',
     { class: 'result stack tight' },
     h('h2', null, piece(status === 'boarded' ? 'star' : view.ending === 'sailed' ? 'boat' : 'skull'), ' ', headline),
+    view.you && (status === 'dead' || status === 'expelled') && fate(view, view.you.seat),
     h(
       'div',
       { class: 'row' },
@@ -42,6 +44,23 @@ export function result(view) {
         h('code', null, view.hash),
       ),
   );
+}
+
+/**
+ * Why the player went out, which may be many rounds before those that the view tells of.
+ * @type {(view: Wire.View, seat: number) => HTMLElement}
+ */
+function fate(view, seat) {
+  /** @param {Wire.Round[]} rounds */
+  const findIn = (rounds) => rounds.map((round) => tellFate(round, seat, view)).find(Boolean);
+  const element = h('div', { class: 'fate' }, findIn(view.story ?? []));
+  // The result is whole without it.
+  if (!element.hasChildNodes() && view.round > 2)
+    getAll(`/v1/games/${view.game}/history`, 'rounds').then(
+      (rounds) => fill(element, findIn(rounds)),
+      () => {},
+    );
+  return element;
 }
 
 /**

@@ -1,3 +1,4 @@
+import { get } from '../lib/api.js';
 import { icon, piece } from '../lib/art.js';
 import { h } from '../lib/dom.js';
 import { asciiDigits, duration, num, t } from '../lib/i18n.js';
@@ -61,9 +62,8 @@ const select = (values, chosen, label) =>
  * @param {readonly K[]} names
  * @param {(name: K) => string} label
  * @param {Partial<Record<K, number>> | undefined} values
- * @param {Partial<Record<K, number>>} [defaults]
  */
-function numberFields(prefix, names, label, values, defaults) {
+function numberFields(prefix, names, label, values) {
   /** @param {number} [value] */
   const text = (value) => (value === undefined ? '' : num(value, { useGrouping: false }));
   const inputs = names.map((name) =>
@@ -73,7 +73,6 @@ function numberFields(prefix, names, label, values, defaults) {
       pattern: '[0-9۰-۹٠-٩]*',
       title: t('settings.whole'),
       value: text(values?.[name]),
-      placeholder: text(defaults?.[name]),
     }),
   );
   return {
@@ -82,6 +81,8 @@ function numberFields(prefix, names, label, values, defaults) {
       { class: 'numbers' },
       names.map((name, index) => field(label(name), inputs[index])),
     ),
+    /** @param {Partial<Record<K, number>>} defaults */
+    hint: (defaults) => names.forEach((name, index) => (inputs[index].placeholder = text(defaults[name]))),
     read: () =>
       Object.fromEntries(
         names.flatMap((name, index) => (inputs[index].value ? [[name, Number(asciiDigits(inputs[index].value))]] : [])),
@@ -93,8 +94,10 @@ function numberFields(prefix, names, label, values, defaults) {
 const group = (title, fields) => h('fieldset', null, h('legend', { class: 'muted small' }, title), fields.element);
 
 /** @param {import('./sitting.js').Sitting} sitting */
-export function openSettings(sitting) {
-  const { settings, rules } = sitting.view();
+export async function openSettings(sitting) {
+  const { settings, seats } = sitting.view();
+  /** @type {{rules: Record<string, Wire.View['rules']>}} */
+  const { rules } = await get(`/v1/presets?seats=${seats.length}`, { signal: sitting.signal });
   const preset = select(PRESETS, settings.preset, (value) => t(`preset.${value}`));
   const record = select(['open', 'sealed'], settings.record, (value) => t(`settings.record.${value}`));
   record.name = 'record';
@@ -102,13 +105,22 @@ export function openSettings(sitting) {
   const slow = isMoveADay(settings.timers);
   const seconds = numberFields('timers.', TIMERS, (name) => t(`phase.${name}`), slow ? {} : settings.timers);
   const timers = timersInput(group(t('settings.timers'), seconds), seconds.read, slow);
-  const options = numberFields('', OPTIONS, (name) => t(`option.${name}`), settings.options, rules);
-  const deck = numberFields('deck.', CARDS, (name) => t(`card.${name}`), settings.options?.deck, rules.deck);
+  const options = numberFields('', OPTIONS, (name) => t(`option.${name}`), settings.options);
+  const deck = numberFields('deck.', CARDS, (name) => t(`card.${name}`), settings.options?.deck);
   deck.element.dataset.field = 'deck';
+  function showDefaults() {
+    options.hint(rules[preset.value]);
+    deck.hint(rules[preset.value].deck);
+  }
+  preset.addEventListener('change', showDefaults);
+  showDefaults();
 
   async function save() {
     const counts = deck.read();
-    const all = { ...options.read(), deck: Object.keys(counts).length ? { ...rules.deck, ...counts } : undefined };
+    const all = {
+      ...options.read(),
+      deck: Object.keys(counts).length ? { ...rules[preset.value].deck, ...counts } : undefined,
+    };
     const chosen = {
       preset: preset.value,
       record: record.value,

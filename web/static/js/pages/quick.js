@@ -1,5 +1,6 @@
 import { fairDeal } from '../game/settings.js';
-import { randomId, request } from '../lib/api.js';
+import { isOut, mySeat } from '../game/sitting.js';
+import { get, randomId, request } from '../lib/api.js';
 import { portrait } from '../lib/art.js';
 import { noteQueuedDeal } from '../lib/deals.js';
 import { fill, h, redraw } from '../lib/dom.js';
@@ -13,6 +14,13 @@ import { createVista } from '../table/vista.js';
 /** The server forgets a player whom it hasn't heard from for 10 s. */
 const ASK_EVERY_MS = 3000;
 const MOST_FACES = 10;
+
+/** The player is done with this game, perhaps on another device. @type {(game: string, signal: AbortSignal) => Promise<boolean>} */
+async function hasLeft(game, signal) {
+  /** @type {Wire.View} */
+  const view = await get(`/v1/games/${game}`, { signal });
+  return view.phase === 'over' || isOut(view) || Boolean(mySeat(view)?.away);
+}
 
 /** @type {import('../lib/router.js').Page['mount']} */
 export async function mount(root, { signal }) {
@@ -52,7 +60,7 @@ export async function mount(root, { signal }) {
   while (!signal.aborted) {
     const status = await request('PUT', '/v1/quick-match', { body: deal, signal, attempts: Infinity });
     const { waiting, starts_in: seconds, game, commitment } = status;
-    if (played.includes(game)) {
+    if (played.includes(game) || (game && !deal && (await hasLeft(game, signal)))) {
       // The server remembers a match for a while, and this player wants a new one.
       await request('DELETE', '/v1/quick-match', { signal });
       continue;

@@ -29,7 +29,7 @@ export async function mount(root, { params, signal }) {
     root,
     h(
       'div',
-      { class: 'page tour-page' },
+      { class: 'page tour-page', 'data-rules': live.now.preset === 'contest' ? null : 1 },
       banner(live, links),
       aboutEvent(live),
       messages(live),

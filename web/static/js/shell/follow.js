@@ -59,10 +59,12 @@ async function follow(signal) {
 const visited = (game) => location.pathname === `/g/${game}` || recentTables().some((visit) => visit.game === game);
 
 /** @param {Wire.Table} table */
-async function onTable({ game, origin }) {
-  if (handled.has(game) || visited(game) || isBare()) return;
+async function onTable({ game, origin, away, out }) {
+  if (out || handled.has(game) || visited(game) || isBare()) return;
   handled.add(game);
   if (origin?.kind === 'rematch') return offerRematch(game, origin);
+  // They may have left it on another device, for a table that needs them more.
+  if (away && origin?.kind === 'quick_match') return offer(game, t('follow.left'), () => navigate(`/g/${game}`));
   // An organiser who is playing keeps the console, and plays in another tab.
   if (/^\/t\/[\w-]+\/console/.test(location.pathname) && document.querySelector('.tour-main'))
     return offer(game, t('follow.ready'), async () => {

@@ -3,7 +3,7 @@ import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { openDialog } from '../lib/ui.js';
 import { characterCard } from '../table/profile.js';
-import { contestButton, contestDifferences, ruleText } from '../table/ruleset.js';
+import { CONTEST_VERSION, contestButton, contestDifferences, ruleText } from '../table/ruleset.js';
 
 const ROUND = {
   reveal: 'star',
@@ -44,9 +44,9 @@ const points = (topics, version) =>
     ),
   );
 
-/** The rules, over whatever page is open, so that a game goes on behind them. At a table, they are its own. */
+/** The rules, over whatever page is open, so that a game goes on behind them. A table or an event has its own. */
 export function openRules() {
-  const version = Number(document.querySelector('[data-rules]')?.getAttribute('data-rules')) || 1;
+  const version = Number(document.querySelector('[data-rules]')?.getAttribute('data-rules')) || CONTEST_VERSION;
   openDialog(
     t('rules.title'),
     h('p', { class: 'notice' }, t('rules.goal')),

@@ -4,6 +4,9 @@ import { h } from '../lib/dom.js';
 import { has, t } from '../lib/i18n.js';
 import { button, openDialog } from '../lib/ui.js';
 
+/** What the pages play unless someone chooses another preset. */
+export const CONTEST_VERSION = 2;
+
 /** Each difference's art. */
 const CONTEST = { boat: 'boat', lots: 'star', cards: 'food', sabotage: 'sabotage', abilities: 'storm', water: 'water' };
 

@@ -169,6 +169,24 @@ export const tell = (beats, view) =>
   h('ol', { class: 'story plain' }, beats.flatMap((beat) => linesOf(beat, view)).map(drawLine));
 
 /**
+ * What killed or expelled a seat in this round, or null if nothing did.
+ * @type {(round: Wire.Round, seat: number, view: Wire.View) => HTMLElement | null}
+ */
+export function tellFate(round, seat, view) {
+  const own = round.happenings.filter((happening) => happening.seat === seat);
+  /** @param {Wire.Happening} happening */
+  const expels = ({ kind, ability }) => kind === 'vote' && ability !== 'diplomat';
+  const died = own.some(({ kind }) => kind === 'death');
+  const causes = own.filter(died ? ({ life, lost, ability }) => life || (lost === 'life' && !ability) : expels);
+  const lines = causes.map((cause) =>
+    cause.kind === 'storm' ? storm([cause], view) : TELLERS[cause.kind](cause, view, round),
+  );
+  const when = t('story.round', { round: round.round });
+  const dated = lines.map((line) => ({ ...line, text: h('span', null, when, ': ', line.text) }));
+  return lines.length ? h('ol', { class: 'story plain' }, dated.map(drawLine)) : null;
+}
+
+/**
  * A whole round: its cards, what happened, and the secret moves that came with it.
  * @param {Wire.Round} round
  * @param {Wire.View} view

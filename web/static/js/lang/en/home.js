@@ -30,6 +30,7 @@ export default {
   'quick.waiting': { one: 'Only you so far', other: '{count} players are waiting' },
   'quick.starts_in': 'Starts in {time}',
   'follow.ready': 'Your next table is ready.',
+  'follow.left': 'A quick match that you left is still going.',
   'follow.rematch': 'You are invited to a rematch.',
   'follow.go': 'Join',
   'follow.decline': 'No, thanks',

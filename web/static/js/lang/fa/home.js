@@ -29,6 +29,7 @@ export default {
   'quick.waiting': '{count} بازیکن در انتظار',
   'quick.starts_in': 'شروع تا {time} دیگر',
   'follow.ready': 'میز بعدی شما آماده است.',
+  'follow.left': 'بازی سریعی که ترک کردید هنوز ادامه دارد.',
   'follow.rematch': 'به بازی دوباره دعوت شده‌اید.',
   'follow.go': 'پیوستن',
   'follow.decline': 'نه، ممنون',
