@@ -37,6 +37,8 @@ const UnsavedFormula = "#UNSAVED!"
 // Sheet is a table of a workbook, written out as CSV with a line for each of its rows.
 type Sheet struct {
 	Name, CSV string
+	// Hidden are the rows that a spreadsheet does not show, as under a filter.
+	Hidden map[int]bool
 }
 
 // File is an upload that has been turned into text.
@@ -65,7 +67,10 @@ func (f *File) Read(choices Choices) (Roster, error) {
 	if err = cmp.Or(f.unsure, err); err != nil {
 		return read, err
 	}
-	list := collector{header: found.header, keep: choices.Keep, refRows: map[string]int{}, teams: map[string]string{}}
+	list := collector{
+		header: found.header, keep: choices.Keep, hidden: f.sheets[max(found.sheet, 1)-1].Hidden,
+		refRows: map[string]int{}, teams: map[string]string{},
+	}
 	if err = list.addAll(found.below); err == nil {
 		read.Entrants, err = list.finish()
 	}
@@ -74,14 +79,16 @@ func (f *File) Read(choices Choices) (Roster, error) {
 
 // collector gathers entrants, and checks what no single row shows.
 type collector struct {
-	header   *header
-	keep     map[int]bool
-	entrants []Entrant
-	ratings  []rowText
-	refRows  map[string]int
-	teams    map[string]string // the first spelling of each
-	footer   footer
-	doubles  doubles
+	header       *header
+	keep, hidden map[int]bool
+	// hiddenRows are those of hidden that may be entrants.
+	hiddenRows []int
+	entrants   []Entrant
+	ratings    []rowText
+	refRows    map[string]int
+	teams      map[string]string // the first spelling of each
+	footer     footer
+	doubles    doubles
 }
 
 // line is a filled row below the header.
@@ -128,6 +135,10 @@ type rowText struct {
 
 func (c *collector) add(l line) error {
 	row, cells := l.row, l.cells
+	if !c.keep[row] && c.hidden[row] {
+		c.hiddenRows = append(c.hiddenRows, row)
+		return nil
+	}
 	if !c.keep[row] && c.header.rivals(cells) {
 		return ask(asksSkip, row, "%v", secondHeader(c.header))
 	}
@@ -173,6 +184,9 @@ func (c *collector) firstSpelling(team string) string {
 }
 
 func (c *collector) finish() ([]Entrant, error) {
+	if len(c.hiddenRows) > 0 {
+		return nil, askSkip(protocol.Because("row_hidden"), c.hiddenRows, "it is hidden in the workbook, as by a filter")
+	}
 	if err := cmp.Or(c.footer.question(), c.doubles.question()); err != nil {
 		return nil, err
 	}

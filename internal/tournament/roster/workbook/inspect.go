@@ -99,21 +99,37 @@ type cell struct {
 	Value   *string   `xml:"v"`
 }
 
-// unsavedFormulas gives their columns by row, or refuses a sheet that is damaged.
-func (in *inspector) unsavedFormulas(sheet string) (map[int][]int, error) {
+// findings are what a sheet's values don't show.
+type findings struct {
+	// unsaved has the columns of each row's formulas that have no result.
+	unsaved map[int][]int
+	hidden  map[int]bool
+	merged  merges
+}
+
+// inspect refuses a sheet that is damaged.
+func (in *inspector) inspect(sheet string) (*findings, error) {
 	decoder, err := openPart(in.parts[sheet])
-	unsaved, at := map[int][]int{}, place{}
+	found, at := &findings{unsaved: map[int][]int{}, hidden: map[int]bool{}}, place{}
 	for err == nil {
 		var token xml.Token
 		token, err = decoder.Token()
 		switch element, _ := token.(xml.StartElement); element.Name.Local {
 		case "row":
-			err = at.enterRow(element)
+			err = at.enterRow(attribute(element, "r"))
+			if hidden, _ := strconv.ParseBool(attribute(element, "hidden")); hidden {
+				found.hidden[at.row] = true
+			}
 		case "c":
 			var c cell
 			err = errors.Join(decoder.DecodeElement(&c, &element), at.enterCell(c), in.checkString(c))
 			if in.isUnsaved(c) {
-				unsaved[at.row] = append(unsaved[at.row], at.column)
+				found.unsaved[at.row] = append(found.unsaved[at.row], at.column)
+			}
+		case "mergeCell":
+			found.merged.add(attribute(element, "ref"))
+			if len(found.merged.waiting) > maxMerges {
+				return nil, protocol.Because("workbook_size").Refuse(protocol.TooLarge, "a sheet has at most %d merged cells; copy the list into a new workbook", maxMerges)
 			}
 		}
 	}
@@ -121,7 +137,17 @@ func (in *inspector) unsavedFormulas(sheet string) (map[int][]int, error) {
 		return nil, protocol.Because("workbook_damaged").Refuse(protocol.BadRoster,
 			"the sheet %.40q is damaged at or after row %d; save the workbook again from a spreadsheet", sheet, max(at.row, 1))
 	}
-	return unsaved, nil
+	found.merged.sort()
+	return found, nil
+}
+
+func attribute(element xml.StartElement, name string) string {
+	for _, found := range element.Attr {
+		if found.Name.Local == name {
+			return found.Value
+		}
+	}
+	return ""
 }
 
 // isUnsaved is false of a formula whose result is an empty text.
@@ -142,14 +168,12 @@ func (in *inspector) checkString(c cell) error {
 // place follows the rows and cells, which may leave out their numbers. The library would misplace one that is out of order.
 type place struct{ row, column int }
 
-func (p *place) enterRow(element xml.StartElement) (err error) {
+func (p *place) enterRow(number string) (err error) {
 	row := p.row + 1
-	for _, attribute := range element.Attr {
-		if attribute.Name.Local == "r" {
-			row, err = strconv.Atoi(attribute.Value)
-		}
+	if number != "" {
+		row, err = strconv.Atoi(number)
 	}
-	if err != nil || row <= p.row {
+	if err != nil || row <= p.row || row > excelize.TotalRows {
 		return errUnreadable
 	}
 	p.row, p.column = row, 0

@@ -2,6 +2,7 @@ package workbook
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -17,20 +18,17 @@ type merges struct {
 	waiting, open []span
 }
 
-// mergedDown finds none in a sheet that has no cells, such as a chart.
-func mergedDown(book *excelize.File, sheet string) *merges {
-	ranges, _ := book.GetMergeCells(sheet, true)
-	found := &merges{}
-	for _, cells := range ranges {
-		left, top, _ := excelize.CellNameToCoordinates(cells.GetStartAxis())
-		right, bottom, _ := excelize.CellNameToCoordinates(cells.GetEndAxis())
-		if left >= 1 && left == right && top < bottom {
-			found.waiting = append(found.waiting, span{column: left, top: top, bottom: bottom})
-		}
+// add takes a range such as B4:B6, and passes over one that is not within a column.
+func (m *merges) add(cells string) {
+	first, last, _ := strings.Cut(cells, ":")
+	left, top, _ := excelize.CellNameToCoordinates(first)
+	right, bottom, _ := excelize.CellNameToCoordinates(last)
+	if left >= 1 && left == right && top < bottom {
+		m.waiting = append(m.waiting, span{column: left, top: top, bottom: bottom})
 	}
-	slices.SortFunc(found.waiting, func(a, b span) int { return a.top - b.top })
-	return found
 }
+
+func (m *merges) sort() { slices.SortFunc(m.waiting, func(a, b span) int { return a.top - b.top }) }
 
 // fill must see the rows in order. It leaves an empty row empty.
 func (m *merges) fill(cells []string, row int) []string {
@@ -43,7 +41,8 @@ func (m *merges) fill(cells []string, row int) []string {
 	for ; len(m.waiting) > 0 && m.waiting[0].top <= row; m.waiting = m.waiting[1:] {
 		if s := m.waiting[0]; s.column <= len(cells) {
 			s.value = cells[s.column-1]
-			m.open = append(m.open, s)
+			// A column has one span at a time, which bounds the work on a sheet whose ranges overlap.
+			m.open = append(slices.DeleteFunc(m.open, func(other span) bool { return other.column == s.column }), s)
 		}
 	}
 	return cells

@@ -22,9 +22,8 @@ const (
 	// The library reads a sheet row by row, but any other part whole, into many times its size.
 	maxStringsBytes = 48 << 20
 	maxOtherBytes   = 16 << 20
-	// maxMergedBytes bounds the workbooks whose merged cells are looked up, which takes a whole sheet into memory.
-	maxMergedBytes = 8 << 20
-	maxSheets      = 100
+	maxMerges       = roster.MaxEntrants
+	maxSheets       = 100
 )
 
 var errUnreadable = protocol.Because("roster_format").Refuse(protocol.BadRoster,
@@ -68,11 +67,10 @@ func tooLarge(what string, limit uint64) error {
 
 // Open reads the visible sheets.
 func Open(data []byte) (*roster.File, error) {
-	unpacked, err := Measure(data)
-	if err != nil {
+	if _, err := Measure(data); err != nil {
 		return nil, err
 	}
-	sheets, err := readSheets(data, unpacked <= maxMergedBytes)
+	sheets, err := readSheets(data)
 	if _, refused := errors.AsType[*protocol.Refusal](err); refused {
 		return nil, err
 	}
@@ -82,7 +80,7 @@ func Open(data []byte) (*roster.File, error) {
 	return roster.OpenSheets(sheets), nil
 }
 
-func readSheets(data []byte, withMerges bool) (sheets []roster.Sheet, err error) {
+func readSheets(data []byte) (sheets []roster.Sheet, err error) {
 	defer decider.Contain(&err)
 	// With both limits alike, no part goes to a temporary file. Raw values have no rounding and no local format.
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
@@ -105,24 +103,20 @@ func readSheets(data []byte, withMerges bool) (sheets []roster.Sheet, err error)
 		if visible, _ := book.GetSheetVisible(name); !visible {
 			continue
 		}
-		unsaved, err := parts.unsavedFormulas(name)
+		found, err := parts.inspect(name)
 		if err != nil {
 			return nil, err
 		}
-		merged := &merges{}
-		if withMerges {
-			merged = mergedDown(book, name)
-		}
-		text, err := sheetAsCSV(book, name, unsaved, merged, room)
+		text, err := sheetAsCSV(book, name, found, room)
 		if err != nil {
 			return nil, err
 		}
-		sheets, room = append(sheets, roster.Sheet{Name: name, CSV: text}), room-len(text)
+		sheets, room = append(sheets, roster.Sheet{Name: name, CSV: text, Hidden: found.hidden}), room-len(text)
 	}
 	return sheets, nil
 }
 
-func sheetAsCSV(book *excelize.File, sheet string, unsaved map[int][]int, merged *merges, room int) (string, error) {
+func sheetAsCSV(book *excelize.File, sheet string, found *findings, room int) (string, error) {
 	rows, err := book.Rows(sheet)
 	if err != nil {
 		return "", err
@@ -135,16 +129,16 @@ func sheetAsCSV(book *excelize.File, sheet string, unsaved map[int][]int, merged
 		if err != nil {
 			return "", err
 		}
-		for _, column := range unsaved[row] {
+		for _, column := range found.unsaved[row] {
 			cells = append(cells, make([]string, max(column-len(cells), 0))...)
 			cells[column-1] = roster.UnsavedFormula
 		}
-		cells = merged.fill(cells, row)
+		cells = found.merged.fill(cells, row)
 		size := text.Len()
 		for _, cell := range cells {
 			size += len(cell)
 		}
-		if size > room || row > excelize.TotalRows {
+		if size > room {
 			return "", protocol.Because("workbook_size").Refuse(protocol.TooLarge, "the workbook holds more than %d MB of text; delete the sheets and columns that the roster doesn't need", roster.MaxBytes>>20)
 		}
 		_ = lines.Write(cells) // A builder takes every write.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -169,4 +170,23 @@ func TestAFormulaIsReadOnlyIfItsResultIsSaved(t *testing.T) {
 		require.Len(t, read.Entrants, 20)
 		assert.Equal(t, c.rating, read.Entrants[5].Rating, c.cell)
 	}
+}
+
+func TestHiddenRowsAreAQuestion(t *testing.T) {
+	file, err := workbook.Open(edited(t, `<row r="([79])"`, `<row r="$1" hidden="1"`, false))
+	require.NoError(t, err)
+	_, err = file.Read(roster.Choices{})
+	require.ErrorContains(t, err, "row 7: it is hidden in the workbook, as by a filter; say skip=7,9")
+	read, err := file.Read(roster.Choices{Skip: map[int]bool{7: true}, Keep: map[int]bool{9: true}})
+	require.NoError(t, err)
+	assert.Len(t, read.Entrants, 19)
+}
+
+func TestMergedCellsCountInALargeWorkbook(t *testing.T) {
+	const merged = `<mergeCells><mergeCell ref="C2:C3"/></mergeCells>`
+	file, err := workbook.Open(edited(t, `</sheetData>`, "</sheetData>"+merged+strings.Repeat(" ", 9<<20), false))
+	require.NoError(t, err)
+	read, err := file.Read(roster.Choices{})
+	require.NoError(t, err)
+	assert.Equal(t, new(1500.0), read.Entrants[1].Rating)
 }

@@ -40,6 +40,7 @@ export default {
   'tour.roster.asks.encoding':
     'The file doesn’t say which letters it uses. Choose the encoding in which the names look right.',
   'tour.roster.asks.listed_twice': 'Row {row} seems to be the same person as row {first}. Is it another entrant?',
+  'tour.roster.asks.row_hidden': 'Row {row} is hidden in the workbook, as by a filter. Is it an entrant?',
   'tour.roster.like_rows': 'The same goes for these rows: {rows}.',
   'tour.roster.asks.sheet': 'More than one sheet could be the list. Which is it?',
   'tour.roster.asks.header': 'Which row is the header? Choose it below.',

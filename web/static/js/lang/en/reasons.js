@@ -98,6 +98,7 @@ export default {
   'error.reason.garbled': 'Its letters are garbled. Save the original as “CSV UTF-8”.',
   'error.reason.cell_count': 'Its cells don’t match the header’s columns.',
   'error.reason.ref_rounded': 'The ref was rounded by a spreadsheet. Format the column as text, and enter it again.',
+  'error.reason.row_hidden': 'It is hidden in the workbook, as by a filter.',
   'error.reason.listed_twice': 'This seems to be the same person as in row {first}.',
   'error.reason.workbook_damaged':
     'The workbook is damaged, so part of the list could be missing. Save it again from a spreadsheet.',

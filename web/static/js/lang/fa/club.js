@@ -40,6 +40,7 @@ export default {
   'tour.roster.asks.encoding':
     'فایل نمی‌گوید با چه حروفی نوشته شده است. کدگذاری‌ای را برگزینید که نام‌ها در آن درست دیده شوند.',
   'tour.roster.asks.listed_twice': 'به نظر می‌رسد ردیف {row} همان فرد ردیف {first} باشد. آیا شرکت‌کنندهٔ دیگری است؟',
+  'tour.roster.asks.row_hidden': 'ردیف {row} در فایل پنهان است، مثلاً با فیلتر. آیا شرکت‌کننده است؟',
   'tour.roster.like_rows': 'این ردیف‌ها هم چنین‌اند: {rows}.',
   'tour.roster.asks.sheet': 'بیش از یک برگه می‌تواند فهرست باشد. کدام است؟',
   'tour.roster.asks.header': 'کدام ردیف سرستون‌هاست؟ آن را در پایین برگزینید.',
