@@ -8,6 +8,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -49,6 +51,10 @@ func Run(ctx context.Context, server Server) error {
 		}
 		return err
 	}
+	// Checking and indexing a large store leaves much garbage, which an idle server would keep for minutes.
+	// NATS's pooled buffers outlast one collection.
+	runtime.GC()
+	debug.FreeOSMemory()
 	select {
 	case <-ctx.Done():
 	case <-process.failed:

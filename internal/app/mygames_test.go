@@ -74,11 +74,11 @@ func TestMyGamesNameOpponentsAndWhoseMoveItIsAndStatsCountThem(t *testing.T) {
 	assert.False(t, newest(sara).YourMove)
 	assert.True(t, newest(omid).YourMove)
 	assert.WithinDuration(t, *view.Deadline, newest(omid).Deadline, 0)
-	assert.Equal(t, []mygames.Opponent{{Player: sara.ID, Name: "Sara"}}, newest(omid).Opponents)
+	assert.Equal(t, []protocol.Person{{Player: sara.ID, Name: "Sara"}}, newest(omid).Opponents)
 
 	view = server.Finish(game, sara, omid)
 	over := newest(sara)
-	assert.Equal(t, []any{false, 1, []mygames.Opponent{{Player: omid.ID, Name: "Omid"}}}, []any{over.YourMove, over.Bots, over.Opponents})
+	assert.Equal(t, []any{false, 1, []protocol.Person{{Player: omid.ID, Name: "Omid"}}}, []any{over.YourMove, over.Bots, over.Opponents})
 
 	own := slices.IndexFunc(view.Seats, func(seat protocol.Seat) bool { return seat.Player == sara.ID })
 	tally := protocol.Tally{Games: 1}
@@ -100,5 +100,5 @@ func TestMyGamesNameOpponentsAndWhoseMoveItIsAndStatsCountThem(t *testing.T) {
 	event.Send("hide_name", "entrant", 2).OK()
 	event.Send("start").OK()
 	apptest.Until(t, "they are seated", func() bool { return newest(sara).Origin != nil })
-	assert.ElementsMatch(t, []mygames.Opponent{{Player: omid.ID}, {Player: lena.ID, Name: "Lena"}}, newest(sara).Opponents)
+	assert.ElementsMatch(t, []protocol.Person{{Player: omid.ID}, {Player: lena.ID, Name: "Lena"}}, newest(sara).Opponents)
 }

@@ -176,9 +176,11 @@ func TestAStoppedProjectorsCacheLearnsOfRenamesBansAndErasures(t *testing.T) {
 	}
 	check := func() {
 		t.Helper()
+		assert.NotRegexp(t, "Erasmus|Hidalgo|Bandini|Renata", string(server.Spectator().Get("/v1/leaderboard").OK().Body))
+		assert.Contains(t, string(players["Hidalgo"].Get("/v1/me/games").OK().Body), "Roxana")
 		assert.Equal(t, []int{3, 1, 1}, []int{found(""), found("a"), found("roxana")})
 		for _, name := range []string{"erasmus", "hidalgo", "bandini"} {
-			assert.Empty(t, filesHolding(t, server.CacheDir, name))
+			assert.Empty(t, filesHolding(t, server.CacheDir, name[1:]), "with or without its capital")
 		}
 	}
 	check()

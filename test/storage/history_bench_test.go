@@ -3,6 +3,7 @@
 package storage_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -40,6 +41,7 @@ import (
 var (
 	resultCount = flag.Int("results", 1_000_000, "how many finished games the history has")
 	playerCount = flag.Int("players", 200_000, "how many rated players it has")
+	keptHistory = flag.String("history", "", "a folder to keep the history and its cache in, for the next run")
 )
 
 const (
@@ -107,6 +109,7 @@ func writeHistory(b *testing.B, data string, players []string) {
 // serve is the real program, so that its memory is its own.
 type serve struct {
 	*apptest.Site
+	ops     *apptest.Site
 	command *exec.Cmd
 	began   time.Time
 }
@@ -114,8 +117,10 @@ type serve struct {
 func startServe(b *testing.B, program, data string) serve {
 	address, err := ports.Reserve()
 	require.NoError(b, err)
-	command := exec.CommandContext(b.Context(), program, "serve", "--data", data, "--listen", address, "--ops-listen", "127.0.0.1:0", "--rate-limit=false")
-	s := serve{&apptest.Site{T: b, URL: "http://" + address}, command, time.Now()}
+	ops, err := ports.Reserve()
+	require.NoError(b, err)
+	command := exec.CommandContext(b.Context(), program, "serve", "--data", data, "--listen", address, "--ops-listen", ops, "--rate-limit=false")
+	s := serve{&apptest.Site{T: b, URL: "http://" + address}, &apptest.Site{T: b, URL: "http://" + ops}, command, time.Now()}
 	require.NoError(b, command.Start())
 	return s
 }
@@ -132,12 +137,16 @@ func (s serve) stop() {
 	require.NoError(s.T, errors.Join(s.command.Process.Signal(syscall.SIGTERM), s.command.Wait()))
 }
 
-func (s serve) residentMB() float64 {
-	printed, err := exec.CommandContext(s.T.Context(), "ps", "-o", "rss=", "-p", strconv.Itoa(s.command.Process.Pid)).Output()
-	kibibytes, unread := strconv.ParseFloat(strings.TrimSpace(string(printed)), 64)
-	require.NoError(s.T, errors.Join(err, unread))
-	return kibibytes * 1024 / 1e6
+func (s serve) metric(name string) float64 {
+	_, rest, _ := strings.Cut(string(s.ops.Spectator().Get("/metrics").OK().Body), "\n"+name+" ")
+	printed, _, _ := strings.Cut(rest, "\n")
+	value, err := strconv.ParseFloat(printed, 64)
+	require.NoError(s.T, err, name)
+	return value
 }
+
+func (s serve) residentMB() float64 { return s.metric("process_resident_memory_bytes") / 1e6 }
+func (s serve) cpuSeconds() float64 { return s.metric("process_cpu_seconds_total") }
 
 func reportP99(b *testing.B, name string, took []time.Duration) {
 	slices.Sort(took)
@@ -150,13 +159,15 @@ func timed(request func() apptest.Response) time.Duration {
 	return time.Since(began)
 }
 
-// BenchmarkHistory starts serve on a long history, first with no cache and then with it, and times its reads.
-func BenchmarkHistory(b *testing.B) {
-	data, program, random := apptest.DataFolder(b), filepath.Join(b.TempDir(), "hellapagos"), rand.New(rand.NewPCG(1, 1))
-	require.NoError(b, exec.CommandContext(b.Context(), "go", "build", "-o", program, "hellapagos/cmd/hellapagos").Run())
-	server := startServe(b, program, data)
+// makeHistory fills a data folder, and has serve make its cache. It gives the regulars.
+func makeHistory(b *testing.B, program, data string) (clients []*apptest.Client) {
+	kept := filepath.Join(data, "regulars.json")
+	if encoded, err := os.ReadFile(kept); err == nil {
+		require.NoError(b, json.Unmarshal(encoded, &clients))
+		return clients
+	}
+	server, random := startServe(b, program, data), rand.New(rand.NewPCG(1, 1))
 	server.await("/v1/leaderboard")
-	var clients []*apptest.Client
 	var players []string
 	for i := range regulars {
 		clients = append(clients, server.SignUp(inventedName(random)))
@@ -169,12 +180,25 @@ func BenchmarkHistory(b *testing.B) {
 	server = startServe(b, program, data)
 	server.await("/v1/games")
 	catchUp(b, server, clients[0].At(server.Site))
+	b.ReportMetric(server.cpuSeconds(), "catch-up-cpu-s")
 	server.stop()
+	encoded, _ := json.Marshal(clients)
+	require.NoError(b, os.WriteFile(kept, encoded, 0o600))
+	return clients
+}
+
+// BenchmarkHistory starts serve on a long history, first with no cache and then with it, and times its reads.
+func BenchmarkHistory(b *testing.B) {
+	data, program := cmp.Or(*keptHistory, apptest.DataFolder(b)), filepath.Join(b.TempDir(), "hellapagos")
+	require.NoError(b, exec.CommandContext(b.Context(), "go", "build", "-ldflags=-s -w", "-o", program, "hellapagos/cmd/hellapagos").Run())
+	clients, random := makeHistory(b, program, data), rand.New(rand.NewPCG(2, 2))
 	b.ReportMetric(float64(folderBytes(filepath.Join(data, "cache")))/1e6, "cache-MB")
 
-	server = startServe(b, program, data)
+	server := startServe(b, program, data)
 	defer server.stop()
 	b.ReportMetric(server.await("/v1/leaderboard?limit=1").Seconds(), "start-s")
+	b.ReportMetric(server.cpuSeconds(), "start-cpu-s")
+	time.Sleep(time.Second) // It hands the start's garbage back meanwhile.
 	b.ReportMetric(server.residentMB(), "start-MB")
 	anyone := server.Spectator()
 	search := func() apptest.Response {
@@ -188,13 +212,17 @@ func BenchmarkHistory(b *testing.B) {
 			return anyone.Get(fmt.Sprint("/v1/leaderboard?after=", random.IntN(*playerCount)))
 		},
 		"games": func() apptest.Response { return clients[random.IntN(regulars)].At(server.Site).Get("/v1/me/games") },
-		"stats": func() apptest.Response { return anyone.Get("/v1/players/" + players[random.IntN(regulars)] + "/stats") },
+		"stats": func() apptest.Response {
+			return anyone.Get("/v1/players/" + clients[random.IntN(regulars)].ID + "/stats")
+		},
 	} {
 		var took []time.Duration
+		cpuBefore := server.cpuSeconds()
 		for range readsOfEachKind {
 			took = append(took, timed(request))
 		}
 		reportP99(b, name, took)
+		b.ReportMetric((server.cpuSeconds()-cpuBefore)*1e3/readsOfEachKind, name+"-cpu-ms")
 	}
 	b.ReportMetric(server.residentMB(), "after-reads-MB")
 	var board protocol.Leaderboard

@@ -3,6 +3,7 @@ package history
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -22,7 +23,7 @@ const (
 	accountsCheckpoint = "accounts"
 	// accountsPoll makes up for a broadcast that was lost.
 	accountsPoll   = 5 * time.Second
-	unnamedAtOnce  = 2000
+	unreadAtOnce   = 2000
 	accountsAtOnce = 16
 )
 
@@ -87,8 +88,8 @@ func (h *History) followAccounts(ctx context.Context) error {
 
 // listing is what the leaderboard knows of a rated player's account.
 type listing struct {
-	id, name, nameBefore string
-	banned               bool
+	id, name        string
+	banned, hadName bool
 }
 
 // readAccounts reads the rated players whose account has changed, and some of those who have yet to be read.
@@ -104,13 +105,13 @@ func (h *History) readAccounts(ctx context.Context) error {
 	var due []listing
 	err = h.cache.Each(ctx, func(row *sql.Rows) error {
 		due = append(due, listing{})
-		return row.Scan(&due[len(due)-1].id, &due[len(due)-1].nameBefore)
-	}, `SELECT id, name FROM players WHERE id IN (SELECT value FROM json_each(?)) AND name IS NOT NULL
-		UNION ALL SELECT * FROM (SELECT id, '' FROM players WHERE `+unnamed+` LIMIT ?)`, jsonList(changed), unnamedAtOnce)
+		return row.Scan(&due[len(due)-1].id, &due[len(due)-1].hadName)
+	}, `SELECT id, name IS NOT NULL FROM players LEFT JOIN names USING (number) WHERE id IN (SELECT value FROM json_each(?)) AND is_read
+		UNION ALL SELECT * FROM (SELECT id, FALSE FROM players WHERE `+unread+` LIMIT ?)`, jsonList(changed), unreadAtOnce)
 	if err != nil || len(due) == 0 && len(changed) == 0 {
 		return err
 	}
-	if len(due) >= unnamedAtOnce {
+	if len(due) >= unreadAtOnce {
 		h.names.ask()
 	}
 	reads, reading := errgroup.WithContext(ctx)
@@ -120,7 +121,7 @@ func (h *History) readAccounts(ctx context.Context) error {
 			found, err := h.people.Account(reading, due[i].id)
 			due[i].banned = found.IsBanned()
 			if !found.IsBanned() && !found.NameHidden {
-				due[i].name = names.Searchable(found.Name)
+				due[i].name = found.Name
 			}
 			return err
 		})
@@ -132,15 +133,15 @@ func (h *History) readAccounts(ctx context.Context) error {
 }
 
 func (h *History) storeListings(ctx context.Context, listings []listing, revision uint64) error {
-	removesName := slices.ContainsFunc(listings, func(l listing) bool { return l.name == "" && l.nameBefore != "" })
+	removesName := slices.ContainsFunc(listings, func(l listing) bool { return l.name == "" && l.hadName })
 	err := h.cache.Write(ctx, func(tx *projection.Tx) error {
 		for _, l := range listings {
-			if err := tx.Exec(`UPDATE players SET name = ?, banned = ? WHERE id = ?`, l.name, l.banned, l.id); err != nil {
+			if err := l.store(tx); err != nil {
 				return err
 			}
 		}
 		if removesName {
-			if err := tx.Rewrite("players"); err != nil {
+			if err := errors.Join(tx.Rewrite("names"), tx.Rewrite("ranking")); err != nil {
 				return err
 			}
 		}
@@ -150,4 +151,14 @@ func (h *History) storeListings(ctx context.Context, listings []listing, revisio
 		return h.cache.Scrub(ctx)
 	}
 	return err
+}
+
+func (l listing) store(tx *projection.Tx) error {
+	return errors.Join(
+		tx.Exec(`UPDATE players SET is_read = TRUE WHERE id = ?`, l.id),
+		tx.Exec(`DELETE FROM names WHERE number = (SELECT number FROM players WHERE id = ?)`, l.id),
+		tx.Exec(`INSERT INTO names SELECT number, ?1 FROM players WHERE id = ?2 AND ?1 != ''`, l.name, l.id),
+		tx.Exec(`DELETE FROM ranking WHERE (rating, id) = (SELECT rating, id FROM players WHERE id = ?)`, l.id),
+		tx.Exec(`INSERT INTO ranking SELECT rating, id, number || ' ' || ? FROM players WHERE id = ? AND NOT ?`, names.Searchable(l.name), l.id, l.banned),
+	)
 }

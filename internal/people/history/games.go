@@ -24,8 +24,8 @@ type Game struct {
 	EndedAt       time.Time
 	Rounds, Seats int
 	Status        protocol.Status
-	// Players are in the order of their seats, and leave out the service's bots.
-	Players []string
+	// Players are in the order of their seats, and leave out the service's bots. Only the rated have their names.
+	Players []protocol.Person
 }
 
 // GamesQuestion asks for a player's games, newest first.
@@ -54,7 +54,8 @@ func (h *History) games(ctx context.Context, asked GamesQuestion) (games []Game,
 		games = append(games, game)
 		return err
 	}, `SELECT seq, id, origin, ending, ended_at, rounds, seats, status,
-			(SELECT json_group_array(players.id ORDER BY seat) FROM seats JOIN players ON number = player WHERE game = seq)
+			(SELECT json_group_array(json_object('player', players.id, 'name', name) ORDER BY seat)
+				FROM seats JOIN players ON players.number = player LEFT JOIN names USING (number) WHERE game = seq)
 		FROM `+seatsOfPlayer+` AND game < ? ORDER BY game DESC LIMIT ?`,
 		asked.Player, cmp.Or(asked.Below, math.MaxInt64), asked.Limit)
 	return games, err

@@ -33,18 +33,17 @@ CREATE TABLE players (
 	number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
 	mu REAL NOT NULL, sigma REAL NOT NULL, rating REAL NOT NULL,
 	games INTEGER NOT NULL DEFAULT 0, wins INTEGER NOT NULL DEFAULT 0, -- rated ones
-	name TEXT, -- as a search compares it; NULL until it is read, and for the unrated
-	banned INTEGER NOT NULL DEFAULT 0
+	is_read INTEGER NOT NULL DEFAULT 0 -- of the account, which only a rated player's is
 );
-CREATE INDEX ranking ON players (rating DESC, id, ` + searchLine + `) WHERE ` + ranked + `;
-CREATE INDEX unnamed ON players (id) WHERE ` + unnamed + `;`
+CREATE INDEX unread ON players (id) WHERE ` + unread + `;
+CREATE TABLE names (number INTEGER PRIMARY KEY, name TEXT NOT NULL); -- of the rated players, unless hidden
+CREATE TABLE ranking ( -- The rated players who are not banned. The ID settles a tie, so that pages never overlap.
+	rating REAL, id TEXT,
+	line TEXT NOT NULL, -- their number, a space, and their name as a search compares it
+	PRIMARY KEY (rating DESC, id)
+) WITHOUT ROWID;`
 
-// A query reads an index alone only if it has the index's very words.
-const (
-	ranked     = `games > 0 AND NOT banned`
-	unnamed    = `games > 0 AND name IS NULL`
-	searchLine = `number || ' ' || ifnull(name, '')`
-)
+const unread = `games > 0 AND NOT is_read`
 
 // Schema is the cache's. Raise its Version after a change to how games are rated or names compared.
 var Schema = projection.Schema{Name: "history", Tables: tables, Version: 1}
@@ -86,7 +85,7 @@ func (h *History) serve(ctx context.Context) error {
 	for again := true; again; {
 		err := h.await(ctx)
 		if err == nil {
-			err = h.cache.Reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM players WHERE `+unnamed+`)`).Scan(&again)
+			err = h.cache.Reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM players WHERE `+unread+`)`).Scan(&again)
 		}
 		if err != nil {
 			return err

@@ -191,16 +191,16 @@ func TestNamesLeaveTheFileHoweverTheirRowsHaveMoved(t *testing.T) {
 	defer cache.Close()
 	h, seq := &History{cache: cache}, uint64(0)
 	var named, erased []listing
-	for i := range 2000 {
+	for i := range 5000 {
 		id, name := strconv.Itoa(i), "stays here"
 		if i%4 != 0 {
 			name = "zubaida " + strings.Repeat("x", random.IntN(20))
-			erased = append(erased, listing{id: id, nameBefore: name})
+			erased = append(erased, listing{id: id, hadName: true})
 		}
 		named = append(named, listing{id: id, name: name})
 	}
-	for range 3 {
-		entries := make([]results.Entry, 2000)
+	for round := range 3 {
+		entries := make([]results.Entry, 5000)
 		for i := range entries {
 			seq++
 			first := random.IntN(len(named) - 2)
@@ -209,7 +209,9 @@ func TestNamesLeaveTheFileHoweverTheirRowsHaveMoved(t *testing.T) {
 		require.NoError(t, cache.Write(t.Context(), func(tx *projection.Tx) error {
 			return (&batch{players: map[string]*player{}}).record(tx, entries)
 		}))
-		require.NoError(t, h.storeListings(t.Context(), named, 0))
+		if round == 0 {
+			require.NoError(t, h.storeListings(t.Context(), named, 0))
+		}
 	}
 	require.NoError(t, h.storeListings(t.Context(), erased, 0))
 

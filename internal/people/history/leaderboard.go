@@ -45,19 +45,18 @@ func (h *History) placesAfter(ctx context.Context, asked window) (places []place
 	err = h.cache.Each(ctx, func(row *sql.Rows) error {
 		places = append(places, place{rank: asked.After + len(places) + 1})
 		return row.Scan(&places[len(places)-1].number)
-	}, `SELECT number FROM players WHERE `+ranked+` ORDER BY rating DESC, id LIMIT ? OFFSET ?`, asked.Limit+1, asked.After)
+	}, `SELECT CAST(line AS INTEGER) FROM ranking ORDER BY rating DESC, id LIMIT ? OFFSET ?`, asked.Limit+1, asked.After)
 	if err == nil {
-		err = h.cache.Reader.QueryRowContext(ctx, `SELECT count(*) FROM players WHERE `+ranked).Scan(&total)
+		err = h.cache.Reader.QueryRowContext(ctx, `SELECT count(*) FROM ranking`).Scan(&total)
 	}
 	return places, total, err
 }
 
 // search is placesAfter among the names that match. A rank and a total need every name, in order,
-// and one text of them all is read many times faster than a row for each.
+// and one text of them all is read many times faster than a row for each. The table is read in its key's order.
 func (h *History) search(ctx context.Context, asked window) (places []place, total int, err error) {
 	var lines string
-	err = h.cache.Reader.QueryRowContext(ctx,
-		`SELECT ifnull(group_concat(`+searchLine+`, char(10)), '') FROM players INDEXED BY ranking WHERE `+ranked).Scan(&lines)
+	err = h.cache.Reader.QueryRowContext(ctx, `SELECT ifnull(group_concat(line, char(10)), '') FROM ranking`).Scan(&lines)
 	sought, rank := names.NewSearch(asked.Search), 0
 	for line := range strings.SplitSeq(lines, "\n") {
 		rank++
@@ -79,20 +78,14 @@ func (h *History) linesAt(ctx context.Context, places []place) ([]protocol.Rated
 	for i, place := range places {
 		numbers[i] = place.number
 	}
-	lines, ids := []protocol.RatedPlayer{}, []string{}
+	lines := []protocol.RatedPlayer{}
 	err := h.cache.Each(ctx, func(row *sql.Rows) error {
 		line := protocol.RatedPlayer{Rank: places[len(lines)].rank}
-		err := row.Scan(&line.ID, &line.Mu, &line.Sigma, &line.Rating, &line.Games, &line.Wins)
-		lines, ids = append(lines, line), append(ids, line.ID)
+		err := row.Scan(&line.ID, &line.Name, &line.Mu, &line.Sigma, &line.Rating, &line.Games, &line.Wins)
+		lines = append(lines, line)
 		return err
-	}, `SELECT players.id, mu, sigma, rating, games, wins FROM json_each(?) JOIN players ON number = value ORDER BY key`, jsonList(numbers))
-	if err != nil {
-		return nil, err
-	}
-	called, err := h.people.Names(ctx, ids)
-	for i := range lines {
-		lines[i].Name = called[lines[i].ID]
-	}
+	}, `SELECT players.id, ifnull(name, ''), mu, sigma, rating, games, wins
+		FROM json_each(?) JOIN players ON players.number = value LEFT JOIN names USING (number) ORDER BY key`, jsonList(numbers))
 	return lines, err
 }
 

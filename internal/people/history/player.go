@@ -57,28 +57,36 @@ func (h *History) page(ctx context.Context, id string) (protocol.PlayerPage, err
 	return page, err
 }
 
-// lineOf refuses a player who has neither an account nor a rating.
-func (h *History) lineOf(ctx context.Context, id string) (protocol.RatedPlayer, error) {
+// nameOf refuses a player who has neither an account nor a rating.
+func (h *History) nameOf(ctx context.Context, id string) (string, error) {
 	if !ids.Valid(id) {
-		return protocol.RatedPlayer{}, errNoPlayer
+		return "", errNoPlayer
 	}
 	profiles, err := h.people.Profiles(ctx, []string{id})
+	if err != nil || profiles[id].Name != "" {
+		return profiles[id].Public(), err
+	}
+	var rated bool
+	err = h.cache.Reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM players WHERE id = ? AND games > 0)`, id).Scan(&rated)
+	if err == nil && !rated {
+		return "", errNoPlayer
+	}
+	return "", err
+}
+
+func (h *History) lineOf(ctx context.Context, id string) (protocol.RatedPlayer, error) {
+	name, err := h.nameOf(ctx, id)
 	if err != nil {
 		return protocol.RatedPlayer{}, err
 	}
 	start := rating.Newcomer()
-	line := protocol.RatedPlayer{
-		ID: id, Name: profiles[id].Public(), Program: protocol.IsProgram(id), Mu: start.Mu, Sigma: start.Sigma, Rating: start.Rating(),
+	line := protocol.RatedPlayer{ID: id, Name: name, Program: protocol.IsProgram(id), Mu: start.Mu, Sigma: start.Sigma, Rating: start.Rating()}
+	err = h.cache.Reader.QueryRowContext(ctx, `SELECT mu, sigma, own.rating, games, wins, iif(ranking.id IS NULL, 0, 1 +
+			(SELECT count(*) FROM ranking WHERE rating > own.rating) + (SELECT count(*) FROM ranking WHERE rating = own.rating AND id < own.id))
+		FROM players AS own LEFT JOIN ranking USING (rating, id) WHERE own.id = ?`, id).
+		Scan(&line.Mu, &line.Sigma, &line.Rating, &line.Games, &line.Wins, &line.Rank)
+	if errors.Is(err, sql.ErrNoRows) {
+		return line, nil
 	}
-	err = h.cache.Reader.QueryRowContext(ctx, `SELECT mu, sigma, rating, games, wins, iif(banned, 0, 1 +
-			(SELECT count(*) FROM players WHERE `+ranked+` AND rating > own.rating) +
-			(SELECT count(*) FROM players WHERE `+ranked+` AND rating = own.rating AND id < own.id))
-		FROM players AS own WHERE id = ? AND games > 0`, id).Scan(&line.Mu, &line.Sigma, &line.Rating, &line.Games, &line.Wins, &line.Rank)
-	switch {
-	case !errors.Is(err, sql.ErrNoRows):
-		return line, err
-	case profiles[id].Name == "":
-		return line, errNoPlayer
-	}
-	return line, nil
+	return line, err
 }

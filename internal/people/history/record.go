@@ -62,6 +62,8 @@ type player struct {
 	skill       rating.Skill
 	games, wins int
 	changed     bool
+	// rankedAt is the rating that their row of the ranking has.
+	rankedAt float64
 }
 
 func (b *batch) record(tx *projection.Tx, entries []results.Entry) error {
@@ -73,13 +75,9 @@ func (b *batch) record(tx *projection.Tx, entries []results.Entry) error {
 			}
 		}
 	}
-	for _, p := range b.players {
-		if p.changed {
-			err := tx.Exec(`UPDATE players SET mu = ?, sigma = ?, rating = ?, games = ?, wins = ? WHERE number = ?`,
-				p.skill.Mu, p.skill.Sigma, p.skill.Rating(), p.games, p.wins, p.number)
-			if err != nil {
-				return err
-			}
+	for id, p := range b.players {
+		if err := p.store(tx, id); err != nil {
+			return err
 		}
 	}
 	last := entries[len(entries)-1]
@@ -132,7 +130,8 @@ func (b *batch) load(tx *projection.Tx, id string) error {
 	}
 	p := &player{skill: rating.Newcomer()}
 	b.players[id] = p
-	err := tx.Row(`SELECT number, mu, sigma, games, wins FROM players WHERE id = ?`, id).Scan(&p.number, &p.skill.Mu, &p.skill.Sigma, &p.games, &p.wins)
+	err := tx.Row(`SELECT number, mu, sigma, rating, games, wins FROM players WHERE id = ?`, id).
+		Scan(&p.number, &p.skill.Mu, &p.skill.Sigma, &p.rankedAt, &p.games, &p.wins)
 	if errors.Is(err, sql.ErrNoRows) {
 		return tx.Row(`INSERT INTO players (id, mu, sigma, rating) VALUES (?, ?, ?, ?) RETURNING number`,
 			id, p.skill.Mu, p.skill.Sigma, p.skill.Rating()).Scan(&p.number)
@@ -146,4 +145,15 @@ func (p *player) rate(after rating.Skill, won bool) {
 	if won {
 		p.wins++
 	}
+}
+
+func (p *player) store(tx *projection.Tx, id string) error {
+	if !p.changed {
+		return nil
+	}
+	return errors.Join(
+		tx.Exec(`UPDATE players SET mu = ?, sigma = ?, rating = ?, games = ?, wins = ? WHERE number = ?`,
+			p.skill.Mu, p.skill.Sigma, p.skill.Rating(), p.games, p.wins, p.number),
+		tx.Exec(`UPDATE ranking SET rating = ? WHERE rating = ? AND id = ?`, p.skill.Rating(), p.rankedAt, id),
+	)
 }

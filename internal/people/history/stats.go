@@ -15,7 +15,7 @@ var statsQuery = rpc.Read[string, protocol.PlayerStats]{Name: "history-stats"}
 
 func (h *History) stats(ctx context.Context, id string) (protocol.PlayerStats, error) {
 	stats := protocol.PlayerStats{ByCharacter: map[protocol.Character]protocol.Tally{}}
-	if _, err := h.lineOf(ctx, id); err != nil {
+	if _, err := h.nameOf(ctx, id); err != nil {
 		return stats, err
 	}
 	err := h.cache.Each(ctx, func(row *sql.Rows) error {

@@ -8,6 +8,7 @@ import (
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/pipeline/rpc"
+	"hellapagos/internal/protocol"
 )
 
 // liveQuery also gives the tables that are over and whose results are not stored yet.
@@ -106,6 +107,10 @@ func (l *Live) gameOf(state *domain.State, player string) Game {
 	if state.Playing() && !state.Paused() {
 		game.Deadline = state.Deadline
 	}
-	game.seat(l.byGame[state.ID], player)
+	var people []protocol.Person
+	for _, id := range l.byGame[state.ID] {
+		people = append(people, protocol.Person{Player: id})
+	}
+	game.seat(people, player)
 	return game
 }

@@ -1,6 +1,7 @@
 package mygames
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -32,7 +33,9 @@ func (n Names) fill(ctx context.Context, games []Game) ([]Game, error) {
 	var players []string
 	for _, game := range games {
 		for _, opponent := range game.Opponents {
-			players = append(players, opponent.Player)
+			if opponent.Name == "" {
+				players = append(players, opponent.Player)
+			}
 		}
 	}
 	own, err := n.Players.Names(ctx, players)
@@ -50,7 +53,7 @@ func (n Names) fill(ctx context.Context, games []Game) ([]Game, error) {
 				games[i].Opponents = nil // An organiser may have hidden one of the names.
 			}
 			for seat, opponent := range games[i].Opponents {
-				games[i].Opponents[seat].Name = labels[opponent.Player].Shown(own[opponent.Player])
+				games[i].Opponents[seat].Name = labels[opponent.Player].Shown(cmp.Or(opponent.Name, own[opponent.Player]))
 			}
 			return nil
 		})

@@ -40,14 +40,14 @@ func Mount(gw *gateway.Gateway) {
 		Summary: "Every table of the caller's: the live ones, then the finished ones, newest first",
 	}, func(ctx context.Context, caller gateway.Caller, in *Question) (*gateway.Reply[Page], error) {
 		page, err := List(ctx, gw.Bus, caller.ID, *in)
-		if err == nil && slices.ContainsFunc(page.Games, func(game Game) bool { return game.Opponents != nil }) {
+		if err == nil && slices.ContainsFunc(page.Games, func(game Game) bool { return len(game.Opponents) > 0 }) {
 			page.Games, err = namesQuery.Ask(ctx, gw.Bus, page.Games)
 		}
 		return gateway.Answer(page, err)
 	})
 }
 
-// List gives a page of a player's tables, without the opponents' names.
+// List gives a page of a player's tables. The opponents' names are not yet those that the tables show.
 func List(ctx context.Context, conn *bus.Conn, player string, asked Question) (page Page, err error) {
 	page.Games = []Game{}
 	finished := history.GamesQuestion{Player: player}
