@@ -111,7 +111,7 @@ func TestErasureLeavesNoTraceOnAnyRouteOrInAnyFile(t *testing.T) {
 			assert.NotContains(t, server.Logs.String(), trace)
 		}
 		assert.Equal(t, []string{"see you"}, chatTexts(omid, finished))
-		assert.Equal(t, "no reports\n", printReports(t, operator.Reports{Installation: operator.Installation{Data: server.Flags.Data}}))
+		assert.Equal(t, 2, strings.Count(printReports(t, operator.Reports{Installation: operator.Installation{Data: server.Flags.Data}}), "reason  \n"), "the reports stay, and their words go")
 	}
 	noTrace()
 	for named := true; named; {

@@ -79,3 +79,17 @@ func TestASeatLinkGivesALostSeatBackOnce(t *testing.T) {
 	assert.Equal(t, 1, other.View(game).Seats[seat].Reclaimed)
 	found.Send(game, choose(view.Step, "build")).OK()
 }
+
+func TestNobodyWaitsForAnErasedPlayerOrGetsTheirSeat(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	game, players := server.Lobby(3, object{"options": object{"max_rounds": 1}})
+	host, erased := players[0], players[1]
+	host.Send(game, object{"type": "start"}).OK()
+	erased.Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
+	host.Post("/v1/games/"+game+"/seat-links", object{"player": erased.ID}).Refused(http.StatusConflict, protocol.Conflict)
+	server.Finish(game, host, players[2])
+	var rematch struct{ ID string }
+	host.Post("/v1/games/"+game+"/rematch", nil).OK().Into(&rematch)
+	assert.Equal(t, 1, host.View(rematch.ID).Awaited)
+}

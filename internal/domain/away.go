@@ -24,11 +24,11 @@ func (s *State) waitsForOtherThan(except int) bool {
 	return false
 }
 
-// deserted says that people still live, and all of them are away.
+// deserted says that people who could come back still live, and all of them are away.
 func (s *State) deserted() bool {
 	people := false
 	for i := range s.Seats {
-		if seat := &s.Seats[i]; seat.Alive() && seat.Bot == "" {
+		if seat := &s.Seats[i]; seat.Alive() && seat.Bot == "" && seat.Barred != protocol.BarOut {
 			if !seat.Away {
 				return false
 			}

@@ -53,7 +53,11 @@ func (s *State) timeOut(request *Request) ([]events.Event, error) {
 	case s.Phase == protocol.PhaseLobby:
 		return only(&events.Ended{Ending: protocol.Abandoned})
 	case s.Paused():
-		return only(s.resumption(request.Now))
+		d := s.draft(request.Now)
+		d.emit(s.resumption(request.Now))
+		// Those who were waited for may have been barred meanwhile.
+		d.closeIfReady(events.ByAbsence)
+		return d.events, nil
 	}
 	d := s.draft(request.Now)
 	d.close(events.ByDeadline)

@@ -34,6 +34,9 @@ func (s *State) create(request *Request) ([]events.Event, error) {
 			return nil, err
 		}
 		d.setUp()
+		if len(request.Bars) > 0 {
+			d.bar(request.Bars)
+		}
 	}
 	return d.events, nil
 }

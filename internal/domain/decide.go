@@ -45,6 +45,7 @@ var systemCommands = map[protocol.CommandType]handler{
 	protocol.Extend:   (*State).extend,
 	protocol.Prolong:  (*State).prolong,
 	protocol.Reseat:   (*State).reseat,
+	protocol.SetBars:  (*State).setBars,
 	protocol.Abort:    (*State).abort,
 	protocol.KeepHost: (*State).keepHost,
 	protocol.PassHost: (*State).passHost,
@@ -72,6 +73,8 @@ func (s *State) Judge(request *Request) ([]events.Event, error) {
 		return nil, protocol.Refuse(protocol.Unauthenticated, "only a player can send a command")
 	case s.Phase == "" && request.Type != protocol.Create:
 		return nil, protocol.Refuse(protocol.NotFound, "there is no such table")
+	case s.bars(request.By):
+		return nil, protocol.Because("barred").Refuse(protocol.NotSeated, "this seat is no longer yours; the tournament's page says why")
 	}
 	decided, err := handle(s, request)
 	if err == nil && s.HostClaim != nil && request.By == s.HostPlayer {

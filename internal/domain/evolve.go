@@ -142,8 +142,10 @@ func (s *State) applyPresence(event events.Event) bool {
 		if seat.Player == s.HostPlayer {
 			s.HostPlayer = e.Player
 		}
-		seat.Player = e.Player
+		seat.Player, seat.Barred = e.Player, ""
 		seat.Reclaimed++
+	case *events.Barred:
+		s.Seats[e.Seat].Barred = e.Bar
 	default:
 		return false
 	}

@@ -94,6 +94,7 @@ type Seat struct {
 	Away      bool           `json:"away,omitempty"`
 	Misses    int            `json:"misses,omitempty"`
 	Reclaimed int            `json:"reclaimed,omitempty"`
+	Barred    protocol.Bar   `json:"barred,omitempty"`
 	// Rounds is the last round begun alive, and Moves counts the phases moved in.
 	Rounds int `json:"rounds"`
 	Moves  int `json:"moves"`

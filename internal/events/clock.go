@@ -62,3 +62,12 @@ type Reseated struct {
 	Seat   int    `json:"seat"`
 	Player string `json:"player"`
 }
+
+// Barred shuts a seat's player out of it, or lets them back in if Bar is empty.
+type Barred struct {
+	Seat int          `json:"seat"`
+	Bar  protocol.Bar `json:"bar,omitempty"`
+}
+
+// EventType implements Event.
+func (*Barred) EventType() string { return "barred" }

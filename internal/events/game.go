@@ -6,7 +6,7 @@ var Game = NewCatalog(
 	&Shuffled{}, &Revealed{}, &Moved{}, &Swapped{}, &Acted{}, &VoteCounted{},
 	&Consumed{}, &Lacked{}, &StormStruck{}, &Died{}, &BoardingCounted{}, &Ended{},
 	&PhaseOpened{}, &PhaseClosed{}, &Paused{}, &Resumed{}, &Extended{},
-	&WentAway{}, &Returned{}, &Reseated{}, &HostClaimed{}, &HostKept{}, &HostPassed{},
+	&WentAway{}, &Returned{}, &Reseated{}, &Barred{}, &HostClaimed{}, &HostKept{}, &HostPassed{},
 )
 
 // EventType implements Event.

@@ -31,6 +31,7 @@ const (
 	Extend  CommandType = "extend"
 	Prolong CommandType = "prolong"
 	Reseat  CommandType = "reseat"
+	SetBars CommandType = "set_bars"
 	Abort   CommandType = "abort"
 	// KeepHost and PassHost name the host as Player: one who has shown up, and one who is erased or banned.
 	KeepHost CommandType = "keep_host"
@@ -73,7 +74,19 @@ type Order struct {
 	Seconds int `json:"seconds,omitempty"`
 	// Replaces is the away player whose seat Reseat gives to Player.
 	Replaces string `json:"replaces,omitempty"`
+	// Bars are all that hold at the table, by player. They are for SetBars, and for the service's Create.
+	Bars map[string]Bar `json:"bars,omitempty"`
 }
+
+// Bar says why a player may neither use their seat at a tournament's table nor see its secrets.
+type Bar string
+
+const (
+	// BarReplaced is for a device whose link was issued again. The table waits for the new one.
+	BarReplaced Bar = "replaced"
+	// BarOut is for someone who is removed, disqualified or banned. Nobody waits for them.
+	BarOut Bar = "out"
+)
 
 // NewTable describes a table to create.
 type NewTable struct {

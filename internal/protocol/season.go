@@ -16,10 +16,11 @@ type SeasonEdit struct {
 
 // SeasonSummary is a season without its events.
 type SeasonSummary struct {
-	ID      string    `json:"id"`
-	Name    string    `json:"name"`
-	Best    int       `json:"best" doc:"How many of each player's events count; 0 for all"`
-	Created time.Time `json:"created"`
+	ID        string    `json:"id"`
+	Name      string    `json:"name"`
+	Best      int       `json:"best" doc:"How many of each player's events count; 0 for all"`
+	Created   time.Time `json:"created"`
+	TakenDown bool      `json:"taken_down,omitempty" doc:"By a moderator. Its name is empty, and it takes no event"`
 }
 
 // Season is a set of tournaments whose points are added up.
@@ -36,12 +37,13 @@ type SeasonList struct {
 
 // SeasonStanding is one player's line in a season.
 type SeasonStanding struct {
-	Rank   int    `json:"rank" doc:"No two are the same"`
-	Player string `json:"player"`
-	Name   string `json:"name" doc:"As in their latest event. Empty for someone who erased themselves, or whose name is hidden"`
-	Points int    `json:"points" doc:"Of their best events"`
-	Events int    `json:"events" doc:"The finished events that they played in, and were not disqualified from"`
-	Total  int    `json:"total" doc:"The points of all of those, which is the first tie-break"`
+	Rank     int    `json:"rank" doc:"No two are the same"`
+	Player   string `json:"player"`
+	Name     string `json:"name" doc:"As in their latest event. Empty for someone who erased themselves, or whose name is hidden"`
+	Namesake bool   `json:"namesake,omitempty" doc:"Another line has this name: show the start of player beside it"`
+	Points   int    `json:"points" doc:"Of their best events"`
+	Events   int    `json:"events" doc:"The finished events that they played in, and were not disqualified from"`
+	Total    int    `json:"total" doc:"The points of all of those, which is the first tie-break"`
 }
 
 // SeasonStandingsPage is a page of a season's standings.

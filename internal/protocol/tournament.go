@@ -115,6 +115,8 @@ type Tournament struct {
 	Name    string           `json:"name"`
 	Status  TournamentStatus `json:"status"`
 	TournamentPlan
+	Official   bool       `json:"official,omitempty" doc:"A moderator has marked it as the site's own"`
+	TakenDown  bool       `json:"taken_down,omitempty" doc:"By a moderator, or by its owner's ban. It is paused and closed, and its texts are empty"`
 	Owner      Person     `json:"owner"`
 	Organisers []Person   `json:"organisers" doc:"The co-organisers"`
 	SeasonName string     `json:"season_name,omitempty"`
@@ -166,6 +168,7 @@ type TournamentYou struct {
 	Standing  *Standing       `json:"standing,omitempty" doc:"Present for an entrant"`
 	Game      string          `json:"game,omitempty" doc:"The game that they are seated at now"`
 	Messages  []Announcement  `json:"messages,omitempty" doc:"The organisers' latest 20 to this entrant, newest first"`
+	Answer    string          `json:"answer,omitempty" doc:"Theirs to the tournament's question. Another join replaces it"`
 	Muted     bool            `json:"muted,omitempty"`
 	Chat      ChatAccess      `json:"chat,omitempty" enum:"open,muted,seated,ended" doc:"Present if they may read the event's chat. They may post while it is open"`
 	Called    bool            `json:"called,omitempty" doc:"Their call for an organiser is open"`
@@ -184,13 +187,16 @@ type OrganiserCall struct {
 
 // TournamentSummary is a line in a list of tournaments.
 type TournamentSummary struct {
-	ID       string           `json:"id"`
-	Name     string           `json:"name"`
-	Status   TournamentStatus `json:"status"`
-	Entry    Entry            `json:"entry"`
-	Entrants int              `json:"entrants"`
-	StartsAt *time.Time       `json:"starts_at,omitempty"`
-	Created  time.Time        `json:"created"`
+	ID        string           `json:"id"`
+	Name      string           `json:"name"`
+	Status    TournamentStatus `json:"status"`
+	Entry     Entry            `json:"entry"`
+	Entrants  int              `json:"entrants"`
+	People    int              `json:"people" doc:"The entrants who are not the service's bots"`
+	Official  bool             `json:"official,omitempty"`
+	TakenDown bool             `json:"taken_down,omitempty"`
+	StartsAt  *time.Time       `json:"starts_at,omitempty"`
+	Created   time.Time        `json:"created"`
 }
 
 // TournamentList is a page of tournaments: the running and the upcoming by their start, then the others, newest first.

@@ -39,6 +39,8 @@ const (
 	DoUnmute      TournamentAction = "unmute"
 	DoHideName    TournamentAction = "hide_name"
 	DoShowName    TournamentAction = "show_name"
+	DoHideTeam    TournamentAction = "hide_team"
+	DoShowTeam    TournamentAction = "show_team"
 	DoCloseCall   TournamentAction = "close_call"
 	DoDescribe    TournamentAction = "describe"
 	DoOpenChat    TournamentAction = "open_chat"
@@ -66,7 +68,7 @@ const (
 // TournamentCommand is what a client sends to a tournament.
 type TournamentCommand struct {
 	ID       string           `json:"id,omitempty" doc:"The client's own key for this command, which makes a retry safe; up to 128 bytes"`
-	Type     TournamentAction `json:"type" enum:"join,check_in,withdraw,add_bots,approve,reject,schedule,start,go,pause,resume,extend,announce,remove,disqualify,reinstate,void,correct,reissue_link,rename,redact,add_organiser,remove_organiser,reset_recovery,cancel,call_organiser,close_call,finish,message,mute,unmute,hide_name,show_name,describe,open_chat,close_chat,set_season,stop_repeat"`
+	Type     TournamentAction `json:"type" enum:"join,check_in,withdraw,add_bots,approve,reject,schedule,start,go,pause,resume,extend,announce,remove,disqualify,reinstate,void,correct,reissue_link,rename,redact,add_organiser,remove_organiser,reset_recovery,cancel,call_organiser,close_call,finish,message,mute,unmute,hide_name,show_name,hide_team,show_team,describe,open_chat,close_chat,set_season,stop_repeat"`
 	Entropy  string           `json:"entropy,omitempty" doc:"join, check_in: up to 64 characters that are mixed into your deals"`
 	Count    *int             `json:"count,omitempty" doc:"add_bots: how many, by default 1"`
 	Strength Strength         `json:"strength,omitempty" doc:"add_bots: easy, normal (default), hard or expert"`
@@ -97,6 +99,7 @@ type AuditLine struct {
 	Entrant  int              `json:"entrant,omitempty"`
 	Entrants []int            `json:"entrants,omitempty"`
 	Name     string           `json:"name,omitempty" doc:"The name of the entrant or player concerned"`
+	Names    []string         `json:"names,omitempty" doc:"Those of the first 20 entrants"`
 	Player   string           `json:"player,omitempty"`
 	Round    int              `json:"round,omitempty"`
 	Table    int              `json:"table,omitempty"`

@@ -24,10 +24,11 @@ const (
 
 // Standing is one entrant's line in the standings.
 type Standing struct {
-	Rank       int           `json:"rank" doc:"No two are the same; 0 for the pending and the rejected"`
+	Rank       int           `json:"rank" doc:"No two are the same; 0 for the pending, the rejected and those who withdrew before their first table"`
 	Entrant    int           `json:"entrant" doc:"The entrant's number, from 1"`
 	Name       string        `json:"name" doc:"Empty for someone who erased themselves, or whose name is hidden"`
 	NameHidden bool          `json:"name_hidden,omitempty"`
+	Banned     bool          `json:"banned,omitempty" doc:"The site has banned their player"`
 	Namesake   bool          `json:"namesake,omitempty" doc:"Another entrant has this name: show the number beside it"`
 	Team       string        `json:"team,omitempty"`
 	Player     string        `json:"player,omitempty"`
@@ -55,13 +56,14 @@ type StandingsPage struct {
 // EntrantDetail is an entrant as an organiser sees them.
 type EntrantDetail struct {
 	Standing
-	Rating    *float64 `json:"rating,omitempty"`
-	Ref       string   `json:"ref,omitempty"`
-	Code      string   `json:"code,omitempty" doc:"For a roster's entrant. Their personal link is /t/{id}#CODE"`
-	Unclaimed bool     `json:"unclaimed,omitempty" doc:"Their link was issued again, and has not been opened since"`
-	Answer    string   `json:"answer,omitempty" doc:"To the tournament's question"`
-	Network   string   `json:"network,omitempty" doc:"Equal for those who joined from one network; it means nothing in another tournament"`
-	Muted     bool     `json:"muted,omitempty"`
+	Rating     *float64 `json:"rating,omitempty"`
+	Ref        string   `json:"ref,omitempty"`
+	Code       string   `json:"code,omitempty" doc:"For a roster's entrant. Their personal link is /t/{id}#CODE"`
+	TeamHidden bool     `json:"team_hidden,omitempty"`
+	Unclaimed  bool     `json:"unclaimed,omitempty" doc:"Their link was issued again, and has not been opened since"`
+	Answer     string   `json:"answer,omitempty" doc:"To the tournament's question"`
+	Network    string   `json:"network,omitempty" doc:"Equal for those who joined from one network; it means nothing in another tournament"`
+	Muted      bool     `json:"muted,omitempty"`
 }
 
 // FlagKind says what a Flag rests on.

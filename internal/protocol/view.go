@@ -64,6 +64,7 @@ type Seat struct {
 	Entrant   int       `json:"entrant,omitempty" doc:"At a tournament's table: the entrant's number"`
 	Namesake  bool      `json:"namesake,omitempty" doc:"Another entrant's name looks like this one: show the number beside it"`
 	Muted     bool      `json:"muted,omitempty" doc:"An organiser has taken them out of the chat"`
+	Barred    Bar       `json:"barred,omitempty" enum:"replaced,out" doc:"At a tournament's table: its player is shut out, as their link was issued again or they are out of the event"`
 	Ordinal   int       `json:"ordinal,omitempty" doc:"Outside tournaments: 1, 2 and so on for seats whose names look alike. Show it beside the name"`
 	ChatFrom  time.Time `json:"chat_from,omitzero" required:"false" doc:"For someone who sat down after the table was made public: they read its chat from then on"`
 }

@@ -29,6 +29,7 @@ import (
 	"hellapagos/internal/tournament/api"
 	"hellapagos/internal/tournament/broadcast"
 	"hellapagos/internal/tournament/live"
+	"hellapagos/internal/tournament/service"
 	"hellapagos/web"
 )
 
@@ -100,7 +101,7 @@ func Add(p *app.Process, listener net.Listener, flags HTTPFlags) error {
 	invite.Mount(role)
 	quickmatch.Mount(role)
 	mygames.Mount(role)
-	export.Mount(role)
+	export.Mount(role, service.Entries)
 	moderation.Mount(role)
 	history.Mount(role)
 	mountSite(role, flags)

@@ -35,6 +35,7 @@ import (
 	"hellapagos/internal/tournament/listing"
 	"hellapagos/internal/tournament/rosterimport"
 	"hellapagos/internal/tournament/rosterstore"
+	"hellapagos/internal/tournament/sanctions"
 	"hellapagos/internal/tournament/season"
 	"hellapagos/internal/tournament/series"
 	"hellapagos/internal/tournament/service"
@@ -74,6 +75,7 @@ func Add(p *app.Process, now func() time.Time) (*projector.Projector, error) {
 		Texts: texts.NewStore(p.Bus, p.Players), Rosters: rosterstore.New(p.Bus), Seasons: season.NewStore(p.Bus),
 	}
 	p.OnStop(p.Players.OnForget(stores.Texts.Forget))
+	p.Reports.Describe = sanctions.Describe(stores)
 	stop, err := slices.Concat(
 		p.Players.Endpoints(),
 		signIns.Endpoints(),
@@ -82,7 +84,7 @@ func Add(p *app.Process, now func() time.Time) (*projector.Projector, error) {
 		archive.Archive{Bus: p.Bus, Name: p.Players.Name, Labels: seats.Labels, Chat: p.Chat, Airing: seats.Airing}.Endpoints(),
 		invitations.Endpoints(),
 		mygames.Names{Players: p.Players, Labels: seats.Labels}.Endpoints(),
-		export.Service{Players: p.Players, SignIns: signIns, Chat: p.Chat}.Endpoints(),
+		export.Service{Players: p.Players, SignIns: signIns, Chat: p.Chat, Reports: p.Reports}.Endpoints(),
 	).Start(p.Bus)
 	if err != nil {
 		return nil, err
@@ -98,16 +100,16 @@ func Add(p *app.Process, now func() time.Time) (*projector.Projector, error) {
 		tournaments := service.New(partition, stores)
 		defer p.Players.OnForget(tournaments.Forget)()
 		entries := entry.New(tournaments, signIns)
-		orders := commands.New(tournaments, entries)
+		orders, sanctioned := commands.New(tournaments, entries), sanctions.Service{Service: tournaments}
 		stop, err := slices.Concat(
-			tournaments.Endpoints(), entries.Endpoints(), orders.Endpoints(), rosterimport.Endpoints(tournaments),
+			tournaments.Endpoints(), entries.Endpoints(), orders.Endpoints(), sanctioned.Endpoints(), rosterimport.Endpoints(tournaments),
 			broadcast.New(p.Bus, tournaments, p.Players, seats, p.Chat, now).Endpoints(),
 		).StartOwner(p.Bus, partition.Number)
 		if err != nil {
 			return err
 		}
 		defer stop()
-		return reactor.Run(ctx, partition, slices.Concat(handlers, entries.Handlers(), orders.Handlers(), series.Handlers(tournaments))...)
+		return reactor.Run(ctx, partition, slices.Concat(handlers, entries.Handlers(), orders.Handlers(), sanctioned.Handlers(), series.Handlers(tournaments))...)
 	}
 
 	p.Go(func(ctx context.Context) error {

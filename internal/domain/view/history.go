@@ -19,7 +19,7 @@ func History(id string, log []decider.Stored, player string) ([]protocol.Round, 
 	if state.Finished() && !state.Sealed() {
 		return rounds, nil
 	}
-	seat, seated := state.SeatOf(player)
+	seat, seated := state.SeatSeenBy(player)
 	for i := range rounds {
 		rounds[i].Moves = slices.DeleteFunc(rounds[i].Moves, func(move protocol.SeatMove) bool {
 			return !seated || move.Seat != seat

@@ -57,7 +57,7 @@ func Private(state *domain.State, seat int) *protocol.You {
 // For is a player's view. Someone with no seat gets the spectator's.
 func For(state *domain.State, version int, name func(player string) string, player string) protocol.View {
 	v := Public(state, version, name)
-	if seat, seated := state.SeatOf(player); seated {
+	if seat, seated := state.SeatSeenBy(player); seated {
 		v.You = Private(state, seat)
 	}
 	return v
@@ -71,7 +71,7 @@ func seats(state *domain.State, name func(player string) string) []protocol.Seat
 			Player: seat.Player, Program: protocol.IsProgram(seat.Player), Character: seat.Character, Spent: seat.Spent, Status: seat.Status,
 			Life: seat.Life, Water: seat.Water, Food: seat.Food, Built: seat.Built,
 			Moved: seat.Move != nil, Away: seat.Away, Bot: seat.Bot != "", Strength: seat.Bot,
-			Host: seat.Player == state.Host(), Reclaimed: seat.Reclaimed, ChatFrom: seat.ChatFrom,
+			Host: seat.Player == state.Host(), Reclaimed: seat.Reclaimed, ChatFrom: seat.ChatFrom, Barred: seat.Barred,
 		}
 		if seat.Bot != "" {
 			shown[i].Name = botName(seat.Player, i)

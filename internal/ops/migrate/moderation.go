@@ -89,6 +89,7 @@ func readSubjects(ctx context.Context, conn *bus.Conn) (map[string]*subject, err
 }
 
 func (s *subject) add(line sanction.Acted, reason []byte) {
+	line.On = line.Action.Subjects()[0]
 	if len(reason) == 0 {
 		line.Reason = ""
 	} else {

@@ -39,12 +39,13 @@ type person struct {
 
 // Profile is a player's name, and whether the public may see it.
 type Profile struct {
-	Name   string
-	Hidden bool
+	Name string
+	// Hidden is true while they are Banned too.
+	Hidden, Banned bool
 }
 
 func (p person) profile() Profile {
-	return Profile{p.currentName(), p.sanctions.NameHidden || p.sanctions.IsBanned()}
+	return Profile{p.currentName(), p.sanctions.NameHidden || p.sanctions.IsBanned(), p.sanctions.IsBanned()}
 }
 
 // Public is "" for a name that is hidden, or erased.

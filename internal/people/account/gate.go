@@ -142,3 +142,9 @@ func (g *Gate) Erase(ctx context.Context, id string) error {
 	_, err := eraseQuery.Ask(ctx, g.conn, id)
 	return err
 }
+
+// CanPlay says false for a player who is erased or banned. A gateway may ask it.
+func CanPlay(ctx context.Context, conn *bus.Conn, id string) (bool, error) {
+	found, err := accountQuery.Ask(ctx, conn, id)
+	return found.ID != "" && !found.IsBanned(), err
+}

@@ -42,7 +42,7 @@ func (d *Directory) Reason(ctx context.Context, player, key string) (reason stri
 // Handlers tell every process of a change in a moderation log, and remove an erased player's name and key.
 func (d *Directory) Handlers() []reactor.Handler {
 	return []reactor.Handler{
-		reactor.When("announce", func(line *sanction.Acted) bool { return !line.Action.IsOnTournament() }, announce[*sanction.Acted](d)),
+		reactor.When("announce", func(line *sanction.Acted) bool { return line.On == sanction.Player }, announce[*sanction.Acted](d)),
 		reactor.On("announce", announce[*sanction.BanEnded](d)),
 		reactor.On("announce", announce[*sanction.Erased](d)),
 		OnErasure("account", func(ctx context.Context, id string) error {
@@ -64,4 +64,10 @@ func (d *Directory) Order(ctx context.Context, subject string, order sanction.Or
 	ctx, cancel := context.WithTimeout(ctx, settleTimeout)
 	defer cancel()
 	return reactor.Settle(ctx, d.conn, sanction.Log(subject))
+}
+
+// IsBanned may answer from the cache.
+func (d *Directory) IsBanned(ctx context.Context, id string) (bool, error) {
+	found, err := d.person(ctx, id)
+	return found.sanctions.IsBanned(), err
 }

@@ -136,7 +136,7 @@ func (s *Service) fill(ctx context.Context, l *line, seat protocol.Seat, said wo
 func speakerAt(table protocol.View, speaker string) (protocol.Seat, error) {
 	seat, seated := table.Seat(speaker)
 	switch {
-	case !seated:
+	case !seated, seat.Barred != "":
 		return seat, protocol.Refuse(protocol.NotSeated, "only those seated at a table may post there")
 	case seat.Muted:
 		return seat, protocol.Because("muted").Refuse(protocol.Forbidden, "an organiser has muted you in this tournament")

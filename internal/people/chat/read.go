@@ -35,7 +35,7 @@ func (s *Service) read(ctx context.Context, asked reading) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
-	if _, seated := table.Seat(asked.Reader); !seated && !table.OpenChat() {
+	if seat, seated := table.Seat(asked.Reader); (!seated || seat.Barred != "") && !table.OpenChat() {
 		return Page{}, protocol.Refuse(protocol.NotSeated, "a private table's chat is for those seated there")
 	}
 	page, err := s.PageFrom(ctx, asked.Game, table.ChatStart(asked.Reader), asked.After, asked.Limit)
@@ -72,7 +72,7 @@ func (s *Service) PageFrom(ctx context.Context, game string, start time.Time, af
 }
 
 // Each visits a table's messages after a message ID, oldest first, leaving out those of erased
-// players. It is for the caller to check who asks.
+// and banned players. It is for the caller to check who asks.
 func (s *Service) Each(ctx context.Context, game string, after uint64, visit func(protocol.Message) error) error {
 	if !ids.Valid(game) {
 		return errNoGame
@@ -84,6 +84,9 @@ func (s *Service) Each(ctx context.Context, game string, after uint64, visit fun
 	return s.conn.Chat().Read(ctx, subjectOf(game), seq, func(stored bus.Message) error {
 		l, err := decodeLine(stored)
 		if err != nil {
+			return err
+		}
+		if banned, err := s.players.IsBanned(ctx, l.Player); err != nil || banned {
 			return err
 		}
 		switch message, err := s.open(ctx, l); {

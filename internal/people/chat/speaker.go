@@ -7,12 +7,10 @@ import (
 	"hellapagos/internal/protocol"
 )
 
-// LinesOf gives what one player has said at a table.
-func (s *Service) LinesOf(ctx context.Context, game, player string) (lines []protocol.Message, _ error) {
-	err := s.Each(ctx, game, 0, func(message protocol.Message) error {
-		if message.Player == player {
-			lines = append(lines, message)
-		}
+// LinesOf gives what one player has said in a room.
+func (s *Service) LinesOf(ctx context.Context, room, player string) (lines []protocol.Message, _ error) {
+	err := s.EachOf(ctx, room, player, func(message protocol.Message) error {
+		lines = append(lines, message)
 		return nil
 	})
 	return lines, err

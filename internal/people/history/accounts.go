@@ -12,6 +12,7 @@ import (
 
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/names"
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/projection"
 	"hellapagos/internal/pipeline/rpc"
@@ -88,8 +89,9 @@ func (h *History) followAccounts(ctx context.Context) error {
 
 // listing is what the leaderboard knows of a rated player's account.
 type listing struct {
-	id, name        string
-	banned, hadName bool
+	id, name            string
+	banned, hadName     bool
+	unrated, wasUnrated bool
 }
 
 // readAccounts reads the rated players whose account has changed, and some of those who have yet to be read.
@@ -105,9 +107,9 @@ func (h *History) readAccounts(ctx context.Context) error {
 	var due []listing
 	err = h.cache.Each(ctx, func(row *sql.Rows) error {
 		due = append(due, listing{})
-		return row.Scan(&due[len(due)-1].id, &due[len(due)-1].hadName)
-	}, `SELECT id, name IS NOT NULL FROM players LEFT JOIN names USING (number) WHERE id IN (SELECT value FROM json_each(?)) AND is_read
-		UNION ALL SELECT * FROM (SELECT id, FALSE FROM players WHERE `+unread+` LIMIT ?)`, jsonList(changed), unreadAtOnce)
+		return row.Scan(&due[len(due)-1].id, &due[len(due)-1].hadName, &due[len(due)-1].wasUnrated)
+	}, `SELECT id, name IS NOT NULL, unrated FROM players LEFT JOIN names USING (number) WHERE id IN (SELECT value FROM json_each(?)) AND (is_read OR unrated)
+		UNION ALL SELECT * FROM (SELECT id, FALSE, unrated FROM players WHERE `+unread+` LIMIT ?)`, jsonList(changed), unreadAtOnce)
 	if err != nil || len(due) == 0 && len(changed) == 0 {
 		return err
 	}
@@ -119,7 +121,13 @@ func (h *History) readAccounts(ctx context.Context) error {
 	for i := range due {
 		reads.Go(func() error {
 			found, err := h.people.Account(reading, due[i].id)
-			due[i].banned = found.IsBanned()
+			due[i].banned, due[i].unrated = found.IsBanned(), found.Unrated
+			if err == nil && found.ID == "" {
+				// An erasure leaves the moderation log.
+				var log sanction.State
+				log, err = sanction.Read(reading, h.conn, due[i].id)
+				due[i].unrated = log.Unrated
+			}
 			if !found.IsBanned() && !found.NameHidden {
 				due[i].name = found.Name
 			}
@@ -133,12 +141,19 @@ func (h *History) readAccounts(ctx context.Context) error {
 }
 
 func (h *History) storeListings(ctx context.Context, listings []listing, revision uint64) error {
-	removesName := slices.ContainsFunc(listings, func(l listing) bool { return l.name == "" && l.hadName })
+	rerates := slices.ContainsFunc(listings, func(l listing) bool { return l.unrated != l.wasUnrated })
+	removesName := rerates || slices.ContainsFunc(listings, func(l listing) bool { return l.name == "" && l.hadName })
 	err := h.cache.Write(ctx, func(tx *projection.Tx) error {
 		for _, l := range listings {
 			if err := l.store(tx); err != nil {
 				return err
 			}
+		}
+		if rerates {
+			if err := rerate(tx); err != nil {
+				return err
+			}
+			h.names.ask() // Someone may have their first rated game now.
 		}
 		if removesName {
 			if err := errors.Join(tx.Rewrite("names"), tx.Rewrite("ranking")); err != nil {
@@ -155,10 +170,10 @@ func (h *History) storeListings(ctx context.Context, listings []listing, revisio
 
 func (l listing) store(tx *projection.Tx) error {
 	return errors.Join(
-		tx.Exec(`UPDATE players SET is_read = TRUE WHERE id = ?`, l.id),
+		tx.Exec(`UPDATE players SET is_read = games > 0, unrated = ? WHERE id = ?`, l.unrated, l.id),
 		tx.Exec(`DELETE FROM names WHERE number = (SELECT number FROM players WHERE id = ?)`, l.id),
-		tx.Exec(`INSERT INTO names SELECT number, ?1 FROM players WHERE id = ?2 AND ?1 != ''`, l.name, l.id),
+		tx.Exec(`INSERT INTO names SELECT number, ?1 FROM players WHERE id = ?2 AND is_read AND ?1 != ''`, l.name, l.id),
 		tx.Exec(`DELETE FROM ranking WHERE (rating, id) = (SELECT rating, id FROM players WHERE id = ?)`, l.id),
-		tx.Exec(`INSERT INTO ranking SELECT rating, id, number || ' ' || ? FROM players WHERE id = ? AND NOT ?`, names.Searchable(l.name), l.id, l.banned),
+		tx.Exec(`INSERT INTO ranking SELECT rating, id, number || ' ' || ? FROM players WHERE id = ? AND is_read AND NOT ?`, names.Searchable(l.name), l.id, l.banned),
 	)
 }

@@ -20,7 +20,8 @@ const tables = `
 CREATE TABLE games (
 	seq INTEGER PRIMARY KEY, -- in the results stream
 	id TEXT NOT NULL, origin TEXT NOT NULL, ending TEXT NOT NULL, ended_at INTEGER NOT NULL,
-	rounds INTEGER NOT NULL, seats INTEGER NOT NULL, winners INTEGER NOT NULL, had_bots INTEGER NOT NULL
+	rounds INTEGER NOT NULL, seats INTEGER NOT NULL, winners INTEGER NOT NULL, had_bots INTEGER NOT NULL,
+	rateable INTEGER NOT NULL -- It is rated unless one of its players is unrated.
 );
 CREATE TABLE seats ( -- The service's own bots have none.
 	game INTEGER, seat INTEGER, player INTEGER NOT NULL, character TEXT NOT NULL, status TEXT NOT NULL,
@@ -33,6 +34,7 @@ CREATE TABLE players (
 	number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE,
 	mu REAL NOT NULL, sigma REAL NOT NULL, rating REAL NOT NULL,
 	games INTEGER NOT NULL DEFAULT 0, wins INTEGER NOT NULL DEFAULT 0, -- rated ones
+	unrated INTEGER NOT NULL DEFAULT 0, -- A moderator has taken their games out of the ratings.
 	is_read INTEGER NOT NULL DEFAULT 0 -- of the account, which only a rated player's is
 );
 CREATE INDEX unread ON players (id) WHERE ` + unread + `;

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"hellapagos/internal/people/rating"
 	"hellapagos/internal/pipeline/projection"
@@ -58,10 +59,10 @@ type batch struct {
 }
 
 type player struct {
-	number      int64
-	skill       rating.Skill
-	games, wins int
-	changed     bool
+	number           int64
+	skill            rating.Skill
+	games, wins      int
+	unrated, changed bool
 	// rankedAt is the rating that their row of the ranking has.
 	rankedAt float64
 }
@@ -99,7 +100,7 @@ func (b *batch) addGame(tx *projection.Tx, seq uint64, result protocol.Result) e
 		}
 	}
 	var after []rating.Skill
-	if rating.IsRated(result) {
+	if rating.IsRated(result) && !slices.ContainsFunc(result.Seats, func(seat protocol.SeatResult) bool { return b.players[seat.Player].unrated }) {
 		after = rating.Rate(before, won)
 	}
 	for i, seat := range result.Seats {
@@ -120,8 +121,8 @@ func (b *batch) addGame(tx *projection.Tx, seq uint64, result protocol.Result) e
 		}
 	}
 	origin, _ := json.Marshal(result.Origin)
-	return tx.Exec(`INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		seq, result.Game, string(origin), result.Ending, result.EndedAt.UnixNano(), result.Rounds, len(result.Seats), winners, result.HadBots())
+	return tx.Exec(`INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		seq, result.Game, string(origin), result.Ending, result.EndedAt.UnixNano(), result.Rounds, len(result.Seats), winners, result.HadBots(), rating.IsRated(result))
 }
 
 func (b *batch) load(tx *projection.Tx, id string) error {
@@ -130,8 +131,8 @@ func (b *batch) load(tx *projection.Tx, id string) error {
 	}
 	p := &player{skill: rating.Newcomer()}
 	b.players[id] = p
-	err := tx.Row(`SELECT number, mu, sigma, rating, games, wins FROM players WHERE id = ?`, id).
-		Scan(&p.number, &p.skill.Mu, &p.skill.Sigma, &p.rankedAt, &p.games, &p.wins)
+	err := tx.Row(`SELECT number, mu, sigma, rating, games, wins, unrated FROM players WHERE id = ?`, id).
+		Scan(&p.number, &p.skill.Mu, &p.skill.Sigma, &p.rankedAt, &p.games, &p.wins, &p.unrated)
 	if errors.Is(err, sql.ErrNoRows) {
 		return tx.Row(`INSERT INTO players (id, mu, sigma, rating) VALUES (?, ?, ?, ?) RETURNING number`,
 			id, p.skill.Mu, p.skill.Sigma, p.skill.Rating()).Scan(&p.number)

@@ -3,11 +3,14 @@ package moderation
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
 	"strings"
 	"time"
 
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/sanction"
+	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/reactor"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
@@ -15,24 +18,27 @@ import (
 
 const longestBan = 10 * 365 * 24 * time.Hour
 
-// Action is about a player or, to unlist and relist, a tournament.
+// Action is about one of a player, a tournament and a season.
 type Action struct {
-	Type       sanction.Action `json:"type" enum:"ban,unban,hide_name,show_name,unlist,relist"`
+	Type       sanction.Action `json:"type" enum:"ban,unban,hide_name,show_name,unrate,rerate,unlist,relist,take_down,put_back,feature,unfeature,close_report,reopen_report"`
 	Player     string          `json:"player,omitempty"`
 	Tournament string          `json:"tournament,omitempty"`
+	Season     string          `json:"season,omitempty" doc:"take_down, put_back"`
 	Reason     string          `json:"reason,omitempty" doc:"Up to 500 characters. A ban needs one, and the player is told it"`
 	Seconds    int64           `json:"seconds,omitempty" doc:"ban: how long, up to ten years; without it, for good"`
+	Ban        int             `json:"ban,omitempty" doc:"unban: lifts only the ban whose log line has this number"`
+	Report     string          `json:"report,omitempty" doc:"close_report, reopen_report: the id of a report about that player or tournament"`
 }
 
-// LogLine is an action that was taken.
-type LogLine struct {
-	Type       sanction.Action `json:"type"`
-	At         time.Time       `json:"at"`
-	By         protocol.Person `json:"by" doc:"Empty for the operator"`
-	About      protocol.Person `json:"about,omitzero"`
-	Tournament string          `json:"tournament,omitempty"`
-	Reason     string          `json:"reason,omitempty"`
-	Until      time.Time       `json:"until,omitzero"`
+// subject gives an empty ID unless the action names exactly one.
+func (a Action) subject() (sanction.Subject, string) {
+	named := map[sanction.Subject]string{sanction.Player: a.Player, sanction.Tournament: a.Tournament, sanction.Season: a.Season}
+	for kind, id := range named {
+		if id != "" && id == a.Player+a.Tournament+a.Season {
+			return kind, id
+		}
+	}
+	return "", ""
 }
 
 // Act puts an action in its subject's log, and waits for its effects. by is empty for the operator.
@@ -41,44 +47,54 @@ func (s *Service) Act(ctx context.Context, by string, action Action) error {
 	if err := cmp.Or(err, s.checkAction(ctx, by, action)); err != nil {
 		return err
 	}
-	subject, stage := cmp.Or(action.Player, action.Tournament), vault.NewStage()
-	line := sanction.Acted{Action: action.Type, At: time.Now().UTC(), By: by}
+	on, subject := action.subject()
+	line, stage := sanction.Acted{Action: action.Type, On: on, At: time.Now().UTC(), By: by, Report: action.Report}, vault.NewStage()
 	if action.Seconds > 0 {
 		line.Until = line.At.Add(time.Duration(action.Seconds) * time.Second)
 	}
 	if reason != "" {
 		words := []byte(reason)
 		if action.Player != "" {
-			if words, err = s.players.Seal(ctx, subject, reason); err != nil {
+			// Of an erased player's line only the words are lost.
+			if words, err = s.players.Seal(ctx, subject, reason); err != nil && !errors.Is(err, account.ErrErased) {
 				return err
 			}
 		}
 		line.Reason = stage.ID
 		stage.Add(sanction.Reasons(s.conn).Value(subject+"."+line.Reason, words, 0))
 	}
-	return s.players.Order(ctx, subject, sanction.Order{Act: &line}, stage)
+	return s.players.Order(ctx, subject, sanction.Order{Act: &line, Lifts: action.Ban}, stage)
 }
 
 func (s *Service) checkAction(ctx context.Context, by string, action Action) error {
-	onTournament := action.Type.IsOnTournament()
+	on, id := action.subject()
+	onReport := action.Type == sanction.CloseReport || action.Type == sanction.ReopenReport
 	switch {
-	case onTournament != (action.Tournament != "") || onTournament == (action.Player != ""):
-		return protocol.Refuse(protocol.Malformed, "unlist and relist take a tournament, and every other action a player")
+	case !slices.Contains(action.Type.Subjects(), on):
+		return protocol.Refuse(protocol.Malformed, "%s takes exactly one of %q", action.Type, action.Type.Subjects())
+	case onReport != ids.Valid(action.Report), action.Ban != 0 && action.Type != sanction.Unban:
+		return protocol.Refuse(protocol.Malformed, "close_report and reopen_report take a report, and only unban a ban")
 	case action.Seconds != 0 && (action.Type != sanction.Ban || action.Seconds < 0 || action.Seconds > int64(longestBan/time.Second)):
 		return protocol.Refuse(protocol.BadOption, "only a ban has a length, from a second to ten years")
-	case onTournament:
-		return s.checkTournament(ctx, action.Tournament)
 	case action.Type == sanction.Ban && by != "" && strings.TrimSpace(action.Reason) == "":
 		return protocol.Because("blank", "field", "text").Refuse(protocol.Malformed, "a ban needs a reason")
+	case on != sanction.Player:
+		_, err := s.Describe(ctx, on, id)
+		return err
 	}
-	target, err := s.players.Existing(ctx, action.Player)
-	if err == nil && target.Moderator && by != "" && action.Type == sanction.Ban {
+	log, err := sanction.Read(ctx, s.conn, id)
+	// Erasing oneself is no way out of a report, nor a way to keep one's games rated.
+	if err != nil || log.Erased && (onReport || action.Type == sanction.Unrate || action.Type == sanction.Rerate) {
+		return err
+	}
+	if log.Moderator && by != "" && action.Type == sanction.Ban {
 		return protocol.Because("moderator_ban").Refuse(protocol.Forbidden, "only the operator may ban a moderator")
 	}
+	_, err = s.players.Existing(ctx, id)
 	return err
 }
 
-// Handlers end each timed ban, and erase the reports by and about an erased player.
+// Handlers end each timed ban, and shred the reports about an erased player that their key does not seal.
 func (s *Service) Handlers() []reactor.Handler {
 	isTimed := func(line *sanction.Acted) bool { return !line.Until.IsZero() }
 	return []reactor.Handler{reactor.When("end-ban", isTimed, s.endBan), account.OnErasure("reports", s.eraseReports)}

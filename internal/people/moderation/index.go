@@ -36,6 +36,7 @@ var (
 type indexedLine struct {
 	sanction.Acted
 	Subject string `json:"subject"`
+	Number  int    `json:"number"`
 }
 
 // Moderators lists the players who are.
@@ -65,7 +66,7 @@ func addToIndex(ctx context.Context, rows projector.Rows, records []projector.Re
 		for subject, state := range changed {
 			err = cmp.Or(err, tx.Exec(`REPLACE INTO subjects VALUES (?, ?, ?)`, subject, rows.Number, state.Moderator))
 			for i, line := range state.Lines {
-				if data, _ := json.Marshal(indexedLine{line, subject}); !line.Unlogged {
+				if data, _ := json.Marshal(indexedLine{line, subject, i + 1}); !line.Unlogged {
 					err = cmp.Or(err, tx.Exec(`REPLACE INTO lines VALUES (?, ?, ?, ?, ?)`, subject, i+1, rows.Number, line.At.UnixMicro(), data))
 				}
 			}

@@ -23,19 +23,20 @@ const maxPage = 200
 type Scope struct {
 	Tournament string
 	Game       string
-	About      string
+	By, About  string
 }
 
 // Report is one player's complaint of another. One that has no Game came from a page or from the
 // Tournament's own chat, and is about the Tournament if it has no About.
 type Report struct {
+	ID         string          `json:"id"`
 	Game       string          `json:"game"`
 	Tournament string          `json:"tournament,omitempty"`
 	Round      int             `json:"round,omitempty"`
 	Table      int             `json:"table,omitempty"`
 	By         protocol.Person `json:"by"`
 	About      protocol.Person `json:"about"`
-	Reason     string          `json:"reason"`
+	Reason     string          `json:"reason" doc:"Empty once either party is erased"`
 	At         time.Time       `json:"at"`
 }
 
@@ -57,12 +58,11 @@ func (s *Service) Page(ctx context.Context, scope Scope, after string, limit int
 		entries, page.Next = entries[:limit], strconv.FormatUint(entries[limit-1].Revision, 10)
 	}
 	for _, e := range entries {
-		switch report, err := s.open(ctx, e); {
-		case err == nil:
-			page.Reports = append(page.Reports, report)
-		case !errors.Is(err, account.ErrErased):
+		report, err := s.open(ctx, e)
+		if err != nil {
 			return Page{}, err
 		}
+		page.Reports = append(page.Reports, report)
 	}
 	return page, nil
 }
@@ -72,16 +72,15 @@ func (s *Service) newest(ctx context.Context, scope Scope, after string, count i
 	if err != nil {
 		return nil, protocol.Refuse(protocol.Malformed, "after is not the next of an earlier page")
 	}
-	for _, id := range []string{scope.Tournament, scope.Game, scope.About} {
+	for _, id := range []string{scope.Tournament, scope.Game, scope.By, scope.About} {
 		if id != "" && !ids.Valid(id) {
 			return nil, protocol.Refuse(protocol.Malformed, "%q is not an ID", id)
 		}
 	}
-	pattern := keyOf(cmp.Or(scope.Tournament, "*"), cmp.Or(scope.Game, "*"), "*", cmp.Or(scope.About, "*"))
+	pattern := keyOf(cmp.Or(scope.Tournament, "*"), cmp.Or(scope.Game, "*"), cmp.Or(scope.By, "*"), cmp.Or(scope.About, "*"))
 	return s.reports.Newest(ctx, pattern, below, count)
 }
 
-// open gives account.ErrErased if either party is.
 func (s *Service) open(ctx context.Context, e vault.Entry) (Report, error) {
 	var stored storedReport
 	if json.Unmarshal(e.Value, &stored) != nil {
@@ -93,11 +92,8 @@ func (s *Service) open(ctx context.Context, e vault.Entry) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	if called[about].Name == "" && !stored.OfTournament {
-		return Report{}, account.ErrErased
-	}
 	report := Report{
-		Game: game, Round: stored.Round, Table: stored.Table, At: stored.At,
+		ID: ids.Derive(e.Key, stored.At.Format(time.RFC3339Nano)), Game: game, Round: stored.Round, Table: stored.Table, At: stored.At,
 		By: protocol.Person{Player: by, Name: called[by].Name}, About: protocol.Person{Player: about, Name: called[about].Name},
 	}
 	if tournament != none {
@@ -109,6 +105,17 @@ func (s *Service) open(ctx context.Context, e vault.Entry) (Report, error) {
 	if stored.OfTournament {
 		report.Tournament, report.About = about, protocol.Person{}
 	}
-	report.Reason, err = s.players.Unseal(ctx, by, stored.Reason)
+	sealed := string(stored.Reason)
+	if stored.SealedTwice {
+		sealed, err = s.players.Unseal(ctx, about, stored.Reason)
+	} else if called[about].Name == "" && !stored.OfTournament {
+		err = account.ErrErased
+	}
+	if err == nil {
+		report.Reason, err = s.players.Unseal(ctx, by, []byte(sealed))
+	}
+	if errors.Is(err, account.ErrErased) {
+		return report, nil
+	}
 	return report, err
 }

@@ -12,9 +12,8 @@ import (
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/chat"
 	"hellapagos/internal/people/names"
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/pipeline/bus"
-	"hellapagos/internal/pipeline/decider"
-	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
@@ -34,6 +33,15 @@ type Service struct {
 	// reports has the keys TOURNAMENT.GAME.BY.ABOUT, so a second report replaces the first.
 	reports vault.Bucket
 	conn    *bus.Conn
+	// Describe is set by the process that answers moderators. It refuses an unknown tournament or season.
+	Describe func(ctx context.Context, on sanction.Subject, id string) (Event, error)
+}
+
+// Event is a tournament or a season, as a moderator needs to know it.
+type Event struct {
+	Name     string          `json:"name"`
+	Owner    protocol.Person `json:"owner"`
+	Official bool            `json:"official,omitempty" doc:"It is marked itself, or its series is"`
 }
 
 // New makes a service. It answers gateways once its Endpoints are served.
@@ -55,8 +63,10 @@ type storedReport struct {
 	At    time.Time `json:"at"`
 	// OfTournament says that the key's ABOUT is a tournament, whose organisers must not read this.
 	OfTournament bool `json:"of_tournament,omitempty"`
-	// Reason is sealed with the reporter's key.
-	Reason []byte `json:"reason"`
+	// Reason is sealed with the reporter's key. If SealedTwice, that is sealed again with the reported
+	// player's, as it may name them. So the erasure of either takes the words, and leaves the report.
+	Reason      []byte `json:"reason"`
+	SealedTwice bool   `json:"sealed_twice,omitempty"`
 }
 
 var (
@@ -68,7 +78,7 @@ var (
 func (s *Service) Endpoints() rpc.Service {
 	return rpc.Service{
 		fileQuery.By(s.fileAtTable), fileFromPageQuery.By(s.fileFromPage),
-		casesQuery.By(s.cases), logQuery.By(s.readLog), actQuery.By(s.actAsModerator),
+		casesQuery.By(s.cases), logQuery.By(s.readLog), actQuery.By(s.actAsModerator), subjectQuery.By(s.subject),
 	}
 }
 
@@ -89,7 +99,7 @@ func (s *Service) fileFromPage(ctx context.Context, f filing) (done struct{}, er
 	case strings.TrimSpace(f.Reason) == "":
 		err = protocol.Because("blank", "field", "text").Refuse(protocol.Malformed, "a report with no game to look at needs a reason")
 	case f.OfTournament:
-		err = s.checkTournament(ctx, f.About)
+		_, err = s.Describe(ctx, sanction.Tournament, f.About)
 	case f.About == f.By:
 		err = protocol.Refuse(protocol.Malformed, "a report is about another person")
 	default:
@@ -101,25 +111,19 @@ func (s *Service) fileFromPage(ctx context.Context, f filing) (done struct{}, er
 	return done, s.store(ctx, f, &protocol.Origin{})
 }
 
-func (s *Service) checkTournament(ctx context.Context, id string) (err error) {
-	var last uint64
-	if ids.Valid(id) {
-		last, err = s.conn.LastSeq(ctx, decider.Key{Kind: decider.Tournament, ID: id})
-	}
-	if err == nil && last == 0 {
-		return protocol.Refuse(protocol.NotFound, "there is no such tournament")
-	}
-	return err
-}
-
 func (s *Service) store(ctx context.Context, f filing, origin *protocol.Origin) error {
 	reason, err := cleanReason(f.Reason)
 	if err != nil {
 		return err
 	}
-	report := storedReport{Round: origin.Round, Table: origin.Table, At: time.Now().UTC(), OfTournament: f.OfTournament}
+	report := storedReport{Round: origin.Round, Table: origin.Table, At: time.Now().UTC(), OfTournament: f.OfTournament, SealedTwice: !f.OfTournament}
 	if report.Reason, err = s.players.Seal(ctx, f.By, reason); err != nil {
 		return err
+	}
+	if report.SealedTwice {
+		if report.Reason, err = s.players.Seal(ctx, f.About, string(report.Reason)); err != nil && !errors.Is(err, account.ErrErased) {
+			return err
+		}
 	}
 	data, _ := json.Marshal(report)
 	return s.reports.Put(ctx, keyOf(cmp.Or(origin.Tournament, none), cmp.Or(f.Game, none), f.By, f.About), data, retention)
@@ -151,19 +155,25 @@ func (s *Service) checkParties(ctx context.Context, table protocol.View, f filin
 		return nil
 	}
 	// Leaving a lobby after speaking there is no way out of a report.
-	err := s.chat.Each(ctx, f.Game, 0, func(message protocol.Message) error {
-		if message.Player == f.About {
-			return errFound
-		}
-		return nil
-	})
+	err := s.chat.EachOf(ctx, f.Game, f.About, func(protocol.Message) error { return errFound })
 	if errors.Is(err, errFound) {
 		return nil
 	}
 	return cmp.Or(err, protocol.Refuse(protocol.NotFound, "that player neither sits nor spoke at this table"))
 }
 
-// eraseReports takes the reports about a player too, as a reason may name them.
+// eraseReports is for reports from formats 1 and 2, which only the reporter's key seals.
 func (s *Service) eraseReports(ctx context.Context, id string) error {
-	return errors.Join(s.reports.ShredAll(ctx, keyOf("*", "*", id, "*")), s.reports.ShredAll(ctx, keyOf("*", "*", "*", id)))
+	return s.reports.Each(ctx, keyOf("*", "*", "*", id), 0, func(key string, data []byte, _ uint64) error {
+		var report storedReport
+		if json.Unmarshal(data, &report) == nil && report.SealedTwice {
+			return nil
+		}
+		report.Reason, report.SealedTwice = nil, true
+		data, _ = json.Marshal(report)
+		if err := s.reports.Shred(ctx, key); err != nil {
+			return err
+		}
+		return s.reports.Put(ctx, key, data, max(time.Until(report.At.Add(retention)).Truncate(time.Second), time.Second))
+	})
 }

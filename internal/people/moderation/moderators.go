@@ -3,7 +3,9 @@ package moderation
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strconv"
+	"time"
 
 	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/pipeline/rpc"
@@ -15,15 +17,37 @@ const (
 	casesPerPage = 10
 	saidPerCase  = 20
 	linesPerPage = 50
+	// A page of the queue passes over at most so many pages of closed reports.
+	maxSkippedPages = 20
 )
 
 // Case is a report with its context.
 type Case struct {
 	Report
-	Said       []protocol.Message `json:"said" doc:"The last 20 lines that the reported player said at that table"`
-	Banned     bool               `json:"banned,omitempty"`
-	NameHidden bool               `json:"name_hidden,omitempty"`
-	Unlisted   bool               `json:"unlisted,omitempty"`
+	SubjectState
+	Said   []protocol.Message `json:"said" doc:"The last 20 lines that the reported player said at that table"`
+	Closed bool               `json:"closed,omitempty"`
+}
+
+// SubjectState is what holds now for a player, a tournament or a season.
+type SubjectState struct {
+	sanction.Status
+	Banned bool   `json:"banned,omitempty"`
+	Event  *Event `json:"event,omitempty" doc:"For a tournament or a season"`
+}
+
+// LogLine is an action that was taken.
+type LogLine struct {
+	Type       sanction.Action `json:"type"`
+	Number     int             `json:"number" doc:"Among the lines about its subject"`
+	At         time.Time       `json:"at"`
+	By         protocol.Person `json:"by" doc:"Empty for the operator"`
+	About      protocol.Person `json:"about,omitzero"`
+	Tournament string          `json:"tournament,omitempty"`
+	Season     string          `json:"season,omitempty"`
+	Reason     string          `json:"reason,omitempty"`
+	Until      time.Time       `json:"until,omitzero"`
+	Now        SubjectState    `json:"now" doc:"What holds for its subject now"`
 }
 
 // CasesPage is a page of reports, newest first.
@@ -42,13 +66,16 @@ type LogPage struct {
 type request struct {
 	By     string `json:"by"`
 	After  uint64 `json:"after,omitempty"`
+	Open   bool   `json:"open,omitempty"`
 	Action Action `json:"action,omitzero"`
 }
 
 var (
 	casesQuery = rpc.Read[request, CasesPage]{Name: "moderation-reports"}
 	logQuery   = rpc.Read[request, LogPage]{Name: "moderation-log"}
-	actQuery   = rpc.Write[request, struct{}]{Name: "moderation-act"}
+	// subjectQuery names its subject as an Action does.
+	subjectQuery = rpc.Read[request, SubjectState]{Name: "moderation-subject"}
+	actQuery     = rpc.Write[request, struct{}]{Name: "moderation-act"}
 )
 
 func (s *Service) checkModerator(ctx context.Context, player string) error {
@@ -70,23 +97,53 @@ func (s *Service) cases(ctx context.Context, r request) (CasesPage, error) {
 	if err := s.checkModerator(ctx, r.By); err != nil {
 		return CasesPage{}, err
 	}
-	found, err := s.Page(ctx, Scope{}, strconv.FormatUint(r.After, 10), casesPerPage)
-	page := CasesPage{Reports: make([]Case, len(found.Reports)), Next: found.Next}
-	for i := 0; i < len(found.Reports) && err == nil; i++ {
-		page.Reports[i], err = s.caseOf(ctx, found.Reports[i])
+	page := CasesPage{Reports: []Case{}, Next: strconv.FormatUint(r.After, 10)}
+	for read := 0; read < maxSkippedPages && page.Next != "" && len(page.Reports) < casesPerPage; read++ {
+		found, err := s.Page(ctx, Scope{}, page.Next, casesPerPage-len(page.Reports))
+		for i := 0; i < len(found.Reports) && err == nil; i++ {
+			var one Case
+			if one, err = s.caseOf(ctx, found.Reports[i]); !one.Closed || !r.Open {
+				page.Reports = append(page.Reports, one)
+			}
+		}
+		if err != nil {
+			return page, err
+		}
+		page.Next = found.Next
 	}
-	return page, err
+	return page, nil
 }
 
 func (s *Service) caseOf(ctx context.Context, report Report) (Case, error) {
-	d, err := s.dossierOf(ctx, report)
-	one := Case{Report: report, Said: d.Said[max(0, len(d.Said)-saidPerCase):]}
-	if err != nil {
-		return one, err
+	on, id := sanction.Player, report.About.Player
+	if id == "" {
+		on, id = sanction.Tournament, report.Tournament
 	}
-	subject, err := sanction.Read(ctx, s.conn, cmp.Or(report.About.Player, report.Tournament))
-	one.Banned, one.NameHidden, one.Unlisted = subject.IsBanned(), subject.NameHidden, subject.Unlisted
-	return one, err
+	state, log, err := s.stateOf(ctx, on, id)
+	d, unread := s.dossierOf(ctx, report)
+	return Case{report, state, d.Said[max(0, len(d.Said)-saidPerCase):], log.HasClosed(report.ID)}, errors.Join(err, unread)
+}
+
+func (s *Service) subject(ctx context.Context, r request) (SubjectState, error) {
+	on, id := r.Action.subject()
+	if err := s.checkModerator(ctx, r.By); err != nil || id == "" {
+		return SubjectState{}, cmp.Or(err, protocol.Refuse(protocol.Malformed, "name exactly one of a player, a tournament and a season"))
+	}
+	state, _, err := s.stateOf(ctx, on, id)
+	return state, err
+}
+
+func (s *Service) stateOf(ctx context.Context, on sanction.Subject, id string) (SubjectState, sanction.State, error) {
+	log, err := sanction.Read(ctx, s.conn, id)
+	state := SubjectState{Status: log.Status, Banned: log.IsBanned()}
+	if err == nil && on != sanction.Player {
+		state.Event = &Event{}
+		// A parked tournament must not take the whole page with it.
+		if *state.Event, err = s.Describe(ctx, on, id); protocol.CodeOf(err) == protocol.Parked {
+			err = nil
+		}
+	}
+	return state, log, err
 }
 
 func (s *Service) readLog(ctx context.Context, r request) (LogPage, error) {
@@ -107,22 +164,30 @@ func (s *Service) readLog(ctx context.Context, r request) (LogPage, error) {
 }
 
 func (s *Service) openLine(ctx context.Context, line indexedLine) (LogLine, error) {
-	opened := LogLine{Type: line.Action, At: line.At, Until: line.Until}
-	called, err := s.players.Profiles(ctx, []string{line.By, line.Subject})
+	opened := LogLine{Type: line.Action, Number: line.Number, At: line.At, Until: line.Until}
+	called, unnamed := s.players.Profiles(ctx, []string{line.By, line.Subject})
 	opened.By = protocol.Person{Player: line.By, Name: called[line.By].Name}
-	if line.Action.IsOnTournament() {
+	switch line.On {
+	case sanction.Tournament:
 		opened.Tournament = line.Subject
-	} else {
+	case sanction.Season:
+		opened.Season = line.Subject
+	default:
 		opened.About = protocol.Person{Player: line.Subject, Name: called[line.Subject].Name}
 	}
-	if err != nil || line.Reason == "" {
-		return opened, err
-	}
-	if opened.Tournament == "" {
-		opened.Reason, err = s.players.Reason(ctx, line.Subject, line.Reason)
-		return opened, err
+	var unread, unopened error
+	opened.Now, _, unread = s.stateOf(ctx, line.On, line.Subject)
+	opened.Reason, unopened = s.reasonOf(ctx, line)
+	return opened, errors.Join(unnamed, unread, unopened)
+}
+
+func (s *Service) reasonOf(ctx context.Context, line indexedLine) (string, error) {
+	switch {
+	case line.Reason == "":
+		return "", nil
+	case line.On == sanction.Player:
+		return s.players.Reason(ctx, line.Subject, line.Reason)
 	}
 	words, _, err := sanction.Reasons(s.conn).Get(ctx, line.Subject+"."+line.Reason)
-	opened.Reason = string(words)
-	return opened, err
+	return string(words), err
 }

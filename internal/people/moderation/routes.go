@@ -64,12 +64,29 @@ type pageRequest struct {
 	After uint64 `query:"after" doc:"The next of the page before"`
 }
 
+type queueRequest struct {
+	After uint64 `query:"after" doc:"The next of the page before"`
+	Open  bool   `query:"open" doc:"Only the reports that are not closed"`
+}
+
+type subjectRequest struct {
+	Player     string `query:"player"`
+	Tournament string `query:"tournament"`
+	Season     string `query:"season"`
+}
+
 func mountModerators(gw *gateway.Gateway) {
 	gateway.Handle(gw, gateway.Route{
 		Name: "list-reports", Method: http.MethodGet, Path: "/v1/moderation/reports", SignedIn: true,
 		Summary: "For moderators: every report, with its context",
-	}, func(ctx context.Context, caller gateway.Caller, in *pageRequest) (*gateway.Reply[CasesPage], error) {
-		return gateway.Answer(casesQuery.Ask(ctx, gw.Bus, request{By: caller.ID, After: in.After}))
+	}, func(ctx context.Context, caller gateway.Caller, in *queueRequest) (*gateway.Reply[CasesPage], error) {
+		return gateway.Answer(casesQuery.Ask(ctx, gw.Bus, request{By: caller.ID, After: in.After, Open: in.Open}))
+	})
+	gateway.Handle(gw, gateway.Route{
+		Name: "get-moderation-subject", Method: http.MethodGet, Path: "/v1/moderation/subject", SignedIn: true,
+		Summary: "For moderators: what holds now for a player, a tournament or a season",
+	}, func(ctx context.Context, caller gateway.Caller, in *subjectRequest) (*gateway.Reply[SubjectState], error) {
+		return gateway.Answer(subjectQuery.Ask(ctx, gw.Bus, request{By: caller.ID, Action: Action{Player: in.Player, Tournament: in.Tournament, Season: in.Season}}))
 	})
 	gateway.Handle(gw, gateway.Route{
 		Name: "get-moderation-log", Method: http.MethodGet, Path: "/v1/moderation/log", SignedIn: true,
@@ -79,7 +96,7 @@ func mountModerators(gw *gateway.Gateway) {
 	})
 	gateway.Handle(gw, gateway.Route{
 		Name: "moderate", Method: http.MethodPost, Path: "/v1/moderation/actions", SignedIn: true,
-		Summary: "For moderators: ban a player, hide a name or unlist a tournament, or undo that",
+		Summary: "For moderators: act on a player, a tournament, a season or a report",
 	}, func(ctx context.Context, caller gateway.Caller, in *struct{ Body Action }) (*struct{}, error) {
 		_, err := actQuery.Ask(ctx, gw.Bus, request{By: caller.ID, Action: in.Body})
 		return nil, err

@@ -12,9 +12,11 @@ import (
 	"hellapagos/internal/protocol"
 )
 
-// Order is a command to a subject's log, with one field set. Only the service sends one, once it has checked who asks.
+// Order is a command to a subject's log, of which one kind is set. Only the service sends one, once it has checked who asks.
 type Order struct {
 	Act *Acted `json:"act,omitempty"`
+	// Lifts makes an Unban hold only for the ban of that line.
+	Lifts int `json:"lifts,omitempty"`
 	// EndBan is the end of the ban that has run out.
 	EndBan       time.Time      `json:"end_ban,omitzero"`
 	Erase        bool           `json:"erase,omitempty"`
@@ -27,10 +29,12 @@ func (s *State) Decide(command decider.Command) ([]events.Event, error) {
 	switch {
 	case !command.System || json.Unmarshal(command.Body, &order) != nil:
 		return nil, protocol.Refuse(protocol.Malformed, "this is not a command of the moderation log")
-	case s.Erased:
-		return nil, nil
+	case order.Lifts != 0 && order.Lifts != s.Ban:
+		return nil, protocol.Because("ban_replaced").Refuse(protocol.Conflict, "that ban has ended or been replaced; look at the player's present state")
 	case order.Act != nil:
 		return []events.Event{order.Act}, nil
+	case s.Erased:
+		return nil, nil
 	case order.Erase:
 		return []events.Event{&Erased{}}, nil
 	case order.RemoveSignIn != nil:

@@ -1,4 +1,4 @@
-// Package sanction is the moderation log: one log for each player or tournament that a moderator has acted on.
+// Package sanction is the moderation log: one log for each player, tournament or season that a moderator has acted on.
 // A player's log also holds what they revoked themselves, their erasure above all. It holds IDs, and no words.
 package sanction
 
@@ -28,13 +28,43 @@ const (
 	ShowName Action = "show_name"
 	Unlist   Action = "unlist"
 	Relist   Action = "relist"
+	// Unrate takes all of a player's games out of the ratings.
+	Unrate    Action = "unrate"
+	Rerate    Action = "rerate"
+	TakeDown  Action = "take_down"
+	PutBack   Action = "put_back"
+	Feature   Action = "feature"
+	Unfeature Action = "unfeature"
+	// CloseReport takes a report about the subject off the queue.
+	CloseReport  Action = "close_report"
+	ReopenReport Action = "reopen_report"
 	// Only the operator does these.
 	AddModerator    Action = "add_moderator"
 	RemoveModerator Action = "remove_moderator"
 )
 
-// IsOnTournament says that the action's subject is a tournament, and not a player.
-func (a Action) IsOnTournament() bool { return a == Unlist || a == Relist }
+// Subject is what a log is about.
+type Subject string
+
+// The kinds of subject.
+const (
+	Player     Subject = "player"
+	Tournament Subject = "tournament"
+	Season     Subject = "season"
+)
+
+// Subjects are those that the action can be taken on.
+func (a Action) Subjects() []Subject {
+	switch a {
+	case Unlist, Relist, Feature, Unfeature:
+		return []Subject{Tournament}
+	case TakeDown, PutBack:
+		return []Subject{Tournament, Season}
+	case CloseReport, ReopenReport:
+		return []Subject{Player, Tournament}
+	}
+	return []Subject{Player}
+}
 
 // Status is what holds for a subject now.
 type Status struct {
@@ -44,6 +74,9 @@ type Status struct {
 	NameHidden  bool      `json:"name_hidden,omitempty"`
 	Moderator   bool      `json:"moderator,omitempty"`
 	Unlisted    bool      `json:"unlisted,omitempty"`
+	Unrated     bool      `json:"unrated,omitempty"`
+	TakenDown   bool      `json:"taken_down,omitempty"`
+	Official    bool      `json:"official,omitempty"`
 	Erased      bool      `json:"erased,omitempty"`
 }
 
@@ -64,12 +97,14 @@ type State struct {
 // Acted is a line of the log.
 type Acted struct {
 	Action Action    `json:"action"`
+	On     Subject   `json:"on"`
 	At     time.Time `json:"at"`
 	// By is empty for the operator.
 	By string `json:"by,omitempty"`
 	// Reason is the key that the words are stored under.
 	Reason string    `json:"reason,omitempty"`
 	Until  time.Time `json:"until,omitzero"`
+	Report string    `json:"report,omitempty"`
 	// Unlogged marks what a migration found in force with no line to account for it.
 	Unlogged bool `json:"unlogged,omitempty"`
 }
@@ -115,12 +150,29 @@ func (s *State) act(line *Acted) error {
 		s.NameHidden = line.Action == HideName
 	case Unlist, Relist:
 		s.Unlisted = line.Action == Unlist
+	case Unrate, Rerate:
+		s.Unrated = line.Action == Unrate
+	case TakeDown, PutBack:
+		s.TakenDown = line.Action == TakeDown
+	case Feature, Unfeature:
+		s.Official = line.Action == Feature
+	case CloseReport, ReopenReport:
 	case AddModerator, RemoveModerator:
 		s.Moderator = line.Action == AddModerator
 	default:
 		return fmt.Errorf("%w: the moderator's action %.40q", events.ErrNewerFormat, line.Action)
 	}
 	return nil
+}
+
+// HasClosed says whether a report about the subject is closed.
+func (s *State) HasClosed(report string) (closed bool) {
+	for _, line := range s.Lines {
+		if line.Report == report {
+			closed = line.Action == CloseReport
+		}
+	}
+	return closed
 }
 
 // Alarm is never set: the reactor ends a ban.

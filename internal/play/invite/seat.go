@@ -1,9 +1,11 @@
 package invite
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
+	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/pipeline/bus"
@@ -41,7 +43,19 @@ func (s *Service) offerSeat(ctx context.Context, offer seatOffer) (onetime.Ticke
 	if seat, _ := table.Seat(offer.Player); !table.Playing() || seat.Bot || !seat.Away {
 		return onetime.Ticket{}, protocol.Because("seat_not_away").Refuse(protocol.Conflict, "only the seat of a person who is away from a running game can be handed over")
 	}
+	if err := s.checkCanReturn(ctx, offer.Player); err != nil {
+		return onetime.Ticket{}, err
+	}
 	return s.seatLinks.Issue(ctx, offer.lostSeat)
+}
+
+// checkCanReturn keeps an erased player's secrets from whoever opens a link, and a banned player from their seat.
+func (s *Service) checkCanReturn(ctx context.Context, player string) error {
+	able, err := account.CanPlay(ctx, s.conn, player)
+	if err == nil && !able {
+		return protocol.Because("seat_given_up").Refuse(protocol.Conflict, "that player is erased or banned, so their seat cannot be given back")
+	}
+	return err
 }
 
 // mayOfferSeats lets the others stand in for a host who is away, and whose own seat may be the lost one.
@@ -76,6 +90,7 @@ func (s *Service) claimSeat(ctx context.Context, claim seatClaim) (Destination, 
 
 func (s *Service) handOver(ctx context.Context, lost lostSeat, claim seatClaim) error {
 	table, err := frames.View(ctx, s.conn, lost.Game)
+	err = cmp.Or(err, s.checkCanReturn(ctx, lost.Player))
 	stage := vault.NewStage()
 	if err == nil {
 		err = s.stageFormer(ctx, stage, lost, claim.Player)

@@ -102,7 +102,7 @@ func (l *Live) gameOf(state *domain.State, player string) Game {
 	seat, _ := state.SeatOf(player)
 	game := Game{
 		ID: state.ID, Phase: state.Phase, Round: state.Round, Seats: len(state.Seats), Status: state.Seats[seat].Status,
-		Origin: state.Origin, At: state.CreatedAt, YourMove: state.Playing() && state.Awaits(seat),
+		Origin: state.Origin, At: state.CreatedAt, YourMove: state.Playing() && state.Awaits(seat) && state.Seats[seat].Barred == "",
 	}
 	if state.Playing() && !state.Paused() {
 		game.Deadline = state.Deadline

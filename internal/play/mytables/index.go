@@ -75,7 +75,7 @@ func assignedTo(state *domain.State) []string {
 		players = slices.DeleteFunc(slices.Clone(state.Invited), func(player string) bool { return slices.Contains(state.Removed, player) })
 	}
 	for _, seat := range state.Seats {
-		if seat.Bot == "" && !slices.Contains(players, seat.Player) {
+		if seat.Bot == "" && seat.Barred == "" && !slices.Contains(players, seat.Player) {
 			players = append(players, seat.Player)
 		}
 	}

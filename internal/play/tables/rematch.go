@@ -3,7 +3,9 @@ package tables
 import (
 	"context"
 	"net/http"
+	"slices"
 
+	"hellapagos/internal/people/account"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/play/frames"
@@ -42,6 +44,10 @@ func (r *Routes) rematch(ctx context.Context, caller gateway.Caller, game, entro
 	if err != nil {
 		return "", err
 	}
+	table.Invited = slices.DeleteFunc(table.Invited, func(player string) bool {
+		able, err := account.CanPlay(ctx, r.Gateway.Bus, player)
+		return err == nil && !able
+	})
 	id := game
 	for range rematchLobbies {
 		id = ids.Derive("rematch", id)

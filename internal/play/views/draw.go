@@ -27,7 +27,7 @@ func encode(state *domain.State, public protocol.View) *frames.Frame {
 	// A view holds nothing that JSON cannot.
 	frame.Public, _ = fastjson.Marshal(&public)
 	for seat, sitter := range state.Seats {
-		if sitter.Bot == "" {
+		if sitter.Bot == "" && sitter.Barred == "" {
 			you, _ := fastjson.Marshal(view.Private(state, seat))
 			frame.Seats = append(frame.Seats, frames.Seat{Player: sitter.Player, You: you})
 		}

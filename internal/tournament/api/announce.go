@@ -40,6 +40,9 @@ func (a *api) calendar(w http.ResponseWriter, r *http.Request, _ gateway.Caller)
 	if err != nil {
 		return err
 	}
+	if shown.TakenDown {
+		return protocol.Because("taken_down").Refuse(protocol.NotFound, "the site's moderators have taken this tournament down")
+	}
 	start := cmp.Or(shown.StartsAt, shown.StartedAt)
 	if start == nil {
 		return protocol.Refuse(protocol.Conflict, "the tournament has no start time yet")
@@ -115,7 +118,7 @@ func Previews(conn *bus.Conn, publicURL string) func(*http.Request) *protocol.Pr
 
 func tournamentPreview(ctx context.Context, conn *bus.Conn, id string) *protocol.Preview {
 	shown, err := service.Ask(ctx, conn, service.Overview, service.Question{Tournament: id})
-	if err != nil {
+	if err != nil || shown.TakenDown {
 		return nil
 	}
 	text := []rune(strings.Join(strings.Fields(shown.Description), " "))
@@ -141,7 +144,7 @@ func inBrief(shown protocol.Tournament) string {
 
 func seasonPreview(ctx context.Context, conn *bus.Conn, id string) *protocol.Preview {
 	shown, err := season.Ask(ctx, conn, season.Overview, season.Question{Season: id})
-	if err != nil {
+	if err != nil || shown.TakenDown {
 		return nil
 	}
 	return &protocol.Preview{Title: shown.Name, Description: fmt.Sprintf("The standings of a Hellapagos season. Events: %d.", len(shown.Events))}

@@ -99,6 +99,8 @@ func TestAChannelKeepsItsTableThroughARestart(t *testing.T) {
 	s.showUpTo(time.Now())
 	s.public().untilShows(leaders.Game)
 	s.feed("").untilShows(leaders.Game)
+	s.cup.Send("pause").OK()
+	s.Spectator().Await(leaders.Game, func(view protocol.View) bool { return view.Paused })
 	for _, seat := range leaders.Seats {
 		s.cup.Send("disqualify", "entrant", seat.Entrant, "reason", "So that the other table leads").OK()
 	}
@@ -128,7 +130,7 @@ func TestEachFeedHasItsOwnPin(t *testing.T) {
 		{http.MethodDelete, "?feed=live", leaders.Game, other.Game},
 		{http.MethodDelete, "", leaders.Game, leaders.Game},
 	} {
-		s.asCaster(step.method, "/pin"+step.query, pin).Expect(http.StatusNoContent)
+		s.asCaster(step.method, "/pin"+step.query, map[string]any{http.MethodPut: pin}[step.method]).Expect(http.StatusNoContent)
 		// A restart leaves no picture from before the pin.
 		s.Restart()
 		assert.Equal(t, step.live, s.public().opening().channel.Following.Game, step)

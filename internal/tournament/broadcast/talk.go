@@ -57,7 +57,7 @@ func (t *talk) catchUp(ctx context.Context, messages *chat.Service, table *proto
 func speakersAt(table *protocol.View, airing chat.Airing) string {
 	var speakers []byte
 	for _, seat := range table.Seats {
-		speakers = fmt.Appendln(speakers, seat.Player, seat.Name, seat.Muted, airing.MutedAt[seat.Player].UnixNano())
+		speakers = fmt.Appendln(speakers, seat.Player, seat.Name, seat.Muted, seat.Barred, airing.MutedAt[seat.Player].UnixNano())
 	}
 	return string(speakers)
 }

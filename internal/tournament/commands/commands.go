@@ -100,7 +100,11 @@ func (s *Service) checkOutside(ctx context.Context, r service.Request[protocol.T
 	case protocol.DoSetSeason:
 		return s.Seasons.Admit(ctx, r.Body.Season, r.By, r.Tournament)
 	case protocol.DoAddOrganiser:
-		if found, err := s.Players.Account(ctx, r.Body.Player); err != nil || found.ID == "" {
+		found, err := s.Players.Account(ctx, r.Body.Player)
+		if found.IsBanned() {
+			return protocol.Because("player_banned").Refuse(protocol.Conflict, "that player is banned from the site")
+		}
+		if err != nil || found.ID == "" {
 			return cmp.Or(err, protocol.Refuse(protocol.NotFound,
 				"no player has that ID, and a name won't do, since names are shared; ask them to open /t/%s/console, which shows the link with their ID", r.Tournament))
 		}

@@ -21,7 +21,7 @@ func ownID(parts ...string) string { return ids.Derive(append([]string{"desk"}, 
 func (s *Service) create(ctx context.Context, r service.Request[protocol.NewTournament]) (created protocol.TournamentCreated, _ error) {
 	last, err := s.Bus.LastSeq(ctx, rules.Log(r.Tournament))
 	if err == nil && last == 0 {
-		err = checkStart(r.Body.StartsAt)
+		err = cmp.Or(checkStart(r.Body.StartsAt), s.Seasons.Admit(ctx, r.Body.Season, r.By, r.Tournament))
 	}
 	if err == nil && last == 0 {
 		err = CreateNew(ctx, s.Stores, r, rules.Order{})
@@ -46,9 +46,6 @@ func CreateNew(ctx context.Context, stores service.Stores, r service.Request[pro
 		_, badPlan = weekly.Zone(plan.Repeat.Zone)
 	}
 	if err := cmp.Or(badWords, badPlan); err != nil {
-		return err
-	}
-	if err := stores.Seasons.Admit(ctx, plan.Season, r.By, r.Tournament); err != nil {
 		return err
 	}
 	stage := vault.NewStage()

@@ -3,7 +3,6 @@ package commands
 import (
 	"context"
 
-	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/pipeline/reactor"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
@@ -11,7 +10,7 @@ import (
 	"hellapagos/internal/tournament/texts"
 )
 
-// Handlers do what follows from organisers' commands, and from moderators' actions on a tournament.
+// Handlers do what follows from organisers' commands.
 func (s *Service) Handlers() []reactor.Handler {
 	return []reactor.Handler{
 		reactor.When("shred-text", func(line *rules.Audited) bool {
@@ -19,7 +18,7 @@ func (s *Service) Handlers() []reactor.Handler {
 		}, s.shredText),
 		reactor.On("relabel", service.Relabel(s.Service, func(e *rules.Muted) int { return e.Entrant })),
 		reactor.On("relabel", service.Relabel(s.Service, func(e *rules.NameHidden) int { return e.Entrant })),
-		reactor.When("moderate-tournament", func(line *sanction.Acted) bool { return line.Action.IsOnTournament() }, s.moderate),
+		reactor.On("relabel", service.Relabel(s.Service, func(e *rules.TeamHidden) int { return e.Entrant })),
 	}
 }
 
@@ -40,15 +39,4 @@ func (s *Service) shredText(ctx context.Context, cause reactor.Cause[*rules.Audi
 		}
 	})
 	return s.Texts.Shred(ctx, ref)
-}
-
-func (s *Service) moderate(ctx context.Context, cause reactor.Cause[*sanction.Acted]) error {
-	log, err := sanction.Read(ctx, s.Bus, cause.ID)
-	if err != nil {
-		return err
-	}
-	order := rules.NewOrder(rules.Moderate)
-	order.Moderated = &rules.Moderated{AsOf: log.Events, Unlisted: log.Unlisted}
-	_, err = s.Bus.Send(ctx, service.CommandOf(cause.ID, "", order))
-	return protocol.UnlessRefused(err)
 }

@@ -3,6 +3,7 @@ package director
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -33,6 +34,8 @@ type game struct {
 	// prolonged counts the organisers' extensions that have been dealt with.
 	prolonged int
 	seated    []string
+	// bars are those that the game has. They are nil while that is unknown.
+	bars map[string]protocol.Bar
 }
 
 // A task sends one command to a game, or looks it up, and notes the outcome in it.
@@ -54,6 +57,9 @@ func newGame(state *rules.State, index int, inherited bool) *game {
 		}
 	}
 	g.botsOnly, g.weighed = people == 0, people >= 2 && state.RaisesFlags()
+	if !inherited || !state.MayHaveBarred() {
+		g.bars = map[string]protocol.Bar{}
+	}
 	if !inherited || state.Pauses == 0 {
 		g.paused = new(false)
 	}
@@ -79,6 +85,9 @@ func (g *game) next(state *rules.State) work {
 		return g.create(state)
 	case g.paused == nil || *g.paused != paused:
 		return g.setPaused(paused)
+	}
+	if bars := state.Bars(g.index); !g.botsOnly && (g.bars == nil || !maps.Equal(bars, g.bars)) {
+		return g.setBars(bars)
 	}
 	if prolong := g.prolong(state); prolong != nil {
 		return prolong
@@ -113,7 +122,7 @@ func (g *game) send(ctx context.Context, r *run, order protocol.Order) (protocol
 
 func (g *game) create(state *rules.State) work {
 	order := orderOf(protocol.Create)
-	order.Table = state.NewTable(g.index)
+	order.Table, order.Bars = state.NewTable(g.index), state.Bars(g.index)
 	owner := state.Owner
 	return func(ctx context.Context, r *run) error {
 		if !g.paid {
@@ -128,6 +137,9 @@ func (g *game) create(state *rules.State) work {
 				"tournament", r.key.ID, "round", g.place.Round, "table", g.place.Table, "code", refused)
 		}
 		g.created = err == nil
+		if len(order.Bars) > 0 {
+			g.bars = nil // An earlier attempt may have made the game, with others.
+		}
 		return err
 	}
 }
@@ -151,6 +163,18 @@ func (g *game) setPaused(paused bool) work {
 		g.paused = nil
 		if _, err = g.send(ctx, r, order); err == nil {
 			g.paused = &paused
+		}
+		return err
+	}
+}
+
+func (g *game) setBars(bars map[string]protocol.Bar) work {
+	order := orderOf(protocol.SetBars)
+	order.Bars = bars
+	return func(ctx context.Context, r *run) (err error) {
+		g.bars = nil
+		if _, err = g.send(ctx, r, order); err == nil {
+			g.bars = bars
 		}
 		return err
 	}
@@ -196,6 +220,7 @@ func (g *game) reseat(state *rules.State) work {
 			if at >= 0 && view.Playing() {
 				order.Replaces = view.Seats[at].Player
 				_, err = g.send(ctx, r, order)
+				g.bars = nil // A reseat lifts the seat's bar.
 			}
 			if err == nil {
 				g.seated = append(g.seated, order.Player)

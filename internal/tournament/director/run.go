@@ -110,7 +110,7 @@ func (r *run) step(ctx context.Context) error {
 
 // compare takes note of new tables, and of whatever may have changed what the old ones need.
 func (r *run) compare(state *rules.State) {
-	rulings := len(state.Audit) + state.Handovers
+	rulings := len(state.Audit) + state.Handovers + state.Moderations
 	if state.Ended() {
 		// A cancellation for idleness leaves no line in the audit log.
 		rulings++

@@ -4,7 +4,10 @@ import (
 	"context"
 	"crypto/hmac"
 	"slices"
+	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 
 	"hellapagos/internal/people/history"
 	"hellapagos/internal/people/signin"
@@ -28,7 +31,7 @@ func checkPassword(ctx context.Context, t *service.Tournament, conditions protoc
 		return err
 	case raw == "":
 		return protocol.RefuseEntry("password", "this tournament needs a password; ask an organiser for it")
-	case typed == "" || !hmac.Equal([]byte(typed), []byte(password)):
+	case typed == "" || !hmac.Equal([]byte(asOneKeyboard(typed)), []byte(asOneKeyboard(password))):
 		return protocol.RefuseEntry("password", "that is not the tournament's password; ask an organiser for it")
 	}
 	return nil
@@ -76,4 +79,22 @@ func (s *Service) providerTags(ctx context.Context, t *service.Tournament, stage
 		err = errNoProvider
 	}
 	return tags, err
+}
+
+// asOneKeyboard forgives what a phone's layout does to a password: Persian or Arabic digits for Latin ones,
+// and the Arabic forms of two Persian letters.
+func asOneKeyboard(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case '۰' <= r && r <= '۹':
+			return '0' + r - '۰'
+		case '٠' <= r && r <= '٩':
+			return '0' + r - '٠'
+		case r == 'ي':
+			return 'ی'
+		case r == 'ك':
+			return 'ک'
+		}
+		return r
+	}, norm.NFKC.String(text))
 }

@@ -40,7 +40,7 @@ var (
 	seasonQuery = rpc.Read[string, []Line]{Name: "tournaments-in-season"}
 )
 
-// Page has running tournaments first and then upcoming ones, by their start, and the rest newest first.
+// Page has the site's own events first, then running tournaments and then upcoming ones, by their start, and the rest newest first.
 func Page(ctx context.Context, conn *bus.Conn, q Question) (protocol.TournamentList, error) {
 	q.Limit = cmp.Or(q.Limit, defaultLimit)
 	return pageQuery.AskOwner(ctx, conn, conn.PartitionOf(q.By), q)
@@ -75,6 +75,14 @@ func (x queries) endpoints() rpc.Service {
 	}
 }
 
+// rank puts the site's own events first, while they are running or upcoming.
+func (line Line) rank() int {
+	if line.Summary.Official && line.Phase < overdue {
+		return 0
+	}
+	return 1
+}
+
 // skipped is how many live tournaments the pages before have shown.
 func (q Question) skipped() int { return max(q.After-livePositions, 0) }
 
@@ -90,7 +98,7 @@ func (x queries) lines(ctx context.Context, q Question) (lines []Line, err error
 	} else {
 		lines, err = projector.Select[Line](ctx, x.Rows, `
 			SELECT json_set(line, '$.phase', shown) FROM (SELECT *, iif(phase = ?3 AND start < ?4, ?5, phase) AS shown `+from+` AND phase < ?6)
-			ORDER BY shown, start, age DESC LIMIT ?7`,
+			ORDER BY shown < ?5 AND line ->> '$.summary.official' IS NOT NULL DESC, shown, start, age DESC LIMIT ?7`,
 			q.By, scheduled, time.Now().Add(-overdueAfter).UnixMicro(), overdue, ended, q.skipped()+q.Limit+1)
 	}
 	if err != nil || q.Upcoming {
@@ -103,7 +111,7 @@ func (x queries) lines(ctx context.Context, q Question) (lines []Line, err error
 func (x queries) page(ctx context.Context, q Question) (protocol.TournamentList, error) {
 	found, err := linesQuery.AskOwners(ctx, x.Bus, q)
 	lines := slices.SortedFunc(slices.Values(slices.Concat(found...)), func(a, b Line) int {
-		return cmp.Or(cmp.Compare(a.Phase, b.Phase), cmp.Compare(a.Start, b.Start), cmp.Compare(b.Age, a.Age))
+		return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.Phase, b.Phase), cmp.Compare(a.Start, b.Start), cmp.Compare(b.Age, a.Age))
 	})
 	for skip := q.skipped(); skip > 0 && len(lines) > 0 && lines[0].Phase != ended; skip-- {
 		lines = lines[1:]

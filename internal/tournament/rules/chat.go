@@ -26,7 +26,7 @@ func (s *State) ChatAccess(player string, now time.Time) protocol.ChatAccess {
 	e, organiser := s.Entrant(s.NumberOf(player)), s.IsOrganiser(player)
 	entered := e != nil && (e.Out == "" || e.Out == protocol.EntrantNoShow)
 	switch {
-	case s.Plan.NoChat || !entered && !organiser:
+	case s.Plan.NoChat || s.Down || !entered && !organiser:
 		return ""
 	case s.Ended() && now.Sub(s.EndedAt) > chatAfterEnd:
 		return protocol.ChatEnded

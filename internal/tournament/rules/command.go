@@ -37,7 +37,9 @@ type Command struct {
 	// needsText refuses it without its text or reason.
 	needsText bool
 	// afterEnd lets an organiser's command be decided when the tournament has ended.
-	afterEnd  bool
+	afterEnd bool
+	// whileDown lets a command be decided when the tournament is taken down.
+	whileDown bool
 	unaudited bool
 	decide    func(*State, request) (facts, error)
 }
@@ -112,6 +114,8 @@ func (s *State) decideCommand(r request) (facts, error) {
 	switch {
 	case !known:
 		return nil, noSuchCommand(r.Type)
+	case s.Down && !command.whileDown:
+		return nil, errTakenDown
 	case command.By == Player:
 		return command.decide(s, r)
 	case !s.IsOrganiser(r.by):

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -15,10 +16,12 @@ var conduct = topic{
 		{Type: protocol.DoUnmute, By: Organiser, fields: "entrant", afterEnd: true, decide: (*State).mute},
 		{Type: protocol.DoHideName, By: Organiser, fields: "entrant", afterEnd: true, decide: (*State).hideName},
 		{Type: protocol.DoShowName, By: Organiser, fields: "entrant", afterEnd: true, decide: (*State).hideName},
+		{Type: protocol.DoHideTeam, By: Organiser, fields: "entrant", afterEnd: true, decide: (*State).hideTeam},
+		{Type: protocol.DoShowTeam, By: Organiser, fields: "entrant", afterEnd: true, decide: (*State).hideTeam},
 		{Type: protocol.DoCallOrganiser, By: Player, decide: (*State).callOrganiser},
-		{Type: protocol.DoCloseCall, By: Organiser, fields: "entrant", decide: (*State).closeCall},
+		{Type: protocol.DoCloseCall, By: Organiser, fields: "entrant", afterEnd: true, decide: (*State).closeCall},
 	},
-	events: facts{&Muted{}, &NameHidden{}, &OrganiserCalled{}, &CallClosed{}},
+	events: facts{&Muted{}, &NameHidden{}, &TeamHidden{}, &OrganiserCalled{}, &CallClosed{}},
 }
 
 // message has its whole effect in its line of the audit log.
@@ -35,6 +38,14 @@ func (s *State) mute(r request) (facts, error) {
 func (s *State) hideName(r request) (facts, error) {
 	_, err := s.personOf(r)
 	return facts{&NameHidden{Entrant: r.Entrant, Hidden: r.Type == protocol.DoHideName}}, err
+}
+
+func (s *State) hideTeam(r request) (facts, error) {
+	e, err := s.entrantOf(r)
+	if err != nil || e.Team == 0 {
+		return nil, cmp.Or(err, protocol.Because("no_team", "entrant", r.Entrant).Refuse(protocol.Conflict, "entrant %d is in no team", r.Entrant))
+	}
+	return facts{&TeamHidden{Entrant: r.Entrant, Team: e.Team, Hidden: r.Type == protocol.DoHideTeam}}, nil
 }
 
 func (s *State) personOf(r request) (*Entrant, error) {
@@ -100,6 +111,22 @@ type NameHidden struct {
 func (*NameHidden) EventType() string { return "name_hidden" }
 
 func (e *NameHidden) apply(s *State, _ time.Time) { s.Entrant(e.Entrant).NameHidden = e.Hidden }
+
+// TeamHidden is NameHidden for the name of an entrant's team, wherever it stands.
+type TeamHidden struct {
+	Entrant int  `json:"entrant"`
+	Team    int  `json:"team"`
+	Hidden  bool `json:"hidden"`
+}
+
+func (*TeamHidden) EventType() string { return "team_hidden" }
+
+func (e *TeamHidden) apply(s *State, _ time.Time) {
+	if s.HiddenTeams == nil {
+		s.HiddenTeams = map[int]bool{}
+	}
+	s.HiddenTeams[e.Team] = e.Hidden
+}
 
 // OrganiserCalled opens a call to the entrant's latest table.
 type OrganiserCalled struct {

@@ -14,7 +14,7 @@ var control = topic{
 		{Type: protocol.DoPause, By: Organiser, decide: (*State).pause},
 		{Type: protocol.DoResume, By: Organiser, decide: (*State).resume},
 		{Type: protocol.DoProlong, By: Organiser, fields: "seconds round table", decide: (*State).prolong},
-		{Type: protocol.DoCancel, By: Owner, decide: (*State).cancel},
+		{Type: protocol.DoCancel, By: Owner, whileDown: true, decide: (*State).cancel},
 	},
 	events: facts{&Scheduled{}, &StatusChanged{}, &ClockMoved{}, &GoGiven{}},
 }
@@ -68,11 +68,15 @@ func (s *State) resume(r request) (facts, error) {
 	if s.Status != protocol.TournamentPaused {
 		return nil, protocol.Because("not_now").Refuse(protocol.Conflict, "the tournament is %s, not paused", s.Status)
 	}
+	return s.resumption(r.now), nil
+}
+
+func (s *State) resumption(now time.Time) facts {
 	caused := facts{&StatusChanged{Status: protocol.TournamentRunning}}
 	if !s.Until.IsZero() {
-		caused = append(caused, &ClockMoved{Until: s.Until.Add(r.now.Sub(s.PausedAt))})
+		caused = append(caused, &ClockMoved{Until: s.Until.Add(now.Sub(s.PausedAt))})
 	}
-	return caused, nil
+	return caused
 }
 
 // prolong moves the tournament's own clock. The director reads the audit line, and prolongs the tables.
@@ -129,7 +133,7 @@ func (e *StatusChanged) apply(s *State, at time.Time) {
 	}
 	if s.Ended() {
 		s.Waiting, s.Playing, s.Seating, s.Short, s.Until = false, false, false, false, time.Time{}
-		s.Staged, s.Calls, s.Census.Free, s.EndedAt = nil, nil, 0, at
+		s.Staged, s.Census.Free, s.EndedAt = nil, 0, at
 	}
 	if e.Status == protocol.TournamentCancelled {
 		for index := range s.Tables {

@@ -107,6 +107,9 @@ func (s *State) create(r request, mint func() [32]byte) (facts, error) {
 		created.Occurrence = &Occurrence{First: *plan.StartsAt, Start: *plan.StartsAt}
 	}
 	caused := facts{created, &Audited{By: r.by, Action: protocol.DoCreate, Text: r.TextKey}}
+	if r.Moderated != nil {
+		caused = append(caused, r.Moderated) // A series passes its mark on.
+	}
 	for i, player := range r.Organisers {
 		caused = append(caused, &OrganisersChanged{Owner: r.by, Organisers: r.Organisers[:i+1]}, &Audited{By: r.by, Action: protocol.DoAddOrganiser, Player: player})
 	}

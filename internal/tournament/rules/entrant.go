@@ -38,6 +38,9 @@ type Entrant struct {
 	Cuts      int                    `json:"x,omitempty"`
 	// BeforeRuling is what Out was when an organiser removed or disqualified the entrant.
 	BeforeRuling protocol.EntrantStatus `json:"q,omitempty"`
+	// Suspended lasts while the player is banned, and BeforeBan is what Out was when that began.
+	Suspended bool                   `json:"ban,omitempty"`
+	BeforeBan protocol.EntrantStatus `json:"bb,omitempty"`
 
 	Points int `json:"s,omitempty"`
 	// Tables are indexes into State.Tables, rising. RoundGames of them are in the latest round.

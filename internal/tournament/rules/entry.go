@@ -15,7 +15,7 @@ var entry = topic{
 	commands: []Command{
 		{Type: protocol.DoJoin, By: Player, fields: "password answer", decide: (*State).join},
 		{Type: protocol.DoCheckIn, By: Player, decide: (*State).checkIn},
-		{Type: protocol.DoWithdraw, By: Player, decide: (*State).withdraw},
+		{Type: protocol.DoWithdraw, By: Player, whileDown: true, decide: (*State).withdraw},
 	},
 	events: facts{&Joined{}, &CheckInOpened{}, &CheckedIn{}, &Answered{}, &ProviderNoted{}},
 }

@@ -139,7 +139,10 @@ func recount(results []protocol.Result, qualifyingRounds int) map[string]naiveLi
 
 func requireNaiveStandings(e *event, qualifyingRounds int) {
 	naive, lines := recount(e.results, qualifyingRounds), e.standings()
-	require.Len(e.t, lines, len(e.Entrants))
+	neverCame := func(entrant rules.Entrant) bool {
+		return entrant.Out == protocol.EntrantWithdrawn && len(entrant.Tables) == 0
+	}
+	require.Len(e.t, lines, len(slices.DeleteFunc(slices.Clone(e.Entrants), neverCame)))
 	var above []float64
 	for rank, line := range lines {
 		want := naive[e.Entrant(line.Entrant).Player]

@@ -184,6 +184,8 @@ func (e *LinkClaimed) apply(s *State, _ time.Time) {
 		s.change(e.Leaves, func(left *Entrant) { left.Player, left.Unlisted, left.Out = "", true, protocol.EntrantRemoved })
 	}
 	s.change(e.Entrant, func(entrant *Entrant) { entrant.Player, entrant.Entropy, entrant.Kept = e.Player, e.Entropy, false })
+	// A ban binds the identity, which this place no longer has.
+	s.Entrant(e.Entrant).Suspended = false
 	s.byPlayer[e.Player] = e.Entrant
 	s.Kept = slices.DeleteFunc(s.Kept, func(number int) bool { return number == e.Entrant })
 	if s.Entrant(e.Entrant).Former != nil {
@@ -205,6 +207,7 @@ func (e *LinkReissued) apply(s *State, _ time.Time) {
 		s.Kept = append(s.Kept, e.Entrant)
 	}
 	s.change(e.Entrant, func(entrant *Entrant) {
+		s.Barrings++
 		entrant.Link++
 		entrant.Kept = e.Keeps
 		if entrant.Player != "" {

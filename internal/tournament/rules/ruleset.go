@@ -10,6 +10,8 @@ type ruleset struct {
 	waitsForPlayers bool
 	// titleNeedsPlay keeps whoever left early or never moved from winning. Version 1 asks only that finalists stay.
 	titleNeedsPlay bool
+	// ranksStayers ranks someone who was removed below those who stayed, and leaves out whoever withdrew with no table.
+	ranksStayers bool
 	// flagAt is the sum of a pair's scores at which their ballots are flagged, or 0 for no flags of any kind.
 	flagAt int
 }
@@ -21,12 +23,16 @@ type seatingCosts struct {
 	repeat, gap int64
 }
 
-const newestRuleset = 2
+const newestRuleset = 3
 
 var rulesets = map[int]*ruleset{
 	1: {winPoints: 1, costs: seatingCosts{teamMates: 1 << 32, repeat: 100, gap: 5}},
 	2: {
 		winPoints: 1, waitsForPlayers: true, titleNeedsPlay: true, flagAt: 45,
+		costs: seatingCosts{teamMates: 1 << 32, flaggedPair: 1 << 26, oneNetwork: 1 << 20, repeat: 100, gap: 5},
+	},
+	3: {
+		winPoints: 1, waitsForPlayers: true, titleNeedsPlay: true, ranksStayers: true, flagAt: 45,
 		costs: seatingCosts{teamMates: 1 << 32, flaggedPair: 1 << 26, oneNetwork: 1 << 20, repeat: 100, gap: 5},
 	},
 }

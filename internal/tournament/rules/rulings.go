@@ -85,6 +85,15 @@ func (s *State) move(r request, to protocol.EntrantStatus, from ...protocol.Entr
 		if r.Type == protocol.DoReinstate && len(r.Entrants) > 0 && isRuling(e.Out) {
 			out = e.BeforeRuling
 		}
+		if r.Type == protocol.DoReinstate && out == "" && e.Unlisted {
+			out = protocol.EntrantPending // Only approve lets someone in.
+		}
+		if e.Suspended && takesRoom(out) && !s.Ended() {
+			if len(r.Entrants) == 0 {
+				return nil, protocol.Because("entrant_banned", "entrant", number).Refuse(protocol.Conflict, "entrant %d is banned from the site", number)
+			}
+			continue
+		}
 		caused = append(caused, &EntrantMoved{Entrant: number, Out: out})
 		if r.line.Entrant == 0 {
 			r.line.Entrants = append(r.line.Entrants, number)
@@ -159,6 +168,7 @@ type BotsAdded struct {
 func (*BotsAdded) EventType() string { return "bots_added" }
 
 func (e *BotsAdded) apply(s *State, _ time.Time) {
+	s.Bots += e.Count
 	for range e.Count {
 		s.admit(Entrant{Player: botPlayer(len(s.Entrants) + 1), Bot: e.Strength, CheckedIn: true})
 	}
@@ -176,6 +186,7 @@ func (e *EntrantMoved) apply(s *State, _ time.Time) {
 	s.change(e.Entrant, func(entrant *Entrant) {
 		if isRuling(e.Out) && !isRuling(entrant.Out) {
 			entrant.BeforeRuling = entrant.Out
+			s.Barrings++
 		}
 		entrant.Out = e.Out
 		entrant.Unlisted = entrant.Unlisted && e.Out != ""

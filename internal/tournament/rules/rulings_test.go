@@ -236,3 +236,11 @@ func TestARulingOnAListTakesThePendingAndItsUndoRestoresEach(t *testing.T) {
 	assert.Equal(t, before, statuses())
 	e.requireDurable()
 }
+
+func TestALeaderWhoIsRemovedIsNotCrowned(t *testing.T) {
+	e := started(t, swiss(2, 4), 4)
+	e.play(winners(1, 2))
+	e.do(command{Type: protocol.DoRemove, Entrants: []int{1}})
+	e.play(winners(1))
+	assert.Equal(t, 2, e.champion())
+}

@@ -29,6 +29,8 @@ func (s *State) Alarm() time.Time {
 // nextStep is zero while the tournament waits for people or games.
 func (s *State) nextStep() time.Time {
 	switch {
+	case s.Down:
+		return time.Time{}
 	case s.Status == protocol.TournamentOpen:
 		return s.openingAlarm()
 	case s.Status != protocol.TournamentRunning || s.Waiting:

@@ -24,7 +24,7 @@ type Line struct {
 	Lot       uint32
 	Qualifies bool
 	// Forfeits marks someone who is gone from a tournament that was cut short, whose leader could otherwise
-	// win by leaving, and a finalist who never came to the final.
+	// win by leaving, a finalist who never came to the final, and someone who was removed.
 	Forfeits bool
 }
 
@@ -34,7 +34,7 @@ func (s *State) Count() []Line {
 	for i := range s.Entrants {
 		e := &s.Entrants[i]
 		lines[i] = Line{Entrant: i + 1, Status: s.StatusOf(e), Cuts: int32(e.Cuts), Lot: e.Lot}
-		lines[i].Forfeits = s.CutShort && e.Cuts == s.Cuts && e.Out != ""
+		lines[i].Forfeits = s.CutShort && e.Cuts == s.Cuts && e.Out != "" || s.ruleset().ranksStayers && e.Out == protocol.EntrantRemoved
 	}
 	for i := range s.Tables {
 		if table := &s.Tables[i]; table.Counts() {
@@ -53,7 +53,11 @@ func (s *State) Count() []Line {
 			}
 		}
 	}
-	return slices.DeleteFunc(lines, func(line Line) bool { return s.Entrant(line.Entrant).Unlisted })
+	return slices.DeleteFunc(lines, func(line Line) bool {
+		e := s.Entrant(line.Entrant)
+		neverCame := e.Out == protocol.EntrantWithdrawn && len(e.Tables) == 0 && !e.Suspended
+		return e.Unlisted || neverCame && s.ruleset().ranksStayers
+	})
 }
 
 // missedEvery says that an entrant had such tables that count, and neither moved nor was given a win at any.

@@ -57,6 +57,7 @@ type State struct {
 
 	Entrants    []Entrant `json:"entrants"`
 	Census      Census    `json:"census"`
+	Bots        int       `json:"bots"`
 	CheckInOpen bool      `json:"check_in_open"`
 	Imports     []Import  `json:"imports"`
 	Staged      *Staged   `json:"staged,omitempty"`
@@ -65,8 +66,10 @@ type State struct {
 	// Kept lists the entrants whose place is in play while their new link is unclaimed.
 	Kept []int `json:"kept"`
 	// Handovers counts the places that have gone from one player to another.
-	Handovers int       `json:"handovers"`
-	Networks  []Network `json:"networks"`
+	Handovers int `json:"handovers"`
+	// Barrings counts the rulings and new links that shut someone out of their seat.
+	Barrings int       `json:"barrings"`
+	Networks []Network `json:"networks"`
 	// Providers has the player whom each account at the site's provider let in, by its tag.
 	Providers map[string]string `json:"providers,omitempty"`
 	// Pairs were flagged for their ballots, and Calls are open. Both are oldest first.
@@ -77,7 +80,14 @@ type State struct {
 	Occurrence *Occurrence `json:"occurrence,omitempty"`
 	Next       *Occurrence `json:"next,omitempty"`
 
-	Moderated Moderated `json:"moderated,omitzero"`
+	// Moderation has the moderators' latest word on each player, and under "" on the tournament. Moderations counts them all.
+	Moderation  map[string]Moderated `json:"moderation,omitempty"`
+	Moderations int                  `json:"moderations,omitempty"`
+	// Down says that it is taken down, by a moderator or by its owner's ban.
+	Down             bool `json:"down,omitempty"`
+	PausedByTakeDown bool `json:"paused_by_take_down,omitempty"`
+	// HiddenTeams are those whose name only organisers see.
+	HiddenTeams map[int]bool `json:"hidden_teams,omitempty"`
 
 	Progress
 	Rounds []Round `json:"rounds"`
@@ -212,5 +222,6 @@ func (s *State) Evolve(event events.Event, at time.Time) error {
 func (s *State) Summary() protocol.TournamentSummary {
 	return protocol.TournamentSummary{
 		ID: s.ID, Status: s.Status, Entry: s.Plan.Entry, Entrants: s.Census.Listed, StartsAt: s.Plan.StartsAt, Created: s.Created,
+		People: s.Census.Listed - s.Bots, Official: s.IsOfficial(), TakenDown: s.Down,
 	}
 }

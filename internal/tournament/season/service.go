@@ -100,11 +100,11 @@ func (s *Service) create(ctx context.Context, q Question) (protocol.SeasonSummar
 }
 
 func (s *Service) edit(ctx context.Context, q Question) (protocol.SeasonSummary, error) {
+	if found, err := s.store.Get(ctx, q.Season); err != nil || found.TakenDown {
+		return protocol.SeasonSummary{}, cmp.Or(err, errTakenDown)
+	}
 	stored, err := vault.Update(ctx, s.store.seasons, q.Season, 0, func(stored *Stored) error {
-		switch {
-		case stored.ID == "":
-			return errNoSeason
-		case stored.Owner != q.By:
+		if stored.Owner != q.By {
 			return protocol.Because("season_owner_only").Refuse(protocol.Forbidden, "only a season's owner may change it")
 		}
 		return stored.apply(q.Edit)
@@ -116,8 +116,8 @@ func (s *Service) list(ctx context.Context, q Question) (protocol.SeasonList, er
 	list := protocol.SeasonList{Seasons: []protocol.SeasonSummary{}}
 	owned, err := lastParts(ctx, s.store.owned, q.By+".*")
 	for _, id := range slices.Backward(owned[max(len(owned)-maxListed, 0):]) {
-		stored, unread := vault.Load[Stored](ctx, s.store.seasons, id)
-		err = cmp.Or(err, unread)
+		stored, unread := s.store.Get(ctx, id)
+		err = cmp.Or(err, protocol.UnlessRefused(unread))
 		if stored.ID != "" {
 			list.Seasons = append(list.Seasons, stored.SeasonSummary)
 		}

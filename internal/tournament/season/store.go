@@ -3,12 +3,14 @@
 package season
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"hellapagos/internal/people/names"
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
@@ -21,7 +23,10 @@ const (
 	maxNameRunes = 120
 )
 
-var errNoSeason = protocol.Refuse(protocol.NotFound, "there is no such season")
+var (
+	errNoSeason  = protocol.Refuse(protocol.NotFound, "there is no such season")
+	errTakenDown = protocol.Because("taken_down").Refuse(protocol.Forbidden, "the site's moderators have taken this season down")
+)
 
 // Store keeps the seasons.
 type Store struct {
@@ -41,16 +46,21 @@ type Stored struct {
 	Owner string `json:"owner"`
 }
 
-// Get refuses an unknown ID.
+// Get refuses an unknown ID. A season that is taken down has no name.
 func (s Store) Get(ctx context.Context, id string) (Stored, error) {
 	found, err := vault.Load[Stored](ctx, s.seasons, id)
-	if err == nil && found.ID == "" {
-		err = errNoSeason
+	if err != nil || found.ID == "" {
+		return found, cmp.Or(err, errNoSeason)
+	}
+	log, err := sanction.Read(ctx, s.conn, id)
+	if log.TakenDown {
+		found.Name, found.TakenDown = "", true
 	}
 	return found, err
 }
 
-// Admit refuses to let a tournament count for a season that is full, or is not the player's. No season is fine.
+// Admit refuses to let a tournament count for a season that is full or taken down, or is not the player's.
+// No season is fine, and so is no player: a series stays in its season, whoever owns it now.
 func (s Store) Admit(ctx context.Context, id, player, tournament string) error {
 	if id == "" {
 		return nil
@@ -59,7 +69,10 @@ func (s Store) Admit(ctx context.Context, id, player, tournament string) error {
 	if err != nil {
 		return err
 	}
-	if found.Owner != player {
+	if found.TakenDown {
+		return errTakenDown
+	}
+	if player != "" && found.Owner != player {
 		return protocol.Refuse(protocol.Forbidden, `only a season's owner may add events to it; send "season": "" for none`)
 	}
 	others, err := listing.InSeason(ctx, s.conn, id)

@@ -89,8 +89,7 @@ func (s *Service) tableOf(ctx context.Context, id string) (table, error) {
 	}
 	fresh.lines = t.latest.lines
 	if fresh.names != t.latest.names || fresh.season.Best != t.latest.season.Best || !slices.Equal(scored(fresh.events), scored(t.latest.events)) {
-		fresh.lines = addUp(fresh.events, fresh.season.Best)
-		if err := s.nameLines(ctx, fresh.lines); err != nil {
+		if fresh.lines, err = s.nameLines(ctx, addUp(fresh.events, fresh.season.Best)); err != nil {
 			return fresh, err
 		}
 	}
@@ -102,16 +101,13 @@ func scored(events []*event) []*event {
 	return slices.DeleteFunc(slices.Clone(events), func(e *event) bool { return len(e.scores) == 0 })
 }
 
-func (s *Service) nameLines(ctx context.Context, lines []*line) error {
+func (s *Service) nameLines(ctx context.Context, lines []*line) ([]*line, error) {
 	players := make([]string, len(lines))
 	for i, l := range lines {
 		players[i] = l.Player
 	}
 	profiles, err := s.players.Profiles(ctx, players)
-	for _, l := range lines {
-		l.name(profiles[l.Player].Public())
-	}
-	return err
+	return named(lines, profiles), err
 }
 
 // readEvents brings what was read up to date, and gives the events that count.
@@ -150,7 +146,7 @@ func (s *Service) readEvent(ctx context.Context, season, id string) (*event, err
 		case err != nil:
 			return nil, err
 		case q.After == 0:
-			e = &event{seq: page.Seq, counts: page.Season == season, public: page.Public, summary: page.Summary}
+			e = &event{seq: page.Seq, counts: page.Season == season && !page.Summary.TakenDown, public: page.Public, summary: page.Summary}
 		case page.Seq != e.seq:
 			q.After = 0 // A ruling came between two pages.
 			continue
@@ -164,7 +160,7 @@ func (s *Service) readEvent(ctx context.Context, season, id string) (*event, err
 
 // stamp changes with anything that could change the ranks.
 func (t table) stamp() string {
-	parts := []string{strconv.Itoa(t.season.Best)}
+	parts := []string{strconv.Itoa(t.season.Best), strconv.Itoa(len(t.lines))}
 	for _, e := range scored(t.events) {
 		parts = append(parts, e.summary.ID, strconv.FormatUint(e.seq, 10))
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"hellapagos/internal/people/moderation"
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/reactor"
 	"hellapagos/internal/protocol"
@@ -26,10 +28,16 @@ func Handlers(tournaments *service.Service) []reactor.Handler {
 	s := series{tournaments}
 	repeats := func(created *rules.Created) bool { return created.Plan.Repeat != nil }
 	starts := func(changed *rules.StatusChanged) bool { return changed.Status == protocol.TournamentRunning }
+	marks := func(line *sanction.Acted) bool {
+		return line.Action == sanction.Feature || line.Action == sanction.Unfeature
+	}
 	return []reactor.Handler{
 		reactor.When("plan-repeat", repeats, on[*rules.Created](s, s.plan)),
 		reactor.On("plan-repeat", on[*rules.Scheduled](s, s.plan)),
 		reactor.When("plan-repeat", starts, on[*rules.StatusChanged](s, s.plan)),
+		reactor.On("plan-repeat", on[*rules.PutBack](s, s.plan)),
+		reactor.On("create-repeat", on[*rules.PutBack](s, s.createNext)),
+		reactor.When("feature-repeat", marks, s.passMarkOn),
 		reactor.On("create-repeat", on[*rules.RepeatPlanned](s, s.createNext)),
 		reactor.On("stop-repeat", s.passStopOn),
 	}
@@ -51,7 +59,7 @@ func (s series) plan(ctx context.Context, t *service.Tournament) (err error) {
 	order := rules.NewOrder(rules.PlanRepeat)
 	t.View(func(state *rules.State) {
 		switch {
-		case !state.MayRepeat():
+		case !state.MayRepeat(), state.Down:
 		case time.Now().Before(state.RepeatIsDueAt()):
 			err = reactor.LaterError{At: state.RepeatIsDueAt()}
 		default:
@@ -97,8 +105,13 @@ func nextOccurrence(state *rules.State, now time.Time) (*rules.Occurrence, error
 	return next, nil
 }
 
-// createNext makes sure that the tournament which is planned exists.
+// createNext makes sure that the tournament which is planned exists, unless this one is taken down.
 func (s series) createNext(ctx context.Context, t *service.Tournament) error {
+	var due bool
+	t.View(func(state *rules.State) { due = state.Next != nil && !state.Down })
+	if !due {
+		return nil
+	}
 	last, err := s.Bus.LastSeq(ctx, rules.Log(t.Key.NextID()))
 	if err == nil && last == 0 {
 		err = s.createCopy(ctx, t)
@@ -116,18 +129,23 @@ func (s series) createCopy(ctx context.Context, t *service.Tournament) error {
 	var listed bool
 	t.View(func(state *rules.State) {
 		request.By, order.Occurrence, organisers, listed = state.Owner, state.Next, state.Organisers, state.IsListed()
+		if state.IsOfficial() {
+			order.Moderated = &rules.Moderated{Official: true}
+		}
 	})
 	shown, err := service.Ask(ctx, s.Bus, service.Overview, service.Question{Tournament: t.ID, By: request.By})
 	profiles, unread := s.Players.Profiles(ctx, organisers)
 	if err := cmp.Or(err, unread, s.Bus.RequireRoom()); err != nil {
 		return err
 	}
-	order.Organisers = slices.DeleteFunc(slices.Clone(organisers), func(player string) bool { return profiles[player].Name == "" })
+	order.Organisers = slices.DeleteFunc(slices.Clone(organisers), func(player string) bool { return profiles[player].Name == "" || profiles[player].Banned })
 	request.Body = commands.CopyOf(shown)
 	// What a moderator took off the public list doesn't come back a week later.
 	request.Body.Repeat, request.Body.StartsAt, request.Body.Public = shown.Repeat, &order.Occurrence.Start, listed
-	// The series goes on without a season that is full, or is not its new owner's.
-	if err := s.Seasons.Admit(ctx, shown.Season, request.By, request.Tournament); err != nil && protocol.UnlessRefused(err) == nil {
+	// The series goes on without a season that is full or taken down.
+	if err := s.Seasons.Admit(ctx, shown.Season, "", request.Tournament); protocol.UnlessRefused(err) != nil {
+		return err
+	} else if err != nil {
 		request.Body.Season = ""
 	}
 	return commands.CreateNew(ctx, s.Stores, request, order)
@@ -139,20 +157,32 @@ func (s series) passStopOn(ctx context.Context, stopped reactor.Cause[*rules.Rep
 	if err != nil {
 		return err
 	}
-	var planned bool
-	t.View(func(state *rules.State) { planned = state.Next != nil })
-	if !planned {
-		return nil
-	}
 	if err := s.createNext(ctx, t); err != nil {
 		return err
 	}
 	next := service.Question{Tournament: t.Key.NextID()}
 	shown, err := service.Ask(ctx, s.Bus, service.Overview, next)
 	if err != nil || shown.Repeat == nil {
-		return err
+		return protocol.UnlessRefused(err)
 	}
 	stop := protocol.TournamentCommand{Type: protocol.DoStopRepeat, ID: ids.Derive("stop", t.ID)}
 	_, err = service.Ask(ctx, s.Bus, commands.Command, service.Request[protocol.TournamentCommand]{Tournament: next.Tournament, By: stopped.By, Body: stop})
 	return protocol.UnlessRefused(err)
+}
+
+// passMarkOn marks the next of a series, if that exists already, as this one is marked now.
+func (s series) passMarkOn(ctx context.Context, cause reactor.Cause[*sanction.Acted]) error {
+	t, err := s.OpenFold(ctx, cause.ID)
+	if err != nil {
+		return protocol.UnlessRefused(err)
+	}
+	log, err := sanction.Read(ctx, s.Bus, t.ID)
+	if err != nil {
+		return err
+	}
+	mark := moderation.Action{Type: sanction.Unfeature, Tournament: t.Key.NextID()}
+	if log.Official {
+		mark.Type = sanction.Feature
+	}
+	return protocol.UnlessRefused(s.Reports.Act(ctx, cause.Event.By, mark))
 }

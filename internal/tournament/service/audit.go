@@ -24,7 +24,7 @@ func (s *Service) audit(ctx context.Context, q Question) (protocol.AuditPage, er
 		if err != nil {
 			return page, err
 		}
-		pager.spend(line.Text, line.Name, line.By.Name)
+		pager.spend(append(line.Names, line.Text, line.Name, line.By.Name)...)
 		pager.spendNumbers(line.Entrants)
 		page.Lines = append(page.Lines, line)
 	}
@@ -42,6 +42,9 @@ func (t *Tournament) auditLine(ctx context.Context, number int) (line protocol.A
 			Count: stored.Count, Seconds: stored.Seconds, StartsAt: stored.StartsAt, Redacts: stored.Redacts,
 		}
 		line.Name = t.register.Label(stored.Entrant).Name
+		for _, number := range stored.Entrants[:min(len(stored.Entrants), maxMembers)] {
+			line.Names = append(line.Names, t.register.Label(number).Name)
+		}
 	})
 	if line.Player != "" {
 		line.Name, err = t.service.Players.Name(ctx, line.Player)

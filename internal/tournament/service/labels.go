@@ -138,7 +138,7 @@ func (t *Tournament) label(number int, profile account.Profile) {
 	case e.Import == 0:
 		t.register.Set(number, standings.Label{Name: profile.Name})
 	}
-	t.register.SetHidden(number, profile.Hidden)
+	t.register.SetHidden(number, profile.Hidden, profile.Banned)
 }
 
 // isLabelled says that no name in memory is known to be out of date.

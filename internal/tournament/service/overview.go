@@ -27,6 +27,7 @@ func (s *Service) overview(ctx context.Context, q Question) (shown protocol.Tour
 	t.ViewRanked(0, func(state *rules.State, board *standings.Board) {
 		shown = protocol.Tournament{
 			ID: t.ID, Version: t.fold.Version, Status: state.Status, TournamentPlan: state.Plan, Commitment: state.Commitment(), Ruleset: state.Ruleset,
+			Official: state.IsOfficial(), TakenDown: state.Down,
 			Entrants: state.Census.Listed, Ready: state.Census.Active, Pending: state.Census.Pending, You: t.you(q.By, board),
 			Owner: protocol.Person{Player: state.Owner}, Organisers: []protocol.Person{}, Announcements: latest(state, state.Announced),
 		}
@@ -54,7 +55,7 @@ func (s *Service) overview(ctx context.Context, q Question) (shown protocol.Tour
 	err = errors.Join(err, t.readAnnouncements(ctx, &shown.Announcements), s.name(ctx, &shown.Owner), t.readPlanTexts(ctx, &shown))
 	err = errors.Join(err, s.nameSeason(ctx, &shown), t.hideUnmade(ctx, &shown))
 	if shown.You != nil {
-		err = errors.Join(err, t.readAnnouncements(ctx, &shown.You.Messages))
+		err = errors.Join(err, t.readYou(ctx, q.By, shown.You))
 	}
 	for i := range shown.Organisers {
 		err = errors.Join(err, s.name(ctx, &shown.Organisers[i]))
@@ -138,6 +139,21 @@ func (t *Tournament) readAnnouncements(ctx context.Context, list *[]protocol.Ann
 	}
 	*list = slices.DeleteFunc(*list, func(one protocol.Announcement) bool { return one.Text == "" })
 	return err
+}
+
+// readYou adds the texts that are the player's alone.
+func (t *Tournament) readYou(ctx context.Context, player string, you *protocol.TournamentYou) (err error) {
+	var entrant *rules.Entrant
+	t.View(func(state *rules.State) {
+		// Once they play, their answer is of no more use to them, and a crowd's reads would cost much.
+		if e := state.Entrant(state.NumberOf(player)); e != nil && state.Plan.Question != "" && len(e.Tables) == 0 {
+			entrant = new(*e)
+		}
+	})
+	if entrant != nil {
+		you.Answer, err = t.service.Texts.Answer(ctx, t.ID, *entrant)
+	}
+	return errors.Join(err, t.readAnnouncements(ctx, &you.Messages))
 }
 
 func (t *Tournament) you(player string, board *standings.Board) *protocol.TournamentYou {

@@ -140,7 +140,7 @@ func (s *Service) entrants(ctx context.Context, q Question) (protocol.EntrantsPa
 // unmasked is a standing as organisers see it: with the newest status, and with a name that is hidden.
 func (t *Tournament) unmasked(board *standings.Board, number int) protocol.Standing {
 	standing := board.Standing(t.state, &t.register, number)
-	standing.Status, standing.Name = t.state.StatusOf(t.state.Entrant(number)), t.register.Label(number).Name
+	standing.Status, standing.Name, standing.Team = t.state.StatusOf(t.state.Entrant(number)), t.register.Label(number).Name, t.register.Label(number).Team
 	return standing
 }
 
@@ -148,7 +148,7 @@ func (t *Tournament) detail(board *standings.Board, number int) protocol.Entrant
 	e := t.state.Entrant(number)
 	detail := protocol.EntrantDetail{
 		Standing: t.unmasked(board, number), Rating: e.Rating, Ref: t.register.Label(number).Ref,
-		Unclaimed: e.Kept, Muted: e.Muted, Network: t.networkOf(number),
+		TeamHidden: t.state.HiddenTeams[e.Team], Unclaimed: e.Kept, Muted: e.Muted, Network: t.networkOf(number),
 	}
 	if e.Import != 0 {
 		detail.Code = t.Key.Link(number, e.Link)

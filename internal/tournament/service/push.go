@@ -50,7 +50,7 @@ func (s *Service) progress(ctx context.Context, q Question) (mark Mark, _ error)
 	}
 	err := s.partition.Peek(ctx, rules.Log(q.Tournament), func(fold *decider.Fold) error {
 		state, _ := fold.State.(*rules.State)
-		headline := fmt.Sprint(state.Status, len(state.Rounds), state.Playing, state.Waiting, state.Finished(), state.Until.Unix(), len(state.Audit), len(state.Calls))
+		headline := fmt.Sprint(state.Status, len(state.Rounds), state.Playing, state.Waiting, state.Finished(), state.Until.Unix(), len(state.Audit), len(state.Calls), state.Moderations)
 		mark = Mark{Version: fold.Version, Headline: headline, Entrants: state.Census.Listed}
 		return nil
 	})
@@ -77,7 +77,7 @@ func (s *Service) yous(ctx context.Context, q Readers) ([]You, error) {
 	answer := make([]You, len(yous))
 	for i, you := range yous {
 		if you != nil {
-			if err := t.readAnnouncements(ctx, &you.Messages); err != nil {
+			if err := t.readYou(ctx, q.Players[i], you); err != nil {
 				return nil, err
 			}
 			answer[i].Encoded, _ = json.Marshal(you)

@@ -3,6 +3,8 @@ package service
 import (
 	"context"
 
+	"hellapagos/internal/people/names"
+	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/season"
@@ -48,7 +50,12 @@ func (t *Tournament) addScores(page *season.ScoresPage, board *standings.Board, 
 		}
 		score := season.Score{Player: e.LastPlayer(), Points: int(line.Points), Rank: rank, Hidden: e.NameHidden}
 		if e.Import != 0 {
-			score.RosterName = t.register.Label(line.Entrant).Name
+			label := t.register.Label(line.Entrant)
+			score.RosterName = label.Name
+			if label.Ref != "" {
+				// A ref alone may be a row's number, which means someone else in the next file.
+				score.Member = ids.Derive(label.Ref, names.Skeleton(label.Name))
+			}
 		}
 		page.Scores = append(page.Scores, score)
 	}

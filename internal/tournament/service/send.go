@@ -48,6 +48,15 @@ func (t *Tournament) Check(by string, order rules.Order) (err error) {
 	return err
 }
 
+// WouldChange says whether an order of the service's own would cause any event now.
+func (t *Tournament) WouldChange(order rules.Order) (would bool) {
+	t.View(func(state *rules.State) {
+		caused, _ := state.Decide(decider.Command{System: true, Body: order.Encode(), Now: time.Now()})
+		would = len(caused) > 0
+	})
+	return would
+}
+
 // Send gives the version at which an order was stored, or its refusal.
 func (t *Tournament) Send(ctx context.Context, by string, order rules.Order) (int, error) {
 	return t.SendStaged(ctx, by, order, vault.NewStage())

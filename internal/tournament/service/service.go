@@ -58,7 +58,7 @@ func (s *Service) Endpoints() rpc.Service {
 		Overview.By(s.overview), Standings.By(s.standings), Entrants.By(s.entrants), Tables.By(s.tables),
 		Chat.By(s.readChat), Say.By(s.say), Report.By(s.reportInChat),
 		Progress.By(s.progress), Yous.By(s.yous), season.Scores.By(s.scores), seatsQuery.By(s.seatLabels), airingQuery.By(s.airing),
-		Audit.By(s.audit), Reports.By(s.reports), Review.By(s.review), Flags.By(s.flags), RecoveryCode.By(s.recoveryCode),
+		Audit.By(s.audit), Reports.By(s.reports), Review.By(s.review), Flags.By(s.flags), RecoveryCode.By(s.recoveryCode), ownQuery.By(s.own),
 	}
 }
 

@@ -137,8 +137,13 @@ func (t *Tournament) PlanText(ctx context.Context, field string) (string, error)
 	return t.load(ctx, func(state *rules.State) texts.Ref { return texts.First(state, field) })
 }
 
+// load is the one way to a text, so that a tournament which is taken down serves none.
 func (t *Tournament) load(ctx context.Context, find func(*rules.State) texts.Ref) (string, error) {
 	var ref texts.Ref
-	t.View(func(state *rules.State) { ref = find(state) })
+	t.View(func(state *rules.State) {
+		if !state.Down {
+			ref = find(state)
+		}
+	})
 	return t.service.Texts.Load(ctx, ref)
 }

@@ -20,6 +20,9 @@ func Cells(s protocol.Standing) []string {
 	if s.Namesake || s.NameHidden {
 		name = strings.TrimSpace(name + " #" + strconv.Itoa(s.Entrant))
 	}
+	if s.Banned {
+		name += " (banned)"
+	}
 	if s.Program {
 		name += " (bot)"
 	}

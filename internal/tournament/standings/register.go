@@ -28,8 +28,8 @@ type Register struct {
 type entry struct {
 	Label
 	// hidden says that the player is banned, or that a moderator has hidden their name.
-	hidden   bool
-	skeleton string
+	hidden, banned bool
+	skeleton       string
 	// words is the name and the team as a search compares them.
 	words string
 }
@@ -40,22 +40,24 @@ var nobody entry
 // Set gives an entrant their label.
 func (r *Register) Set(entrant int, label Label) {
 	e := r.clear(entrant)
-	*e = entry{Label: label, hidden: e.hidden, skeleton: names.Skeleton(label.Name), words: names.Searchable(label.Name + "\n" + label.Team)}
+	*e = entry{Label: label, hidden: e.hidden, banned: e.banned, skeleton: names.Skeleton(label.Name), words: names.Searchable(label.Name + "\n" + label.Team)}
 	if e.skeleton != "" {
 		r.bearers[e.skeleton]++
 	}
 }
 
-// SetHidden says whether the site hides the name of an entrant's player.
-func (r *Register) SetHidden(entrant int, hidden bool) {
+// SetHidden says whether the site hides the name of an entrant's player, and whether it has banned them.
+func (r *Register) SetHidden(entrant int, hidden, banned bool) {
 	if entrant <= len(r.entries) {
-		r.entries[entrant-1].hidden = hidden
+		r.entries[entrant-1].hidden, r.entries[entrant-1].banned = hidden, banned
 	}
 }
 
 // IsHidden says whether the site or an organiser hides an entrant's name.
 func (r *Register) IsHidden(state *rules.State, entrant int) bool {
-	return r.entry(entrant).hidden || state.Entrant(entrant).NameHidden
+	e := state.Entrant(entrant)
+	// A roster's names are among the texts of a tournament that is taken down.
+	return r.entry(entrant).hidden || e.NameHidden || state.Down && e.Import != 0
 }
 
 // SetBot names a bot, whose number is in its name and so is nobody's namesake.
@@ -92,7 +94,10 @@ func (r *Register) Label(entrant int) Label { return r.entry(entrant).Label }
 // Fill puts into a standing what everyone may read of its entrant.
 func (r *Register) Fill(state *rules.State, standing *protocol.Standing) {
 	e, label := state.Entrant(standing.Entrant), r.Label(standing.Entrant)
-	standing.Team, standing.Program, standing.NameHidden = label.Team, protocol.IsProgram(e.LastPlayer()), r.IsHidden(state, standing.Entrant)
+	if !state.Down && !state.HiddenTeams[e.Team] {
+		standing.Team = label.Team
+	}
+	standing.Banned, standing.Program, standing.NameHidden = r.entry(standing.Entrant).banned, protocol.IsProgram(e.LastPlayer()), r.IsHidden(state, standing.Entrant)
 	if !standing.NameHidden {
 		standing.Name, standing.Namesake = label.Name, r.HasNamesake(standing.Entrant)
 	}

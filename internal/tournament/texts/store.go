@@ -22,7 +22,7 @@ const (
 	Description = "description"
 )
 
-const maxCached = 2000
+const maxCached = 20_000
 
 // Ref says where a text is. One with an Author is sealed with their key, and dies with it. The zero Ref is no text.
 type Ref struct {
@@ -55,8 +55,13 @@ func First(state *rules.State, field string) Ref {
 	return OfPlan(state.ID, state.CreationKey(field), state.Audit[0].By)
 }
 
-// NameOf refers to a tournament's present name.
-func NameOf(state *rules.State) Ref { return OfLine(state.ID, state.Audit[state.Named-1]) }
+// NameOf refers to a tournament's present name, unless it is taken down.
+func NameOf(state *rules.State) Ref {
+	if state.Down {
+		return Ref{}
+	}
+	return OfLine(state.ID, state.Audit[state.Named-1])
+}
 
 // DescriptionOf refers to its present description.
 func DescriptionOf(state *rules.State) Ref {
@@ -118,11 +123,13 @@ func (s *Store) StageAnswer(ctx context.Context, stage *vault.Stage, tournament,
 
 // Answer gives an entrant's answer, or "" if there is none.
 func (s *Store) Answer(ctx context.Context, tournament string, entrant rules.Entrant) (string, error) {
-	return s.load(ctx, s.answers, answerRef(tournament, entrant.LastPlayer(), entrant.Answer))
+	ref := answerRef(tournament, entrant.LastPlayer(), entrant.Answer)
+	return s.cache.Get(ctx, ref, func(ctx context.Context, ref Ref) (string, error) { return s.load(ctx, s.answers, ref) })
 }
 
 // ShredAnswers removes all that a player has answered in a tournament.
 func (s *Store) ShredAnswers(ctx context.Context, tournament, player string) error {
+	defer s.cache.InvalidateAll()
 	return errors.Join(s.answers.Shred(ctx, tournament+"."+player), s.answers.ShredAll(ctx, tournament+"."+player+".*"))
 }
 

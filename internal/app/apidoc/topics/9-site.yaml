@@ -23,10 +23,14 @@ operations:
       forbidden: The caller is not a moderator.
   moderate:
     description: >-
-      `type` is `ban`, `hide_name` or `unlist`, or `unban`, `show_name` or `relist` to undo it. A ban lasts for `seconds`, or for good.
+      Each `type` has its undoing. A ban lasts for `seconds`, or for good. The reply waits until the action has reached all that it should.
     errors:
       forbidden: The caller is not a moderator, or tried to ban one.
-      not_found: There is no such player or tournament.
+      not_found: There is no such player, tournament or season.
+      conflict: The `ban` that an `unban` names has ended or been replaced.
+  get-moderation-subject:
+    description: Give one of `player`, `tournament` and `season`. A field that is false is left out.
+    errors: *moderators
   get-moderation-log:
     description: Each action of a moderator or of the operator, newest first.
     errors: *moderators
