@@ -26,6 +26,18 @@ type reading struct {
 	allocatedBytes uint64
 }
 
+// startCompactly collects often during a start, and then hands the garbage back. Otherwise NATS's index of
+// a large store lies scattered among garbage, which an idle server would keep.
+func startCompactly(start func() (*Process, error)) (*Process, error) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(minGCPercent)
+	}
+	process, err := start()
+	runtime.GC() // Pooled buffers outlast one collection.
+	debug.FreeOSMemory()
+	return process, err
+}
+
 // paceCollector sets the garbage collector's pace until ctx ends, unless the operator has set GOGC. It does
 // so after each cycle, and whenever none has ended within patience: otherwise an idle server would slowly fill
 // the room that its last burst was given.

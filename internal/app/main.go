@@ -8,8 +8,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -43,18 +41,14 @@ type Server interface {
 
 // Run starts a server, and stops it when ctx ends or one of its parts fails.
 func Run(ctx context.Context, server Server) error {
-	go paceCollector(ctx, calmCycle)
-	process, err := server.Start(ctx, os.Stderr)
+	process, err := startCompactly(func() (*Process, error) { return server.Start(ctx, os.Stderr) })
 	if err != nil {
 		if ctx.Err() != nil {
 			return nil
 		}
 		return err
 	}
-	// Checking and indexing a large store leaves much garbage, which an idle server would keep for minutes.
-	// NATS's pooled buffers outlast one collection.
-	runtime.GC()
-	debug.FreeOSMemory()
+	go paceCollector(ctx, calmCycle)
 	select {
 	case <-ctx.Done():
 	case <-process.failed:

@@ -120,15 +120,16 @@ func (in *inspection) run() error {
 	}
 	in.blocks, in.samples = map[int]blockSummary{}, newSampleSearch(in.name, in.marks.Samples)
 	last := newest(sizes)
+	var content bytes.Buffer
 	for _, number := range slices.Sorted(maps.Keys(sizes)) {
-		content, err := os.ReadFile(in.path(blockFile(number)))
+		err := readInto(&content, in.path(blockFile(number)))
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
 		if err != nil {
 			return fmt.Errorf("stream %s: %w", in.name, err)
 		}
-		in.readBlock(number, newBlock(in.name, number, content), number == last)
+		in.readBlock(number, newBlock(in.name, number, content.Bytes()), number == last)
 	}
 	if len(in.damage.Causes) == 0 {
 		in.findMissing()
@@ -141,6 +142,18 @@ func (in *inspection) run() error {
 	in.damage.Stream, in.damage.dir = in.name, in.dir
 	in.damage.lastSeq, in.damage.lastBlock = max(in.lastSeq, in.marks.seq), max(last, newest(in.marks.Blocks))
 	return nil
+}
+
+// readInto spares the collector a store's worth of garbage.
+func readInto(content *bytes.Buffer, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	content.Reset()
+	_, err = content.ReadFrom(file)
+	return err
 }
 
 func (in *inspection) readBlock(number int, b block, isNewest bool) {

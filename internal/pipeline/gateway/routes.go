@@ -51,7 +51,7 @@ func newAPI(mux *http.ServeMux) huma.API {
 // these names, so they stay as they were released.
 var schemaPrefixes = map[string]string{
 	"protocol": "", "gateway": "",
-	"account": "Player", "api": "Tournamentapi", "broadcast": "Cast", "invite": "Link",
+	"account": "Player", "api": "Tournamentapi", "broadcast": "Cast", "gatewayrole": "App", "invite": "Link",
 	"onetime": "Ticket", "publictables": "Tables", "rounds": "Tables", "rules": "Tournament", "service": "Desk",
 }
 
