@@ -15,6 +15,9 @@ type Site struct {
 	Version string `json:"version"`
 }
 
+// SchemaName keeps the name that the OpenAPI document was released with.
+func (Site) SchemaName() string { return "AppSite" }
+
 func mountSite(role *gateway.Gateway, flags HTTPFlags) {
 	site := Site{Name: flags.SiteName, Contact: flags.Contact, Version: telemetry.Version}
 	gateway.Handle(role, gateway.Route{Name: "get-site", Method: http.MethodGet, Path: "/v1/site", Summary: "The site's name and contact"},
