@@ -40,7 +40,7 @@ linters:
       require-explanation: true
       require-specific: true
 
-    # The picture in docs/architecture.md. Imports run downward only.
+    # The picture in docs/programmers/architecture.md. Imports run downward only.
     depguard:
       rules:
         app:

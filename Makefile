@@ -33,7 +33,7 @@ test:
 test-system:
 	go test -tags system -count=1 -p 1 ./test/...
 
-# Three NATS nodes and two of each role, as local processes. See docs/cluster.md for these four.
+# Three NATS nodes and two of each role, as local processes. See docs/operators/cluster.md for these four.
 cluster:
 	CGO_ENABLED=0 go run -trimpath ./test/rig/up $(ARGS)
 
@@ -46,7 +46,7 @@ chaos:
 bench-cluster:
 	CGO_ENABLED=0 go test -trimpath -tags system -v -timeout 2h ./test/cluster -run '^$$' -bench . -benchtime 1x $(ARGS)
 
-# Linux only. SCENARIOS picks some, and BASELINE and PEERS name what to compare with: see docs/performance.md.
+# Linux only. SCENARIOS picks some, and BASELINE and PEERS name what to compare with: see docs/operators/performance.md.
 bench: build
 	$(BUILD) -o bin/ ./test/bench github.com/nats-io/nats-server/v2
 	bin/bench -baseline '$(BASELINE)' -peers '$(PEERS)' -profiles '$(PROFILES)' $(ARGS) $(SCENARIOS)

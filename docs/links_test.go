@@ -33,7 +33,7 @@ func anchorsOf(text string) (anchors []string) {
 }
 
 func TestEveryLinkLeadsSomewhere(t *testing.T) {
-	pages, err := filepath.Glob("*.md")
+	pages, err := filepath.Glob("*/*.md")
 	require.NoError(t, err)
 	require.NotEmpty(t, pages)
 	for _, page := range append(pages, "../README.md", "../CONTRIBUTING.md") {

@@ -8,7 +8,7 @@ const markupSinks = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((proper
   message: 'Build nodes with lib/dom.js, so that text stays text.',
 }));
 
-// The oldest browsers, which docs/web-client.md names, have all of this year's Baseline.
+// The oldest browsers, which docs/programmers/web-client.md names, have all of this year's Baseline.
 const BASELINE = 2022;
 // They have these too. Before adding to a list, look the feature up for each of them.
 const LATER_CSS = {

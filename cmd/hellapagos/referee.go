@@ -8,7 +8,7 @@ import (
 )
 
 type refereeCommand struct {
-	Files []string `arg:"" name:"file" help:"Scenarios, as docs/rules.md describes them. - is standard input."`
+	Files []string `arg:"" name:"file" help:"Scenarios, as docs/players/rules.md describes them. - is standard input."`
 }
 
 // Run plays every file, also after one that is illegal.

@@ -1,4 +1,4 @@
-# The three roles, NATS, Prometheus and Grafana on one host. docs/operations.md says how to start it.
+# The three roles, NATS, Prometheus and Grafana on one host. docs/operators/operations.md says how to start it.
 name: hellapagos
 
 x-role: &role

@@ -12,7 +12,7 @@ import (
 const (
 	// Go lets the heap double between collections. That is too often for a small, busy server, and too
 	// much memory for one with many connections. So the heap grows by half, and at least by what is
-	// allocated in calmCycle, up to busyGrowthBytes. docs/performance.md has what that saves.
+	// allocated in calmCycle, up to busyGrowthBytes. docs/operators/performance.md has what that saves.
 	minGCPercent    = 50
 	calmCycle       = 10 * time.Second
 	busyGrowthBytes = 128 << 20

@@ -1,5 +1,5 @@
 // Package domain holds the rules of the game. Decide turns a command into events or a refusal, and
-// Evolve applies an event. Each file is named for its part of docs/rules.md.
+// Evolve applies an event. Each file is named for its part of docs/players/rules.md.
 package domain
 
 import (

@@ -42,7 +42,7 @@ func renderedRules(t *testing.T) (file string, rules []rule) {
 func TestEachAlertIsTestedAndDocumented(t *testing.T) {
 	t.Parallel()
 	run(t, "promtool", "test", "rules", "testdata/alerts_test.yml")
-	tests, manual := read(t, "testdata/alerts_test.yml"), read(t, repository+"/docs/operations.md")
+	tests, manual := read(t, "testdata/alerts_test.yml"), read(t, repository+"/docs/operators/operations.md")
 	_, rules := renderedRules(t)
 	for _, rule := range rules {
 		if rule.Alert != "" {

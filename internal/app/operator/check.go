@@ -15,7 +15,7 @@ import (
 	"hellapagos/internal/pipeline/filestore"
 )
 
-var errDamaged = errors.New(`the stored data is damaged; see "Damage" in docs/storage.md`)
+var errDamaged = errors.New(`the stored data is damaged; see "Damage" in docs/operators/storage.md`)
 
 // Check is the command that reads everything stored.
 type Check struct {

@@ -6,7 +6,7 @@ import (
 )
 
 // Normal and hard bots choose by one rule: build, unless a supply will not last until the boat sails and a card
-// is likely to be left. The figures in docs/contest.md depend on these weights.
+// is likely to be left. The figures in docs/players/contest.md depend on these weights.
 const (
 	// pace is the wood that a player adds in a round, and lastPace the same in the round that finishes the boat.
 	pace, lastPace = 0.45, 0.8

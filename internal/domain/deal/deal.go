@@ -1,5 +1,5 @@
 // Package deal derives all of a game's luck from the server's seed and the players' entropy.
-// docs/fair-deals.md specifies it. Stored games depend on every byte, so it never changes.
+// docs/players/fair-deals.md specifies it. Stored games depend on every byte, so it never changes.
 package deal
 
 import (

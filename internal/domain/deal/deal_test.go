@@ -14,7 +14,7 @@ import (
 	"hellapagos/internal/protocol"
 )
 
-// The values are those of docs/fair-deals.md, from the Python on that page.
+// The values are those of docs/players/fair-deals.md, from the Python on that page.
 func TestTheWorkedExample(t *testing.T) {
 	var seed [32]byte
 	for i := range seed {

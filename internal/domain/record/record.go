@@ -1,5 +1,5 @@
 // Package record is the export format of a finished game: hash-chained lines of JSON, with no names.
-// docs/fair-deals.md specifies it. Players keep a record's last hash, so the bytes of a line never change.
+// docs/players/fair-deals.md specifies it. Players keep a record's last hash, so the bytes of a line never change.
 package record
 
 import "hellapagos/internal/protocol"

@@ -62,7 +62,7 @@ func spread(tallies []*simulate.Tally) float64 {
 	return most / least
 }
 
-// BenchmarkContestFairness gives the table in docs/contest.md, and fails if a limit is passed.
+// BenchmarkContestFairness gives the table in docs/players/contest.md, and fails if a limit is passed.
 func BenchmarkContestFairness(b *testing.B) {
 	limits := map[int]float64{5: 1.15, 6: 1.15, 8: 1.25}
 	for _, strength := range []protocol.Strength{protocol.Hard, protocol.Normal} {

@@ -179,7 +179,7 @@ var meanings = map[string]string{
 
 // reach reads the docs' table: by act and then by place, the words of each cell.
 func reach(t *testing.T) map[string]map[string]string {
-	page, err := os.ReadFile("../../../docs/moderation.md")
+	page, err := os.ReadFile("../../../docs/operators/moderation.md")
 	require.NoError(t, err)
 	_, table, _ := strings.Cut(string(page), "\n| place |")
 	table, _, _ = strings.Cut(table, "\n\n")

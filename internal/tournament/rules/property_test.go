@@ -103,7 +103,7 @@ type naiveLine struct {
 	opponents, margin    float64
 }
 
-// recount follows docs/tournaments.md from the games' results alone.
+// recount follows docs/organisers/tournaments.md from the games' results alone.
 func recount(results []protocol.Result, qualifyingRounds int) map[string]naiveLine {
 	lines := map[string]naiveLine{}
 	for _, result := range results {

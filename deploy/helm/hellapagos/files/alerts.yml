@@ -1,4 +1,4 @@
-# docs/operations.md says what to do for each alert. Each rule is a measure, a comparison and a number.
+# docs/operators/operations.md says what to do for each alert. Each rule is a measure, a comparison and a number.
 groups:
   - name: hellapagos
     rules:
