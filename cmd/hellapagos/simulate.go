@@ -13,7 +13,7 @@ type simulateCommand struct {
 	Games     int                 `default:"3000" help:"How many games to play."`
 	Seats     int                 `default:"6" help:"Seats at each table, 3 to 10."`
 	Preset    string              `default:"long" help:"rulebook, long or contest."`
-	Strengths []protocol.Strength `default:"easy,normal,hard" help:"The bots' strengths, which fill the seats in turn: easy, normal, hard, expert, or a script: always-build, always-gather, always-sabotage, build-unless-fatal, gather-at-0, gather-at-1, gather-first, sabotage-when-low, name-lowest, build-and-name-lowest."`
+	Strengths []protocol.Strength `default:"easy,normal,hard" help:"The bots' strengths, which fill the seats in turn: easy, normal, hard, expert, or a script: always-build, always-gather, always-sabotage, build-unless-fatal, gather-at-0, gather-at-1, gather-first, sabotage-when-low, name-lowest, build-and-name-lowest, sure-cards, sabotage-when-short, spoiler, spoiler-by-standing, spoiler-allies, expert-votes-no."`
 	Seed      uint64              `default:"1" help:"The same seed plays the same games."`
 	JSON      bool                `help:"Print the counts as JSON."`
 

@@ -26,7 +26,7 @@ func TestTheContestsBoatSeatsHalfTheTable(t *testing.T) {
 func TestALobbyTakesTheRulesetOfItsPreset(t *testing.T) {
 	table := gametest.New(t, 1).Create("host", protocol.NewTable{Bots: []protocol.Strength{protocol.Hard, protocol.Easy}})
 	for _, preset := range []string{protocol.PresetContest, protocol.PresetLong, protocol.PresetContest} {
-		want := map[string]int{protocol.PresetLong: 1, protocol.PresetContest: 2}[preset]
+		want := map[string]int{protocol.PresetLong: 1, protocol.PresetContest: 3}[preset]
 		configure := protocol.Command{Type: protocol.Configure, Settings: &protocol.Settings{Preset: preset}}
 		table.Must("host", protocol.Order{Command: configure})
 		assert.Equal(t, want, table.RulesVersion, preset)
@@ -39,7 +39,7 @@ func TestALobbyTakesTheRulesetOfItsPreset(t *testing.T) {
 	}
 	report, err := verify.Record(table.Record, verify.Kept{})
 	require.NoError(t, err)
-	assert.Equal(t, 2, report.Table.RulesVersion)
+	assert.Equal(t, 3, report.Table.RulesVersion)
 }
 
 func TestOnlyTheScoutSeesTheNextLotAndTheStoryShowsIt(t *testing.T) {
@@ -68,4 +68,25 @@ func TestSalvageCountsAsAWayToSurvive(t *testing.T) {
 	assert.Len(t, table.Legal(first).Fatal, 4, "an empty boat gives nothing")
 	table.Wood = 1
 	assert.Equal(t, []protocol.Action{protocol.ActionWater, protocol.ActionFood, protocol.ActionBuild}, table.Legal(first).Fatal)
+}
+
+func TestOfTwoWhoBuiltAlikeTheLastToSkipBuildingStandsLower(t *testing.T) {
+	table := gametest.New(t, 3).Create("", protocol.NewTable{
+		Settings: protocol.Settings{Preset: protocol.PresetContest, Options: protocol.Options{Water: new(9), Food: new(9)}},
+		Seated:   slices.Repeat([]protocol.Sitter{{Bot: protocol.Hard}}, 4),
+	})
+	lot := table.Order
+	for _, gatherers := range [][]int{{lot[2], lot[3]}, {lot[1]}, {lot[0]}} {
+		for seat := range table.Seats {
+			action := protocol.ActionBuild
+			if slices.Contains(gatherers, seat) {
+				action = protocol.ActionWater
+			}
+			table.Move(seat, protocol.Move{Actions: []protocol.Action{action}})
+		}
+		for seat := range table.Seats {
+			table.Move(seat, protocol.Move{})
+		}
+	}
+	assert.Equal(t, []int{lot[2], lot[3], lot[1], lot[0]}, table.Standing(), "the first lot parts the two who built in the same rounds")
 }

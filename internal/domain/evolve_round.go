@@ -23,6 +23,9 @@ func (s *State) applyRound(event events.Event) bool {
 		for _, seat := range e.Order {
 			s.Seats[seat].Rounds = e.Round
 		}
+		if e.Round == 1 && s.Ruleset().BuildersFirst {
+			s.FirstLot = e.Order
+		}
 		if s.deserted() {
 			s.DesertedRounds++
 		}
@@ -48,6 +51,9 @@ func (s *State) applyActed(e *events.Acted) {
 		s.Wood += e.Amount
 	}
 	seat.Built += e.Built
+	if e.Built > 0 && s.Ruleset().BuildersFirst {
+		seat.BuiltIn |= 1 << (s.Round - 1)
+	}
 	seat.salvage(e.Salvaged)
 	s.spend(seat, e.Ability)
 }

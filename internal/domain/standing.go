@@ -1,6 +1,9 @@
 package domain
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // turnOrder is the round's lot, in a ruleset that draws them. Otherwise it goes clockwise from the round's
 // first seat. A seat that acts first then moves to the front.
@@ -24,11 +27,20 @@ func (s *State) NextLot() []int { return s.turnOrder(s.Round + 1) }
 
 func (s *State) isOut(seat int) bool { return !s.Seats[seat].Alive() }
 
-// Standing orders the living by what they built, highest first, then by this round's turn order.
+// Standing orders the living by merit, highest first. Between equals the lot decides, or else the turn order.
 func (s *State) Standing() []int {
-	standing := slices.DeleteFunc(slices.Clone(s.Order), s.isOut)
-	slices.SortStableFunc(standing, func(a, b int) int { return s.Seats[b].Built - s.Seats[a].Built })
+	order := s.Order
+	if s.FirstLot != nil {
+		order = s.FirstLot
+	}
+	standing := slices.DeleteFunc(slices.Clone(order), s.isOut)
+	slices.SortStableFunc(standing, func(a, b int) int { return s.CompareMerit(b, a) })
 	return standing
+}
+
+// CompareMerit compares two seats by what they built, and then by who has built in the latest round that the other has not.
+func (s *State) CompareMerit(a, b int) int {
+	return cmp.Or(s.Seats[a].Built-s.Seats[b].Built, s.Seats[a].BuiltIn-s.Seats[b].BuiltIn)
 }
 
 // mostNamed picks the k most named of the living, and of equals the lowest in standing. If standing

@@ -52,6 +52,8 @@ type State struct {
 	Wood     int                `json:"wood"`
 	// Order is this round's turn order, and keeps those who went out during the round.
 	Order []int `json:"order,omitempty"`
+	// FirstLot is the first round's order, in a ruleset that puts builders first. It breaks the ties that remain.
+	FirstLot []int `json:"first_lot,omitempty"`
 	// Story tells of the last round and this one.
 	Story []protocol.Round `json:"story,omitempty"`
 
@@ -89,6 +91,8 @@ type Seat struct {
 	Water     int                `json:"water"`
 	Food      int                `json:"food"`
 	Built     int                `json:"built"`
+	// BuiltIn has a bit for each round in which the seat built, in a ruleset that puts builders first.
+	BuiltIn int `json:"built_in,omitempty"`
 	// Move is the seat's secret move in the open phase.
 	Move      *protocol.Move `json:"move,omitempty"`
 	Away      bool           `json:"away,omitempty"`

@@ -30,3 +30,11 @@ type Message struct {
 	About  string    `json:"about,omitempty" doc:"The player that the phrase is about"`
 	At     time.Time `json:"at"`
 }
+
+// Call is a quick phrase, said in the vote at Step, that asks the table to expel a seat or, with no Expel, nobody.
+type Call struct {
+	Game    string `json:"game"`
+	Step    int    `json:"step"`
+	Speaker int    `json:"speaker"`
+	Expel   *int   `json:"expel,omitempty"`
+}

@@ -25,7 +25,7 @@ type View struct {
 
 	HostClaim    *HostClaim `json:"host_claim,omitempty"`
 	Awaited      int        `json:"awaited,omitempty" doc:"In a rematch's lobby: how many of those invited have not sat down"`
-	RulesVersion int        `json:"rules_version,omitempty" doc:"The ruleset: 1 for the presets rulebook and long, 2 for contest"`
+	RulesVersion int        `json:"rules_version,omitempty" doc:"The ruleset: 1 for the presets rulebook and long, 3 for contest, and 2 for its earlier games"`
 	ChatFrom     time.Time  `json:"chat_from,omitzero" required:"false" doc:"When a private table was made public. Spectators read its chat from then on"`
 
 	Commitment string    `json:"commitment,omitempty" doc:"The hash of the seed; in a lobby and when over"`
@@ -111,7 +111,7 @@ type HappeningKind string
 
 // The happenings, in the order that they occur in a round.
 const (
-	// HappenedLot: the living Seats in the order drawn, which gives the turn order and breaks ties in standing.
+	// HappenedLot: the living Seats in the order drawn, which gives the turn order.
 	// Only a ruleset that draws lots has it.
 	HappenedLot HappeningKind = "lot"
 	// HappenedSwap: Seat became Character, which changed its water by Amount.

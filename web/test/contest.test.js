@@ -63,7 +63,7 @@ test('a host picks the contest and an expert', async () => {
   await screenshot(page, 'contest-lobby', { fullPage: true });
   await assertAccessible(page);
   const { rules_version, seats } = await table.view();
-  assert.deepEqual([rules_version, seats[2].strength], [2, 'expert']);
+  assert.deepEqual([rules_version, seats[2].strength], [3, 'expert']);
 });
 
 for (const language of ['en', 'fa']) {

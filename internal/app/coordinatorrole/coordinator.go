@@ -10,6 +10,7 @@ import (
 	"hellapagos/internal/ops/timeline"
 	"hellapagos/internal/people/chat"
 	"hellapagos/internal/pipeline/budget"
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/coordinator"
 	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/play/botrunner"
@@ -45,12 +46,13 @@ func Add(p *app.Process) (*coordinator.Coordinator, error) {
 		_, err := chat.Say(ctx, p.Bus, game, bot, command)
 		return err
 	}
+	listen := func(hear func(protocol.Call)) (func(), error) { return chat.Calls.Subscribe(p.Bus, bus.EveryKey, hear) }
 	experts := botrunner.NewExperts(max(runtime.GOMAXPROCS(0)/2, 1))
 	role := &coordinator.Coordinator{
 		Bus: p.Bus, Telemetry: p.Telemetry, Kinds: app.Kinds(),
 		Companions: []func(*coordinator.Partition) coordinator.Companion{
 			func(*coordinator.Partition) coordinator.Companion {
-				return botrunner.New(p.Bus.Post, say, experts, p.Telemetry.Log)
+				return botrunner.New(p.Bus.Post, say, listen, experts, p.Telemetry.Log)
 			},
 			p.Timeline.Companion,
 			director.New(p.Telemetry.Registry).Companion,

@@ -5,7 +5,6 @@ package bot
 import (
 	"math/rand/v2"
 
-	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/protocol"
 )
 
@@ -13,6 +12,9 @@ import (
 type Bot struct {
 	Strength protocol.Strength
 	memory   memory
+	// heard is what was said in the vote at heardStep.
+	heard     calls
+	heardStep int
 }
 
 // Move is the move of a bot that remembers nothing beyond this view.
@@ -21,58 +23,74 @@ func Move(v protocol.View, strength protocol.Strength, seed uint64) (protocol.Co
 }
 
 // Move is the bot's move in the open phase, or false if it has none to make. It has no ID yet.
-// The same views and seeds give the same moves. Only an expert's choice of action takes long.
+// The same views, calls and seeds give the same moves. Only an expert's choice or ballot takes long.
 func (b *Bot) Move(v protocol.View, seed uint64) (protocol.Command, bool) {
 	if v.You == nil || v.You.Legal == nil {
 		return protocol.Command{}, false
 	}
+	if b.heardStep != v.Step {
+		b.heard = calls{}
+	}
 	m := b.mind(&v, seed)
 	m.rememberVotes()
-	command := protocol.Command{Type: protocol.CommandType(v.Phase), Step: new(v.Step)}
+	var move protocol.Move
 	switch v.Phase {
 	case protocol.PhaseChoose:
-		command.Actions, command.Swap = m.choose()
+		move = m.choose()
 	case protocol.PhaseVote:
-		command.Expel = m.vote()
+		move.Expel = m.vote()
 	default:
-		command.Leave = m.board()
+		move.Leave = m.board()
 	}
-	return command, true
+	return protocol.Command{
+		Type: protocol.CommandType(v.Phase), Step: new(v.Step), Actions: move.Actions, Swap: move.Swap, Expel: move.Expel, Leave: move.Leave,
+	}, true
+}
+
+// Hear takes in a call, which replaces its speaker's last. The bot's next Move at that step weighs it.
+func (b *Bot) Hear(call protocol.Call) {
+	step, speaker, expel := call.Step, call.Speaker, call.Expel
+	if b.heardStep != step {
+		b.heard, b.heardStep = calls{}, step
+	}
+	b.heard.no &^= only(speaker)
+	for seat := range b.heard.against {
+		b.heard.against[seat] &^= only(speaker)
+	}
+	if expel == nil {
+		b.heard.no |= only(speaker)
+	} else if *expel != speaker {
+		b.heard.against[*expel] |= only(speaker)
+	}
 }
 
 // mind is one bot at one step.
 type mind struct {
 	*protocol.View
 	*Bot
-	rules   *ruleset.Ruleset
-	me      protocol.Seat
-	ability ruleset.Character
-	random  *rand.Rand
+	game   *model
+	me     *castaway
+	random *rand.Rand
 }
 
 func (b *Bot) mind(v *protocol.View, seed uint64) *mind {
 	const stepShift = 8
-	source := rand.NewPCG(seed, uint64(v.Step)<<stepShift|uint64(v.You.Seat))
-	m := &mind{View: v, Bot: b, rules: ruleset.ByVersion(v.RulesVersion), me: v.Seats[v.You.Seat], random: rand.New(source)}
-	m.ability = m.abilityOf(v.You.Seat)
-	return m
-}
-
-func (m *mind) abilityOf(seat int) ruleset.Character {
-	return m.rules.Character(m.Seats[seat].Character, m.Seats[seat].Spent)
+	random := rand.New(rand.NewPCG(seed, uint64(v.Step)<<stepShift|uint64(v.You.Seat)))
+	game := newModel(v, random)
+	return &mind{View: v, Bot: b, game: game, me: &game.players[v.You.Seat], random: random}
 }
 
 func (m *mind) chance(probability float64) bool { return m.random.Float64() < probability }
 
-// surplus is how many of the living the boat has no seat for.
-func (m *mind) surplus() int { return max(len(m.Standing)-m.Rules.BoatSeats, 0) }
-
 // recently counts how often a seat was seen to take an action, in this round and the last.
 func (m *mind) recently(seat int, action protocol.Action) int {
-	times := 0
-	for _, round := range m.Story {
-		for i := range round.Happenings {
-			if h := &round.Happenings[i]; h.Kind == protocol.HappenedAct && *h.Seat == seat && h.Action == action {
+	return timesIn(m.View, m.Round, seat, action) + timesIn(m.View, m.Round-1, seat, action)
+}
+
+func timesIn(v *protocol.View, round, seat int, action protocol.Action) (times int) {
+	for _, told := range v.Story {
+		for i := range told.Happenings {
+			if h := &told.Happenings[i]; told.Round == round && h.Kind == protocol.HappenedAct && *h.Seat == seat && h.Action == action {
 				times++
 			}
 		}

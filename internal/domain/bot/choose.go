@@ -7,26 +7,36 @@ import (
 
 const water, food, build, sabotage = protocol.ActionWater, protocol.ActionFood, protocol.ActionBuild, protocol.ActionSabotage
 
-func (m *mind) choose() (actions []protocol.Action, swap bool) {
+func (m *mind) choose() protocol.Move {
 	// The drifter has no other ability, so any character is a gain.
-	swap = m.You.Legal.Swap && (m.Strength != protocol.Easy || m.chance(0.3))
-	if swap {
-		m.ability = m.rules.Character(m.You.Hidden, false)
-		m.me.Water += m.ability.WaterChange(m.me.Water)
+	move := protocol.Move{Swap: m.You.Legal.Swap && (m.Strength != protocol.Easy || m.chance(0.3))}
+	if move.Swap {
+		m.game.swap(m.You.Seat, new(m.game.rules.Character(m.You.Hidden, false)))
 	}
 	switch m.Strength {
 	case protocol.Easy:
-		return []protocol.Action{m.careless()}, swap
+		move.Actions = []protocol.Action{m.careless()}
+	case protocol.Hard:
+		move.Actions = m.byRule(hardHorizon)
 	case protocol.Expert:
-		return m.lookAhead(), swap
-	case protocol.Normal:
+		move.Actions = m.byRule(hardHorizon)
+		return m.lookAhead(move)
+	default:
+		move.Actions = m.byRule(normalHorizon)
 		// Now and then it stocks up when it need not.
 		if gather := m.scarcer(); m.chance(0.08) && len(m.You.Legal.Fatal) == 0 && count(m.Island, protocol.Card(gather)) > 0 {
-			return []protocol.Action{gather}, swap
+			move.Actions = []protocol.Action{gather}
 		}
-	case protocol.Hard:
 	}
-	return m.newRollout().byRule(), swap
+	return move
+}
+
+func (m *mind) byRule(horizon float64) []protocol.Action {
+	chosen := m.game.choices(horizon)[m.You.Seat]
+	if chosen.second != "" && m.You.Legal.MaxActions > 1 {
+		return []protocol.Action{chosen.first, chosen.second}
+	}
+	return []protocol.Action{chosen.first}
 }
 
 // careless is the easy bot's choice. It means well, and does not look ahead.
@@ -44,4 +54,4 @@ func (m *mind) careless() protocol.Action {
 	return protocol.ActionFood
 }
 
-func (m *mind) scarcer() protocol.Action { return ruleset.MissedChoice(m.me.Water, m.me.Food) }
+func (m *mind) scarcer() protocol.Action { return ruleset.MissedChoice(m.me.water, m.me.food) }

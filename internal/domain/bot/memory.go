@@ -22,6 +22,8 @@ const (
 type memory struct {
 	// round is the last one whose vote is counted here.
 	round int
+	// causes has the seats that there was a motion or a call against, in the last vote that the bot took part in.
+	causes seatSet
 	// offences counts the votes in which someone was named without cause, twice if it was the bot.
 	offences int
 	// alibis counts, by seat, those of them in which the seat cannot have named anyone.
@@ -41,11 +43,24 @@ func (m *mind) rememberVotes() {
 	}
 }
 
+// noteCauses marks whom it is no offence to name in the open vote.
+func (m *mind) noteCauses(motion *motion) {
+	if motion.backers != 0 {
+		m.memory.causes |= only(motion.target)
+	}
+	for seat, callers := range m.heard.against {
+		if callers != 0 {
+			m.memory.causes |= only(seat)
+		}
+	}
+}
+
 func (m *mind) rememberVote(named []int) {
-	// A hard bot names only saboteurs, so leaving them out leaves its own ballot out too.
+	causes := m.memory.causes
+	m.memory.causes = 0
 	var wronged []int
 	for seat, weight := range named {
-		if weight > 0 && m.recently(seat, sabotage) == 0 {
+		if weight > 0 && !causes.has(seat) && m.recently(seat, sabotage) == 0 {
 			wronged = append(wronged, seat)
 		}
 	}
@@ -57,7 +72,7 @@ func (m *mind) rememberVote(named []int) {
 		m.memory.offences++
 	}
 	for voter := range m.Seats {
-		weight := 1 + m.abilityOf(voter).ExtraWeight
+		weight := 1 + m.game.rules.Character(m.Seats[voter].Character, m.Seats[voter].Spent).ExtraWeight
 		fits := slices.ContainsFunc(wronged, func(seat int) bool { return seat != voter && named[seat] >= weight })
 		switch {
 		case !fits || !slices.Contains(m.Order, voter):

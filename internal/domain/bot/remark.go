@@ -9,10 +9,14 @@ import (
 // remarksPerPhase is about how many remarks a table of bots makes in a phase, whatever its size.
 const remarksPerPhase = 0.8
 
-// Remark is a quick phrase that a bot says now and then about its move, or about a game that is over.
+// Remark is a quick phrase about a bot's move, or about a game that is over. It always announces a yes, and says
+// something else now and then.
 func Remark(v protocol.View, move protocol.Command, seed uint64) (protocol.Command, bool) {
 	if v.You == nil || v.Phase == protocol.PhaseLobby || v.You.Legal == nil && v.Phase != protocol.PhaseOver {
 		return protocol.Command{}, false
+	}
+	if move.Expel != nil {
+		return Announce(v, move.Expel), true
 	}
 	m := new(Bot).mind(&v, ^seed)
 	if !m.chance(remarksPerPhase / float64(len(v.Seats))) {
@@ -23,7 +27,7 @@ func Remark(v protocol.View, move protocol.Command, seed uint64) (protocol.Comma
 	case protocol.PhaseChoose:
 		say.Phrase = m.aboutChoice(move.Actions)
 	case protocol.PhaseVote:
-		say.Phrase, say.Player = m.aboutBallot(move.Expel)
+		say.Phrase, say.Player = m.aboutRound()
 	case protocol.PhaseBoard:
 		say.Phrase = protocol.PhraseSorry
 		if slices.Index(v.Standing, v.You.Seat) >= v.Rules.BoatSeats {
@@ -32,7 +36,18 @@ func Remark(v protocol.View, move protocol.Command, seed uint64) (protocol.Comma
 	default:
 		say.Phrase = protocol.PhraseGoodGame
 	}
-	return say, true
+	return say, say.Phrase != ""
+}
+
+// Announce is the quick phrase that calls for a ballot.
+func Announce(v protocol.View, expel *int) protocol.Command {
+	switch {
+	case expel == nil:
+		return protocol.Command{Type: protocol.Say, Phrase: protocol.PhraseVoteNo}
+	case timesIn(&v, v.Round, *expel, sabotage) > 0:
+		return protocol.Command{Type: protocol.Say, Phrase: protocol.PhraseSuspect, Player: v.Seats[*expel].Player}
+	}
+	return protocol.Command{Type: protocol.Say, Phrase: protocol.PhraseExpel, Player: v.Seats[*expel].Player}
 }
 
 func (m *mind) aboutChoice(actions []protocol.Action) protocol.Phrase {
@@ -49,17 +64,13 @@ func (m *mind) aboutChoice(actions []protocol.Action) protocol.Phrase {
 	return protocol.PhraseBuild
 }
 
-func (m *mind) aboutBallot(expel *int) (phrase protocol.Phrase, about string) {
-	best := m.Standing[0]
-	switch {
-	case m.recently(m.You.Seat, protocol.ActionSabotage) > 0:
+// aboutRound is no call, so the bot stays free to answer one.
+func (m *mind) aboutRound() (phrase protocol.Phrase, about string) {
+	switch best := m.Standing[0]; {
+	case m.recently(m.You.Seat, sabotage) > 0:
 		return protocol.PhraseSorry, ""
-	case expel != nil && m.recently(*expel, protocol.ActionSabotage) > 0:
-		return protocol.PhraseSuspect, m.Seats[*expel].Player
-	case expel != nil:
-		return protocol.PhraseExpel, m.Seats[*expel].Player
-	case best != m.You.Seat && m.recently(best, protocol.ActionBuild) > 0 && m.chance(0.5):
+	case best != m.You.Seat && m.recently(best, build) > 0 && m.chance(0.5):
 		return protocol.PhraseThanks, m.Seats[best].Player
 	}
-	return protocol.PhraseVoteNo, ""
+	return "", ""
 }

@@ -8,213 +8,199 @@ import (
 	"hellapagos/internal/protocol"
 )
 
-// rollout is a bot's model of the game, small enough for an expert to copy and play out thousands of times a move.
-// In it nobody is expelled, and those highest in standing board.
-type rollout struct {
-	*mind
-	random  *rand.Rand
-	players [ruleset.MaxSeats]castaway
-	// order is the round's turn order, with the seats that are out among them.
-	order       [ruleset.MaxSeats]int
-	island      island
-	round, wood int
+// Forecast counts how a move turned out, in games that were played on from a view.
+type Forecast struct {
+	// Each game counts in one of these. A seat is Stranded if it lives and the boat never sails.
+	Won, Died, Expelled, Left, Stranded int
+	// EmptyHanded counts the games in which the move gathered, and found no card.
+	EmptyHanded int
 }
 
-type castaway struct {
-	ability                  *ruleset.Character
-	life, water, food, built int
-	// sabotaged says that the player did so in the last round.
-	sabotaged bool
-}
-
-// island counts the face-up cards.
-type island struct{ water, food, boat, storm int }
-
-var noAbility ruleset.Character
-
-func islandOf(cards []protocol.Card) island {
-	return island{count(cards, protocol.CardWater), count(cards, protocol.CardFood), count(cards, protocol.CardBoat), count(cards, protocol.CardStorm)}
-}
-
-func (m *mind) newRollout() *rollout {
-	r := &rollout{mind: m, random: m.random, island: islandOf(m.Island), round: m.Round, wood: m.Wood}
-	for _, number := range m.Standing {
-		seat, ability := m.Seats[number], m.abilityOf(number)
-		if number == m.You.Seat {
-			seat, ability = m.me, m.ability
-		}
-		r.players[number] = castaway{&ability, seat.Life, seat.Water, seat.Food, seat.Built, !m.forgivable(number, 1)}
+// Add counts another forecast's games too.
+func (f *Forecast) Add(more Forecast) {
+	*f = Forecast{
+		f.Won + more.Won, f.Died + more.Died, f.Expelled + more.Expelled, f.Left + more.Left, f.Stranded + more.Stranded,
+		f.EmptyHanded + more.EmptyHanded,
 	}
-	r.setOrder(m.Order)
+}
+
+// Foresee plays a game out so many times after a move in the view's open phase. Every seat then plays as a hard bot,
+// and the cards, lots and choices that the viewer cannot know are drawn from the seed. Under one seed all moves meet
+// the same luck, so that few games are enough to tell two apart.
+func Foresee(v protocol.View, move protocol.Move, games int, seed uint64) Forecast {
+	return foresee(&v, calls{}, move, games, seed)
+}
+
+func foresee(v *protocol.View, heard calls, move protocol.Move, games int, seed uint64) Forecast {
+	seeds, source := rand.NewPCG(seed, seed), rand.NewPCG(0, 0)
+	start := newRollout(v, rand.New(source))
+	start.heard = heard
+	var fates [fateCount]int
+	emptyHanded := 0
+	for range games {
+		source.Seed(seeds.Uint64(), seeds.Uint64())
+		game := start
+		fates[game.play(move)]++
+		if game.emptyHanded {
+			emptyHanded++
+		}
+	}
+	return Forecast{fates[won], fates[died], fates[expelled], fates[left], fates[stranded], emptyHanded}
+}
+
+type fate int
+
+const (
+	playing fate = iota
+	won
+	died
+	expelled
+	left
+	stranded
+	fateCount
+)
+
+// rollout is one game that is played on from a view.
+type rollout struct {
+	model
+	view *protocol.View
+	me   int
+	// faceDown lists what the face-down character may be, for all that the viewer knows.
+	faceDown    []*ruleset.Character
+	heard       calls
+	emptyHanded bool
+}
+
+func newRollout(v *protocol.View, random *rand.Rand) rollout {
+	r := rollout{model: *newModel(v, random), view: v, me: v.You.Seat}
+	for i := range r.rules.Characters {
+		character := &r.rules.Characters[i]
+		dealt := slices.ContainsFunc(v.Seats, func(seat protocol.Seat) bool { return seat.Character == character.ID })
+		if character.ID == v.You.Hidden || v.You.Hidden == "" && !dealt {
+			r.faceDown = append(r.faceDown, character)
+		}
+	}
 	return r
 }
 
-// setOrder puts the seats that an order leaves out after it.
-func (r *rollout) setOrder(order []int) {
-	next := copy(r.order[:], order)
-	for seat := range r.Seats {
-		if !slices.Contains(order, seat) {
-			r.order[next] = seat
-			next++
-		}
+func (r *rollout) play(first protocol.Move) fate {
+	if r.view.Phase == protocol.PhaseBoard {
+		return r.board(&first)
 	}
-}
-
-func (r *rollout) living() (living int) {
-	for seat := range r.Seats {
-		if r.players[seat].life > 0 {
-			living++
-		}
+	ballot := &first
+	if r.view.Phase == protocol.PhaseChoose {
+		r.chooseFirst(first)
+		ballot = nil
 	}
-	return living
-}
-
-// play finishes the game, in which the expert begins with the given actions, and says whether it won.
-func (r *rollout) play(first []protocol.Action) bool {
-	for {
-		r.playRound(first)
-		switch {
-		case r.players[r.You.Seat].life <= 0:
-			return false
-		case r.wood >= r.Rules.BoatWood:
-			return r.place() < r.Rules.BoatSeats
-		case r.round >= r.Rules.MaxRounds:
-			return false
-		}
-		first = nil
+	end := r.finishRound(ballot)
+	for end == playing {
 		r.reveal()
+		r.recall()
+		r.swapDrifters(true)
+		choices := r.choices(hardHorizon)
+		r.act(&choices)
+		end = r.finishRound(nil)
+	}
+	return end
+}
+
+func (r *rollout) chooseFirst(move protocol.Move) {
+	r.swapDrifters(move.Swap)
+	choices := r.choices(hardHorizon)
+	choices[r.me] = choice{first: move.Actions[0]}
+	if len(move.Actions) > 1 {
+		choices[r.me].second = move.Actions[1]
+	}
+	me := &r.players[r.me]
+	before := me.water + me.food
+	r.act(&choices)
+	gathers := slices.Contains(move.Actions, water) || slices.Contains(move.Actions, food)
+	r.emptyHanded = gathers && me.water+me.food-before < r.rules.SupplyCard
+}
+
+func (r *rollout) swapDrifters(meToo bool) {
+	for seat := range r.seats {
+		if player := &r.players[seat]; player.life > 0 && player.ability.Swaps {
+			// Drawn in either case, so that the luck that follows is the same.
+			character := r.faceDown[r.random.IntN(len(r.faceDown))]
+			if seat != r.me || meToo {
+				r.swap(seat, character)
+			}
+		}
 	}
 }
 
-// place counts those who stand above the expert.
-func (r *rollout) place() (above int) {
-	mine, earlier := r.players[r.You.Seat].built, true
-	for _, seat := range r.order[:len(r.Seats)] {
-		other := &r.players[seat]
-		if seat == r.You.Seat {
-			earlier = false
-		} else if other.life > 0 && (other.built > mine || other.built == mine && earlier) {
-			above++
-		}
-	}
-	return above
-}
-
-func (r *rollout) reveal() {
-	r.round++
-	order := r.order[:len(r.Seats)]
-	if r.rules.ByLot {
-		r.random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
-	} else {
-		for i := range order {
-			order[i] = (r.round - 1 + i) % len(order)
-		}
-	}
-	if r.round == r.Round+1 && r.You.NextLot != nil {
-		r.setOrder(r.You.NextLot)
-	}
-	if r.round == r.Round+1 && r.You.NextIsland != nil {
-		r.island = islandOf(r.You.NextIsland)
+// recall puts what a lookout or a scout has seen of the next round in place of the luck drawn for it.
+func (r *rollout) recall() {
+	if r.round != r.view.Round+1 {
 		return
 	}
-	r.island = island{}
-	for deck, drawn := r.Rules.Deck, 0; drawn < len(r.Island); drawn++ {
-		switch card := r.random.IntN(ruleset.DeckSize - drawn); {
-		case card < deck.Water-r.island.water:
-			r.island.water++
-		case card < deck.Water+deck.Food-r.island.water-r.island.food:
-			r.island.food++
-		case card < ruleset.DeckSize-drawn-(deck.Storm-r.island.storm):
-			r.island.boat++
-		default:
-			r.island.storm++
-		}
+	if lot := r.view.You.NextLot; lot != nil {
+		r.setOrder(r.withTheRest(lot))
+	}
+	if cards := r.view.You.NextIsland; cards != nil {
+		r.island = islandOf(cards)
 	}
 }
 
-// turnOrder lists the living in a buffer.
-func (r *rollout) turnOrder(order []int) []int {
-	for _, seat := range r.order[:len(r.Seats)] {
-		if player := &r.players[seat]; player.life > 0 {
-			order = append(order, seat)
-		}
+// finishRound plays on from the vote. Without a ballot, the viewer votes as a hard bot.
+func (r *rollout) finishRound(ballot *protocol.Move) fate {
+	ballots := r.ballots(&r.heard)
+	r.heard = calls{}
+	if ballot != nil {
+		ballots[r.me] = seatOrNobody(ballot.Expel)
 	}
-	return order
-}
-
-func (r *rollout) playRound(mine []protocol.Action) {
-	order := r.turnOrder(make([]int, 0, ruleset.MaxSeats))
-	choices := r.choices(order)
-	for _, seat := range order {
-		player := &r.players[seat]
-		actions := []protocol.Action{choices[seat], build}[:player.ability.MaxActions()]
-		if seat == r.You.Seat && mine != nil {
-			actions = mine
-		}
-		player.sabotaged = false
-		for _, action := range actions {
-			r.act(player, action)
-		}
-		if len(actions) > 1 {
-			player.spend()
-		}
+	r.countVote(&ballots)
+	if r.players[r.me].life <= 0 {
+		return expelled
 	}
-	for _, seat := range order {
-		r.players[seat].endRound(r.island.storm > 0)
-	}
-}
-
-func (r *rollout) act(player *castaway, action protocol.Action) {
-	cards, gains := &r.island.boat, &r.wood
-	switch action {
-	case water:
-		cards, gains = &r.island.water, &player.water
-	case food:
-		cards, gains = &r.island.food, &player.food
-	case build:
-		player.built++
-	case sabotage:
-		player.sabotaged = true
-		if r.wood > 0 {
-			r.wood--
-			player.built -= r.rules.SabotageCost
-			player.water += r.rules.Salvage
-			player.food += r.rules.Salvage
-		}
-		return
-	}
-	amount, ability := r.rules.Yield(player.ability, action, *cards > 0)
-	*gains += amount
-	*cards = max(*cards-1, 0)
-	if ability != "" {
-		player.spend()
-	}
-}
-
-func (c *castaway) spend() {
-	if c.ability.Once {
-		c.ability = &noAbility
-	}
-}
-
-// endRound applies the needs and the storm.
-func (c *castaway) endRound(storm bool) {
-	lost := max(1-c.water, 0) + max(1-c.food, 0)
-	c.water, c.food = max(c.water-1, 0), max(c.food-1, 0)
+	r.endRound()
 	switch {
-	case !storm:
-	case c.ability.Stormproof:
-		c.spend()
-	case c.food > c.water:
-		c.food--
-	case c.water > 0:
-		c.water--
-	default:
-		lost++
+	case r.players[r.me].life <= 0:
+		return died
+	case r.wood >= r.table.BoatWood:
+		return r.board(nil)
+	case r.round >= r.table.MaxRounds:
+		return stranded
 	}
-	if lost > 0 && c.ability.SavesLife {
-		lost--
-		c.spend()
+	return playing
+}
+
+// board has each seat name the lowest of the others. Without a ballot, the viewer does too.
+func (r *rollout) board(ballot *protocol.Move) fate {
+	var buffer [ruleset.MaxSeats]int
+	standing := r.standing(&buffer)
+	surplus := max(len(standing)-r.table.BoatSeats, 0)
+	behind := standing[len(standing)-surplus:]
+	if ballot != nil {
+		var named [ruleset.MaxSeats]int
+		for _, voter := range standing {
+			targets := ballot.Leave
+			if voter != r.me {
+				targets = lowest(standing, voter)[:surplus]
+			}
+			for _, target := range targets {
+				named[target] += r.players[voter].weight()
+			}
+		}
+		behind = r.mostNamed(&named)[:surplus]
 	}
-	c.life -= lost
+	if slices.Contains(behind, r.me) {
+		return left
+	}
+	return won
+}
+
+// lowest lists all in a standing but one seat, from the lowest up.
+func lowest(standing []int, but int) []int {
+	others := slices.DeleteFunc(slices.Clone(standing), func(seat int) bool { return seat == but })
+	slices.Reverse(others)
+	return others
+}
+
+func seatOrNobody(seat *int) int {
+	if seat == nil {
+		return nobody
+	}
+	return *seat
 }

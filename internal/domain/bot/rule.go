@@ -9,18 +9,21 @@ import (
 // is likely to be left. The figures in docs/players/contest.md depend on these weights.
 const (
 	// pace is the wood that a player adds in a round, and lastPace the same in the round that finishes the boat.
-	pace, lastPace = 0.45, 0.8
-	// drain is how much of each supply a round uses, storms included, and a life stands in for lifeAsSupply of each.
-	drain, lifeAsSupply = 1.25, 0.25
-	// A build is worth from 1 to 2, by luck, so that the bot cannot be read exactly. A sure gain of fullCard
+	pace, lastPace = 0.67, 1.05
+	// drain is how much of each supply a bot lays in for a round. A spare life stands in for lifeAsSupply of each, and
+	// being stormproof for shelterAsSupply.
+	drain, lifeAsSupply, shelterAsSupply = 1.51, 0.48, 0.4
+	// A build is worth from 1 to 1+whim, by luck, so that the bot cannot be read exactly. A sure gain of fullCard
 	// needed supplies is worth cardWorth, and up to hungerWorth more to a player who holds little.
-	fullCard, cardWorth, hungerWorth = 4, 1.3, 2.0
+	whim, fullCard, cardWorth, hungerWorth = 2.5, 3.55, 2.65, 1.6
 	// These are the chances that another player takes the card that the rule says, and that they take one anyway.
-	takesAsRuled, takesAnyway = 0.8, 0.1
+	takesAsRuled, takesAnyway = 0.96, 0.12
 	// salvageChance is the chance that the boat's wood is not gone before a saboteur's turn.
-	salvageChance = 0.5
-	// normalHorizon is the most rounds that a normal bot provides for.
-	normalHorizon = 4
+	salvageChance = 0.55
+	// The horizons are the most rounds that a bot provides for.
+	normalHorizon, hardHorizon = 4, 12
+	// The athlete adds a build to a gathering once fewer than lateRounds are left, and to anything below lastRounds.
+	lateRounds, lastRounds = 4.8, 1.5
 )
 
 // outlook is what a player expects when choosing.
@@ -30,35 +33,38 @@ type outlook struct {
 	water, food float64
 }
 
-// byRule is the bot's own choice. A second action is always a build.
-func (r *rollout) byRule() []protocol.Action {
-	choices := r.choices(r.turnOrder(nil))
-	return []protocol.Action{choices[r.You.Seat], build}[:r.You.Legal.MaxActions]
+// roundsLeft is how many more rounds so many builders are likely to need.
+func (g *model) roundsLeft(builders int) float64 {
+	if g.wood >= g.table.BoatWood {
+		return 0
+	}
+	return 1 + max(float64(g.table.BoatWood-g.wood)-lastPace*float64(builders), 0)/(pace*float64(builders))
 }
 
 // choices applies the rule to each seat in turn, and each allows for the cards that those before it will take.
-func (r *rollout) choices(order []int) (choices [ruleset.MaxSeats]protocol.Action) {
-	living := float64(len(order))
-	roundsLeft := 1 + max(float64(r.Rules.BoatWood-r.wood)-lastPace*living, 0)/(pace*living)
-	if r.Strength == protocol.Normal {
-		roundsLeft = min(roundsLeft, normalHorizon)
-	}
+func (g *model) choices(horizon float64) (choices [ruleset.MaxSeats]choice) {
+	var buffer [ruleset.MaxSeats]int
+	order := g.turnOrder(&buffer)
+	roundsLeft := min(g.roundsLeft(len(order)), horizon)
 	var luck [ruleset.MaxSeats]float64
-	for seat := range r.Seats {
+	for seat := range g.seats {
 		// Drawn for the dead too, so that one player's fate does not shift the luck of the others.
-		luck[seat] = r.random.Float64()
+		luck[seat] = g.random.Float64()
 	}
-	waterCards, foodCards := float64(r.island.water), float64(r.island.food)
+	waterCards, foodCards := float64(g.island.water), float64(g.island.food)
 	for _, seat := range order {
-		player := &r.players[seat]
-		expects := outlook{roundsLeft, 1 + luck[seat], r.gatherChance(player, waterCards), r.gatherChance(player, foodCards)}
-		if r.survives(*player, 0, 0) {
-			choices[seat] = r.bestGain(player, expects)
+		player, chosen := &g.players[seat], &choices[seat]
+		expects := outlook{roundsLeft, 1 + whim*luck[seat], g.gatherChance(player, waterCards), g.gatherChance(player, foodCards)}
+		if g.survives(*player, 0, 0) {
+			chosen.first = g.bestGain(player, expects)
 		} else {
-			choices[seat] = r.bestRescue(player, expects)
+			chosen.first = g.bestRescue(player, expects)
 		}
-		waterCards -= takeChance(choices[seat] == water)
-		foodCards -= takeChance(choices[seat] == food)
+		if player.ability.SecondAction && (chosen.first != build && roundsLeft < lateRounds || roundsLeft < lastRounds) {
+			chosen.second = build
+		}
+		waterCards -= takeChance(chosen.first == water)
+		foodCards -= takeChance(chosen.first == food)
 	}
 	return choices
 }
@@ -71,49 +77,52 @@ func takeChance(ruled bool) float64 {
 }
 
 // gatherChance counts what a forager finds as part of a card.
-func (r *rollout) gatherChance(player *castaway, cardsLeft float64) float64 {
+func (g *model) gatherChance(player *castaway, cardsLeft float64) float64 {
 	chance := min(max(cardsLeft, 0), 1)
-	return chance + (1-chance)*float64(player.ability.Forages)/float64(r.rules.SupplyCard)
+	return chance + (1-chance)*float64(player.ability.Forages)/float64(g.rules.SupplyCard)
 }
 
-func (r *rollout) bestGain(player *castaway, expects outlook) protocol.Action {
-	life := player.life
+func (g *model) bestGain(player *castaway, expects outlook) protocol.Action {
+	reserve := lifeAsSupply * float64(player.life-1)
 	if player.ability.SavesLife {
-		life++
+		reserve += lifeAsSupply
+	}
+	if player.ability.Stormproof {
+		reserve += shelterAsSupply
 	}
 	worth := func(held int) float64 {
-		short := drain*expects.roundsLeft - float64(held) - lifeAsSupply*float64(life)
-		return min(short, float64(r.rules.SupplyCard)) / fullCard * (cardWorth + hungerWorth/float64(1+held))
+		short := drain*expects.roundsLeft - float64(held) - reserve
+		return min(short, float64(g.rules.SupplyCard), fullCard) / fullCard * (cardWorth + hungerWorth/float64(1+held))
 	}
 	switch forWater, forFood := expects.water*worth(player.water), expects.food*worth(player.food); {
-	case forWater > max(forFood, expects.buildWorth):
+	case max(forWater, forFood) <= expects.buildWorth:
+		return build
+	case forWater > forFood || forWater == forFood && player.water < player.food:
 		return water
-	case forFood > expects.buildWorth:
-		return food
 	}
-	return build
+	return food
 }
 
 // bestRescue is the likeliest way through a round in which building would be fatal.
-func (r *rollout) bestRescue(player *castaway, expects outlook) protocol.Action {
+func (g *model) bestRescue(player *castaway, expects outlook) protocol.Action {
 	best, bestChance := build, 0.0
-	if salvage := r.rules.Salvage; r.wood > 0 && !player.sabotaged && r.survives(*player, salvage, salvage) {
+	if salvage := g.rules.Salvage; g.wood > 0 && g.forgivable(player, 1) && g.survives(*player, salvage, salvage) {
 		best, bestChance = sabotage, salvageChance
 	}
-	if expects.water > bestChance && r.survives(*player, r.rules.SupplyCard, 0) {
+	if expects.water > bestChance && g.survives(*player, g.rules.SupplyCard, 0) {
 		best, bestChance = water, expects.water
 	}
 	needier := expects.food == bestChance && bestChance > 0 && player.food < player.water
-	if (expects.food > bestChance || needier) && r.survives(*player, 0, r.rules.SupplyCard) {
+	if (expects.food > bestChance || needier) && g.survives(*player, 0, g.rules.SupplyCard) {
 		best = food
 	}
 	return best
 }
 
 // survives says whether a player lives through this round with some more supplies.
-func (r *rollout) survives(player castaway, moreWater, moreFood int) bool {
+func (g *model) survives(player castaway, moreWater, moreFood int) bool {
 	player.water += moreWater
 	player.food += moreFood
-	player.endRound(r.island.storm > 0)
+	player.endRound(g.island.storm > 0)
 	return player.life > 0
 }

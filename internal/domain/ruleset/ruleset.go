@@ -23,12 +23,15 @@ type Ruleset struct {
 	Salvage int
 	// SabotageCost is what such a sabotage takes from the saboteur's standing.
 	SabotageCost int
-	// ByLot draws each round's order, which also breaks ties in standing. Otherwise the order goes clockwise.
+	// ByLot draws each round's order. Otherwise the order goes clockwise.
 	ByLot bool
+	// BuildersFirst breaks a tie in standing against whoever last spent a round on something other than building.
+	// Otherwise the round's turn order breaks it.
+	BuildersFirst bool
 }
 
 // all lists the rulesets by version, from 1.
-var all = []*Ruleset{&version1, &version2}
+var all = []*Ruleset{&version1, &version2, &version3}
 
 // Newest is the highest version.
 func Newest() int { return len(all) }
@@ -49,6 +52,16 @@ func ForPreset(preset string) *Ruleset {
 		}
 	}
 	return nil
+}
+
+// Versions lists those that have a preset, oldest first.
+func Versions(preset string) (versions []int) {
+	for _, rules := range all {
+		if rules.Presets[preset] != nil {
+			versions = append(versions, rules.Version)
+		}
+	}
+	return versions
 }
 
 // Presets names the presets of all versions.

@@ -2,7 +2,7 @@ package ruleset
 
 import "hellapagos/internal/protocol"
 
-// version2 is the game for competition. docs/players/contest.md gives the reason for each change, and the figures.
+// version2 is the first contest, in which the lot breaks every tie in standing. It stays for its logs.
 var version2 = Ruleset{
 	Version: 2,
 	Presets: map[string]func(int) protocol.Rules{protocol.PresetContest: contest},

@@ -118,6 +118,7 @@ func (s *Service) sayOnce(ctx context.Context, r *room, p post) (int, error) {
 	if message, err := s.open(ctx, l); err == nil {
 		_ = s.tables.Announce(p.Game, asShownAt(&table, message))
 	}
+	s.passToBots(&table, p.Player, said)
 	return table.Version, nil
 }
 

@@ -27,12 +27,15 @@ const (
 	// A move that has not shown up in the log is sent again, less and less often.
 	firstResend = 2 * time.Second
 	lastResend  = 8 * time.Second
-	// remarkBacklog is how many phrases may wait. More are dropped: they are only colour.
-	remarkBacklog = 64
+	// remarkBacklog is how many phrases may wait. More are dropped, and no ballot depends on a bot's own.
+	remarkBacklog = 256
 )
 
 // SayFunc posts a bot's phrase to a table's chat.
 type SayFunc func(ctx context.Context, game, bot string, command protocol.Command) error
+
+// ListenFunc passes every table's calls to hear, until stop is called.
+type ListenFunc func(hear func(protocol.Call)) (stop func(), err error)
 
 // Runner plays the bots of one partition.
 type Runner struct {
@@ -40,6 +43,7 @@ type Runner struct {
 	experts *Experts
 	log     *slog.Logger
 	say     SayFunc
+	listen  ListenFunc
 	remarks chan remark
 
 	mu      sync.Mutex
@@ -51,6 +55,10 @@ type Runner struct {
 type turn struct {
 	step    int
 	pending map[int]*time.Timer
+	// voters are the bots that a call can still talk round, in a vote at a table with people.
+	voters []*job
+	// calls counts what each seat has called for in it.
+	calls [domain.MaxSeats]int
 	// bots are handed on from step to step. They begin to remember afresh under a new coordinator.
 	bots *[domain.MaxSeats]bot.Bot
 }
@@ -61,8 +69,11 @@ type remark struct {
 }
 
 // New makes a companion for one partition. It sends moves through post.
-func New(post func(bus.Command) error, say SayFunc, experts *Experts, log *slog.Logger) *Runner {
-	return &Runner{post: post, say: say, experts: experts, log: log, remarks: make(chan remark, remarkBacklog), turns: map[string]*turn{}}
+func New(post func(bus.Command) error, say SayFunc, listen ListenFunc, experts *Experts, log *slog.Logger) *Runner {
+	return &Runner{
+		post: post, say: say, listen: listen, experts: experts, log: log,
+		remarks: make(chan remark, remarkBacklog), turns: map[string]*turn{},
+	}
 }
 
 // Observe implements coordinator.Companion.
@@ -112,12 +123,16 @@ func (r *Runner) plan(state *domain.State, version int, previous *turn) *turn {
 		seen.You = view.Private(state, seat)
 		// The seed is stored nowhere. If it came from the table's, which is shown at the end, anyone
 		// could work out a bot's sealed ballot by running its code.
-		job := job{turn: t, seen: seen, seed: rand.Uint64(), withPeople: withPeople, limit: state.Deadline.Sub(state.PhaseOpenedAt) / 3}
+		job := &job{turn: t, seen: seen, seed: rand.Uint64(), withPeople: withPeople, limit: state.Deadline.Sub(state.PhaseOpenedAt) / 3}
 		switch {
 		case state.Awaits(seat):
-			r.move(job, sitter.Bot)
+			t.bots[seat].Strength = sitter.Bot
+			if withPeople && state.Phase == protocol.PhaseVote {
+				t.voters = append(t.voters, job)
+			}
+			r.move(job)
 		case state.Finished() && withPeople:
-			r.queueRemark(seen, protocol.Command{}, job.seed)
+			r.queueRemark(job, protocol.Command{})
 		}
 	}
 	return t
@@ -131,45 +146,61 @@ type job struct {
 	withPeople bool
 	// limit is the most of the phase that any wait may take.
 	limit time.Duration
+	// sent counts the moves sent, of which ballot is the last one's. thoughts counts those begun.
+	sent, thoughts int
+	ballot         protocol.Move
 }
 
-// move thinks at once, but for an expert's choice: that takes milliseconds, which the partition cannot spare.
-func (r *Runner) move(j job, strength protocol.Strength) {
+// move thinks at once, but for an expert's choice or ballot: that takes milliseconds, which the partition cannot spare.
+func (r *Runner) move(j *job) {
 	player := &j.turn.bots[j.seen.You.Seat]
-	player.Strength = strength
-	if strength != protocol.Expert || j.seen.Phase != protocol.PhaseChoose {
+	if player.Strength != protocol.Expert || j.seen.Phase == protocol.PhaseBoard {
 		r.send(j, r.think(player, j.seen, j.seed))
 		return
 	}
 	expert := *player
 	player.Strength = protocol.Hard
 	move := r.think(player, j.seen, j.seed)
+	player.Strength = protocol.Expert
+	j.thoughts++
+	thought := j.thoughts
 	go func() {
 		r.experts.try(min(expertPatience, j.limit), func() { move = r.think(&expert, j.seen, j.seed) })
 		r.mu.Lock()
 		defer r.mu.Unlock()
-		if !r.stopped && r.turns[j.seen.Game] == j.turn {
+		if !r.stopped && r.turns[j.seen.Game] == j.turn && j.thoughts == thought {
 			r.send(j, move)
 		}
 	}()
 }
 
-func (r *Runner) send(j job, move protocol.Command) {
-	if move.Type == "" {
+// send posts a bot's first move, or a ballot that differs from its last.
+func (r *Runner) send(j *job, move protocol.Command) {
+	ballot := protocol.Move{Expel: move.Expel}
+	if move.Type == "" || j.sent > 0 && ballot.Equal(j.ballot) {
 		return
 	}
 	var thinking time.Duration
 	if j.withPeople {
+		r.queueRemark(j, move)
+	}
+	if j.withPeople && j.sent == 0 {
 		thinking = min(minThinking+rand.N(maxThinking-minThinking), j.limit)
-		r.queueRemark(j.seen, move, j.seed)
 	}
 	seat := j.seen.You.Seat
-	move.ID = commandID(j.seen)
+	move.ID = j.commandID()
+	j.sent, j.ballot = j.sent+1, ballot
+	j.turn.forget(func(other int) bool { return other == seat })
 	r.schedule(j.turn, seat, bus.GameCommand(j.seen.Game, j.seen.Seats[seat].Player, protocol.Order{Command: move}), thinking)
 }
 
 // commandID is made of the step, so that it has one effect, whichever coordinator sends it and however often.
-func commandID(seen protocol.View) string { return "step-" + strconv.Itoa(seen.Step) }
+func (j *job) commandID() string {
+	if j.sent == 0 {
+		return "step-" + strconv.Itoa(j.seen.Step)
+	}
+	return "step-" + strconv.Itoa(j.seen.Step) + "-" + strconv.Itoa(j.sent)
+}
 
 func (r *Runner) schedule(t *turn, seat int, command bus.Command, after time.Duration) {
 	wait := firstResend
@@ -190,6 +221,12 @@ func (r *Runner) schedule(t *turn, seat int, command bus.Command, after time.Dur
 
 // Run implements coordinator.Companion.
 func (r *Runner) Run(ctx context.Context) error {
+	stopListening, err := r.listen(r.Hear)
+	if err != nil {
+		r.stop()
+		return err
+	}
+	defer stopListening()
 	for {
 		select {
 		case one := <-r.remarks:

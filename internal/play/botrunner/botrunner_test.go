@@ -34,7 +34,7 @@ func newBotTable(t *testing.T, strength protocol.Strength, expertsAtOnce int) *b
 		table.posted <- command
 		return nil
 	}
-	table.runner = botrunner.New(post, nil, botrunner.NewExperts(expertsAtOnce), slog.New(slog.DiscardHandler))
+	table.runner = botrunner.New(post, nil, nil, botrunner.NewExperts(expertsAtOnce), slog.New(slog.DiscardHandler))
 	return table
 }
 

@@ -31,15 +31,20 @@ func defaultMove(seen protocol.View) protocol.Command {
 	}
 }
 
-// queueRemark has a bot say something about its move, now and then.
-func (r *Runner) queueRemark(seen protocol.View, move protocol.Command, seed uint64) {
+// queueRemark has a bot say something about its move now and then, and always that it has been talked round.
+func (r *Runner) queueRemark(j *job, move protocol.Command) {
+	seen := j.seen
 	defer func() {
 		if cause := recover(); cause != nil {
 			r.log.Error("a bot's remark failed", "game", seen.Game, "seat", seen.You.Seat, "panic", cause)
 		}
 	}()
-	if command, speaks := bot.Remark(seen, move, seed); speaks {
-		command.ID = commandID(seen)
+	command, speaks := bot.Remark(seen, move, j.seed)
+	if j.sent > 0 {
+		command, speaks = bot.Announce(seen, move.Expel), true
+	}
+	if speaks {
+		command.ID = j.commandID()
 		select {
 		case r.remarks <- remark{seen.Game, seen.Seats[seen.You.Seat].Player, command}:
 		default:

@@ -20,6 +20,7 @@ func TestAWrongLotIsRefusedWithItsCause(t *testing.T) {
 		{contest, `[0, 1, 2, -7]`, `each of the living seats`},
 		{``, `[0, 1, 2]`, `the preset rulebook draws no lots`},
 		{seed, `[0, 1, 2]`, `round 1, lot: the seed gives`},
+		{contest + `"rules_version": 1,`, `null`, `the preset contest has the versions [2 3], not 1`},
 		{contest + `"seed": "abc",`, `null`, `a seed is 64 hex digits`},
 		{seed + `"entropy": ["a"],`, `null`, `1 entries for 3 players`},
 	} {

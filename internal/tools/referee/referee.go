@@ -44,7 +44,9 @@ func Play(data []byte) ([]byte, error) {
 			played.Rounds = append(played.Rounds, roundResult{line.Round, *line.Wood, line.Seats, lot})
 		}
 	})
-	if _, err := state.Submit(domain.SeatRequest(script.table())); err != nil {
+	seating := domain.SeatRequest(script.table())
+	seating.RulesVersion = script.RulesVersion
+	if _, err := state.Submit(seating); err != nil {
 		return nil, errors.New(protocol.AsRefusal(err).Detail)
 	}
 	for i, round := range script.rounds {

@@ -23,6 +23,8 @@ type scenario struct {
 	Options protocol.Options     `json:"options"`
 	Dealt   []protocol.Character `json:"characters"`
 	Hidden  protocol.Character   `json:"hidden"`
+	// RulesVersion is the preset's first unless given, so that a newer version changes no file's result.
+	RulesVersion int `json:"rules_version"`
 	// Seed and Entropy, if given, are what the lots come from.
 	Seed    string   `json:"seed"`
 	Entropy []string `json:"entropy"`
@@ -55,6 +57,11 @@ func read(data []byte) (*scenario, error) {
 	s.Preset = cmp.Or(s.Preset, protocol.PresetRulebook)
 	if err := domain.CheckSettings(protocol.Settings{Preset: s.Preset}); err != nil {
 		return nil, errors.New(protocol.AsRefusal(err).Detail)
+	}
+	versions := ruleset.Versions(s.Preset)
+	s.RulesVersion = cmp.Or(s.RulesVersion, versions[0])
+	if !slices.Contains(versions, s.RulesVersion) {
+		return nil, fmt.Errorf("rules_version: the preset %s has the versions %v, not %d", s.Preset, versions, s.RulesVersion)
 	}
 	if err := s.checkCharacters(); err != nil {
 		return nil, err

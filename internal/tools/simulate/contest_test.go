@@ -15,12 +15,18 @@ import (
 )
 
 // contestSeed is one that neither the preset nor the bots were tuned on.
-const contestSeed = 2027
+const contestSeed = 31_415
 
-// amongFour plays the contest at five seats, with one player among four others.
-func amongFour(tb testing.TB, games int, one, others protocol.Strength) (report *simulate.Report, lead float64) {
-	report = contest(tb, games, 5, one, others, others, others, others)
-	return report, 100 * (report.ByStrength[one].Rate() - report.ByStrength[others].Rate())
+const expertVotesNo, allies protocol.Strength = "expert-votes-no", "spoiler-allies"
+
+// amongHardBots plays the contest at five seats, with one player of a strategy, or two allies.
+func amongHardBots(tb testing.TB, games int, strategy protocol.Strength) (report *simulate.Report, lead float64) {
+	seats := []protocol.Strength{strategy, protocol.Hard, protocol.Hard, protocol.Hard, protocol.Hard}
+	if strategy == allies {
+		seats[1] = allies
+	}
+	report = contest(tb, games, len(seats), seats...)
+	return report, 100 * (report.ByStrength[strategy].Rate() - report.ByStrength[protocol.Hard].Rate())
 }
 
 func contest(tb testing.TB, games, seats int, strengths ...protocol.Strength) *simulate.Report {
@@ -31,23 +37,38 @@ func contest(tb testing.TB, games, seats int, strengths ...protocol.Strength) *s
 	return report
 }
 
-func scripts() []protocol.Strength { return simulate.Strategies()[len(protocol.Strengths):] }
+func scripts() []protocol.Strength {
+	return slices.DeleteFunc(simulate.Strategies()[len(protocol.Strengths):], func(script protocol.Strength) bool { return script == expertVotesNo })
+}
+
+func percent(part, whole int) float64 { return 100 * float64(part) / float64(whole) }
+
+func TestHardBotsExpelAndPlayFillsTheBoat(t *testing.T) {
+	report := contest(t, 300, 5, protocol.Hard)
+	assert.InDelta(t, 50, percent(report.Expulsions, report.Games), 20)
+	assert.Less(t, percent(report.BoardingsByLuck, report.Boardings), 25.0)
+	assert.Positive(t, report.BoardingsByLuck)
+}
+
+func TestNormalBotsSailFromALargeTable(t *testing.T) {
+	assert.GreaterOrEqual(t, contest(t, 50, 10, protocol.Normal).Endings[protocol.Sailed], 45)
+}
 
 func TestThoughtlessStrategiesLoseTheContest(t *testing.T) {
 	for _, script := range scripts() {
-		_, lead := amongFour(t, 30, script, protocol.Hard)
+		_, lead := amongHardBots(t, 80, script)
 		assert.Negative(t, lead, script)
 	}
 }
 
 func TestAnExpertBeatsHardBotsAndRepeatsItself(t *testing.T) {
-	_, lead := amongFour(t, 20, protocol.Expert, protocol.Hard)
+	_, lead := amongHardBots(t, 10, protocol.Expert)
 	assert.Positive(t, lead)
 	assert.Equal(t, contest(t, 2, 3, protocol.Expert, protocol.Hard), contest(t, 2, 3, protocol.Expert, protocol.Hard))
 }
 
 func TestATallyHasWilsonsInterval(t *testing.T) {
-	report, _ := amongFour(t, 10, "always-sabotage", protocol.Hard)
+	report, _ := amongHardBots(t, 10, "always-sabotage")
 	tally := report.ByStrength["always-sabotage"]
 	require.Zero(t, tally.Won)
 	assert.InDelta(t, 0, tally.Low, 1e-9)
@@ -62,52 +83,73 @@ func spread(tallies []*simulate.Tally) float64 {
 	return most / least
 }
 
-// BenchmarkContestFairness gives the table in docs/players/contest.md, and fails if a limit is passed.
+// BenchmarkContestFairness gives the first table in docs/players/contest.md, and fails if a limit is passed.
 func BenchmarkContestFairness(b *testing.B) {
-	limits := map[int]float64{5: 1.15, 6: 1.15, 8: 1.25}
-	for _, strength := range []protocol.Strength{protocol.Hard, protocol.Normal} {
-		for seats := 3; seats <= 10; seats++ {
-			b.Run(string(strength)+"/"+strconv.Itoa(seats), func(b *testing.B) {
-				report := contest(b, 15_000, seats, strength)
-				var bySeat []*simulate.Tally
-				for i := range report.BySeat {
-					bySeat = append(bySeat, &report.BySeat[i])
-				}
-				characters := spread(slices.Collect(maps.Values(report.ByCharacter)))
-				noWinner := 100 - 100*float64(report.Endings[protocol.Sailed])/float64(report.Games)
-				b.ReportMetric(characters, "characters")
-				b.ReportMetric(spread(bySeat), "seats")
-				b.ReportMetric(float64(report.MedianRounds), "rounds")
-				b.ReportMetric(noWinner, "%no-winner")
-				if limit, limited := limits[seats]; limited && strength == protocol.Hard {
-					assert.LessOrEqual(b, characters, limit)
-					assert.LessOrEqual(b, spread(bySeat), 1.05)
-					assert.Less(b, noWinner, 10.0)
-				}
-			})
-		}
-	}
-}
-
-// BenchmarkContestSkill seats each strategy among four hard bots.
-func BenchmarkContestSkill(b *testing.B) {
-	for _, strategy := range slices.Concat([]protocol.Strength{protocol.Expert, protocol.Normal, protocol.Easy}, scripts()) {
-		b.Run(string(strategy), func(b *testing.B) {
-			began := time.Now()
-			report, lead := amongFour(b, 2000, strategy, protocol.Hard)
-			b.ReportMetric(100*report.ByStrength[strategy].Rate(), "%won")
-			b.ReportMetric(lead, "lead")
-			switch strategy {
-			case protocol.Expert:
-				assert.GreaterOrEqual(b, lead, 10.0)
-				reportActions(b, report.Actions[strategy], time.Since(began))
-			case protocol.Normal, protocol.Easy:
-				assert.Negative(b, lead)
-			default:
-				assert.LessOrEqual(b, lead, -12.0)
+	limits := map[int]float64{5: 1.10, 6: 1.10, 8: 1.15, 10: 1.20}
+	for _, seats := range []int{5, 6, 8, 10, 3, 4, 7, 9} {
+		b.Run(strconv.Itoa(seats), func(b *testing.B) {
+			limit, limited := limits[seats]
+			games := 10_000
+			if limited {
+				games = 30_000
+			}
+			report, normal := contest(b, games, seats, protocol.Hard), contest(b, 2000, seats, protocol.Normal)
+			var bySeat []*simulate.Tally
+			for i := range report.BySeat {
+				bySeat = append(bySeat, &report.BySeat[i])
+			}
+			characters := spread(slices.Collect(maps.Values(report.ByCharacter)))
+			expulsions, byLuck := percent(report.Expulsions, report.Games), percent(report.BoardingsByLuck, report.Boardings)
+			b.ReportMetric(characters, "characters")
+			b.ReportMetric(spread(bySeat), "seats")
+			b.ReportMetric(float64(report.MedianRounds), "rounds")
+			b.ReportMetric(expulsions, "%expulsion")
+			b.ReportMetric(byLuck, "%by-lot")
+			b.ReportMetric(noWinner(report), "%no-winner")
+			b.ReportMetric(noWinner(normal), "%no-winner-normal")
+			if limited {
+				assert.LessOrEqual(b, characters, limit)
+				assert.LessOrEqual(b, spread(bySeat), 1.05)
+				assert.LessOrEqual(b, byLuck, 25.0)
+				assert.LessOrEqual(b, max(noWinner(report), noWinner(normal)), 10.0)
+			}
+			if seats == 5 {
+				assert.InDelta(b, 50, expulsions, 20)
 			}
 		})
 	}
+}
+
+func noWinner(report *simulate.Report) float64 {
+	return 100 - percent(report.Endings[protocol.Sailed], report.Games)
+}
+
+// BenchmarkContestSkill seats each weaker bot and each script among hard bots.
+func BenchmarkContestSkill(b *testing.B) {
+	for _, strategy := range slices.Concat([]protocol.Strength{protocol.Normal, protocol.Easy}, scripts()) {
+		b.Run(string(strategy), func(b *testing.B) {
+			report, lead := amongHardBots(b, 4000, strategy)
+			b.ReportMetric(100*report.ByStrength[strategy].Rate(), "%won")
+			b.ReportMetric(lead, "lead")
+			assert.LessOrEqual(b, lead, -10.0)
+		})
+	}
+}
+
+// BenchmarkContestExpert plays the same deals with an expert who weighs its ballots, and with one who always votes no.
+func BenchmarkContestExpert(b *testing.B) {
+	const games = 1000
+	began := time.Now()
+	report, lead := amongHardBots(b, games, protocol.Expert)
+	reportActions(b, report.Actions[protocol.Expert], time.Since(began))
+	meek, meekLead := amongHardBots(b, games, expertVotesNo)
+	won, meekWon := 100*report.ByStrength[protocol.Expert].Rate(), 100*meek.ByStrength[expertVotesNo].Rate()
+	b.ReportMetric(won, "%won")
+	b.ReportMetric(lead, "lead")
+	b.ReportMetric(meekWon, "%won-voting-no")
+	b.ReportMetric(meekLead, "lead-voting-no")
+	assert.GreaterOrEqual(b, lead, 10.0)
+	assert.GreaterOrEqual(b, won-meekWon, 5.0)
 }
 
 func reportActions(b *testing.B, counts map[protocol.Action]int, took time.Duration) {

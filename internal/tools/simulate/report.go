@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"hellapagos/internal/domain"
 	"hellapagos/internal/protocol"
 )
 
@@ -23,6 +24,11 @@ type Report struct {
 	BySeat      []Tally                       `json:"by_seat"`
 
 	MedianRounds int `json:"median_rounds"`
+	// Expulsions counts the games that had one. Boardings counts the boarding votes, and BoardingsByLuck those in which
+	// only the lot or the turn order put the last to board above the first to be left.
+	Expulsions      int `json:"games_with_expulsion"`
+	Boardings       int `json:"boardings"`
+	BoardingsByLuck int `json:"boardings_by_luck"`
 	// Actions counts what each strength chose.
 	Actions map[protocol.Strength]map[protocol.Action]int `json:"actions"`
 
@@ -55,6 +61,7 @@ func (r *Report) add(state game) {
 	r.Rounds += state.Round
 	r.Endings[state.Ending]++
 	r.lengths[state.Round]++
+	r.addVotes(state.State)
 	for i, seat := range state.Seats {
 		player := state.seats[i]
 		if r.Actions[player.strategy] == nil {
@@ -66,6 +73,26 @@ func (r *Report) add(state game) {
 		for _, tally := range []*Tally{tallyOf(r.ByStrength, player.strategy), tallyOf(r.ByCharacter, player.dealt), &r.BySeat[i]} {
 			tally.add(seat.Status == protocol.Boarded)
 		}
+	}
+}
+
+func (r *Report) addVotes(state *domain.State) {
+	expelled, left, byLuck := false, false, false
+	for i, seat := range state.Seats {
+		expelled = expelled || seat.Status == protocol.Expelled
+		if state.Ending == protocol.Sailed && seat.Status == protocol.Left {
+			left = true
+			byLuck = byLuck || slices.ContainsFunc(state.Winners(), func(winner int) bool { return state.CompareMerit(winner, i) == 0 })
+		}
+	}
+	if expelled {
+		r.Expulsions++
+	}
+	if left {
+		r.Boardings++
+	}
+	if byLuck {
+		r.BoardingsByLuck++
 	}
 }
 
@@ -99,6 +126,7 @@ func (r *Report) String() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%d games, %.1f rounds each on average (median %d): %d sailed, %d perished, %d stranded\n",
 		r.Games, float64(r.Rounds)/float64(r.Games), r.MedianRounds, r.Endings[protocol.Sailed], r.Endings[protocol.Perished], r.Endings[protocol.Stranded])
+	fmt.Fprintf(&text, "%d had an expulsion, and %d a boarding vote, of which luck settled %d\n", r.Expulsions, r.Boardings, r.BoardingsByLuck)
 	text.WriteString(heading("strength"))
 	for _, strength := range Strategies() {
 		text.WriteString(row(string(strength), r.ByStrength[strength]))

@@ -2,6 +2,7 @@
 package simulate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -88,6 +89,8 @@ type player struct {
 	// dealt is the character before any swap.
 	dealt   protocol.Character
 	actions []protocol.Action
+	// allies are the seats that play the same strategy.
+	allies []int
 }
 
 // play draws all of a game's luck from the plan's seed and the game's number, so the order of games does not matter.
@@ -115,8 +118,8 @@ func (p Plan) deal(number int, random *rand.Rand) (game, error) {
 		id, strategy := strconv.Itoa(i), p.Strengths[(number*p.Seats+i)%len(p.Strengths)]
 		table.Seated = append(table.Seated, protocol.Sitter{Player: id})
 		players[id] = &player{strategy: strategy, bot: bot.Bot{Strength: strategy}}
-		if _, scripted := scripts[strategy]; scripted {
-			players[id].bot.Strength = protocol.Hard
+		if script, scripted := scripts[strategy]; scripted {
+			players[id].bot.Strength = cmp.Or(script.otherwise, protocol.Hard)
 		}
 	}
 	g := game{State: domain.New("simulation")}
@@ -125,13 +128,20 @@ func (p Plan) deal(number int, random *rand.Rand) (game, error) {
 		players[seat.Player].dealt = seat.Character
 		g.seats = append(g.seats, players[seat.Player])
 	}
+	for _, one := range g.seats {
+		for seat, other := range g.seats {
+			if other.strategy == one.strategy {
+				one.allies = append(one.allies, seat)
+			}
+		}
+	}
 	return g, err
 }
 
 func (p *player) move(seen protocol.View, seed uint64) protocol.Command {
 	move, _ := p.bot.Move(seen, seed)
 	if script, scripted := scripts[p.strategy]; scripted {
-		script.overrule(&seen, &move)
+		script.overrule(&seen, &move, p.allies)
 	}
 	p.actions = append(p.actions, move.Actions...)
 	return move

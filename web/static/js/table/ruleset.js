@@ -11,15 +11,22 @@ export const CONTEST_VERSION = 2;
 const CONTEST = { boat: 'boat', lots: 'star', cards: 'food', sabotage: 'sabotage', abilities: 'storm', water: 'water' };
 
 /**
- * A message under a ruleset: `area.2.name` for version 2 if there is one, and otherwise `area.name`.
+ * The newest of `area.3.name` and `area.2.name` that a version has reached.
+ * @type {(version: number | undefined, key: string) => string | undefined}
+ */
+function versioned(version = 1, key) {
+  if (version < 2) return undefined;
+  const own = key.replace('.', `.${version}.`);
+  return has(own) ? own : versioned(version - 1, key);
+}
+
+/**
+ * A message under a ruleset, or the plain one if no version has changed it.
  * @param {number | undefined} version
  * @param {string} key
  * @param {Record<string, string | number>} [values]
  */
-export function ruleText(version, key, values) {
-  const own = key.replace('.', `.${version}.`);
-  return t(has(own) ? own : key, values);
-}
+export const ruleText = (version, key, values) => t(versioned(version, key) ?? key, values);
 
 /**
  * All that a character's card says: its ability, and how its supplies differ.
@@ -27,8 +34,8 @@ export function ruleText(version, key, values) {
  * @param {string | undefined} character
  */
 export function cardText(version, character) {
-  const [ability, start] = [ruleText(version, `ability.${character}`), `start.${version}.${character}`];
-  return has(start) ? `${ability} ${t(start)}` : ability;
+  const [ability, start] = [ruleText(version, `ability.${character}`), versioned(version, `start.${character}`)];
+  return start ? `${ability} ${t(start)}` : ability;
 }
 
 export const contestDifferences = () =>

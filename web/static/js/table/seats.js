@@ -55,10 +55,12 @@ function createTile(number, onSeat) {
       .join(' ');
     const moved = seat.moved && view.phase !== 'over';
     const turn = view.phase === 'choose' ? (view.order ?? []).indexOf(number) + 1 : 0;
-    redraw(face, [seat.character, moved, turn], () => [
+    const place = view.phase === 'vote' || view.phase === 'board' ? (view.standing ?? []).indexOf(number) + 1 : 0;
+    redraw(face, [seat.character, moved, turn, place], () => [
       portrait(seat.character),
       moved && movedMark(),
-      turn > 0 && turnMark(turn),
+      turn > 0 && badge(turn, t('seat.turn', { turn })),
+      place > 0 && placeBadge(place, view.rules.boat_seats),
     ]);
     element.style.setProperty('--longest-word', String(longestWord(nameOf(seat))));
     redraw(label, [nameOf(seat), caption(seat), mine], () => [
@@ -99,13 +101,15 @@ function secretMove(move, seats) {
 /** An overlay gives a wider tile to a name that can't be wrapped. @param {string} name */
 const longestWord = (name) => Math.max(...name.split(/[\s-]/).map((word) => word.length));
 
-/** @param {number} turn */
-const turnMark = (turn) =>
-  h(
-    'span',
-    { class: 'turn', role: 'img', 'aria-label': t('seat.turn', { turn }), title: t('seat.turn', { turn }) },
-    num(turn),
-  );
+/** @type {(number: number, label: string, kind?: string) => HTMLElement} */
+const badge = (number, label, kind) =>
+  h('span', { class: ['turn', kind], role: 'img', 'aria-label': label, title: label }, num(number));
+
+/** @type {(place: number, boatSeats: number) => HTMLElement} */
+function placeBadge(place, boatSeats) {
+  const kind = place <= boatSeats ? 'inside' : 'outside';
+  return badge(place, t(`seat.place_${kind}`, { place }), kind);
+}
 
 const movedMark = () => h('span', { class: 'moved', role: 'img', 'aria-label': t('seat.moved') }, icon('check'));
 

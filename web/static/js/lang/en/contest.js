@@ -1,10 +1,10 @@
 const MORE_WATER = 'Starts with 1 more water.';
 
-/** The contest preset. A key with a 2 in it takes the place of the plain one at a table of ruleset 2. */
+/** The contest preset. A key with a number in it takes the place of the plain one from that ruleset on. */
 export default {
   'contest.title': 'How the contest differs',
-  'contest.boat': 'The boat seats half the table, rounded up, and needs 4 wood a player.',
-  'contest.lots': 'Each round’s turn order is drawn by lot. It also breaks ties between those who built alike.',
+  'contest.boat': 'The boat seats half the table, rounded up, and needs 4 wood a player within 20 rounds.',
+  'contest.lots': 'Turn order is drawn by lot. Of two who built alike, the last to skip building stands lower.',
   'contest.cards': 'You start with 3 water and 3 food. A water or food card gives 4.',
   'contest.sabotage': 'A sabotage that removes wood gives you 2 water and 2 food, and doesn’t lower what you built.',
   'contest.abilities':
@@ -13,7 +13,7 @@ export default {
     'The athlete starts with 3 less water. The elder, forager, carpenter, lookout, scout and diplomat start with 1 more.',
   'contest.next_turn': 'Your turn: {turn} of {living}',
 
-  'preset.contest': 'Contest: about 8 rounds, half can win',
+  'preset.contest': 'Contest: about 9 rounds, half can win',
   'tour.preset.contest': 'Contest',
   'tour.strength.expert': 'Expert',
 
@@ -36,6 +36,9 @@ export default {
   'rules.2.ties_text':
     'A tie between names goes against whoever built least, then whoever is later in this round’s lot.',
   'story.2.tied': '{names} tied. A tie goes against whoever built least, then whoever is later in the lot.',
+  'rules.3.ties_text':
+    'A tie between names goes against whoever built least, then whoever last skipped building. If they built in all the same rounds, the first round’s lot decides.',
+  'story.3.tied': '{names} tied. A tie goes against whoever built least, then whoever last skipped building.',
   'story.lot': 'The lot for round {round}: {names}.',
   'story.salvaged': 'They salvage {amount} water and {amount} food.',
   'story.more_water': 'They gain {amount} water.',

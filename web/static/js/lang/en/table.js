@@ -13,6 +13,8 @@ export default {
   'seat.you': 'You',
   'seat.host': 'Host',
   'seat.away': 'Away',
+  'seat.place_inside': 'Standing {place}: within the boat’s seats',
+  'seat.place_outside': 'Standing {place}: outside the boat’s seats',
   'seat.turn': 'Turn {turn}',
   'seat.moved': 'Has moved',
   'seat.spent': 'Used',

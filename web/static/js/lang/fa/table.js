@@ -13,6 +13,8 @@ export default {
   'seat.you': 'شما',
   'seat.host': 'میزبان',
   'seat.away': 'غایب',
+  'seat.place_inside': 'رتبهٔ {place}: در ظرفیت قایق',
+  'seat.place_outside': 'رتبهٔ {place}: بیرون از ظرفیت قایق',
   'seat.turn': 'نوبت {turn}',
   'seat.moved': 'حرکت کرده است',
   'seat.spent': 'مصرف شد',
