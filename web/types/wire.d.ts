@@ -15,6 +15,8 @@ declare namespace Wire {
   type Settings = Schemas['Settings'];
   type Origin = Schemas['Origin'];
   type Message = Schemas['Message'];
+  type Review = Schemas['ReviewReport'];
+  type Decision = Schemas['ReviewDecision'];
   type Table = Schemas['TablesCall'];
 
   type Player = Schemas['PlayerIdentity'];

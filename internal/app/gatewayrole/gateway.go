@@ -24,6 +24,7 @@ import (
 	"hellapagos/internal/play/mytables"
 	"hellapagos/internal/play/publictables"
 	"hellapagos/internal/play/quickmatch"
+	"hellapagos/internal/play/reviews"
 	"hellapagos/internal/play/rounds"
 	"hellapagos/internal/play/tables"
 	"hellapagos/internal/tournament/api"
@@ -94,6 +95,7 @@ func Add(p *app.Process, listener net.Listener, flags HTTPFlags) error {
 	rounds.Mount(role)
 	p.Go(mytables.Mount(role).Run)
 	archive.Mount(role)
+	reviews.Mount(role)
 	api.Mount(role, config.PublicURL, provider.Issuer != "")
 	role.Page = web.WithPreviews(role.Page, api.Previews(p.Bus, config.PublicURL))
 	live.Mount(role)

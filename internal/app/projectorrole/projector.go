@@ -27,6 +27,7 @@ import (
 	"hellapagos/internal/play/mytables"
 	"hellapagos/internal/play/presence"
 	"hellapagos/internal/play/publictables"
+	"hellapagos/internal/play/reviews"
 	"hellapagos/internal/play/rounds"
 	"hellapagos/internal/play/views"
 	"hellapagos/internal/tournament/broadcast"
@@ -118,6 +119,9 @@ func Add(p *app.Process, now func() time.Time) (*projector.Projector, error) {
 		})
 	})
 
+	reviewer := reviews.New(p.Bus)
+	p.Go(reviewer.Run)
+
 	role := &projector.Projector{
 		Bus: p.Bus, Telemetry: p.Telemetry, Kinds: app.Kinds(),
 		Subscribers: []func(*projector.Partition) projector.Subscriber{
@@ -130,7 +134,7 @@ func Add(p *app.Process, now func() time.Time) (*projector.Projector, error) {
 			mytables.NewIndex, mygames.NewLive,
 		},
 		Workers: []projector.Worker{
-			rounds.Serve, presence.Serve, serveTournaments, keep(p, listing.Index(stores.Texts)), keep(p, moderation.Index),
+			rounds.Serve, presence.Serve, reviewer.Serve, serveTournaments, keep(p, listing.Index(stores.Texts)), keep(p, moderation.Index),
 			func(ctx context.Context, partition *projector.Partition) error {
 				return season.New(p.Bus, p.Players).Run(ctx, partition.Number)
 			},

@@ -11,6 +11,11 @@ operations:
       For those who sat at the table, and for anyone if it was public or its tournament has `chat_on_air`. Others get no messages.
       Muted, hidden and erased players' lines are left out, so a page may be short and still have a `next`.
     errors: *finished
+  get-review:
+    description: >-
+      Each chance comes from games played on from what the seat knew then, with hard bots in every seat. A sealed table's ballots are
+      left out. The first request for a seat takes a second or two, and counts for a limit of 30 at once and then one a minute.
+    errors: *finished
   get-record:
     description: One JSON object a line, each chained to the last by its hash. It reveals the seed, so anyone can check the deal and the result.
     errors: *finished

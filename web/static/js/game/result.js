@@ -32,6 +32,13 @@ export function result(view) {
       { class: 'row' },
       onward,
       h('a', { class: 'button grow', href: `/g/${view.game}/replay` }, icon('play'), t('result.replay')),
+      view.you &&
+        view.round > 0 &&
+        h(
+          'a',
+          { class: 'button grow', href: `/g/${view.game}/replay?seat=${view.you.seat}#review` },
+          t('review.title'),
+        ),
       view.you && tournament && keepOffer(true),
     ),
     view.you && !tournament && keepOffer(),

@@ -12,6 +12,7 @@ import moderation from './en/moderation.js';
 import playing from './en/playing.js';
 import ratings from './en/ratings.js';
 import reasons from './en/reasons.js';
+import review from './en/review.js';
 import rules from './en/rules.js';
 import shell from './en/shell.js';
 import table from './en/table.js';
@@ -37,6 +38,7 @@ export default {
   ...playing,
   ...ratings,
   ...reasons,
+  ...review,
   ...rules,
   ...shell,
   ...table,

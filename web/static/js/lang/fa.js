@@ -12,6 +12,7 @@ import moderation from './fa/moderation.js';
 import playing from './fa/playing.js';
 import ratings from './fa/ratings.js';
 import reasons from './fa/reasons.js';
+import review from './fa/review.js';
 import rules from './fa/rules.js';
 import shell from './fa/shell.js';
 import table from './fa/table.js';
@@ -37,6 +38,7 @@ export default {
   ...playing,
   ...ratings,
   ...reasons,
+  ...review,
   ...rules,
   ...shell,
   ...table,

@@ -3,6 +3,8 @@ import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { setTitle } from '../lib/router.js';
 import { field, messagePage, showError } from '../lib/ui.js';
+import { createReview } from '../review/panel.js';
+import { retryPanel } from '../review/retry.js';
 import { nameOf } from '../table/names.js';
 import { createTable } from '../table/table.js';
 import { linkButton, panel, tableName } from '../tournament/parts.js';
@@ -55,6 +57,9 @@ export async function mount(root, context) {
   const table = createTable({ signal, clock: false, suspense: true, onRest: controls.rest });
   const [secrets, link, turning, talk] = [h('div', { class: 'stack' }), h('div'), h('div'), h('div')];
   const spoken = h('p', { class: 'sr-only', role: 'status' });
+  const review = createReview(last, { go, retry, signal });
+  const retrying = h('div');
+  const screen = h('div', { class: 'watch-screen' }, table.element);
   let addressing = 0;
   signal.addEventListener('abort', () => clearTimeout(addressing));
 
@@ -74,6 +79,8 @@ export async function mount(root, context) {
     const said = chat.filter((message) => view.phase === 'over' || Date.parse(message.at) <= Date.parse(at));
     fill(talk, talkLog(said, view.seats));
     charts.show(view);
+    review.show(view.step);
+    fill(retrying);
     const address = new URL(location.href);
     address.searchParams.set('seat', eye);
     address.searchParams.set('step', String(view.step));
@@ -82,14 +89,44 @@ export async function mount(root, context) {
     addressing = setTimeout(() => history.replaceState(null, '', address), ADDRESS_MS);
   }
 
-  eyes.addEventListener('change', async () => {
-    const wanted = eyes.value;
+  /** @param {number} step */
+  function go(step) {
+    controls.stop();
+    show(
+      moments.findIndex(({ view }) => view.step === step),
+      false,
+    );
+    screen.scrollIntoView();
+  }
+
+  /**
+   * Goes back to a move, and shows only what its seat knew.
+   * @type {(seat: number, move: Wire.Decision) => Promise<void>}
+   */
+  async function retry(seat, move) {
+    eyes.value = String(seat);
+    if (eye !== eyes.value) await changeEye();
+    if (eye !== String(seat)) return;
+    go(move.step);
+    const question = retryPanel(move, last.seats, () => (fill(retrying), review.element.scrollIntoView()));
+    fill(retrying, question);
+    question.focus({ preventScroll: true });
+    question.scrollIntoView({ block: 'end' });
+  }
+
+  /** The seat that is looked through, or else the viewer's own. */
+  const reviewed = () => (/^\d/.test(eye) ? Number(eye) : last.you?.seat);
+
+  async function changeEye() {
+    const [wanted, before] = [eyes.value, reviewed()];
     const loaded = await load().catch(showError);
-    if (wanted !== eyes.value) return;
+    if (wanted !== eyes.value || signal.aborted) return;
     if (loaded) [eye, moments] = [wanted, loaded];
     eyes.value = eye;
-    if (!signal.aborted) show(index, false);
-  });
+    show(index, false);
+    if (reviewed() !== before) void review.load(reviewed());
+  }
+  eyes.addEventListener('change', changeEye);
 
   const origin = last.origin?.tournament && h('a', { href: `/t/${last.origin.tournament}` }, tableName(last.origin));
   fill(
@@ -107,9 +144,11 @@ export async function mount(root, context) {
         'div',
         { class: 'stack tight' },
         controls.element,
-        h('div', { class: 'watch-screen' }, table.element),
+        screen,
+        retrying,
         h('p', { class: 'replay-keys muted small' }, t('replay.keys')),
         spoken,
+        review.element,
         panel(t('replay.turns'), turning),
       ),
       h(
@@ -123,6 +162,8 @@ export async function mount(root, context) {
     ),
   );
   show(index, false);
+  const wantsReview = location.hash === '#review';
+  void review.load(reviewed()).then(() => wantsReview && review.element.scrollIntoView());
 }
 
 /**

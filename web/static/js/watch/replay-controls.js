@@ -79,5 +79,6 @@ export function createControls(total, marked, onGo, signal) {
   document.addEventListener('keydown', onKey, { signal });
   signal.addEventListener('abort', () => clearTimeout(timer));
   setPlaying(false);
-  return { element: h('div', { class: 'replay-controls row' }, previous, play, next, track, position), show, rest };
+  const element = h('div', { class: 'replay-controls row' }, previous, play, next, track, position);
+  return { element, show, rest, stop: () => setPlaying(false) };
 }
