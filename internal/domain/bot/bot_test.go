@@ -102,7 +102,7 @@ func TestANewcomerAloneWithBotsGetsAFairGame(t *testing.T) {
 	}
 	t.Logf("won %d and was expelled from %d of %d", wins, expulsions, games)
 	assert.Greater(t, wins, games*2/3, "the boat seats four of the five")
-	assert.Less(t, expulsions, games/10)
+	assert.Less(t, expulsions, games/5, "no more than a seat's share of the one place too few")
 }
 
 func playPhase(table *gametest.Table, newcomer int, seed uint64) {

@@ -15,8 +15,9 @@ const (
 	minGain, minGainOnCall = 0.027, 0.01
 	// anyGain lets every seat back a motion.
 	anyGain = -1
-	// voteHorizon is the most rounds from sailing at which the boat can spare a builder.
-	voteHorizon = 4.5
+	// voteHorizon is the most rounds from sailing at which the boat can spare a builder. A table of up to smallTable
+	// seats misses one more.
+	voteHorizon, smallTable, smallTableHorizon = 4.5, 4, 2
 )
 
 // seatSet has a bit for each seat.
@@ -89,7 +90,8 @@ type debate struct {
 func (d *debate) settle() (best motion) {
 	d.now = d.chances(nobody)
 	runners, seats := d.ranked[:d.runners], d.table.BoatSeats
-	canSpare := d.roundsLeft(len(d.voters)) <= voteHorizon
+	rounds := d.roundsLeft(len(d.voters))
+	canSpare := rounds <= smallTableHorizon || rounds <= voteHorizon && d.seats > smallTable
 	propose := func(target int) {
 		// A vote against the diplomat costs no builder, and opens the way for a later one.
 		margin, immune := minGain, d.players[target].ability.Immune
@@ -146,6 +148,10 @@ func (d *debate) mayCarry(m *motion) bool {
 		}
 	}
 	last := len(d.voters) - 1
+	// Among four voters with the elder, what follows shields all but the lowest and the elder. That would single the elder out.
+	if len(d.voters) == 4 && d.players[m.target].weight() > 1 && d.voters[last] != m.target {
+		return false
+	}
 	for _, seat := range d.voters {
 		own, rest := d.players[seat].weight(), yes
 		if m.backers.has(seat) {

@@ -1,6 +1,8 @@
 package bot
 
 import (
+	"math"
+
 	"hellapagos/internal/domain/ruleset"
 	"hellapagos/internal/protocol"
 )
@@ -28,7 +30,7 @@ const (
 
 // outlook is what a player expects when choosing.
 type outlook struct {
-	roundsLeft, buildWorth float64
+	roundsLeft float64
 	// water and food are the chances of getting a card.
 	water, food float64
 }
@@ -46,27 +48,33 @@ func (g *model) choices(horizon float64) (choices [ruleset.MaxSeats]choice) {
 	var buffer [ruleset.MaxSeats]int
 	order := g.turnOrder(&buffer)
 	roundsLeft := min(g.roundsLeft(len(order)), horizon)
-	var luck [ruleset.MaxSeats]float64
+	// A seat's luck is its own secret, so the others go by a guess at it.
+	var luck, guessedLuck [ruleset.MaxSeats]float64
 	for seat := range g.seats {
 		// Drawn for the dead too, so that one player's fate does not shift the luck of the others.
-		luck[seat] = g.random.Float64()
+		luck[seat], guessedLuck[seat] = g.random.Float64(), g.random.Float64()
 	}
 	waterCards, foodCards := float64(g.island.water), float64(g.island.food)
 	for _, seat := range order {
 		player, chosen := &g.players[seat], &choices[seat]
-		expects := outlook{roundsLeft, 1 + whim*luck[seat], g.gatherChance(player, waterCards), g.gatherChance(player, foodCards)}
-		if g.survives(*player, 0, 0) {
-			chosen.first = g.bestGain(player, expects)
-		} else {
-			chosen.first = g.bestRescue(player, expects)
-		}
+		expects := outlook{roundsLeft, g.gatherChance(player, waterCards), g.gatherChance(player, foodCards)}
+		best, worth := g.bestButBuilding(player, expects)
+		chosen.first = orBuild(best, worth, luck[seat])
 		if player.ability.SecondAction && (chosen.first != build && roundsLeft < lateRounds || roundsLeft < lastRounds) {
 			chosen.second = build
 		}
-		waterCards -= takeChance(chosen.first == water)
-		foodCards -= takeChance(chosen.first == food)
+		guess := orBuild(best, worth, guessedLuck[seat])
+		waterCards -= takeChance(guess == water)
+		foodCards -= takeChance(guess == food)
 	}
 	return choices
+}
+
+func orBuild(other protocol.Action, worth, luck float64) protocol.Action {
+	if worth > 1+whim*luck {
+		return other
+	}
+	return build
 }
 
 func takeChance(ruled bool) float64 {
@@ -82,7 +90,11 @@ func (g *model) gatherChance(player *castaway, cardsLeft float64) float64 {
 	return chance + (1-chance)*float64(player.ability.Forages)/float64(g.rules.SupplyCard)
 }
 
-func (g *model) bestGain(player *castaway, expects outlook) protocol.Action {
+// bestButBuilding is what a player would do instead of building, and its worth.
+func (g *model) bestButBuilding(player *castaway, expects outlook) (protocol.Action, float64) {
+	if !g.survives(*player, 0, 0) {
+		return g.bestRescue(player, expects), math.Inf(1)
+	}
 	reserve := lifeAsSupply * float64(player.life-1)
 	if player.ability.SavesLife {
 		reserve += lifeAsSupply
@@ -94,13 +106,11 @@ func (g *model) bestGain(player *castaway, expects outlook) protocol.Action {
 		short := drain*expects.roundsLeft - float64(held) - reserve
 		return min(short, float64(g.rules.SupplyCard), fullCard) / fullCard * (cardWorth + hungerWorth/float64(1+held))
 	}
-	switch forWater, forFood := expects.water*worth(player.water), expects.food*worth(player.food); {
-	case max(forWater, forFood) <= expects.buildWorth:
-		return build
-	case forWater > forFood || forWater == forFood && player.water < player.food:
-		return water
+	forWater, forFood := expects.water*worth(player.water), expects.food*worth(player.food)
+	if forWater > forFood || forWater == forFood && player.water < player.food {
+		return water, forWater
 	}
-	return food
+	return food, forFood
 }
 
 // bestRescue is the likeliest way through a round in which building would be fatal.

@@ -15,7 +15,7 @@ import (
 )
 
 // contestSeed is one that neither the preset nor the bots were tuned on.
-const contestSeed = 31_415
+const contestSeed = 271_828
 
 const expertVotesNo, allies protocol.Strength = "expert-votes-no", "spoiler-allies"
 
@@ -86,13 +86,11 @@ func spread(tallies []*simulate.Tally) float64 {
 // BenchmarkContestFairness gives the first table in docs/players/contest.md, and fails if a limit is passed.
 func BenchmarkContestFairness(b *testing.B) {
 	limits := map[int]float64{5: 1.10, 6: 1.10, 8: 1.15, 10: 1.20}
-	for _, seats := range []int{5, 6, 8, 10, 3, 4, 7, 9} {
+	gamesAt := map[int]int{5: 50_000, 6: 50_000, 8: 20_000, 10: 20_000}
+	for seats := 3; seats <= 10; seats++ {
 		b.Run(strconv.Itoa(seats), func(b *testing.B) {
 			limit, limited := limits[seats]
-			games := 10_000
-			if limited {
-				games = 30_000
-			}
+			games := max(gamesAt[seats], 10_000)
 			report, normal := contest(b, games, seats, protocol.Hard), contest(b, 2000, seats, protocol.Normal)
 			var bySeat []*simulate.Tally
 			for i := range report.BySeat {
