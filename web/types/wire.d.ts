@@ -15,7 +15,7 @@ declare namespace Wire {
   type Settings = Schemas['Settings'];
   type Origin = Schemas['Origin'];
   type Message = Schemas['Message'];
-  type Review = Schemas['ReviewReport'];
+  type SeatReview = Schemas['ReviewReport'];
   type Decision = Schemas['ReviewDecision'];
   type Table = Schemas['TablesCall'];
 

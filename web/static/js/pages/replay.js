@@ -108,7 +108,7 @@ export async function mount(root, context) {
     if (eye !== eyes.value) await changeEye();
     if (eye !== String(seat)) return;
     go(move.step);
-    const question = retryPanel(move, last.seats, () => (fill(retrying), review.element.scrollIntoView()));
+    const question = retryPanel(move, moments[index].view, () => (fill(retrying), review.element.scrollIntoView()));
     fill(retrying, question);
     question.focus({ preventScroll: true });
     question.scrollIntoView({ block: 'end' });

@@ -29,7 +29,7 @@ export function createReview(last, { go, retry, signal }) {
     fill(body, h('p', { class: 'muted', role: 'status' }, t(seat === undefined ? 'review.pick' : 'review.working')));
     if (seat === undefined) return;
     try {
-      /** @type {Wire.Review} */
+      /** @type {Wire.SeatReview} */
       const review = await get(`/v1/games/${last.game}/review?seat=${seat}`, { signal, attempts: 3 });
       if (shown === seat) draw(review);
     } catch (error) {
@@ -39,7 +39,7 @@ export function createReview(last, { go, retry, signal }) {
     }
   }
 
-  /** @param {Wire.Review} review */
+  /** @param {Wire.SeatReview} review */
   function draw({ seat, moves, sealed }) {
     if (!moves.length) return void fill(body, h('p', { class: 'muted' }, t('review.no_moves')));
     const worst = moves

@@ -7,10 +7,12 @@ import { percent } from './words.js';
 
 /**
  * @param {Wire.Decision} move
- * @param {Wire.Seat[]} seats
+ * @param {Wire.View} view The moment, as the move's seat saw it.
  * @param {() => void} onDone
  */
-export function retryPanel({ played, options, win, noise }, seats, onDone) {
+export function retryPanel({ played, options, win, noise }, { seats, standing = [], you }, onDone) {
+  const seat = you?.seat ?? 0;
+  const place = { place: standing.indexOf(seat) + 1, living: standing.length, built: seats[seat].built };
   const [best] = options;
   const verdict = h('p', { role: 'status' });
 
@@ -35,7 +37,13 @@ export function retryPanel({ played, options, win, noise }, seats, onDone) {
   return h(
     'section',
     { class: 'review-retry panel stack tight', tabindex: -1, 'aria-label': t('review.retry') },
-    h('p', null, t('review.try.prompt', { move: moveText(played, seats), win: percent(win) })),
+    h(
+      'p',
+      null,
+      t('review.try.place', place),
+      ' ',
+      t('review.try.prompt', { move: moveText(played, seats), win: percent(win) }),
+    ),
     h('div', { class: 'review-answers' }, answers),
     verdict,
     h(
