@@ -13,6 +13,7 @@ import (
 
 	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/people/chat"
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 )
@@ -47,6 +48,7 @@ func TestABadSubscriptionOrFrameIsRefusedAndTheSocketGoesOn(t *testing.T) {
 	socket := server.Spectator().Follow()
 	for topic, want := range map[string]protocol.Code{
 		"me": protocol.Unauthenticated, "table/none": protocol.NotFound, "table/>": protocol.NotFound, "table": protocol.NotFound,
+		"changes/weather": protocol.NotFound, "changes/moderation": protocol.Forbidden,
 		"tournament/none": protocol.NotFound, "standings/a.*": protocol.NotFound, `we"ather`: protocol.NotFound,
 	} {
 		socket.Send(object{"type": "subscribe", "topic": topic})
@@ -115,4 +117,17 @@ func TestSpectatorsLeaveRoomForPlayers(t *testing.T) {
 	}
 	server.Spectator().Get("/v1/games/"+game+"/stream").Refused(http.StatusServiceUnavailable, protocol.Unavailable)
 	players[0].Socket(game).Next("view")
+}
+
+func TestAChangeIsAnnouncedAndOnlyModeratorsHearOfReports(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	player, moderator := server.SignUp("Sara"), server.SignUp("Moderator")
+	server.Moderate(sanction.AddModerator, moderator)
+	assert.Equal(t, "refused", player.Follow("changes/moderation").Next("changed", "refused").Type)
+
+	queue := moderator.Follow("changes/moderation")
+	require.Equal(t, "changed", queue.Next("changed", "refused").Type, "a topic begins with a notice")
+	player.Post("/v1/players/"+moderator.ID+"/reports", object{"reason": "Rude"}).Expect(http.StatusNoContent)
+	queue.Next("changed")
 }

@@ -169,10 +169,20 @@ type TournamentYou struct {
 	Game      string          `json:"game,omitempty" doc:"The game that they are seated at now"`
 	Messages  []Announcement  `json:"messages,omitempty" doc:"The organisers' latest 20 to this entrant, newest first"`
 	Answer    string          `json:"answer,omitempty" doc:"Theirs to the tournament's question. Another join replaces it"`
+	Rulings   []Ruling        `json:"rulings,omitempty" doc:"Their latest 20 games that were declared void or corrected, newest first"`
 	Muted     bool            `json:"muted,omitempty"`
 	Chat      ChatAccess      `json:"chat,omitempty" enum:"open,muted,seated,ended" doc:"Present if they may read the event's chat. They may post while it is open"`
 	Called    bool            `json:"called,omitempty" doc:"Their call for an organiser is open"`
 	Calls     []OrganiserCall `json:"calls,omitempty" doc:"For organisers: the oldest 50 open calls"`
+}
+
+// Ruling is what an entrant's game counts as, where that is not its own result.
+type Ruling struct {
+	Round  int         `json:"round"`
+	Table  int         `json:"table"`
+	Game   string      `json:"game"`
+	Status TableStatus `json:"status" enum:"void,corrected"`
+	Won    bool        `json:"won,omitempty" doc:"It counts as their win"`
 }
 
 // OrganiserCall is an entrant's call for an organiser to come to their table.

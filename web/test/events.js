@@ -5,8 +5,8 @@ import { tableAt } from './tables.js';
 const UNHURRIED = { choose: 3600, vote: 3600, board: 3600 };
 
 /** A tournament of people, who move only when the test says. */
-export async function createCup(server, people, plan = {}) {
-  const host = await server.signUp('Host');
+export async function createCup(server, people, plan = {}, organiser = undefined) {
+  const host = organiser ?? (await server.signUp('Host'));
   const body = { name: 'Winter <b>Open</b>', table_size: 3, caster_delay: 60, timers: UNHURRIED, ...plan };
   const { id } = await server.api('POST', '/v1/tournaments', { player: host, body });
   const path = `/v1/tournaments/${id}`;

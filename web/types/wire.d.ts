@@ -46,14 +46,16 @@ declare namespace Wire {
   type SeasonStanding = Schemas['SeasonStanding'];
   type TournamentTable = Schemas['TournamentTable'];
   type Report = Schemas['TournamentReport'];
-  type Review = Schemas['TableReview'];
+  type TableReview = Schemas['TableReview'];
   type AuditLine = Schemas['AuditLine'];
   type OrganiserCall = Schemas['OrganiserCall'];
+  type Ruling = Schemas['Ruling'];
   type Flag = Schemas['Flag'];
   type SharedGame = Schemas['SharedGame'];
 
   type Site = Schemas['AppSite'];
   type Case = Schemas['ModerationCase'];
+  type SubjectState = Schemas['ModerationSubjectState'];
   type LogLine = Schemas['ModerationLogLine'];
 
   type Moment = Schemas['ReplayMoment'];

@@ -15,6 +15,7 @@ import (
 	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/people/signin"
 	"hellapagos/internal/people/token"
+	"hellapagos/internal/pipeline/changes"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/play/archive"
 	"hellapagos/internal/play/export"
@@ -79,9 +80,12 @@ func Add(p *app.Process, listener net.Listener, flags HTTPFlags) error {
 	role := gateway.New(p.Bus, config, p.Telemetry)
 	role.Page = web.Handler(p.Telemetry.Log)
 	hub := frames.NewHub(role)
+	notices := changes.Mount(role, moderation.CheckModerator)
+	p.Go(notices.Run)
 	gate, err := account.NewGate(p.Bus, ring, func(player string) {
 		role.Disconnect(player)
 		hub.Redraw(player)
+		notices.Note(changes.Players)
 	})
 	if err != nil {
 		return err

@@ -43,7 +43,10 @@ type Standing struct {
 // SignedIn says that the player can get back in without this device's token.
 func (s Standing) SignedIn() bool { return len(s.SignIns) > 0 }
 
-var errRevoked = protocol.Refuse(protocol.Unauthenticated, "the token was revoked")
+var (
+	errRevoked = protocol.Refuse(protocol.Unauthenticated, "the token was revoked")
+	errErased  = protocol.Because("erased").Refuse(protocol.Unauthenticated, "this player was erased")
+)
 
 func (a Account) claims() token.Claims { return token.Claims{Player: a.ID, Generation: a.Generation} }
 
@@ -51,11 +54,16 @@ func (p person) account(id string) Account {
 	return Account{ID: id, Name: p.currentName(), Created: p.Created, Salt: ids.Derive("salt", string(p.Key))}
 }
 
-// Account reads past the cache.
+// Account reads past the cache. An unknown or erased player's has no ID.
 func (d *Directory) Account(ctx context.Context, id string) (Account, error) {
 	found, err := d.readPerson(ctx, id)
-	if err != nil || found.Name == "" {
+	if err != nil || !ids.Valid(id) {
 		return Account{}, err
+	}
+	if found.Name == "" {
+		// An erasure leaves the moderation log.
+		log, err := sanction.Read(ctx, d.conn, id)
+		return Account{Status: sanction.Status{Erased: log.Erased, Unrated: log.Unrated}}, err
 	}
 	account := found.account(id)
 	account.Standing, account.Status = found.standing, found.sanctions

@@ -62,6 +62,9 @@ func (g *Gate) holder(ctx context.Context, claims token.Claims) (_ Account, err 
 			return Account{}, err
 		}
 	}
+	if account.Erased {
+		return Account{}, errErased
+	}
 	if account.claims() != claims {
 		return Account{}, errRevoked
 	}

@@ -12,8 +12,8 @@ import (
 
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/names"
-	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/changes"
 	"hellapagos/internal/pipeline/projection"
 	"hellapagos/internal/pipeline/rpc"
 )
@@ -122,12 +122,6 @@ func (h *History) readAccounts(ctx context.Context) error {
 		reads.Go(func() error {
 			found, err := h.people.Account(reading, due[i].id)
 			due[i].banned, due[i].unrated = found.IsBanned(), found.Unrated
-			if err == nil && found.ID == "" {
-				// An erasure leaves the moderation log.
-				var log sanction.State
-				log, err = sanction.Read(reading, h.conn, due[i].id)
-				due[i].unrated = log.Unrated
-			}
 			if !found.IsBanned() && !found.NameHidden {
 				due[i].name = found.Name
 			}
@@ -137,6 +131,7 @@ func (h *History) readAccounts(ctx context.Context) error {
 	if err := reads.Wait(); err != nil {
 		return err
 	}
+	defer changes.Publish(h.conn, changes.Results)
 	return h.storeListings(ctx, due, revision)
 }
 

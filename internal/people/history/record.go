@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"hellapagos/internal/people/rating"
+	"hellapagos/internal/pipeline/changes"
 	"hellapagos/internal/pipeline/projection"
 	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/protocol"
@@ -48,6 +49,7 @@ func (h *History) followResults(ctx context.Context) error {
 			h.names.ask()
 		}
 		h.reached.Store(entries[len(entries)-1].Seq)
+		changes.Publish(h.conn, changes.Results)
 		return nil
 	})
 }

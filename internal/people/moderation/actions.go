@@ -10,6 +10,7 @@ import (
 
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/sanction"
+	"hellapagos/internal/pipeline/changes"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/reactor"
 	"hellapagos/internal/pipeline/vault"
@@ -62,6 +63,10 @@ func (s *Service) Act(ctx context.Context, by string, action Action) error {
 		}
 		line.Reason = stage.ID
 		stage.Add(sanction.Reasons(s.conn).Value(subject+"."+line.Reason, words, 0))
+	}
+	defer changes.Publish(s.conn, changes.Moderation)
+	if on == sanction.Season {
+		defer changes.Publish(s.conn, changes.Events)
 	}
 	return s.players.Order(ctx, subject, sanction.Order{Act: &line, Lifts: action.Ban}, stage)
 }

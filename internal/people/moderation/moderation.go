@@ -14,6 +14,7 @@ import (
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/changes"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
@@ -41,6 +42,7 @@ type Service struct {
 type Event struct {
 	Name     string          `json:"name"`
 	Owner    protocol.Person `json:"owner"`
+	Public   bool            `json:"public,omitempty" doc:"Its organiser has put it on the public list"`
 	Official bool            `json:"official,omitempty" doc:"It is marked itself, or its series is"`
 }
 
@@ -126,6 +128,7 @@ func (s *Service) store(ctx context.Context, f filing, origin *protocol.Origin) 
 		}
 	}
 	data, _ := json.Marshal(report)
+	defer changes.Publish(s.conn, changes.Moderation)
 	return s.reports.Put(ctx, keyOf(cmp.Or(origin.Tournament, none), cmp.Or(f.Game, none), f.By, f.About), data, retention)
 }
 

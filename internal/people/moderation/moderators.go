@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"hellapagos/internal/people/sanction"
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
@@ -78,10 +79,21 @@ var (
 	actQuery     = rpc.Write[request, struct{}]{Name: "moderation-act"}
 )
 
+// CheckModerator is for a gateway. It refuses anyone but a moderator.
+func CheckModerator(ctx context.Context, conn *bus.Conn, player string) error {
+	if player == "" {
+		return errNotModerator
+	}
+	_, err := subjectQuery.Ask(ctx, conn, request{By: player, Action: Action{Player: player}})
+	return err
+}
+
+var errNotModerator = protocol.Because("moderators_only").Refuse(protocol.Forbidden, "this is for the site's moderators")
+
 func (s *Service) checkModerator(ctx context.Context, player string) error {
 	found, err := s.players.Account(ctx, player)
 	if err == nil && !found.Moderator {
-		return protocol.Because("moderators_only").Refuse(protocol.Forbidden, "this is for the site's moderators")
+		return errNotModerator
 	}
 	return err
 }

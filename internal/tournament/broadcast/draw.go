@@ -64,6 +64,7 @@ func (s *Service) drawChannel(ctx context.Context, t *timeline, src source) (dra
 
 	t.live.Label(channel.Standings)
 	t.live.LabelSeries(channel.Series)
+	t.live.View(func(state *rules.State) { channel.TakenDown = state.Down })
 	channel.Name, err = t.live.Text(ctx, named)
 	if err == nil && announced != 0 {
 		channel.Announcement, err = t.live.Text(ctx, announced)

@@ -19,10 +19,11 @@ const LinkHeader = "Caster-Link"
 
 // Channel is a tournament as its channel shows it: now, or Delay seconds ago.
 type Channel struct {
-	ID     string                    `json:"id"`
-	Name   string                    `json:"name"`
-	Status protocol.TournamentStatus `json:"status"`
-	Delay  int                       `json:"delay" doc:"Seconds behind; 0 on the public stream. Times are the real ones."`
+	ID        string                    `json:"id"`
+	Name      string                    `json:"name"`
+	Status    protocol.TournamentStatus `json:"status"`
+	TakenDown bool                      `json:"taken_down,omitempty" doc:"By a moderator. It has no name or announcement then"`
+	Delay     int                       `json:"delay" doc:"Seconds behind; 0 on the public stream. Times are the real ones."`
 
 	StartsAt     *time.Time           `json:"starts_at,omitempty"`
 	Format       protocol.StageFormat `json:"format,omitempty" doc:"Of the stage that the round is in"`

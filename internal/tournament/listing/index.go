@@ -9,6 +9,7 @@ import (
 	"errors"
 
 	"hellapagos/internal/people/sanction"
+	"hellapagos/internal/pipeline/changes"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/projection"
 	"hellapagos/internal/pipeline/projector"
@@ -90,7 +91,11 @@ func add(ctx context.Context, rows projector.Rows, records []projector.Record) (
 			byID[record.Key.ID] = append(byID[record.Key.ID], record)
 		}
 	}
-	var changes []change
+	if len(byID) > 0 {
+		// A read waits until these records are in the rows.
+		changes.Publish(rows.Bus, changes.Events)
+	}
+	var changed []change
 	for id, records := range byID {
 		c := change{members: map[string]bool{}}
 		err := rows.Cache.Reader.QueryRowContext(ctx, `SELECT first_seen FROM tournaments WHERE id = ?`, id).Scan(&c.firstSeen)
@@ -105,13 +110,13 @@ func add(ctx context.Context, rows projector.Rows, records []projector.Record) (
 		}
 		switch {
 		case err == nil:
-			changes = append(changes, c)
+			changed = append(changed, c)
 		case protocol.CodeOf(err) != protocol.Parked:
 			return nil, err
 		}
 	}
 	return func(tx *projection.Tx) (err error) {
-		for _, c := range changes {
+		for _, c := range changed {
 			err = cmp.Or(err, c.write(tx, rows.Number))
 		}
 		return err

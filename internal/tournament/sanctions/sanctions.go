@@ -127,6 +127,7 @@ func (s Service) describe(ctx context.Context, q service.Question) (event modera
 	var name texts.Ref
 	t.View(func(state *rules.State) {
 		name, event.Owner.Player, event.Official = texts.OfLine(t.ID, state.Audit[state.Named-1]), state.Owner, state.IsOfficial()
+		event.Public = state.Plan.Public
 	})
 	event.Name, err = s.Texts.Load(ctx, name)
 	return event, err

@@ -12,6 +12,7 @@ import (
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/cache"
+	"hellapagos/internal/pipeline/changes"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
@@ -103,6 +104,7 @@ func (s *Service) edit(ctx context.Context, q Question) (protocol.SeasonSummary,
 	if found, err := s.store.Get(ctx, q.Season); err != nil || found.TakenDown {
 		return protocol.SeasonSummary{}, cmp.Or(err, errTakenDown)
 	}
+	defer changes.Publish(s.conn, changes.Events)
 	stored, err := vault.Update(ctx, s.store.seasons, q.Season, 0, func(stored *Stored) error {
 		if stored.Owner != q.By {
 			return protocol.Because("season_owner_only").Refuse(protocol.Forbidden, "only a season's owner may change it")

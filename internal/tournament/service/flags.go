@@ -64,7 +64,7 @@ func (s *Service) flags(ctx context.Context, q Question) (protocol.FlagsPage, er
 	if err != nil {
 		return page, err
 	}
-	t.ViewRanked(0, func(_ *rules.State, board *standings.Board) {
+	t.ViewRanked(q.MinVersion, func(_ *rules.State, board *standings.Board) {
 		all := t.findFlags()
 		page.Total = len(all)
 		for i := q.After; i < len(all) && pager.takes(i+1); i++ {

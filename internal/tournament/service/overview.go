@@ -14,6 +14,7 @@ import (
 
 const (
 	maxAnnouncements = 20
+	maxRulings       = 20
 	maxCalls         = 50
 )
 
@@ -166,6 +167,7 @@ func (t *Tournament) you(player string, board *standings.Board) *protocol.Tourna
 		e, standing := state.Entrant(number), board.Standing(state, &t.register, number)
 		standing.Status, you.Standing = state.StatusOf(e), &standing
 		you.Messages, you.Muted, you.Called = latest(state, e.Messages), e.Muted, state.HasCalled(number)
+		you.Rulings = t.rulingsFor(number)
 		if e.Busy {
 			you.Game = rules.GameID(t.ID, state.PlaceOf(int(e.Tables[len(e.Tables)-1])))
 		}
@@ -179,4 +181,22 @@ func (t *Tournament) you(player string, board *standings.Board) *protocol.Tourna
 		}
 	}
 	return you
+}
+
+func (t *Tournament) rulingsFor(entrant int) (rulings []protocol.Ruling) {
+	// Cancelling voids the open tables, which is no ruling on them.
+	if t.state.Status == protocol.TournamentCancelled {
+		return nil
+	}
+	for _, index := range slices.Backward(t.state.Entrant(entrant).Tables) {
+		table := &t.state.Tables[index]
+		if (table.Status == protocol.TableVoid || table.Status == protocol.TableCorrected) && len(rulings) < maxRulings {
+			place := t.state.PlaceOf(int(index))
+			rulings = append(rulings, protocol.Ruling{
+				Round: place.Round, Table: place.Table, Game: rules.GameID(t.ID, place),
+				Status: table.Status, Won: table.Won.Has(slices.Index(table.Entrants, entrant)),
+			})
+		}
+	}
+	return rulings
 }

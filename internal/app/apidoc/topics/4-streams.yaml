@@ -8,7 +8,8 @@ operations:
     description: >-
       One connection for up to 32 topics: `table/ID`, `me`, `tournament/ID`, `bulletin/ID` (the tournament, only when its headline changes),
       `event-chat/ID` and `standings/ID` (their first page). `channel/ID` has the events of a tournament's `/stream`, and `feed/ID/SECRET`, with or
-      without `/ROUND/TABLE`, those of its `/feed`. An event comes as `{"type", "topic", "data"}`, and the shapes below are those of `data`.
+      without `/ROUND/TABLE`, those of its `/feed`. `changes/players`, `changes/results`, `changes/events` and, for moderators,
+      `changes/moderation` say when to read again. An event comes as `{"type", "topic", "data"}`, and the shapes below are those of `data`.
     errors: &otherSite
       forbidden: The page that asks is on a site that the operator has not allowed.
     messages:
@@ -46,6 +47,7 @@ operations:
       - { name: moves, from: server, schema: CastMoves, description: "Of `feed`: the secret moves of one phase." }
       - { name: talk, from: server, schema: CastTalk, description: "Of `feed`: the table's latest lines." }
       - &eventChat { name: event-chat, from: server, schema: EventChat, description: The latest 30 messages of an event's chat. }
+      - &changed { name: changed, from: server, description: "Of `changes`: something of that kind may have changed, anywhere on the site. At most one a second." }
       - &refused { name: refused, from: server, schema: Problem, description: "The topic has ended or could not begin, and why." }
       - &spreadPing
         name: ping
@@ -64,6 +66,7 @@ operations:
       - *tournament
       - *standings
       - *eventChat
+      - *changed
       - *refused
       - *spreadPing
       - &reconnect { name: reconnect, from: server, description: The server is stopping. Connect again. }

@@ -1,9 +1,10 @@
 // Moving a player between devices, and a device between players.
-import { post } from '../lib/api.js';
-import { h } from '../lib/dom.js';
+import { ApiError, get, post } from '../lib/api.js';
+import { onChange } from '../lib/changes.js';
+import { h, redraw } from '../lib/dom.js';
 import { dateTime, rich, t } from '../lib/i18n.js';
 import { navigate, showPage } from '../lib/router.js';
-import { me, otherPlayers, setPlayer } from '../lib/session.js';
+import { forgetPlayer, me, otherPlayers, setAside, setPlayer } from '../lib/session.js';
 import { qrCode, shareBox } from '../lib/share.js';
 import { button, confirmDialog, openDialog, toast } from '../lib/ui.js';
 import { nameTag } from '../table/names.js';
@@ -39,16 +40,41 @@ export async function arriveAs(player, next) {
   return true;
 }
 
-/** The players whom a sign-in displaced, each with a button that goes back to them. */
-export function otherPlayerList() {
+/**
+ * A player under their present name, or nothing if their token has stopped working.
+ * @param {Wire.Player} player
+ * @returns {Promise<Wire.Player[]>}
+ */
+async function checked(player) {
+  try {
+    const { name } = await get('/v1/me', { headers: { Authorization: `Bearer ${player.token}` }, attempts: 1 });
+    return [{ ...player, name }];
+  } catch (error) {
+    if (!(error instanceof ApiError && error.code === 'unauthenticated')) return [player];
+    if (error.problem.reason === 'erased') forgetPlayer(player);
+    else setAside(player.token);
+    return [];
+  }
+}
+
+/**
+ * The players whom a sign-in displaced, each with a button that goes back to them.
+ * @param {AbortSignal} signal
+ */
+export function otherPlayerList(signal) {
+  if (!otherPlayers().length) return null;
+  const list = h('div', { class: 'stack tight' });
   /** @param {Wire.Player} player */
   const choice = (player) =>
     button(h('span', null, rich('account.switch_to', { name: nameTag(player) })), () => {
       setPlayer(player);
       return showPage();
     });
-  const others = otherPlayers();
-  return (
-    others.length > 0 && h('div', { class: 'stack tight' }, h('h3', null, t('account.others')), others.map(choice))
-  );
+  async function draw() {
+    const others = (await Promise.all(otherPlayers().map(checked))).flat();
+    redraw(list, others, () => others.length > 0 && [h('h3', null, t('account.others')), others.map(choice)]);
+  }
+  draw();
+  onChange(['players'], draw, signal);
+  return list;
 }

@@ -6,16 +6,16 @@ import { signInLink } from '../lib/identity.js';
 import { button, openDialog } from '../lib/ui.js';
 import { isOut } from './sitting.js';
 
-/** @param {Wire.View} view */
-export function asideOf(view) {
+/** @type {(view: Wire.View, bar: Wire.Seat['barred']) => HTMLElement | null} */
+export function asideOf(view, bar) {
   if (view.phase === 'over') return null;
-  if (!view.you)
+  if (!view.you && !bar)
     return h(
       'div',
       { class: 'aside row' },
       button(t('lost.ask'), () => openWayBack(view), 'small'),
     );
-  if (!isOut(view)) return null;
+  if (!isOut(view) && !bar) return null;
   const tournament = view.origin?.tournament;
   const ways = tournament
     ? [h('a', { class: 'button grow', href: `/t/${tournament}` }, icon('trophy'), t('game.tournament'))]

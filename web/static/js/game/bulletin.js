@@ -2,20 +2,28 @@
 import { get } from '../lib/api.js';
 import { icon } from '../lib/art.js';
 import { h, redraw } from '../lib/dom.js';
-import { rich, t } from '../lib/i18n.js';
+import { num, rich, t } from '../lib/i18n.js';
 import { recall, remember } from '../lib/storage.js';
 import { iconButton } from '../lib/ui.js';
 import { hasEnded, hearOrAsk } from '../tournament/live.js';
 import { entrantName, tableName, ticker } from '../tournament/parts.js';
 
+/** @typedef {{key: string, text: string}} News */
+
+const MOST_REMEMBERED = 200;
+
+/** The keys of the news that the player has closed. @returns {string[]} */
+const readNews = () => recall('read_news') ?? [];
+
 /**
+ * Its element fires `ruling` when an organiser has ruled on a game of the player's.
  * @param {string} id The tournament's.
  * @param {string} game
  * @param {AbortSignal} signal
  */
 export function createBulletin(id, game, signal) {
-  const [news, message, own, next] = [0, 1, 2, 3].map(() => h('div'));
-  const element = h('div', { class: 'bulletin', 'aria-live': 'polite' }, own, message, news, next);
+  const [news, message, rulings, own, next] = [0, 1, 2, 3, 4].map(() => h('div'));
+  const element = h('div', { class: 'bulletin', 'aria-live': 'polite' }, own, rulings, message, news, next);
   let following = new AbortController();
   /** @type {Wire.Tournament | undefined} */
   let now;
@@ -23,8 +31,12 @@ export function createBulletin(id, game, signal) {
   let out = false;
 
   function draw() {
-    drawLatest(news, 'announcement', t('tour.news.title'), now?.announcements);
-    drawLatest(message, 'message', t('tour.message.title'), now?.you?.messages);
+    /** @param {Wire.Tournament['announcements']} [all] */
+    const numbered = (all = []) => all.map(({ number, text }) => ({ key: `${id}/${number}`, text }));
+    const earlier = (now?.you?.rulings ?? []).filter((ruling) => ruling.game !== game);
+    drawUnread(news, t('tour.news.title'), numbered(now?.announcements));
+    drawUnread(message, t('tour.message.title'), numbered(now?.you?.messages));
+    drawUnread(rulings, t('tour.ruling.title'), earlier.map(rulingNews));
     const notes = ownNotes(now, ended);
     redraw(own, [notes, now?.you?.calls], () => [
       notes.map((text) => h('p', { class: 'notice warn' }, text)),
@@ -39,18 +51,21 @@ export function createBulletin(id, game, signal) {
     ]);
   }
 
-  /** @type {(node: HTMLElement, kind: string, title: string, all?: Wire.Tournament['announcements']) => void} */
-  function drawLatest(node, kind, title, all) {
-    const latest = all?.find(({ text }) => text);
-    const mark = `${id}/${latest?.number}`;
-    const unread = recall(kind) === mark ? undefined : latest?.text;
-    const dismiss = () => (remember(kind, mark), draw());
-    redraw(node, [mark, unread], () => unread && announcement(title, unread, dismiss));
+  /** @type {(node: HTMLElement, title: string, all: News[]) => void} */
+  function drawUnread(node, title, all) {
+    const unread = all.filter(({ key, text }) => text && !readNews().includes(key));
+    function dismiss() {
+      remember('read_news', [...readNews(), ...unread.map(({ key }) => key)].slice(-MOST_REMEMBERED));
+      draw();
+    }
+    redraw(node, unread, () => unread.length > 0 && newsNotice(title, unread, dismiss));
   }
 
   /** @param {Wire.Tournament | undefined} latest */
   function hear(latest) {
+    const ruled = JSON.stringify(latest?.you?.rulings) !== JSON.stringify(now?.you?.rulings);
     now = latest;
+    if (ruled) element.dispatchEvent(new Event('ruling', { bubbles: true }));
     draw();
   }
 
@@ -115,12 +130,23 @@ const callLink = (id, call) =>
     rich('tour.call.from', { name: entrantName(call), table: tableName(call) }),
   );
 
-/** @type {(title: string, text: string, dismiss: () => void) => HTMLElement} */
-const announcement = (title, text, dismiss) =>
+/** @param {Wire.Ruling} ruling */
+function rulingNews(ruling) {
+  const outcome = ruling.status === 'void' ? 'void' : ruling.won ? 'won' : 'lost';
+  return { key: `${ruling.game}/${outcome}`, text: t(`tour.ruling.your_${outcome}`, { table: tableName(ruling) }) };
+}
+
+/** @type {(title: string, unread: News[], dismiss: () => void) => HTMLElement} */
+const newsNotice = (title, unread, dismiss) =>
   h(
     'div',
     { class: 'notice row' },
-    h('p', { class: 'grow', tabindex: 0 }, h('strong', null, title, ': '), h('bdi', null, text)),
+    h(
+      'p',
+      { class: 'grow', tabindex: 0 },
+      h('strong', null, title, unread.length > 1 && ` (${num(unread.length)})`, ': '),
+      unread.flatMap(({ text }) => [unread.length > 1 && '\n• ', h('bdi', null, text)]),
+    ),
     iconButton('close', t('common.close'), dismiss),
   );
 
@@ -142,7 +168,7 @@ function outlook(now) {
     h(
       'p',
       { class: 'grow' },
-      h('strong', null, t('tour.own.rank', { rank, total: now.entrants, points })),
+      rank > 0 && h('strong', null, t('tour.own.rank', { rank, total: now.entrants, points })),
       ' ',
       hasEnded(now) ? ending : t(`tour.own.${status}`),
     ),

@@ -58,15 +58,6 @@ export function createChat(sitting) {
   };
   mutes.addEventListener('change', drawAll, { signal: sitting.signal });
 
-  /** Those who are muted, or who erased themselves. */
-  const silenced = () => [
-    ...mutedPlayers(),
-    ...sitting
-      .view()
-      .seats.filter((seat) => !seat.name)
-      .map((seat) => seat.player),
-  ];
-
   /** @param {Wire.Message} message */
   function wordsOf(message) {
     return messageText(message, sitting.view().seats);
@@ -84,7 +75,7 @@ export function createChat(sitting) {
   }
 
   function drawAll() {
-    const silent = silenced();
+    const silent = mutedPlayers();
     fill(lines, messages.filter(({ player }) => !silent.includes(player)).map(drawLine));
     toEnd();
   }
@@ -97,7 +88,7 @@ export function createChat(sitting) {
   function hear(fresh, old) {
     const inOrder = fresh[0].id > (messages.at(-1)?.id ?? 0);
     messages = [...messages, ...fresh].sort((a, b) => a.id - b.id).slice(-MOST_SHOWN);
-    const audible = fresh.filter(({ player }) => !silenced().includes(player));
+    const audible = fresh.filter(({ player }) => !mutedPlayers().includes(player));
     const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40;
     if (inOrder) lines.append(...audible.map(drawLine));
     else drawAll();

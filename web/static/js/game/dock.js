@@ -8,7 +8,7 @@ import { asideOf } from './aside.js';
 import { boardControls, voteControls } from './ballots.js';
 import { chooseControls } from './choose.js';
 import { result } from './result.js';
-import { isOut } from './sitting.js';
+import { isOut, myBar } from './sitting.js';
 
 /**
  * One phase's controls. `mark` shows the move that stands.
@@ -38,6 +38,8 @@ export function createDock(sitting, onMove) {
   /** @type {ReturnType<Controls> | undefined} */
   let controls;
   let marked = '';
+  /** It is kept, as a view forgets the old device once a new one has the seat. @type {Wire.Seat['barred']} */
+  let bar;
   let tappedStep = element.dataset.step;
   // Against bots the next phase comes at once, and the second half of a double tap must not answer it.
   body.addEventListener(
@@ -58,21 +60,22 @@ export function createDock(sitting, onMove) {
     const legal = view.you?.legal;
     const hadFocus = element.contains(document.activeElement);
     const ended = view.phase === 'over' && !playing;
-    const aside = !legal && [isOut(view), view.paused];
+    bar = view.you ? undefined : (myBar(view) ?? bar);
+    const aside = !legal && [isOut(view), view.paused, bar];
     redraw(
       body,
       [view.step, legal, view.seats.map((seat) => seat.name), ended, view.hash, view.you?.seat, aside],
       () => {
         controls = legal && CONTROLS[view.phase]?.(view, legal, (next) => onMove(view, next));
         marked = '';
-        return ended ? result(view) : (controls?.element ?? asideOf(view));
+        return ended ? result(view) : (controls?.element ?? asideOf(view, bar));
       },
     );
     // Focus goes to the question, not to an answer, so that a key pressed late casts no vote.
     if (hadFocus && !element.contains(document.activeElement)) prompt.focus({ preventScroll: true });
     element.dataset.step = String(view.step);
     prompt.classList.toggle('sr-only', ended);
-    const question = controls?.prompt ?? idleText(view);
+    const question = controls?.prompt ?? idleText(view, bar);
     redraw(prompt, question, () => question);
 
     const text = move ? moveText(move, view.seats) : '';
@@ -89,9 +92,10 @@ export function createDock(sitting, onMove) {
   return { element, show };
 }
 
-/** @param {Wire.View} view */
-function idleText(view) {
+/** @type {(view: Wire.View, bar: Wire.Seat['barred']) => string} */
+function idleText(view, bar) {
   if (view.phase === 'over') return t('phase.over');
+  if (bar) return t(`dock.barred_${bar}`);
   const status = view.you && view.seats[view.you.seat].status;
   return status && status !== 'alive' ? `${t(`result.${status}`)} ${t('dock.watch_on')}` : t('dock.watching');
 }
@@ -99,7 +103,9 @@ function idleText(view) {
 /** @param {Wire.View} view */
 function waitingFor(view) {
   const late = view.seats.flatMap((seat, number) =>
-    seat.status === 'alive' && !seat.moved && !seat.away && number !== view.you?.seat ? [number] : [],
+    seat.status === 'alive' && !seat.moved && !seat.away && seat.barred !== 'out' && number !== view.you?.seat
+      ? [number]
+      : [],
   );
   if (late.length === 0) return '';
   return late.length > 2

@@ -7,7 +7,6 @@ import { qrCode, shareBox } from '../lib/share.js';
 import { recall, remember } from '../lib/storage.js';
 import { button, field, form, openDialog, toast } from '../lib/ui.js';
 import { nameTag } from '../table/names.js';
-import { openProfile } from '../table/profile.js';
 import { mySeat } from './sitting.js';
 
 /** @typedef {import('./sitting.js').Sitting} Sitting */
@@ -43,17 +42,14 @@ export function moderation(sitting, person) {
   );
 }
 
-/** @type {(sitting: Sitting, number: number) => void} */
-export function openSeat(sitting, number) {
+/** @type {(sitting: Sitting, number: number) => import('../lib/dom.js').Child} */
+export function seatTools(sitting, number) {
   const view = sitting.view();
   const seat = view.seats[number];
   const own = mySeat(view);
   const standsIn = own && !own.away && view.seats.some(({ host, away }) => host && away);
   const lost = (own?.host || standsIn) && seat.away && seat !== own && view.phase !== 'over';
-  openProfile(view, number, [
-    lost && button(t('people.seat_link'), () => openSeatLink(sitting, seat)),
-    moderation(sitting, seat),
-  ]);
+  return [lost && button(t('people.seat_link'), () => openSeatLink(sitting, seat)), moderation(sitting, seat)];
 }
 
 /** @type {(sitting: {path: string}, person: Person) => void} */

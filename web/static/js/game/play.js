@@ -15,8 +15,8 @@ import { createHistory } from './history.js';
 import { hostClaim } from './host.js';
 import { openMenu } from './menu.js';
 import { createOutbox, isSameMove } from './outbox.js';
-import { openSeat } from './people.js';
-import { isOut, mySeat } from './sitting.js';
+import { seatTools } from './people.js';
+import { isOut, myBar, mySeat } from './sitting.js';
 
 const BUBBLE_MS = 5000;
 
@@ -24,7 +24,12 @@ const BUBBLE_MS = 5000;
 export function createPlay(sitting, chat) {
   const { signal } = sitting;
   const element = h('div', { class: 'play' });
-  const table = createTable({ signal, backlog: true, onSeat: (seat) => openSeat(sitting, seat), onRest: drawAround });
+  const table = createTable({
+    signal,
+    backlog: true,
+    seatTools: (seat) => seatTools(sitting, seat),
+    onRest: drawAround,
+  });
   const outbox = createOutbox(sitting.feed, drawAround);
   const dock = createDock(sitting, (view, move) => {
     const standing = outbox.status(sitting.view()).move;
@@ -44,7 +49,7 @@ export function createPlay(sitting, chat) {
   let bulletin;
   const { game, you, origin } = sitting.view();
   // The game goes on without the tournament's news.
-  if (you && origin?.tournament) addBulletin(origin.tournament).catch(() => {});
+  if ((you || myBar(sitting.view())) && origin?.tournament) addBulletin(origin.tournament).catch(() => {});
 
   /** @param {string} tournament */
   async function addBulletin(tournament) {

@@ -31,7 +31,7 @@ export function startPolling({ poll, onTrouble, onRefused }, signal) {
         if (!(error instanceof ApiError)) throw error;
         // After a 401 the token is set aside, and the next poll is a spectator's.
         if (!error.passing && error.code !== 'unauthenticated') return onRefused(error);
-        onTrouble();
+        if (error.passing) onTrouble();
         await sleep(error.retryAfterSeconds * 1000, signal);
       }
       await alarm.wait(POLL_MS);

@@ -1,3 +1,5 @@
+import { me } from '../lib/session.js';
+
 /** @typedef {ReturnType<typeof createSitting>} Sitting */
 
 /**
@@ -22,3 +24,6 @@ export const mySeat = (view) => view.you && view.seats[view.you.seat];
 
 /** Whether the viewer's game is over while the table plays on. @param {Wire.View} view */
 export const isOut = (view) => view.phase !== 'over' && (mySeat(view)?.status ?? 'alive') !== 'alive';
+
+/** Why the viewer may no longer use their seat, if so. @param {Wire.View} view */
+export const myBar = (view) => view.seats.find((seat) => seat.player === me()?.id)?.barred;

@@ -1,4 +1,4 @@
-import { me, openSignOut, setAside } from './session.js';
+import { forgetPlayer, me, noteBan, openSignOut, setAside } from './session.js';
 import { backoffMs, sleep, watchdog } from './wait.js';
 
 const TIMEOUT_MS = 20_000;
@@ -112,13 +112,17 @@ export async function fetchAsPlayer(path, init) {
   const reply = await fetch(path, { cache: 'no-store', ...init, headers });
   if (reply.ok) return reply;
   const problem = await reply.json().catch(() => ({}));
-  if (problem.code === 'unauthenticated' && player && !init.headers?.Authorization) {
-    // Signing others out ends this token too, and the request can go again with the next one.
-    const replaced = token === openSignOut()?.token || (me()?.id === player.id && me()?.token !== token);
-    if (replaced) throw new ApiError({ code: 'unavailable' });
-    if (token === me()?.token) setAside(player.token);
-  }
-  throw new ApiError({ ...problem, status: reply.status }, Number(reply.headers.get('Retry-After')) || 0);
+  const refusal = new ApiError({ ...problem, status: reply.status }, Number(reply.headers.get('Retry-After')) || 0);
+  if (!player || init.headers?.Authorization) throw refusal;
+  const stillPlaying = token === me()?.token;
+  if (problem.code === 'banned' && stillPlaying) noteBan(refusal);
+  if (problem.code !== 'unauthenticated') throw refusal;
+  // Signing others out ends this token too, and the request can go again with the next one.
+  if (token === openSignOut()?.token || (me()?.id === player.id && !stillPlaying))
+    throw new ApiError({ code: 'unavailable' });
+  if (stillPlaying && problem.reason === 'erased') forgetPlayer(player, 'erased');
+  else if (stillPlaying) setAside(player.token);
+  throw refusal;
 }
 
 /** @type {(method: string, path: string, options: Options) => Promise<any>} */

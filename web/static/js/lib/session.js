@@ -5,7 +5,7 @@ const REFUSED_KEPT = 5;
 
 /**
  * Fires `change` when the player becomes another, or nobody, and `stored` after any change to what is kept here,
- * such as a renewed token.
+ * such as a renewed token. It fires `ban` when `banRefusal` has changed.
  */
 export const session = new EventTarget();
 
@@ -40,13 +40,37 @@ export function addOtherPlayers(players) {
   announce();
 }
 
-/** Forgets a player who has signed out here, or erased themselves.
- * @param {Wire.Player} player */
-export function forgetPlayer({ id, token }) {
-  if (me()?.id === id) remember('player', null);
+/**
+ * Forgets a player who has signed out here, or is erased.
+ * @param {Wire.Player} player
+ * @param {'erased' | null} [notice] What to tell a device that played as them.
+ */
+export function forgetPlayer({ id, token }, notice = null) {
+  const wasPlaying = me()?.id === id;
+  if (wasPlaying) remember('player', null);
+  dropOther(token);
   dropRefused(token);
-  remember('signed_out', null);
+  remember('signed_out', wasPlaying ? notice : null);
   announce();
+}
+
+/** @param {string} token */
+function dropOther(token) {
+  const kept = otherPlayers().filter((other) => other.token !== token);
+  remember('others', kept.length ? kept : null);
+}
+
+/** @type {Error | undefined} */
+let ban;
+
+/** The server's refusal of this player, while they are banned. */
+export const banRefusal = () => ban;
+
+/** @param {Error | undefined} refusal */
+export function noteBan(refusal) {
+  if (refusal?.message === ban?.message) return;
+  ban = refusal;
+  session.dispatchEvent(new Event('ban'));
 }
 
 /** The tokens that the server has refused, oldest first. It may only have been running on the wrong data.
@@ -66,6 +90,7 @@ export function setAside(token) {
   // The oldest has the most history behind it, so the limit drops the second oldest.
   if (kept.length > REFUSED_KEPT) kept.splice(1, 1);
   remember('refused', kept);
+  dropOther(token);
   if (me()?.token === token) remember('player', null);
   if (!me()) remember('signed_out', true);
   announce();
@@ -85,6 +110,7 @@ export const openSignOut = () => (embedded ? null : recall('signing_out'));
 function announce() {
   if (me()?.id !== known) {
     known = me()?.id;
+    noteBan(undefined);
     session.dispatchEvent(new Event('change'));
   }
   session.dispatchEvent(new Event('stored'));

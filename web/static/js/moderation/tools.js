@@ -1,13 +1,15 @@
-// Reporting a player or a tournament, and what a moderator can do about either.
+// Reporting a player or a tournament, and what a moderator can do about those and a season.
 import { get, post } from '../lib/api.js';
-import { h } from '../lib/dom.js';
-import { t } from '../lib/i18n.js';
+import { onChange } from '../lib/changes.js';
+import { h, redraw } from '../lib/dom.js';
+import { has, t } from '../lib/i18n.js';
 import { requirePlayer } from '../lib/identity.js';
 import { me } from '../lib/session.js';
 import { button, form, openDialog, toast } from '../lib/ui.js';
 import { numberInput, readAll, textInput } from '../tournament/inputs.js';
+import { fittingActions, stateBadges } from './state.js';
 
-/** @typedef {{player?: string, tournament?: string}} Subject */
+/** @typedef {import('./state.js').Subject} Subject */
 
 const DAY_S = 86_400;
 
@@ -16,8 +18,9 @@ const DAY_S = 86_400;
  * @param {string} label
  * @param {() => Record<string, import('../tournament/inputs.js').Input<unknown>>} makeInputs
  * @param {(fields: Record<string, unknown>) => Promise<unknown>} send
+ * @param {string} [effect] What it will do.
  */
-function formButton(label, makeInputs, send) {
+function formButton(label, makeInputs, send, effect) {
   async function open() {
     if (!(await requirePlayer())) return;
     const inputs = makeInputs();
@@ -27,13 +30,17 @@ function formButton(label, makeInputs, send) {
       toast(t('tour.ask.done'), 'good');
     };
     const nodes = Object.values(inputs).map((input) => input.node);
-    const dialog = openDialog(label, form(submit, nodes, h('button', { class: 'button primary' }, label)));
+    const dialog = openDialog(
+      label,
+      effect && h('p', null, effect),
+      form(submit, nodes, h('button', { class: 'button primary' }, label)),
+    );
   }
-  return button(label, open, 'small');
+  return button(label, open, 'small', { 'data-key': label });
 }
 
-/** @type {(type: string, subject: Subject, done?: () => unknown) => HTMLElement} */
-export function actionButton(type, subject, done) {
+/** @type {(type: string, subject: Subject, state: Wire.SubjectState, done: () => unknown) => HTMLElement} */
+export function actionButton(type, subject, state, done) {
   const ban = type === 'ban';
   const inputs = () => ({
     reason: textInput(
@@ -43,18 +50,26 @@ export function actionButton(type, subject, done) {
     ),
     ...(ban && { days: numberInput(t('moderation.days'), [1, 3650], undefined, t('moderation.for_good')) }),
   });
-  return formButton(t(`moderation.do.${type}`), inputs, async ({ reason, days }) => {
-    await post('/v1/moderation/actions', { type, ...subject, reason, seconds: Number(days) * DAY_S || undefined });
-    await done?.();
-  });
+  // Naming the ban that is shown keeps a newer one from being lifted unseen.
+  const lifts = type === 'unban' ? state.ban : undefined;
+  /** @param {Record<string, unknown>} fields */
+  async function send({ reason, days }) {
+    const seconds = Number(days) * DAY_S || undefined;
+    await post('/v1/moderation/actions', { type, ...subject, reason, seconds, ban: lifts });
+    await done();
+  }
+  const effect = has(`moderation.effect.${type}`) ? t(`moderation.effect.${type}`) : '';
+  return formButton(t(`moderation.do.${type}`), inputs, send, effect);
 }
 
-/**
- * The foot of a player's or a tournament's page: a report for anyone, and the actions for a moderator.
- * @param {Subject} subject
- */
-export function pageTools(subject) {
-  const path = subject.player ? `/v1/players/${subject.player}` : `/v1/tournaments/${subject.tournament}`;
+/** @type {(subject: Subject, state: Wire.SubjectState, done: () => unknown) => HTMLElement[]} */
+export const actionButtons = (subject, state, done) =>
+  fittingActions(subject, state).map((type) => actionButton(type, subject, state, done));
+
+/** @param {Subject} subject */
+function reportButton({ player, tournament }) {
+  if (!(player || tournament) || (player && player === me()?.id)) return null;
+  const path = player ? `/v1/players/${player}` : `/v1/tournaments/${tournament}`;
   const inputs = () => ({
     reason: textInput(
       t('moderation.report_reason'),
@@ -62,19 +77,29 @@ export function pageTools(subject) {
       t('common.up_to', { max: 500 }),
     ),
   });
-  const own = subject.player && subject.player === me()?.id;
-  const tools = h(
-    'div',
-    { class: 'row' },
-    !own && formButton(t('moderation.report'), inputs, (body) => post(`${path}/reports`, body)),
-  );
-  /** @param {{moderator?: boolean}} player */
-  const addActions = ({ moderator }) => {
-    const types = subject.player ? ['ban', 'hide_name'] : ['unlist'];
-    const page = h('a', { href: '/moderation' }, t('moderation.title'));
-    if (moderator) tools.append(...types.map((type) => actionButton(type, subject)), page);
-  };
+  return formButton(t('moderation.report'), inputs, (body) => post(`${path}/reports`, body));
+}
+
+/**
+ * The foot of a subject's page: a report for anyone, and its state and actions for a moderator.
+ * @type {(subject: Subject, signal: AbortSignal) => HTMLElement}
+ */
+export function pageTools(subject, signal) {
+  const actions = h('div', { class: 'row' });
+  async function read() {
+    const state = await get(`/v1/moderation/subject?${new URLSearchParams(subject)}`, { signal });
+    redraw(actions, state, () => [
+      stateBadges(state),
+      actionButtons(subject, state, read),
+      h('a', { href: '/moderation' }, t('moderation.title')),
+    ]);
+  }
+  async function followAsModerator() {
+    if (!me() || !(await get('/v1/me', { signal, attempts: 1 })).moderator) return;
+    onChange(['moderation', 'players'], read, signal);
+    await read();
+  }
   // The page is whole without them.
-  if (me()) get('/v1/me', { attempts: 1 }).then(addActions, () => {});
-  return tools;
+  followAsModerator().catch(() => {});
+  return h('div', { class: 'row' }, reportButton(subject), actions);
 }

@@ -39,7 +39,7 @@ export async function mount(root, { signal }) {
     h('a', { class: 'button grow', href: '/games' }, t('games.title')),
     h('a', { class: 'button grow', href: `/p/${me()?.id}` }, t('account.rating')),
   );
-  draw(links, h('div', { class: 'panel' }, nameForm()), await methodsPanel(signal), devicesPanel());
+  draw(links, h('div', { class: 'panel' }, nameForm()), await methodsPanel(signal), devicesPanel(signal));
 }
 
 function nameForm() {
@@ -86,7 +86,8 @@ async function methodsPanel(signal) {
   return panel(t('keep.title'), body);
 }
 
-function devicesPanel() {
+/** @param {AbortSignal} signal */
+function devicesPanel(signal) {
   async function others() {
     await signOutOthers();
     toast(t('account.signed_out_others'), 'good');
@@ -97,7 +98,7 @@ function devicesPanel() {
     button(t('account.sign_out_others'), others),
     h('p', { class: 'small muted' }, t('account.sign_out_others_text')),
     button(t('account.sign_out'), signOut),
-    otherPlayerList(),
+    otherPlayerList(signal),
   );
 }
 

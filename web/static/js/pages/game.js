@@ -39,16 +39,20 @@ export function mount(root, { params, signal }) {
     noteTable(view);
     placeQueuedDeal(view);
     if (wasAnswered(previous, view)) toast(t('host.is_here'));
-    previous = view;
-    const { phase, origin } = view;
     // The page is whole without the note.
-    if (phase === 'over' && origin?.tournament) showRuling(origin).catch(() => {});
+    if (view.phase === 'over' && previous?.phase !== 'over') showRuling(view).catch(() => {});
+    previous = view;
   }
 
-  /** @param {Wire.Origin} origin */
-  async function showRuling(origin) {
-    const { rulingNote } = await import('../tournament/ruling.js');
-    fill(ruling, await rulingNote(origin, signal));
+  /** @param {Wire.View} view */
+  async function showRuling({ origin, you }) {
+    if (!origin?.tournament) return;
+    const { createRuling, followRuling } = await import('../tournament/ruling.js');
+    if (!you) return void fill(ruling, followRuling(origin, signal));
+    // A player's bulletin says when there is one.
+    const { element, refresh } = createRuling(origin, signal);
+    root.addEventListener('ruling', refresh);
+    fill(ruling, element);
   }
 
   /** @param {import('../game/feed.js').Link} link */

@@ -42,7 +42,7 @@ export function mount(root, { signal }) {
   );
   const more = h(
     'nav',
-    { class: 'row', 'aria-label': t('home.more') },
+    { class: 'row home-more', 'aria-label': t('home.more') },
     h('a', { class: 'button grow', href: '/tournaments' }, icon('trophy'), t('home.tournaments')),
     h('a', { class: 'button grow', href: '/leaderboard' }, icon('chart'), t('home.leaderboard')),
     me()

@@ -1,3 +1,4 @@
+import { onChange } from '../lib/changes.js';
 import { fill, h } from '../lib/dom.js';
 import { num, t } from '../lib/i18n.js';
 import { dataTable, pagedList, searchBox } from '../lib/paged.js';
@@ -21,6 +22,7 @@ export function mount(root, { signal }) {
     draw: table,
   });
   list.refresh();
+  onChange(['players', 'results'], list.refresh, signal);
   setTitle(t('rating.leaderboard'));
   fill(
     root,

@@ -1,5 +1,6 @@
 import { get } from '../lib/api.js';
-import { fill, h } from '../lib/dom.js';
+import { onChange } from '../lib/changes.js';
+import { fill, h, redraw } from '../lib/dom.js';
 import { dateTime, num, t } from '../lib/i18n.js';
 import { dataTable } from '../lib/paged.js';
 import { setTitle } from '../lib/router.js';
@@ -11,30 +12,32 @@ import { figures, linkButton, panel, personName, ratingText } from '../tournamen
 /** @type {import('../lib/router.js').Page['mount']} */
 export async function mount(root, { params, signal }) {
   const path = `/v1/players/${params.id}`;
-  /** @type {[Wire.Profile, Wire.PlayerStats]} */
-  const [player, stats] = await Promise.all([get(path, { signal }), get(`${path}/stats`, { signal })]);
-  setTitle(player.name || t('common.unnamed'));
-  fill(
-    root,
-    h(
-      'div',
-      { class: 'page tour-editor' },
-      h(
-        'div',
-        { class: 'row spread' },
-        h('h1', null, personName({ name: player.name, player: player.id })),
-        linkButton('/leaderboard', t('rating.leaderboard'), 'small'),
-      ),
-      !player.name && h('p', { class: 'muted' }, t('rating.unnamed')),
-      player.games > 0 && ratingPanel(player, stats),
-      statsPanels(stats),
-      player.games > 0 && panel(t('rating.recent'), recentGames(player.recent)),
-      !player.games && stats.games > 0 && h('p', { class: 'notice' }, t('rating.unrated')),
-      h('p', { class: 'muted small' }, t('rating.how')),
-      pageTools({ player: player.id }),
-    ),
-  );
+  const body = h('div', { class: 'stack' });
+  async function read() {
+    const [player, stats] = await Promise.all([get(path, { signal }), get(`${path}/stats`, { signal })]);
+    setTitle(player.name || t('common.unnamed'));
+    redraw(body, [player, stats], () => profile(player, stats));
+  }
+  await read();
+  onChange(['players', 'results'], read, signal);
+  fill(root, h('div', { class: 'page tour-editor' }, body, pageTools({ player: params.id }, signal)));
 }
+
+/** @type {(player: Wire.Profile, stats: Wire.PlayerStats) => import('../lib/dom.js').Child} */
+const profile = (player, stats) => [
+  h(
+    'div',
+    { class: 'row spread' },
+    h('h1', null, personName({ name: player.name, player: player.id })),
+    linkButton('/leaderboard', t('rating.leaderboard'), 'small'),
+  ),
+  !player.name && h('p', { class: 'muted' }, t('rating.unnamed')),
+  player.games > 0 && ratingPanel(player, stats),
+  statsPanels(stats),
+  player.games > 0 && panel(t('rating.recent'), recentGames(player.recent)),
+  !player.games && stats.games > 0 && h('p', { class: 'notice' }, t('rating.unrated')),
+  h('p', { class: 'muted small' }, t('rating.how')),
+];
 
 /** @type {(player: Wire.Profile, stats: Wire.PlayerStats) => HTMLElement} */
 const ratingPanel = (player, { ratings }) =>

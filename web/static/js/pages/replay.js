@@ -1,13 +1,15 @@
 import { get, getAll } from '../lib/api.js';
+import { onChange } from '../lib/changes.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
-import { setTitle } from '../lib/router.js';
+import { setTitle, showPage } from '../lib/router.js';
 import { field, messagePage, showError } from '../lib/ui.js';
 import { createReview } from '../review/panel.js';
 import { retryPanel } from '../review/retry.js';
 import { nameOf } from '../table/names.js';
 import { createTable } from '../table/table.js';
 import { linkButton, panel, tableName } from '../tournament/parts.js';
+import { followRuling } from '../tournament/ruling.js';
 import { copyField } from '../watch/addresses.js';
 import { createCharts } from '../watch/replay-charts.js';
 import { createControls } from '../watch/replay-controls.js';
@@ -40,6 +42,7 @@ export async function mount(root, context) {
       ? get(`/v1/tournaments/${last.origin.tournament}`, { signal }).catch(goOnWithout(null))
       : null,
   ]);
+  drawAgainOnChange(last, chat, signal);
   let moments = first;
   let index = Math.max(
     0,
@@ -143,6 +146,7 @@ export async function mount(root, context) {
       h(
         'div',
         { class: 'stack tight' },
+        last.origin?.tournament && followRuling(last.origin, signal),
         controls.element,
         screen,
         retrying,
@@ -164,6 +168,24 @@ export async function mount(root, context) {
   show(index, false);
   const wantsReview = location.hash === '#review';
   void review.load(reviewed()).then(() => wantsReview && review.element.scrollIntoView());
+}
+
+/**
+ * Names and lines can change after the game. The address keeps the step and the seat, so the page can start afresh.
+ * @type {(view: Wire.View, chat: Wire.Message[], signal: AbortSignal) => void}
+ */
+function drawAgainOnChange(view, chat, signal) {
+  /** @type {(view: Wire.View, chat: Wire.Message[]) => string} */
+  const words = ({ seats }, lines) => JSON.stringify([seats.map(nameOf), lines]);
+  async function compare() {
+    const path = `/v1/games/${view.game}`;
+    const now = await Promise.all([
+      get(path, { signal }),
+      getAll(`${path}/replay/chat`, 'messages', signal).catch(() => chat),
+    ]);
+    if (words(...now) !== words(view, chat)) await showPage();
+  }
+  onChange(['players'], compare, signal);
 }
 
 /**

@@ -8,7 +8,7 @@ import { setTitle } from '../lib/router.js';
 import { button, field, form } from '../lib/ui.js';
 
 /** @type {import('../lib/router.js').Page['mount']} */
-export async function mount(root, { query }) {
+export async function mount(root, { query, signal }) {
   setTitle(t('sign_in.title'));
   const next = query.get('next');
   const provider = await providerName();
@@ -33,7 +33,7 @@ export async function mount(root, { query }) {
     provider && button(t('sign_in.provider', { provider: isolate(provider) }), byProvider),
     form(byCode, field(t('method.recovery'), code), h('button', { class: 'button' }, t('sign_in.code'))),
     h('a', { href: '/transfer' }, t('account.arrive')),
-    otherPlayerList(),
+    otherPlayerList(signal),
   );
   fill(
     root,

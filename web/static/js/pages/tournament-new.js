@@ -25,7 +25,7 @@ import { rulesEditor, stageEditor } from '../tournament/stage-editor.js';
 
 /**
  * What was typed when the page was last left, as it is by a change of language.
- * @type {{stages: Wire.Stage[], values: Array<[string, boolean]>} | undefined}
+ * @type {{stages: Wire.Stage[], values: Array<[string, boolean]>, stayed: boolean} | undefined}
  */
 let draft;
 
@@ -37,7 +37,7 @@ const controlsOf = (editor) =>
   /** @type {HTMLInputElement[]} */ ([...editor.querySelectorAll('input, select, textarea')]);
 
 /** @type {import('../lib/router.js').Page['mount']} */
-export async function mount(root, { signal }) {
+export async function mount(root, { query, signal }) {
   const [seasons, provider] = await Promise.all([mySeasons().catch(() => []), providerName()]);
   if (signal.aborted) return;
   const name = textInput(t('tour.edit.name'), { required: true, maxlength: 120 });
@@ -50,7 +50,8 @@ export async function mount(root, { signal }) {
   );
   const schedule = scheduleInput();
   const description = descriptionInput();
-  const season = seasonInput(seasons, new URLSearchParams(location.search).get('season') ?? '');
+  const linkedSeason = query.get('season');
+  const season = seasonInput(seasons, linkedSeason ?? '');
   const switches = Object.fromEntries(
     ['check_in', 'late_join', 'public', 'no_chat', 'chat_on_air'].map((key) => [
       key,
@@ -109,12 +110,14 @@ export async function mount(root, { signal }) {
     createButton,
   );
   for (const [index, control] of draft ? controlsOf(editor).entries() : []) {
+    // A season's "Add an event" comes before the season of an earlier visit.
+    if (linkedSeason && !draft?.stayed && season.node.contains(control)) continue;
     [control.value, control.checked] = draft?.values[index] ?? ['', false];
     control.dispatchEvent(new Event('input'));
   }
   signal.addEventListener('abort', () => {
     const kept = { stages: stages.read().map(({ format }) => ({ format })), values: controlsOf(editor).map(stateOf) };
-    draft = created ? undefined : kept;
+    draft = created ? undefined : { ...kept, stayed: location.pathname === '/tournaments/new' };
   });
   // A click may add, move or remove a stage.
   for (const type of ['input', 'click']) editor.addEventListener(type, level.update);

@@ -45,7 +45,7 @@ export async function mount(root, { params, signal }) {
           { class: 'stack tight tour-plan' },
           plan,
           h('a', { class: 'small', href: `${home}/console` }, t('tour.organiser_link')),
-          pageTools({ tournament: params.id }),
+          pageTools({ tournament: params.id }, signal),
         ),
       ),
     ),

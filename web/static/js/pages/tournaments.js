@@ -1,4 +1,5 @@
 import { icon } from '../lib/art.js';
+import { onChange } from '../lib/changes.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { pagedList } from '../lib/paged.js';
@@ -6,7 +7,7 @@ import { navigate, setTitle } from '../lib/router.js';
 import { me } from '../lib/session.js';
 import { button, showError } from '../lib/ui.js';
 import { eventCards } from '../tournament/cards.js';
-import { linkButton, panel } from '../tournament/parts.js';
+import { eventName, linkButton, panel } from '../tournament/parts.js';
 import { countsInWords, editSeason, mySeasons } from '../tournament/seasons.js';
 
 /** @type {import('../lib/router.js').Page['mount']} */
@@ -23,6 +24,7 @@ export function mount(root, { signal }) {
       draw: eventCards,
     });
     list.refresh();
+    onChange(['events'], list.refresh, signal);
     return panel(t(`tour.list.${which}`), list.node);
   }
   setTitle(t('tour.list.title'));
@@ -47,7 +49,7 @@ function seasons() {
     h(
       'li',
       { class: 'tour-card stack tight' },
-      h('h3', null, h('a', { href: `/s/${season.id}` }, h('bdi', null, season.name))),
+      h('h3', null, h('a', { href: `/s/${season.id}` }, h('bdi', null, eventName(season)))),
       h('p', { class: 'muted small' }, countsInWords(season)),
     );
   mySeasons().then((all) => fill(list, all.map(card)), showError);

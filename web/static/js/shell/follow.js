@@ -5,7 +5,7 @@ import { h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { noteName } from '../lib/identity.js';
 import { navigate } from '../lib/router.js';
-import { me, session } from '../lib/session.js';
+import { me, noteBan, session } from '../lib/session.js';
 import { button, iconButton } from '../lib/ui.js';
 import { sleep } from '../lib/wait.js';
 import { noteVisit, recentTables } from './recent.js';
@@ -46,13 +46,19 @@ export function startFollowing() {
 /** @param {AbortSignal} signal */
 async function follow(signal) {
   if (!me() || isBare()) return;
-  subscribe('me', { onEvent: (event, data) => (event === 'player' ? noteName(data) : onTable(data)) }, signal);
+  subscribe('me', { onEvent: (event, data) => (event === 'player' ? onPlayer(data) : onTable(data)) }, signal);
   while (!signal.aborted) {
     await sleep((document.hidden ? HIDDEN_POLL_MS : POLL_MS) + comeBackMs(), signal);
     if (signal.aborted || connection()) continue;
     const reply = await get('/v1/me/tables', { signal, attempts: 1 }).catch(() => null);
     (reply?.tables ?? []).forEach(onTable);
   }
+}
+
+/** The server has let the player connect, so any ban is over. @param {Wire.Player} player */
+function onPlayer(player) {
+  noteBan(undefined);
+  noteName(player);
 }
 
 /** @param {string} game */

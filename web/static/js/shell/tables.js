@@ -1,8 +1,8 @@
 // The home page's list of public tables.
-import { get } from '../lib/api.js';
+import { ApiError, get } from '../lib/api.js';
 import { h, redraw } from '../lib/dom.js';
 import { rich, t } from '../lib/i18n.js';
-import { button } from '../lib/ui.js';
+import { button, explain, isAbort } from '../lib/ui.js';
 import { sleep } from '../lib/wait.js';
 import { nameTag } from '../table/names.js';
 
@@ -52,10 +52,16 @@ export function publicTables(signal) {
     ]);
   }
 
+  /** @param {unknown} error */
+  function complain(error) {
+    // A token that was refused is gone, and the list needs none.
+    if (error instanceof ApiError && error.code === 'unauthenticated') return refresh().catch(() => {});
+    if (!isAbort(error)) redraw(body, explain(error), () => h('p', { class: 'muted' }, explain(error)));
+  }
+
   async function keepFresh() {
     for (; !signal.aborted; await sleep(REFRESH_MS, signal)) {
-      if (!document.hidden)
-        await refresh().catch(() => redraw(body, 'offline', () => h('p', { class: 'muted' }, t('error.offline'))));
+      if (!document.hidden) await refresh().catch(complain);
     }
   }
   keepFresh();

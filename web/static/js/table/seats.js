@@ -116,6 +116,7 @@ const movedMark = () => h('span', { class: 'moved', role: 'img', 'aria-label': t
 /** @param {Wire.Seat} seat */
 function caption(seat) {
   if (seat.status !== 'alive') return t(`status.${seat.status}`);
+  if (seat.barred) return t(`seat.barred_${seat.barred}`);
   if (seat.away) return t('seat.away');
   return seat.character ? t(`character.${seat.character}`) : '';
 }

@@ -31,7 +31,7 @@ const LONGEST_BACKLOG = 12;
  * @typedef {object} TableOptions
  * @property {AbortSignal} [signal] Stops its timers.
  * @property {boolean} [clock] False hides the clock, for a table that is not live.
- * @property {(seat: number) => void} [onSeat] By default, a tap on a seat shows its profile.
+ * @property {(seat: number) => import('../lib/dom.js').Child} [seatTools] What to offer under a seat's profile.
  * @property {boolean} [backlog] Lets a playback run on when the next phase comes, unless the viewer has a move to make.
  * @property {boolean} [suspense] Names the next phase only once the playback has got there.
  * @property {() => void} [onRest] Called when a playback has ended or been skipped.
@@ -47,10 +47,12 @@ export function createTable(options = {}) {
   let queue = [];
   let actMs = 0;
   let timer = 0;
+  /** @type {ReturnType<typeof openProfile> | undefined} */
+  let profile;
 
   const hud = createHud(options);
   const scene = createScene();
-  const seats = createSeats(options.onSeat ?? ((seat) => openProfile(latest, seat)));
+  const seats = createSeats((seat) => (profile = openProfile(latest, seat, options.seatTools)));
   const captionText = h('div', { class: 'grow', 'aria-hidden': true });
   const caption = h('div', { class: 'caption', hidden: true }, captionText, iconButton('skip', t('table.skip'), skip));
   const recap = h('div', { class: 'recap', 'aria-live': 'polite' });
@@ -97,6 +99,7 @@ export function createTable(options = {}) {
   function show(view, { moves = [], animate = true } = {}) {
     const previous = latest;
     [latest, revealed] = [view, moves];
+    profile?.show(view);
     board.dataset.rules = String(view.rules_version);
     if (!options.suspense) hud.show(view);
     const moving = previous && animate && !reducedMotion.matches && !document.hidden;

@@ -4,7 +4,7 @@ import { serverNow } from '../lib/clock.js';
 import { h } from '../lib/dom.js';
 import { rich, t } from '../lib/i18n.js';
 import { hasEnded } from './live.js';
-import { badge, entrantName, ticker, zonedTime } from './parts.js';
+import { badge, entrantName, eventName, officialBadge, ticker, zonedTime } from './parts.js';
 import { seriesTitle } from './series.js';
 
 /**
@@ -18,10 +18,7 @@ export function banner(live, links) {
     h(
       'div',
       { class: 'row spread' },
-      live.part(
-        (now) => now.name,
-        (now) => h('h1', null, h('bdi', null, now.name)),
-      ),
+      live.part(eventName, (now) => h('h1', null, h('bdi', null, eventName(now)))),
       live.part(
         (now) => [now.status, now.you?.organiser],
         (now) => h('div', { class: 'row' }, links(now)),
@@ -29,26 +26,30 @@ export function banner(live, links) {
     ),
     live.part(
       (now) => [{ ...now, version: 0 }, live.stale, isOverdue(now)],
-      (now) => [
-        h(
-          'p',
-          { class: 'row tour-facts' },
-          badge('status', now.status),
-          facts(now).map((fact) => fact && h('span', null, fact)),
-        ),
-        now.status === 'running' && now.tables_open > 0 && meter(now),
-        live.stale && h('p', { class: 'notice warn' }, t('tour.stale')),
-        isOverdue(now) && h('p', { class: 'notice warn' }, t('tour.start_overdue')),
-        now.status === 'running' &&
-          now.waits_for_players_until &&
-          h(
-            'p',
-            { class: 'notice warn' },
-            rich('tour.waits_for_players', { time: ticker(now.waits_for_players_until) }),
-          ),
-        now.status === 'over' && !now.champion && h('p', { class: 'notice' }, t('tour.no_champion')),
-        now.champion && champion(now.champion),
-      ],
+      (now) =>
+        now.taken_down
+          ? h('p', { class: 'notice bad' }, t('tour.taken_down_text'))
+          : [
+              h(
+                'p',
+                { class: 'row tour-facts' },
+                badge('status', now.status),
+                now.official && officialBadge(),
+                facts(now).map((fact) => fact && h('span', null, fact)),
+              ),
+              now.status === 'running' && now.tables_open > 0 && meter(now),
+              live.stale && h('p', { class: 'notice warn' }, t('tour.stale')),
+              isOverdue(now) && h('p', { class: 'notice warn' }, t('tour.start_overdue')),
+              now.status === 'running' &&
+                now.waits_for_players_until &&
+                h(
+                  'p',
+                  { class: 'notice warn' },
+                  rich('tour.waits_for_players', { time: ticker(now.waits_for_players_until) }),
+                ),
+              now.status === 'over' && !now.champion && h('p', { class: 'notice' }, t('tour.no_champion')),
+              now.champion && champion(now.champion),
+            ],
     ),
   );
 }

@@ -39,6 +39,10 @@ export function conditionsInWords({ conditions = {} }) {
   });
 }
 
+/** @type {(question: string, value?: string) => import('./inputs.js').Input<string>} */
+export const answerInput = (question, value) =>
+  textInput(isolate(question), { required: true, maxlength: 500, value }, label('answer_hint'));
+
 /**
  * What a newcomer is asked. A personal link needs no password.
  * @param {Wire.Tournament} now
@@ -49,5 +53,5 @@ export const entryInputs = ({ conditions, question }, { byLink = false } = {}) =
     !byLink && {
       password: textInput(label('password'), { required: true, maxlength: 100, autocapitalize: 'none' }),
     }),
-  ...(question && { answer: textInput(isolate(question), { required: true, maxlength: 500 }, label('answer_hint')) }),
+  ...(question && { answer: answerInput(question) }),
 });

@@ -4,11 +4,11 @@ import { h } from '../lib/dom.js';
 import { num, rich, t } from '../lib/i18n.js';
 import { requirePlayer } from '../lib/identity.js';
 import { serverNow } from '../lib/clock.js';
-import { button, confirmDialog, form } from '../lib/ui.js';
-import { entryInputs } from './conditions.js';
+import { button, confirmDialog, form, openDialog } from '../lib/ui.js';
+import { answerInput, entryInputs } from './conditions.js';
 import { readAll, textInput } from './inputs.js';
 import { formatsBegun, hasEnded } from './live.js';
-import { badge, entrantName, entrantNumber, figures, linkButton, panel, zonedTime } from './parts.js';
+import { badge, entrantName, entrantNumber, figures, linkButton, panel, written, zonedTime } from './parts.js';
 import { disclosures } from './plan.js';
 
 /** @typedef {import('./live.js').Live} Live */
@@ -21,9 +21,15 @@ const linkCode = () => location.hash.slice(1).match(/^[\w.~-]+/)?.[0];
 /** @param {Live} live */
 export const entryPanel = (live) =>
   live.part(
-    (now) => [now.status, now.you?.standing, now.you?.game, takesNewcomers(now), checkInOpensAt(now), linkCode()],
-    (now) => (now.you?.standing ? ownStatus(live, now.you.standing) : !hasEnded(now) && invitation(live)),
+    (now) => {
+      const { standing, game, answer } = now.you ?? {};
+      return [now.status, now.taken_down, standing, game, answer, takesNewcomers(now), checkInOpensAt(now), linkCode()];
+    },
+    (now) => (now.you?.standing ? ownStatus(live, now.you.standing) : goesOn(now) && invitation(live)),
   );
+
+/** @param {Wire.Tournament} now */
+const goesOn = (now) => !hasEnded(now) && !now.taken_down;
 
 /** @param {Wire.Tournament} now */
 function takesNewcomers(now) {
@@ -109,6 +115,7 @@ function entryForm(label, enter, inputs = {}) {
 /** @type {(live: Live, standing: Wire.Standing) => HTMLElement} */
 function ownStatus(live, standing) {
   const { now } = live;
+  const isIn = ['active', 'registered', 'pending'].includes(standing.status);
   return panel(
     t('tour.own.title'),
     otherLink(live, standing),
@@ -125,8 +132,9 @@ function ownStatus(live, standing) {
         [t('tour.column.points'), num(standing.points)],
         [t('tour.column.games'), num(standing.games)],
       ]),
-    !hasEnded(now) && nextStep(live, standing.status),
-    !hasEnded(now) && ['active', 'registered', 'pending'].includes(standing.status) && withdrawButton(live),
+    goesOn(now) && nextStep(live, standing.status),
+    goesOn(now) && isIn && ownAnswer(live),
+    !hasEnded(now) && isIn && withdrawButton(live),
   );
 }
 
@@ -143,6 +151,22 @@ function nextStep(live, status) {
     h('p', null, t(`tour.own.${status}`)),
     status === 'registered' && act('check_in'),
     (status === 'withdrawn' || status === 'no_show') && act('join'),
+  ];
+}
+
+/** The entrant's answer to the question, which they can change until they have played. @param {Live} live */
+function ownAnswer(live) {
+  const { question = '', you } = live.now;
+  if (!you?.answer) return null;
+  function open() {
+    const answer = answerInput(question, you?.answer);
+    const save = () => live.send({ type: 'join', answer: answer.read() });
+    const submit = h('button', { class: 'button primary' }, t('season.save'));
+    live.closeOnWrite(openDialog(t('tour.own.change_answer'), form(save, answer.node, submit)));
+  }
+  return [
+    h('div', null, h('h3', null, t('tour.own.answer')), written(you.answer)),
+    h('div', null, button(t('tour.own.change_answer'), open, 'small', { 'data-key': 'answer' })),
   ];
 }
 

@@ -5,6 +5,7 @@ import { h, redraw } from '../lib/dom.js';
 import { setTitle } from '../lib/router.js';
 import { isAbort } from '../lib/ui.js';
 import { sleep } from '../lib/wait.js';
+import { eventName } from './parts.js';
 
 /** With more entrants than this, pages that have no connection ask less often. */
 const CROWD = 1000;
@@ -115,7 +116,8 @@ export class Live {
       feed.take(await get(this.path + query, { signal: this.signal, attempts: 2 }));
     } catch (error) {
       if (isAbort(error)) return;
-      feed.stale = true;
+      // The shell tells someone who is banned or signed out.
+      feed.stale = !(error instanceof ApiError && ['banned', 'unauthenticated'].includes(error.code));
       feed.dispatchEvent(new Event('update'));
     }
   }
@@ -128,7 +130,7 @@ export class Live {
 export async function followTournament(id, signal) {
   const feed = new Feed(await get(`/v1/tournaments/${id}`, { signal }));
   const live = new Live(feed, signal);
-  live.watch(() => setTitle(live.now.name));
+  live.watch(() => setTitle(eventName(live.now)));
   hearOrAsk(
     `tournament/${id}`,
     { hear: (next) => feed.take(next), ask: () => live.catchUp(), now: () => live.now, stale: () => live.stale },

@@ -26,18 +26,28 @@ const TONES = {
 /** @type {(group: 'status' | 'entrant' | 'table', status: string) => HTMLElement} */
 export const badge = (group, status) => h('span', { class: ['badge', TONES[status]] }, t(`tour.${group}.${status}`));
 
+/** What was taken down has no name. @param {{name: string, taken_down?: boolean}} event */
+export const eventName = ({ name, taken_down }) => (taken_down ? t('tour.taken_down') : name);
+
+export const bannedBadge = () => h('span', { class: 'badge bad' }, t('tour.banned'));
+
+/** A ban withdraws an entrant, which is not their own doing. @param {Wire.Standing} standing */
+export const isSuspended = ({ banned, status }) => Boolean(banned) && status === 'withdrawn';
+
+export const officialBadge = () => h('span', { class: 'badge good' }, t('tour.official'));
+
 export { entrantNumber };
 
 /** @param {{name?: string, player?: string, entrant?: number}} person */
 export const personName = ({ name = '', player, entrant }) => h('bdi', null, nameOf({ name, player, entrant }));
 
 /**
- * A name, with its number where another entrant shares it.
+ * A name, with its number where another entrant shares it, and the mark of a ban.
  * @param {Wire.Entrant} entrant
  */
 export function entrantName(entrant) {
   const number = entrant.namesake && h('span', { class: 'muted' }, ' ', entrantNumber(entrant.entrant));
-  return h('span', null, personName(entrant), number);
+  return h('span', null, personName(entrant), number, entrant.banned && [' ', bannedBadge()]);
 }
 
 /**

@@ -56,7 +56,9 @@ export function seasonInput(seasons, value) {
   const select = h(
     'select',
     null,
-    [{ id: '', name: t('tour.edit.none') }, ...seasons].map((season) => option(season, season.id === value)),
+    [{ id: '', name: t('tour.edit.none') }, ...seasons.filter((season) => !season.taken_down)].map((season) =>
+      option(season, season.id === value),
+    ),
   );
   const add = () => editSeason((season) => select.append(option(season, true)));
   const node = h('div', { class: 'season-choice' }, field(t('season.title'), select), button(t('season.new'), add));

@@ -4,7 +4,7 @@ import { num, t } from '../lib/i18n.js';
 import { dataTable, pagedList, searchBox } from '../lib/paged.js';
 import { button } from '../lib/ui.js';
 import { formatsBegun, hasEnded } from './live.js';
-import { badge, entrantName } from './parts.js';
+import { badge, entrantName, isSuspended } from './parts.js';
 
 /** As many as the server pushes. */
 const PAGE = 25;
@@ -113,7 +113,7 @@ function who(now, row) {
     { class: 'tour-who' },
     row.player && row.name && !row.bot ? h('a', { href: `/p/${row.player}` }, name) : name,
     row.team && h('bdi', { class: 'muted small' }, row.team),
-    row.status !== 'active' && badge('entrant', row.status),
+    row.status !== 'active' && !isSuspended(row) && badge('entrant', row.status),
     row.qualifies &&
       row.games > 0 &&
       !hasEnded(now) &&

@@ -4,7 +4,7 @@ import { fill, h, redraw } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { setTitle } from '../lib/router.js';
 import { explain } from '../lib/ui.js';
-import { panel } from '../tournament/parts.js';
+import { eventName, panel } from '../tournament/parts.js';
 import { seriesScore, seriesTitle } from '../tournament/series.js';
 import { championScreen } from './champion.js';
 import { keepFitted } from './fit.js';
@@ -60,7 +60,8 @@ export function createChannel(root, { params, signal }, onChannel) {
   function draw(shown) {
     const { channel, view, phases } = shown;
     if (!channel) return;
-    const { name, delay, champion, announcement, series } = channel;
+    const { delay, champion, announcement, series } = channel;
+    const name = eventName(channel);
     const people = view?.seats.map((seat) => [seat.player, seat.name]);
     setTitle(name);
     const badged = delay > 0 || channel.status === 'running';

@@ -3,7 +3,7 @@ import { icon } from '../lib/art.js';
 import { h } from '../lib/dom.js';
 import { duration, num, rich, t } from '../lib/i18n.js';
 import { createVista } from '../table/vista.js';
-import { badge, entrantName, tableName, ticker, zonedTime } from '../tournament/parts.js';
+import { badge, entrantName, isSuspended, tableName, ticker, zonedTime } from '../tournament/parts.js';
 import { seriesTitle } from '../tournament/series.js';
 import { later } from './stage.js';
 
@@ -80,7 +80,7 @@ export function leaders({ view, channel }) {
         'th',
         { scope: 'row' },
         entrantName(line),
-        channel.round > 0 && line.status !== 'active' && badge('entrant', line.status),
+        channel.round > 0 && line.status !== 'active' && !isSuspended(line) && badge('entrant', line.status),
       ),
       h('td', null, num(line.points)),
     ),

@@ -55,7 +55,7 @@ export default {
   'tour.effect.void': 'The game counts for nobody. If it is running, it stops.',
   'tour.effect.correct': 'The standings follow the winners that you set. If the game is running, it stops.',
   'tour.effect.reissue_link':
-    'The old link stops working, and whoever claimed it is let go. The entrant keeps their points.',
+    'The old link stops working, and the device that opened it is shut out at once. The entrant keeps their seat and points.',
   'tour.effect.redact': 'The text is erased for good. The line stays in the log.',
   'tour.effect.add_organiser':
     'A co-organiser can do all that you can, except manage organisers, see the recovery code and cancel.',

@@ -112,4 +112,12 @@ export default {
   'error.field.reason': 'The reason',
   'error.field.seconds': 'The number of seconds',
   'error.field.caster_delay': 'The caster’s delay, in seconds,',
+  'error.reason.erased': 'This player was erased. Pick a name, or sign in, to play again.',
+  'error.reason.barred': 'This seat is no longer yours. The tournament’s page says why.',
+  'error.reason.taken_down': 'The site’s moderators have taken this down.',
+  'error.reason.entrant_banned': 'Entrant {entrant} is banned from the site.',
+  'error.reason.player_banned': 'That player is banned from the site.',
+  'error.reason.no_team': 'Entrant {entrant} is in no team.',
+  'error.reason.ban_replaced': 'That ban has ended, or a newer one has replaced it. Close this and look again.',
+  'error.reason.seat_given_up': 'That player is erased or banned, so their seat can’t be given back.',
 };

@@ -62,6 +62,7 @@ export default {
   'tour.watch': 'Watch',
   'tour.organiser_link': 'For organisers',
   'tour.stale': 'The server isn’t answering, so this may be out of date. Trying again…',
+  'tour.people': { one: '{count} person', other: '{count} people' },
   'tour.entrants': { one: '{count} entrant', other: '{count} entrants' },
   'tour.ready': '{count} ready',
   'tour.starts_at': 'Starts {time}',

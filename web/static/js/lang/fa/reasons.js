@@ -110,4 +110,13 @@ export default {
   'error.field.reason': 'دلیل',
   'error.field.seconds': 'تعداد ثانیه‌ها',
   'error.field.caster_delay': 'تأخیر گزارشگر به ثانیه',
+  'error.reason.erased': 'این بازیکن پاک شده است. برای بازی دوباره نامی برگزینید یا وارد شوید.',
+  'error.reason.barred': 'این صندلی دیگر برای شما نیست. دلیلش در صفحهٔ مسابقه آمده است.',
+  'error.reason.taken_down': 'ناظران سایت این را از دسترس خارج کرده‌اند.',
+  'error.reason.entrant_banned': 'دسترسی شرکت‌کنندهٔ {entrant} به سایت بسته شده است.',
+  'error.reason.player_banned': 'دسترسی آن بازیکن به سایت بسته شده است.',
+  'error.reason.no_team': 'شرکت‌کنندهٔ {entrant} در هیچ تیمی نیست.',
+  'error.reason.ban_replaced':
+    'آن مسدودی پایان یافته یا مسدودی تازه‌تری جایش آمده است. این را ببندید و دوباره نگاه کنید.',
+  'error.reason.seat_given_up': 'آن بازیکن پاک یا مسدود شده است و صندلی‌اش را نمی‌توان پس داد.',
 };

@@ -62,6 +62,7 @@ export default {
   'tour.watch': 'تماشا',
   'tour.organiser_link': 'برای برگزارکنندگان',
   'tour.stale': 'سرور پاسخ نمی‌دهد و شاید این صفحه به‌روز نباشد. در حال تلاش دوباره…',
+  'tour.people': '{count} نفر',
   'tour.entrants': '{count} شرکت‌کننده',
   'tour.ready': '{count} نفر آماده',
   'tour.starts_at': 'شروع: {time}',

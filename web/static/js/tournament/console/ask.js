@@ -12,6 +12,7 @@ const DRASTIC = ['disqualify', 'void', 'remove', 'reject', 'cancel', 'redact', '
  * @property {import('../../lib/dom.js').Child} [about] Whom or what it concerns.
  * @property {Record<string, unknown>} [fixed] The command's known fields.
  * @property {() => Record<string, import('../inputs.js').Input<unknown>>} [inputs] The fields to ask for.
+ * @property {() => HTMLElement} [warning] What to know before going ahead.
  * @property {string} [kind] The button's.
  * @property {string} [label]
  */
@@ -22,7 +23,11 @@ const DRASTIC = ['disqualify', 'void', 'remove', 'reject', 'cancel', 'redact', '
  * @param {string} type
  * @param {Order} [order]
  */
-export function orderButton(live, type, { about, fixed, inputs, kind = 'small', label = t(`tour.do.${type}`) } = {}) {
+export function orderButton(
+  live,
+  type,
+  { about, fixed, inputs, warning, kind = 'small', label = t(`tour.do.${type}`) } = {},
+) {
   function open() {
     const required = NEEDS_REASON.includes(type);
     const asked = { ...inputs?.() };
@@ -41,6 +46,7 @@ export function orderButton(live, type, { about, fixed, inputs, kind = 'small', 
       label,
       about && h('p', null, h('strong', null, about)),
       has(`tour.effect.${type}`) && h('p', null, t(`tour.effect.${type}`)),
+      warning?.(),
       form(
         submit,
         Object.values(asked).map((input) => input.node),

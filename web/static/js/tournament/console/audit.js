@@ -1,6 +1,7 @@
 import { h } from '../../lib/dom.js';
-import { dateTime, list, t } from '../../lib/i18n.js';
+import { dateTime, isolate, list, t } from '../../lib/i18n.js';
 import { pagedList } from '../../lib/paged.js';
+import { nameOf } from '../../table/names.js';
 import { entrantNumber, personName, tableName, timeSpan, written, zonedTime } from '../parts.js';
 import { orderButton } from './ask.js';
 
@@ -61,6 +62,7 @@ function particulars(line) {
   return [
     line.entrant ? [personName(line), ' ', entrantNumber(line.entrant)] : line.player && personName(line),
     line.entrants && t('tour.entrants', { count: line.entrants.length }),
+    line.names && groupNames(line),
     line.table && tableName(line),
     line.action === 'correct' && winners,
     line.count && t('tour.entrants', { count: line.count }),
@@ -68,4 +70,11 @@ function particulars(line) {
     line.starts_at && zonedTime(line.starts_at),
     line.redacts && t('tour.audit.line', { number: line.redacts }),
   ];
+}
+
+/** @param {Wire.AuditLine} line */
+function groupNames({ entrants = [], names = [] }) {
+  const named = names.map((name, index) => isolate(nameOf({ name, entrant: entrants[index], namesake: true })));
+  const unnamed = entrants.length - names.length;
+  return unnamed > 0 ? `${named.join(t('tables.separator'))} ${t('tour.flags.more', { count: unnamed })}` : list(named);
 }

@@ -1,10 +1,15 @@
 // The commands that concern the whole tournament.
-import { h } from '../../lib/dom.js';
-import { rich, t } from '../../lib/i18n.js';
+import { get } from '../../lib/api.js';
+import { fill, h } from '../../lib/dom.js';
+import { isolate, rich, t } from '../../lib/i18n.js';
+import { showError } from '../../lib/ui.js';
+import { nameOf } from '../../table/names.js';
 import { asSeconds, numberInput, startInput, textInput } from '../inputs.js';
 import { hasEnded } from '../live.js';
 import { entrantNumber, linkButton, personName, tableName } from '../parts.js';
 import { orderButton } from './ask.js';
+
+const MOST_NAMED = 20;
 
 export const extendInputs = () => ({ seconds: asSeconds(numberInput(t('tour.minutes'), [1, 1440], 2)) });
 
@@ -18,34 +23,43 @@ export function controls(live) {
     text: textInput(t('tour.ask.announcement'), { rows: 4, required: true, maxlength: 2000 }),
   });
   return live.part(
-    (now) => [now.status, waits(now), hasEnded(now) || now.pending, isShort(now), hasUnready(now), now.you?.calls],
     (now) => [
-      h(
-        'div',
-        { class: 'row', role: 'group', 'aria-label': t('tour.console.controls') },
-        now.status === 'open' && [
-          order('start', 'primary'),
-          order('schedule', '', () => ({ starts_at: startInput(live.now.starts_at) })),
-        ],
-        waits(now) && order('go', 'primary'),
-        now.status === 'running' && order('pause'),
-        now.status === 'paused' && order('resume', 'primary'),
-        now.status !== 'open' && !hasEnded(now) && order('extend', '', extendInputs),
-        isShort(now) && order('finish'),
-        order('announce', '', announcement),
-      ),
-      hasUnready(now) && unready(now),
-      (now.you?.calls ?? []).map((call) => callNotice(live, call)),
-      !hasEnded(now) &&
-        now.pending > 0 &&
+      now.status,
+      now.taken_down,
+      waits(now),
+      hasEnded(now) || now.pending,
+      isShort(now),
+      hasUnready(now),
+      now.you?.calls,
+    ],
+    (now) =>
+      !now.taken_down && [
         h(
           'div',
-          { class: 'notice warn row' },
-          h('p', { class: 'grow' }, t('tour.console.pending', { count: now.pending })),
-          linkButton(`/t/${now.id}/console?tab=entrants&status=pending`, t('tour.console.see_them'), 'small'),
-          orderButton(live, 'approve', { label: t('tour.console.approve_all'), fixed: { all: true } }),
+          { class: 'row', role: 'group', 'aria-label': t('tour.console.controls') },
+          now.status === 'open' && [
+            orderButton(live, 'start', { kind: 'primary', warning: () => leftOut(live) }),
+            order('schedule', '', () => ({ starts_at: startInput(live.now.starts_at) })),
+          ],
+          waits(now) && order('go', 'primary'),
+          now.status === 'running' && order('pause'),
+          now.status === 'paused' && order('resume', 'primary'),
+          now.status !== 'open' && !hasEnded(now) && order('extend', '', extendInputs),
+          isShort(now) && order('finish'),
+          order('announce', '', announcement),
         ),
-    ],
+        hasUnready(now) && unready(now),
+        (now.you?.calls ?? []).map((call) => callNotice(live, call)),
+        !hasEnded(now) &&
+          now.pending > 0 &&
+          h(
+            'div',
+            { class: 'notice warn row' },
+            h('p', { class: 'grow' }, t('tour.console.pending', { count: now.pending })),
+            linkButton(`/t/${now.id}/console?tab=entrants&status=pending`, t('tour.console.see_them'), 'small'),
+            orderButton(live, 'approve', { label: t('tour.console.approve_all'), fixed: { all: true } }),
+          ),
+      ],
   );
 }
 
@@ -62,6 +76,21 @@ function unready(now) {
     h('a', { href: `/t/${now.id}/console?tab=entrants&status=${status}` }, t(`tour.entrant.${status}`)),
   );
   return h('p', { class: 'notice row' }, t('tour.not_ready'), links);
+}
+
+/** Names those whom a start would not seat. @param {import('../live.js').Live} live */
+function leftOut(live) {
+  /** @param {string} status */
+  async function group(status) {
+    const { entrants, total } = await get(`${live.path}/entrants?status=${status}&limit=${MOST_NAMED}`);
+    const more = total > entrants.length ? [t('tour.flags.more', { count: total - entrants.length })] : [];
+    const names = [...entrants.map((/** @type {Wire.Entrant} */ entrant) => isolate(nameOf(entrant))), ...more];
+    const title = h('strong', null, t(`tour.start.${status}`, { count: total }));
+    return total > 0 && h('p', { class: 'notice warn' }, title, ' ', names.join(t('tables.separator')));
+  }
+  const node = h('div', { class: 'tour-part', role: 'status' });
+  Promise.all(['registered', 'invited', 'pending'].map(group)).then((groups) => fill(node, groups), showError);
+  return node;
 }
 
 /** @type {(live: import('../live.js').Live, call: Wire.OrganiserCall) => HTMLElement} */

@@ -5,7 +5,7 @@ import { shareBox } from '../../lib/share.js';
 import { button, openDialog } from '../../lib/ui.js';
 import { choiceInput, numberInput } from '../inputs.js';
 import { hasEnded } from '../live.js';
-import { badge, entrantNumber, personName, written } from '../parts.js';
+import { badge, bannedBadge, entrantNumber, personName, written } from '../parts.js';
 import { tableList } from '../tables.js';
 import { orderButton } from './ask.js';
 import { messageButton } from './controls.js';
@@ -27,7 +27,8 @@ const ORDERS = {
   disqualified: ['reinstate'],
   rejected: ['approve'],
 };
-const MARKS = /** @type {const} */ (['muted', 'name_hidden', 'unclaimed']);
+const MARKS = /** @type {const} */ (['muted', 'name_hidden', 'team_hidden', 'unclaimed']);
+const NOT_FOR_THE_BANNED = ['approve', 'reinstate'];
 const AFTER_THE_END = ['disqualify', 'reinstate'];
 
 /** @param {Live} live */
@@ -79,6 +80,7 @@ function table(live, rows) {
       { class: 'tour-who' },
       personName(row),
       badge('entrant', row.status),
+      row.banned && bannedBadge(),
       MARKS.map((mark) => row[mark] && h('span', { class: 'badge warn' }, t(`tour.console.${mark}`))),
       [row.team, row.ref, row.rating != null && num(row.rating)].map(
         (note) => note && h('bdi', { class: 'muted small' }, note),
@@ -121,6 +123,7 @@ function manage(live, row) {
   const types = [...ORDERS[row.status], ...(row.code ? ['reissue_link'] : [])];
   const orders = types
     .filter((type) => !hasEnded(live.now) || AFTER_THE_END.includes(type))
+    .filter((type) => !row.banned || !NOT_FOR_THE_BANNED.includes(type))
     .map((type) => orderButton(live, type, { about: fullName(row), fixed: { entrant: row.entrant } }));
   const games = tableList(
     live,
@@ -148,6 +151,11 @@ function conductTools(live, row) {
     ...[row.muted ? 'unmute' : 'mute', row.name_hidden ? 'show_name' : 'hide_name'].map((type) =>
       orderButton(live, type, { about: fullName(row), fixed: { entrant: row.entrant } }),
     ),
+    Boolean(row.team) &&
+      orderButton(live, row.team_hidden ? 'show_team' : 'hide_team', {
+        about: h('bdi', null, row.team),
+        fixed: { entrant: row.entrant },
+      }),
     Boolean(mayPromote) && orderButton(live, 'add_organiser', { about: fullName(row), fixed: { player: row.player } }),
   ];
 }

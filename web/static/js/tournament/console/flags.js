@@ -4,7 +4,7 @@ import { t } from '../../lib/i18n.js';
 import { pagedList } from '../../lib/paged.js';
 import { button } from '../../lib/ui.js';
 import { hasEnded } from '../live.js';
-import { badge, entrantNumber, personName, tableName } from '../parts.js';
+import { badge, bannedBadge, entrantNumber, personName, tableName } from '../parts.js';
 import { orderButton } from './ask.js';
 import { openReview } from './review.js';
 import { rulings } from './tables.js';
@@ -18,6 +18,7 @@ export function flagsTab(live) {
     field: 'flags',
     limit: 10,
     signal: live.signal,
+    query: () => ({ min_version: live.now.version }),
     depends: () => live.now.status,
     empty: () => t('tour.flags.none'),
     draw: (/** @type {Wire.Flag[]} */ flags) =>
@@ -46,6 +47,7 @@ function card(live, { kind, entrants, total, members, out = [], evidence = [] })
       personName(member),
       h('span', null, entrantNumber(member.entrant)),
       badge('entrant', member.status),
+      member.banned && bannedBadge(),
     );
   return h(
     'li',

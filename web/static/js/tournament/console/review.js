@@ -41,7 +41,7 @@ export function reportCard(live, report, extra) {
  * @param {(table: Wire.TournamentTable) => Child} rulings
  */
 export async function openReview(live, { round, table }, rulings) {
-  /** @type {Wire.Review} */
+  /** @type {Wire.TableReview} */
   const review = await get(`${live.path}/tables/${round}/${table}/review`, { signal: live.signal });
   const { reports } = review;
   const view = {
@@ -76,7 +76,7 @@ export async function openReview(live, { round, table }, rulings) {
   live.closeOnWrite(dialog);
 }
 
-/** A row for each seat, a column for each round. @param {Wire.Review} review */
+/** A row for each seat, a column for each round. @param {Wire.TableReview} review */
 function movesTable({ view, rounds }) {
   /** @param {Wire.SeatMove} made */
   const words = ({ phase, move }) =>
