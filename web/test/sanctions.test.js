@@ -161,6 +161,11 @@ test('a player hears of earlier rulings and every announcement, and is told why 
   await table.send(lena, { type: 'say', text: 'Vote no' });
   await sees(page.getByRole('log'), 'Vote no');
 
+  await moderate('take_down', { tournament: cup.id });
+  await sees(page, en['tour.taken_down_text']);
+  await moderate('put_back', { tournament: cup.id });
+  await loses(page, en['tour.taken_down_text']);
+
   await api('POST', `/v1/tournaments/${cup.id}/commands`, { player: sara, body: { type: 'call_organiser' } });
   await playOut(table);
   const desk = await site.open(`/t/${cup.id}/console`, { player: cup.host });
@@ -206,6 +211,13 @@ test('an organiser sees who is not ready, hides a team and reissues a link, and 
   await sees(desk, 'Link not opened, so not seated (1): \u2068Lena');
   await inspect(desk, 'start');
   await press(desk.getByRole('dialog'), en['tour.do.start']);
+  await atStep(page, 1);
+  await page.goBack();
+  await press(page, en['tour.own.change_answer']);
+  await page.getByLabel('Phone?').fill('0990');
+  await press(page, 'Save');
+  await until(async () => (await api('GET', `${path}/entrants`, { player: cup.host })).entrants[0].answer === '0990');
+  await page.goForward();
   await atStep(page, 1);
   await cup.send({ type: 'reissue_link', entrant: 1 });
   await sees(page, en['dock.barred_replaced']);

@@ -108,7 +108,7 @@ func TestAReportNamesItsSubjectCanBeClosedAndOutlastsAnErasure(t *testing.T) {
 		return page.Reports
 	}
 	scam := queue("")[1]
-	assert.Equal(t, moderation.Event{Name: "Her cup", Owner: protocol.Person{Player: w.sara.ID, Name: "Sara"}}, *scam.Event)
+	assert.Equal(t, moderation.Event{Name: "Her cup", Public: true, Owner: protocol.Person{Player: w.sara.ID, Name: "Sara"}}, *scam.Event)
 	w.moderate(object{"type": "close_report", "tournament": w.own.ID, "report": scam.ID})
 	assert.Len(t, queue("?open=true"), 1)
 	assert.True(t, queue("")[1].Closed)

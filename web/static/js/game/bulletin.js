@@ -102,6 +102,7 @@ function ownNotes(now, ended) {
   const status = standing?.status ?? '';
   return [
     !ended && ['disqualified', 'removed'].includes(status) ? t(`tour.own.${status}`) : '',
+    now?.taken_down ? t('tour.taken_down_text') : '',
     muted ? t('tour.own.muted') : '',
     called ? t('tour.call.sent') : '',
   ].filter(Boolean);

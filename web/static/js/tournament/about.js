@@ -21,8 +21,18 @@ const linked = (text) =>
 /** @param {import('./live.js').Live} live */
 export const aboutEvent = (live) =>
   live.part(
-    (now) => [now.description, now.season, now.season_name, now.repeat, now.repeated_as, now.starts_at, now.status],
+    (now) =>
+      now.taken_down || [
+        now.description,
+        now.season,
+        now.season_name,
+        now.repeat,
+        now.repeated_as,
+        now.starts_at,
+        now.status,
+      ],
     (now) => {
+      if (now.taken_down) return null;
       const season = h('bdi', null, now.season_name);
       const links = [
         now.starts_at &&
@@ -33,7 +43,8 @@ export const aboutEvent = (live) =>
             icon('clock'),
             t('tour.about.calendar'),
           ),
-        now.season && linkButton(`/s/${now.season}`, h('span', null, rich('tour.about.season', { season })), 'small'),
+        now.season_name &&
+          linkButton(`/s/${now.season}`, h('span', null, rich('tour.about.season', { season })), 'small'),
         now.repeated_as && linkButton(`/t/${now.repeated_as}`, t('tour.about.next'), 'small'),
         now.repeat && !hasEnded(now) && h('span', { class: 'badge' }, t('tour.about.weekly')),
       ].filter(Boolean);

@@ -154,10 +154,10 @@ function nextStep(live, status) {
   ];
 }
 
-/** The entrant's answer to the question, which they can change until they have played. @param {Live} live */
+/** The entrant's answer to the question, which the server sends only until they are seated. @param {Live} live */
 function ownAnswer(live) {
   const { question = '', you } = live.now;
-  if (!you?.answer) return null;
+  if (!question) return null;
   function open() {
     const answer = answerInput(question, you?.answer);
     const save = () => live.send({ type: 'join', answer: answer.read() });
@@ -165,7 +165,7 @@ function ownAnswer(live) {
     live.closeOnWrite(openDialog(t('tour.own.change_answer'), form(save, answer.node, submit)));
   }
   return [
-    h('div', null, h('h3', null, t('tour.own.answer')), written(you.answer)),
+    you?.answer && h('div', null, h('h3', null, t('tour.own.answer')), written(you.answer)),
     h('div', null, button(t('tour.own.change_answer'), open, 'small', { 'data-key': 'answer' })),
   ];
 }
