@@ -65,8 +65,8 @@ const (
 	Stranded Reason = "stranded"
 )
 
-// Of reviews the moments of one seat's replay. The same moments give the same report. It calls rest after every
-// millisecond or two of work, and gives up if that fails.
+// Of reviews the moments of one seat's replay. The same moments give the same report. It calls rest after about every
+// millisecond of work, and gives up if that fails.
 func Of(moments []replay.Moment, rest func() error) (Report, error) {
 	last := moments[len(moments)-1].View
 	report := Report{Seat: last.You.Seat, Moves: []Decision{}, Sealed: last.Settings.Record == protocol.RecordSealed}

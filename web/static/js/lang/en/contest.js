@@ -13,7 +13,7 @@ export default {
     'The athlete starts with 3 less water. The elder, forager, carpenter, lookout, scout and diplomat start with 1 more.',
   'contest.next_turn': 'Your turn: {turn} of {living}',
 
-  'preset.contest': 'Contest: about 9 rounds, half can win',
+  'preset.contest': 'Contest: about 8 rounds, half can win',
   'tour.preset.contest': 'Contest',
   'tour.strength.expert': 'Expert',
 

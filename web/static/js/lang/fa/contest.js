@@ -11,7 +11,7 @@ export default {
     'ورزشکار با ۳ آب کمتر شروع می‌کند؛ ریش‌سفید، خوشه‌چین، نجار، دیده‌بان، پیشاهنگ و دیپلمات با ۱ آب بیشتر.',
   'contest.next_turn': 'نوبت شما: {turn} از {living}',
 
-  'preset.contest': 'رقابتی: حدود ۹ دور، نیمی برنده',
+  'preset.contest': 'رقابتی: حدود ۸ دور، نیمی برنده',
   'tour.preset.contest': 'بازی رقابتی',
   'tour.strength.expert': 'خبره',
 
