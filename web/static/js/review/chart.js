@@ -3,7 +3,7 @@ import { h, svg } from '../lib/dom.js';
 import { list, num, t } from '../lib/i18n.js';
 import { percent } from './words.js';
 
-const [WIDTH, HEIGHT] = [300, 130];
+const [WIDTH, HEIGHT] = [230, 115];
 const [LEFT, RIGHT, TOP, BOTTOM] = [38, WIDTH - 14, 10, HEIGHT - 24];
 const MOST_LABELS = 8;
 
