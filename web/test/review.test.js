@@ -22,8 +22,8 @@ async function starve(settings) {
     const view = await table.view(sara);
     return view.phase === 'over' && view;
   });
-  // A medic lasts long enough to sail.
-  return end.seats[end.you.seat].status === 'dead' ? table : starve(settings);
+  // A medic lasts long enough to sail, and the other two have more moves to choose from.
+  return ['medic', 'athlete', 'drifter'].includes(end.seats[end.you.seat].character) ? starve(settings) : table;
 }
 
 for (const language of ['en', 'fa']) {
