@@ -11,16 +11,16 @@ const EventStream = "text/event-stream"
 
 // ServeFeed answers with a feed as server-sent events. It returns an error only if it has written nothing.
 func (g *Gateway) ServeFeed(w http.ResponseWriter, r *http.Request, open OpenFeed, key string) error {
-	l, err := g.openLineOn(r.Context(), open, key)
+	c, err := g.openConnectionOn(r.Context(), open, key)
 	if err == nil {
-		l.serveEvents(w, r, eventSpeaker{l})
+		c.serveEvents(w, r, eventSpeaker{c})
 	}
 	return err
 }
 
 // serveEvents takes the connection from the HTTP server, and returns at once. A connection that other
 // requests share cannot be taken, and then it returns when the stream has ended.
-func (l *line) serveEvents(w http.ResponseWriter, r *http.Request, s speaker) {
+func (c *connection) serveEvents(w http.ResponseWriter, r *http.Request, s speaker) {
 	w.Header().Set("Content-Type", EventStream)
 	w.Header().Set("Cache-Control", "no-store, no-transform")
 	// nginx buffers a reply unless it is told not to.
@@ -32,7 +32,7 @@ func (l *line) serveEvents(w http.ResponseWriter, r *http.Request, s speaker) {
 	w.WriteHeader(http.StatusOK)
 	control := http.NewResponseController(w)
 	if r.Method == http.MethodHead || control.Flush() != nil {
-		l.end(nil)
+		c.end(nil)
 		return
 	}
 	conn, _, err := control.Hijack()
@@ -40,14 +40,14 @@ func (l *line) serveEvents(w http.ResponseWriter, r *http.Request, s speaker) {
 	if shared {
 		conn = newReplyConn(w, r)
 	}
-	l.attach(conn)
-	l.start("sse", s)
+	c.attach(conn)
+	c.start("sse", s)
 	if shared {
 		_, _ = conn.Read(nil)
 	}
 }
 
-type eventSpeaker struct{ *line }
+type eventSpeaker struct{ *connection }
 
 func (eventSpeaker) appendHead(buffer []byte, _, event, id string) []byte {
 	buffer = append(append(buffer, "event: "...), event...)
@@ -80,7 +80,7 @@ func (s eventSpeaker) hangUp(cause error) {
 	if errors.Is(cause, errDraining) {
 		_ = s.send([]byte("event: reconnect\ndata: {}\n\n"))
 	}
-	if clog := s.out.clogged(); clog != nil {
+	if clog := s.out.Clogged(); clog != nil {
 		select {
 		case <-clog:
 		case <-time.After(closeTimeout):

@@ -1,6 +1,10 @@
 package gateway
 
-import "context"
+import (
+	"context"
+
+	"hellapagos/internal/pipeline/nonblocking"
+)
 
 // Feed is one reader's source of news, such as a table's views. News never queues for a reader:
 // the feed says when there is some, and is asked for the latest once the connection has room.
@@ -32,8 +36,8 @@ type Events struct {
 
 // Send writes one event. Its id may be empty. Its data, whose parts are joined, is JSON on one line.
 func (e Events) Send(event, id string, data ...[]byte) error {
-	borrowed := borrow()
-	defer buffers.Put(borrowed)
+	borrowed := nonblocking.Borrow()
+	defer nonblocking.GiveBack(borrowed)
 	buffer := e.speaker.appendHead(*borrowed, e.topic, event, id)
 	for _, part := range data {
 		buffer = append(buffer, part...)

@@ -9,8 +9,8 @@ import (
 	"time"
 )
 
-// replyConn lets an outlet write to a reply whose connection cannot be taken over, as with HTTP/2.
-// It has only the methods that an outlet and an event stream call.
+// replyConn lets a nonblocking.Conn write to a reply whose connection cannot be taken over, as with HTTP/2.
+// It has only the methods that a nonblocking.Conn and an event stream call.
 type replyConn struct {
 	net.Conn
 	reply   http.ResponseWriter

@@ -27,8 +27,6 @@ import (
 const (
 	bearerScheme    = "bearer"
 	bodyReadTimeout = 30 * time.Second
-	// writeTimeout is how long a reader may take nothing before it is dropped.
-	writeTimeout = 20 * time.Second
 )
 
 // huma has only a global hook for the shape of its errors.

@@ -15,6 +15,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"hellapagos/internal/pipeline/nonblocking"
 	"hellapagos/internal/protocol"
 )
 
@@ -28,13 +29,13 @@ const (
 	ackDelay = 20 * time.Millisecond
 )
 
-// socket is a line's WebSocket.
+// socket is a connection's WebSocket.
 type socket struct {
-	*line
+	*connection
 	conn *websocket.Conn
 	// fields names the field that holds each event's data.
 	fields map[string]string
-	// lateView sends an ack that has waited in vain. The line's lock guards it.
+	// lateView sends an ack that has waited in vain. The connection's lock guards it.
 	lateView *time.Timer
 }
 
@@ -44,11 +45,11 @@ func (g *Gateway) ServeSocket(w http.ResponseWriter, r *http.Request, open OpenF
 	if err := g.checkUpgrade(r); err != nil {
 		return err
 	}
-	l, err := g.openLineOn(r.Context(), open, key)
+	c, err := g.openConnectionOn(r.Context(), open, key)
 	if err != nil {
 		return err
 	}
-	s := &socket{line: l, fields: fields}
+	s := &socket{connection: c, fields: fields}
 	s.accept(w, r, s)
 	return nil
 }
@@ -66,7 +67,7 @@ func (g *Gateway) checkUpgrade(r *http.Request) error {
 // accept answers the request, whether or not it can be upgraded.
 func (s *socket) accept(w http.ResponseWriter, r *http.Request, speaker speaker) {
 	// The library's own check of the origin is skipped, as checkUpgrade has made ours.
-	conn, err := websocket.Accept(upgrade{w, s.line}, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true})
+	conn, err := websocket.Accept(upgrade{w, s.connection}, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true})
 	if err != nil {
 		s.end(err)
 		return
@@ -76,10 +77,10 @@ func (s *socket) accept(w http.ResponseWriter, r *http.Request, speaker speaker)
 	s.start("websocket", speaker)
 }
 
-// upgrade hands the WebSocket library a line's outlet, and buffers far smaller than the HTTP server's.
+// upgrade hands the WebSocket library a connection that never blocks, and buffers far smaller than the HTTP server's.
 type upgrade struct {
 	http.ResponseWriter
-	line *line
+	connection *connection
 }
 
 func (u upgrade) Hijack() (net.Conn, *bufio.ReadWriter, error) {
@@ -87,12 +88,12 @@ func (u upgrade) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	u.line.attach(conn)
+	u.connection.attach(conn)
 	// The library takes over what is buffered, and then reads from the connection.
 	early, _ := held.Peek(held.Reader.Buffered())
 	reader := bufio.NewReaderSize(bytes.NewReader(early), max(socketReadBytes, len(early)))
 	_, _ = reader.Peek(len(early))
-	return u.line.out, bufio.NewReadWriter(reader, bufio.NewWriterSize(u.line.out, socketWriteBytes)), held.Flush()
+	return u.connection.out, bufio.NewReadWriter(reader, bufio.NewWriterSize(u.connection.out, socketWriteBytes)), held.Flush()
 }
 
 func (s *socket) hangUp(cause error) {
@@ -147,7 +148,7 @@ func (s *socket) eachFrame(take func([]byte)) error {
 		if err != nil {
 			return err
 		}
-		borrowed := borrow()
+		borrowed := nonblocking.Borrow()
 		data := bytes.NewBuffer(*borrowed)
 		_, err = data.ReadFrom(io.LimitReader(frame, MaxBodyBytes+1))
 		if err == nil && data.Len() > MaxBodyBytes {
@@ -159,7 +160,7 @@ func (s *socket) eachFrame(take func([]byte)) error {
 		}
 		take(data.Bytes())
 		*borrowed = data.Bytes()
-		buffers.Put(borrowed)
+		nonblocking.GiveBack(borrowed)
 	}
 }
 
@@ -206,7 +207,7 @@ func (s *socket) answer(answer socketAnswer, commander Commander) {
 		return shown, s.send(encoded)
 	})
 	// A reader that is behind is waited for, so that it cannot pile answers up.
-	if clog := s.out.clogged(); clog != nil {
+	if clog := s.out.Clogged(); clog != nil {
 		<-clog
 	}
 }

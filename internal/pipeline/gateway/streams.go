@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 
+	"hellapagos/internal/pipeline/nonblocking"
 	"hellapagos/internal/protocol"
 )
 
@@ -12,7 +13,7 @@ var (
 	errDraining = errors.New("the gateway is draining")
 	errRevoked  = errors.New("the token may have been revoked")
 	// ErrTooSlow ends the stream of a reader that has too much unread.
-	ErrTooSlow = errors.New("the reader is too slow")
+	ErrTooSlow = nonblocking.ErrTooSlow
 )
 
 // stream is one open socket or event stream.

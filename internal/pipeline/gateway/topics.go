@@ -43,11 +43,11 @@ func (g *Gateway) serveTopicsSocket(w http.ResponseWriter, r *http.Request, call
 	if err := g.checkUpgrade(r); err != nil {
 		return err
 	}
-	l, err := g.openLine(caller)
+	c, err := g.openConnection(caller)
 	if err != nil {
 		return err
 	}
-	s := &socket{line: l}
+	s := &socket{connection: c}
 	s.accept(w, r, topicsSocket{s})
 	return nil
 }
@@ -66,9 +66,9 @@ func (g *Gateway) serveTopicsStream(w http.ResponseWriter, r *http.Request, call
 	if len(asked.Topics) > maxTopics {
 		return errTooManyTopics
 	}
-	l, err := g.openLine(caller)
+	c, err := g.openConnection(caller)
 	if err == nil {
-		l.serveEvents(w, r, topicsStream{eventSpeaker{l}, asked.Topics})
+		c.serveEvents(w, r, topicsStream{eventSpeaker{c}, asked.Topics})
 	}
 	return err
 }
@@ -76,69 +76,69 @@ func (g *Gateway) serveTopicsStream(w http.ResponseWriter, r *http.Request, call
 var errTooManyTopics = protocol.Refuse(protocol.TooLarge, "a connection follows at most %d topics", maxTopics)
 
 // subscribe starts a topic's feed afresh. It does not wait, so that a slow topic holds up no move.
-func (l *line) subscribe(topic string) {
+func (c *connection) subscribe(topic string) {
 	s := &subscription{topic: topic}
 	kind, key, _ := strings.Cut(topic, "/")
-	open, err := l.gateway.topics[kind], l.allow()
-	l.mu.Lock()
-	l.dropTopic(topic)
+	open, err := c.gateway.topics[kind], c.allow()
+	c.mu.Lock()
+	c.dropTopic(topic)
 	switch {
 	case err != nil:
 	case open == nil || len(topic) > maxTopicBytes:
 		err = protocol.Refuse(protocol.NotFound, "there is no such topic")
-	case len(l.subscriptions) >= maxTopics:
+	case len(c.subscriptions) >= maxTopics:
 		err = errTooManyTopics
 	default:
-		l.subscriptions = append(l.subscriptions, s)
+		c.subscriptions = append(c.subscriptions, s)
 	}
-	l.mu.Unlock()
+	c.mu.Unlock()
 	if err != nil {
-		l.write(func() (bool, error) { return true, l.sendRefusal(topic, err) })
+		c.write(func() (bool, error) { return true, c.sendRefusal(topic, err) })
 		return
 	}
 	go func() {
-		if err := l.openFeed(l.ctx, s, open, key); err != nil {
-			l.write(func() (bool, error) { return true, l.refuse(s, err) })
+		if err := c.openFeed(c.ctx, s, open, key); err != nil {
+			c.write(func() (bool, error) { return true, c.refuse(s, err) })
 		}
 	}()
 }
 
 // allow counts a frame from the reader as a request.
-func (l *line) allow() error {
-	if l.caller.ID == "" {
-		return l.gateway.strangers.Allow(l.caller.Address)
+func (c *connection) allow() error {
+	if c.caller.ID == "" {
+		return c.gateway.strangers.Allow(c.caller.Address)
 	}
-	return l.gateway.players.Allow(l.caller.ID)
+	return c.gateway.players.Allow(c.caller.ID)
 }
 
-// dropTopic needs the line's lock. It leaves the old list whole, for whoever is ranging over it.
-func (l *line) dropTopic(topic string) {
-	at := slices.IndexFunc(l.subscriptions, func(s *subscription) bool { return s.topic == topic })
+// dropTopic needs the connection's lock. It leaves the old list whole, for whoever is ranging over it.
+func (c *connection) dropTopic(topic string) {
+	at := slices.IndexFunc(c.subscriptions, func(s *subscription) bool { return s.topic == topic })
 	if at < 0 {
 		return
 	}
-	if feed := l.subscriptions[at].feed; feed != nil {
+	if feed := c.subscriptions[at].feed; feed != nil {
 		feed.Close()
 	}
-	l.subscriptions = slices.Concat(l.subscriptions[:at], l.subscriptions[at+1:])
+	c.subscriptions = slices.Concat(c.subscriptions[:at], c.subscriptions[at+1:])
 }
 
-// refuse ends one subscription, and tells the reader why. It needs the line's lock.
-func (l *line) refuse(s *subscription, cause error) error {
-	if !slices.Contains(l.subscriptions, s) {
+// refuse ends one subscription, and tells the reader why. It needs the connection's lock.
+func (c *connection) refuse(s *subscription, cause error) error {
+	if !slices.Contains(c.subscriptions, s) {
 		return nil
 	}
-	l.dropTopic(s.topic)
-	return l.sendRefusal(s.topic, cause)
+	c.dropTopic(s.topic)
+	return c.sendRefusal(s.topic, cause)
 }
 
-func (l *line) sendRefusal(topic string, cause error) error {
+func (c *connection) sendRefusal(topic string, cause error) error {
 	problem := problemOf(cause)
 	data, _ := json.Marshal(struct {
 		*Problem
 		RetryAfter int `json:"retry_after,omitempty"`
 	}{problem, int(problem.wait.Round(time.Second) / time.Second)})
-	return Events{l.speaker, topic}.Send("refused", "", data)
+	return Events{c.speaker, topic}.Send("refused", "", data)
 }
 
 // appendFrameHead begins {"type": EVENT, "topic": TOPIC, "data": DATA}.
@@ -148,8 +148,8 @@ func appendFrameHead(buffer []byte, topic, event string) []byte {
 	return append(buffer, `,"data":`...)
 }
 
-func (l *line) pingFrame() []byte {
-	spread := min(time.Duration(l.gateway.streams.total())*spreadPerStream, maxSpread)
+func (c *connection) pingFrame() []byte {
+	spread := min(time.Duration(c.gateway.streams.total())*spreadPerStream, maxSpread)
 	return fmt.Appendf(nil, `{"type":"ping","spread_ms":%d}`, spread.Milliseconds())
 }
 

@@ -1,4 +1,4 @@
-package gateway
+package nonblocking
 
 import (
 	"bytes"
@@ -23,7 +23,7 @@ func connectedPair(t *testing.T) (server, client net.Conn) {
 	return server, client
 }
 
-func TestAnOutletGivesTheBytesThatAPlainConnectionWould(t *testing.T) {
+func TestAConnGivesTheBytesThatAPlainConnectionWould(t *testing.T) {
 	pairs := map[string]func(*testing.T) (net.Conn, net.Conn){
 		"a socket":                          connectedPair,
 		"a connection that always may wait": func(*testing.T) (net.Conn, net.Conn) { return net.Pipe() },
@@ -31,7 +31,7 @@ func TestAnOutletGivesTheBytesThatAPlainConnectionWould(t *testing.T) {
 	for name, pair := range pairs {
 		t.Run(name, func(t *testing.T) {
 			server, client := pair(t)
-			out := newOutlet(server, func(err error) { assert.NoError(t, err) })
+			out := New(server, func(err error) { assert.NoError(t, err) })
 			source := rand.NewChaCha8([32]byte{1})
 			random := rand.New(source)
 			var unread bytes.Buffer
@@ -41,14 +41,14 @@ func TestAnOutletGivesTheBytesThatAPlainConnectionWould(t *testing.T) {
 					data := make([]byte, random.IntN(8000))
 					_, _ = source.Read(data)
 					unread.Write(data)
-					out.cork()
+					out.Cork()
 					_, err := out.Write(data)
 					require.NoError(t, err)
-					if out.uncork(random.IntN(2) == 0); out.clogged() != nil {
+					if out.Uncork(random.IntN(2) == 0); out.Clogged() != nil {
 						beyond++
 					}
 				}
-				out.uncork(true)
+				out.Uncork(true)
 				got := make([]byte, unread.Len())
 				_, err := io.ReadFull(client, got)
 				require.NoError(t, err)
@@ -58,10 +58,10 @@ func TestAnOutletGivesTheBytesThatAPlainConnectionWould(t *testing.T) {
 	}
 }
 
-func TestAnOutletHoldsABoundedAmountForAReaderThatNeverReads(t *testing.T) {
+func TestAConnHoldsABoundedAmountForAReaderThatNeverReads(t *testing.T) {
 	server, client := connectedPair(t)
 	failures := make(chan error, 1)
-	out := newOutlet(server, func(err error) {
+	out := New(server, func(err error) {
 		if err != nil {
 			failures <- err
 		}

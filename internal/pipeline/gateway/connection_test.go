@@ -66,13 +66,13 @@ func TestAnAckComesThoughItsViewNeverDoes(t *testing.T) {
 	}
 }
 
-func TestAPingEndsARevokedCallersLineButAnOutageDoesNot(t *testing.T) {
+func TestAPingEndsARevokedCallersConnectionButAnOutageDoesNot(t *testing.T) {
 	_, g, _ := serveOneTable(t)
 	for code, want := range map[protocol.Code]error{protocol.Unavailable: nil, protocol.Banned: errRevoked, protocol.Unauthenticated: errRevoked} {
 		g.Recheck = func(context.Context, Caller) error { return protocol.Refuse(code, "no") }
-		l, err := g.openLine(Caller{ID: "player"})
+		c, err := g.openConnection(Caller{ID: "player"})
 		require.NoError(t, err)
-		l.ping()
-		assert.Equal(t, want, context.Cause(l.ctx), code)
+		c.ping()
+		assert.Equal(t, want, context.Cause(c.ctx), code)
 	}
 }

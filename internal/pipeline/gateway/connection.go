@@ -1,0 +1,208 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"net"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"hellapagos/internal/pipeline/nonblocking"
+	"hellapagos/internal/protocol"
+)
+
+const (
+	// pingInterval is well under the idle time-outs of common proxies.
+	pingInterval = 15 * time.Second
+	// closeTimeout is how long a peer that does not answer, such as a sleeping phone, holds up a restart.
+	closeTimeout = 250 * time.Millisecond
+)
+
+// speaker is what differs between a socket and an event stream. Its writes never wait.
+type speaker interface {
+	// appendHead and appendTail wrap an event's data, and send writes the result.
+	appendHead(buffer []byte, topic, event, id string) []byte
+	appendTail(buffer []byte) []byte
+	send(message []byte) error
+	sendPing() error
+	// listen reads until the connection fails.
+	listen() error
+	// hangUp says why the stream ends, if the reader should know, and closes the connection.
+	hangUp(cause error)
+}
+
+// connection is a stream whose socket has been taken from the HTTP server, which lets go of its
+// goroutines and buffers. An idle connection holds one goroutine, which listens, and no buffer for writing.
+type connection struct {
+	*stream
+	gateway *Gateway
+	out     *nonblocking.Conn
+
+	// mu guards the rest, and lets one writer at a time use the speaker, which is nil before start.
+	mu            sync.Mutex
+	speaker       speaker
+	pings         *time.Timer
+	subscriptions []*subscription
+}
+
+// subscription is one feed of a connection. A connection that has only ever one gives it no topic.
+type subscription struct {
+	topic string
+	// feed is nil while it is being opened.
+	feed    Feed
+	hasNews atomic.Bool
+}
+
+// openConnection takes room for a connection, and gives it back, with its feeds, once the connection has ended.
+func (g *Gateway) openConnection(caller Caller) (*connection, error) {
+	s, err := g.streams.open(caller)
+	if err != nil {
+		return nil, err
+	}
+	c := &connection{stream: s, gateway: g}
+	context.AfterFunc(c.ctx, c.release)
+	return c, nil
+}
+
+// openConnectionOn opens a connection for one feed.
+func (g *Gateway) openConnectionOn(ctx context.Context, open OpenFeed, key string) (*connection, error) {
+	c, err := g.openConnection(CallerOf(ctx))
+	if err != nil {
+		return nil, err
+	}
+	only := &subscription{}
+	c.mu.Lock()
+	c.subscriptions = append(c.subscriptions, only)
+	c.mu.Unlock()
+	if err := c.openFeed(ctx, only, open, key); err != nil {
+		c.end(err)
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *connection) openFeed(ctx context.Context, s *subscription, open OpenFeed, key string) error {
+	notify := func() {
+		s.hasNews.Store(true)
+		c.push()
+	}
+	feed, err := open(ctx, c.caller, key, notify)
+	if err != nil {
+		return err
+	}
+	c.mu.Lock()
+	if slices.Contains(c.subscriptions, s) && c.ctx.Err() == nil {
+		s.feed = feed
+	} else {
+		feed.Close()
+	}
+	c.mu.Unlock()
+	notify()
+	return nil
+}
+
+func (c *connection) attach(conn net.Conn) {
+	c.out = nonblocking.New(conn, func(err error) {
+		if err != nil {
+			c.end(err)
+		}
+		c.push()
+	})
+}
+
+// start sends the current news before it listens.
+func (c *connection) start(transport string, s speaker) {
+	c.mu.Lock()
+	ended := c.ctx.Err() != nil
+	if !ended {
+		c.speaker, c.pings = s, time.AfterFunc(pingInterval, c.ping)
+	}
+	c.mu.Unlock()
+	if ended {
+		s.hangUp(context.Cause(c.ctx))
+		return
+	}
+	c.push()
+	go func() {
+		open := c.gateway.Telemetry.Connections.WithLabelValues(transport)
+		open.Inc()
+		defer open.Dec()
+		c.end(s.listen())
+	}()
+}
+
+func (c *connection) release() {
+	// Whoever writes now finishes first, and nobody starts after.
+	c.mu.Lock()
+	s, subscriptions := c.speaker, c.subscriptions
+	c.subscriptions = nil
+	c.mu.Unlock()
+	if s != nil {
+		c.pings.Stop()
+		s.hangUp(context.Cause(c.ctx))
+	}
+	for _, one := range subscriptions {
+		if one.feed != nil {
+			one.feed.Close()
+		}
+	}
+	c.gateway.streams.close(c.stream)
+}
+
+// push never waits. A reader whose connection is clogged is skipped, and gets the latest news once there is room.
+func (c *connection) push() {
+	c.write(func() (bool, error) {
+		if c.out.Clogged() != nil {
+			return true, nil
+		}
+		for _, s := range c.subscriptions {
+			if s.feed == nil || !s.hasNews.Swap(false) {
+				continue
+			}
+			err := s.feed.Deliver(Events{c.speaker, s.topic})
+			if _, refused := errors.AsType[*protocol.Refusal](err); refused && s.topic != "" {
+				err = c.refuse(s, err)
+			}
+			if err != nil {
+				return true, err
+			}
+		}
+		return true, nil
+	})
+}
+
+// write sends all that speak writes in one system call, or leaves it for the next to take along.
+func (c *connection) write(speak func() (flush bool, err error)) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.speaker == nil || c.ctx.Err() != nil {
+		return
+	}
+	c.out.Cork()
+	flush, err := speak()
+	c.out.Uncork(flush)
+	if err != nil {
+		c.end(err)
+	}
+}
+
+func (c *connection) ping() {
+	if c.isRevoked() {
+		c.end(errRevoked)
+	}
+	c.write(func() (bool, error) {
+		c.pings.Reset(pingInterval)
+		return true, c.speaker.sendPing()
+	})
+}
+
+// isRevoked catches a revocation whose broadcast was lost. An outage ends no stream.
+func (c *connection) isRevoked() bool {
+	if c.caller.ID == "" {
+		return false
+	}
+	err := c.gateway.Recheck(c.ctx, c.caller)
+	return err != nil && protocol.CodeOf(err) != protocol.Unavailable
+}
