@@ -36,13 +36,18 @@ export function pagedList({ path, field, draw, empty, signal, query, depends, se
   let asked = 0;
   let shown = 0;
   let version = 0;
+  let listed = '';
 
   // The browser's history keeps the page and the search, so that going back returns to them.
   let kept = history.state?.[path];
   if (kept && searchField) searchField.value = kept.search;
   const listKey = () => JSON.stringify({ ...query?.(), min_version: undefined });
 
+  /** @returns {Promise<void>} */
   async function refresh() {
+    // News may come while a search is being typed, and that search starts on its own first page.
+    if (listed && listed !== listKey()) return turn(['']);
+    listed = listKey();
     if (kept?.key === listKey()) cursors = kept.cursors;
     kept = undefined;
     const ticket = ++asked;
@@ -84,7 +89,8 @@ export function pagedList({ path, field, draw, empty, signal, query, depends, se
   function turn(trail) {
     cursors = trail;
     kept = undefined;
-    const place = { key: listKey(), cursors, search: searchField?.value };
+    listed = listKey();
+    const place = { key: listed, cursors, search: searchField?.value };
     if (!signal.aborted) history.replaceState({ ...history.state, [path]: place }, '');
     version = 0;
     shown = asked + 1; // what is still on its way belongs to another page
