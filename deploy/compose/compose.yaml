@@ -49,8 +49,15 @@ services:
     environment:
       <<: *environment
       HELLAPAGOS_CACHE_DIR: /cache
-    # It has no name, so that each projector gets its own.
-    volumes: [/cache]
+      HELLAPAGOS_BACKUP_TO: ${BACKUP_TO:-/var/backups}
+      HELLAPAGOS_BACKUP_EVERY: ${BACKUP_EVERY:-24h}
+      HELLAPAGOS_BACKUP_KEEP: ${BACKUP_KEEP:-168h}
+      AWS_ENDPOINT_URL: ${AWS_ENDPOINT_URL:-}
+      AWS_REGION: ${AWS_REGION:-}
+      AWS_ACCESS_KEY_ID: ${AWS_ACCESS_KEY_ID:-}
+      AWS_SECRET_ACCESS_KEY: ${AWS_SECRET_ACCESS_KEY:-}
+    # The cache has no name, so that each projector gets its own.
+    volumes: [/cache, "backups:/var/backups"]
 
   nats:
     build: { context: ../.., target: nats }
@@ -94,5 +101,6 @@ services:
       - ../helm/hellapagos/files/dashboard.json:/etc/grafana/hellapagos.json:ro
 
 volumes:
+  backups:
   nats:
   prometheus:

@@ -15,6 +15,7 @@ func TestEachRolesProgramLinksOnlyItsOwnLibraries(t *testing.T) {
 	linkedBy := map[string]string{
 		"github.com/evanw/esbuild/pkg/api": "gateway", "github.com/xuri/excelize/v2": "gateway", "modernc.org/sqlite": "projector",
 		"hellapagos/internal/play/botrunner": "coordinator", "github.com/nats-io/nats-server/v2/server": "nobody",
+		"github.com/minio/minio-go/v7": "projector",
 	}
 	for _, role := range []string{"gateway", "coordinator", "projector"} {
 		listed, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "hellapagos/cmd/"+role).Output()

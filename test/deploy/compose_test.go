@@ -80,6 +80,10 @@ func TestComposeServicesPlayAGame(t *testing.T) {
 		waitForOK(t, "http://"+hosts[role]+":9090/readyz")
 	}
 	playOneGame(t, hosts["gateway"]+":8080")
+	require.Eventually(t, func() bool {
+		backups, _ := filepath.Glob(filepath.Join(root, "var/backups/*.zip"))
+		return len(backups) == 1
+	}, patience, poll)
 
 	write(t, filepath.Join(root, "var/lib/nats/jetstream/CORE/streams/STORE/meta.inf"), "damaged")
 	said, err := nats.CombinedOutput()

@@ -140,6 +140,15 @@ networkPolicy:
   # The roles may reach DNS, NATS and the ports of tracing.endpoint and oidc.issuer, and whatever these rules add.
   extraEgress: []
 
+backup:
+  # s3://bucket/prefix. Empty means no backups.
+  to: ""
+  every: 1h
+  keep: 168h
+  endpoint: https://s3.amazonaws.com
+  # A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and AWS_REGION if the store needs it.
+  secretName: ""
+
 tracing:
   # An OTLP/HTTP receiver, such as http://collector.monitoring:4318. Empty means no tracing.
   endpoint: ""

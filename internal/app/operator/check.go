@@ -6,16 +6,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/ops/storage"
-	"hellapagos/internal/pipeline/embedded"
 	"hellapagos/internal/pipeline/filestore"
 )
-
-var errDamaged = errors.New(`the stored data is damaged; see "Damage" in docs/operators/storage.md`)
 
 // Check is the command that reads everything stored.
 type Check struct {
@@ -42,7 +38,7 @@ func (c *Check) Run(ctx context.Context, console Console) error {
 	case err != nil:
 		return err
 	case len(faults) > 0:
-		return errDamaged
+		return standalone.ErrDamaged
 	}
 	console.say("Read %d records. Nothing is damaged or missing.", records)
 	return nil
@@ -52,23 +48,7 @@ func (in Installation) checkFiles(ctx context.Context) (faults []string, err err
 	if in.Data == "" {
 		return nil, nil
 	}
-	found, err := embedded.InspectRunning(ctx, in.Data)
-	for _, damage := range found {
-		faults = append(faults, damage.String())
-	}
-	if changed := standalone.CheckTokenKeys(in.Data); changed != nil {
-		faults = append(faults, changed.Error())
-	}
-	return faults, err
-}
-
-// requireSoundFiles finds what a running NATS has not noticed, or has dropped already.
-func (in Installation) requireSoundFiles(ctx context.Context) error {
-	faults, err := in.checkFiles(ctx)
-	if err == nil && len(faults) > 0 {
-		return fmt.Errorf("%w: %s", errDamaged, strings.Join(faults, "; "))
-	}
-	return err
+	return standalone.CheckFiles(ctx, in.Data)
 }
 
 // HealNode is the command that runs before a cluster's NATS node starts.

@@ -53,7 +53,7 @@ func (in Installation) open(ctx context.Context, answering bool) (*app.Process, 
 			return err
 		}
 		p.Go((&coordinator.Coordinator{Bus: p.Bus, Telemetry: p.Telemetry, Kinds: app.Kinds()}).Run)
-		_, err = projectorrole.Add(p, time.Now)
+		_, err = projectorrole.Add(p, time.Now, projectorrole.LeaveToServer{})
 		return err
 	})
 }

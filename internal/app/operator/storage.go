@@ -5,18 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"time"
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/events"
 	"hellapagos/internal/ops/storage"
-	"hellapagos/internal/pipeline/bus"
-	"hellapagos/internal/pipeline/embedded"
-	"hellapagos/internal/pipeline/filestore"
 )
 
 // Console is where a command prints.
@@ -107,69 +101,16 @@ type Backup struct {
 // Run carries the command out.
 func (c *Backup) Run(ctx context.Context, console Console) error {
 	return using(ctx, c.Open, func(p *app.Process) (err error) {
-		var keys []byte
+		var keys string
 		if c.Data != "" {
-			if err := c.requireSoundFiles(ctx); err != nil {
-				return err
-			}
-			if keys, err = os.ReadFile(filepath.Join(c.Data, standalone.TokenKeyFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			if keys, err = standalone.KeysForBackup(ctx, c.Data); err != nil {
 				return err
 			}
 		}
-		if err = storage.Backup(ctx, p.Bus, string(keys), c.File); err == nil {
+		if err = storage.Backup(ctx, p.Bus, keys, c.File); err == nil {
 			console.say("Wrote %s.", c.File)
 		}
 		return err
-	})
-}
-
-// Restore is the command that fills an empty installation from a backup.
-type Restore struct {
-	File string `arg:"" help:"What hellapagos backup wrote."`
-	Installation
-}
-
-// Run carries the command out.
-func (c *Restore) Run(ctx context.Context, console Console) error {
-	archive, err := storage.OpenArchive(c.File)
-	if err != nil {
-		return err
-	}
-	defer archive.Close()
-	return using(ctx, c.openBare, func(p *app.Process) error {
-		err := archive.Restore(ctx, p.Bus, c.ReplicasOn(p.Bus))
-		if c.Data != "" && !errors.Is(err, bus.ErrNotEmpty) {
-			// They tell of the unused streams that were there.
-			err = errors.Join(err, filestore.ForgetMarks(c.Data))
-		}
-		if err != nil {
-			return err
-		}
-		if c.Data != "" && archive.TokenKeys != "" {
-			if err := standalone.WriteTokenKeys(c.Data, archive.TokenKeys); err != nil {
-				return err
-			}
-		} else {
-			console.note("Start with the old installation's --token-key, or its players are signed out.")
-		}
-		if err := p.Bus.EndRestore(ctx); err != nil {
-			return err
-		}
-		console.say("Restored the backup of %s.", archive.TakenAt.Format(time.RFC3339))
-		return nil
-	})
-}
-
-// openBare creates no stream.
-func (c *Restore) openBare(ctx context.Context) (*app.Process, error) {
-	return c.start(ctx, func(p *app.Process) error {
-		if c.Data != "" {
-			if _, err := standalone.Embed(p, c.Data, embedded.Options{SyncAlways: true}); err != nil {
-				return err
-			}
-			return embedded.GiveToService(c.Data, c.File)
-		}
-		return c.reachNATS(p)
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"hellapagos/internal/app"
+	"hellapagos/internal/ops/revocation"
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/history"
 	"hellapagos/internal/people/moderation"
@@ -47,6 +48,7 @@ import (
 type Command struct {
 	app.NATSFlags
 	app.OpsFlags
+	BackupFlags
 	CacheDir string `placeholder:"DIR" help:"Keep the caches of ratings and lists in this folder, which no other projector uses. Without it, each start makes them again in a temporary one."`
 }
 
@@ -57,13 +59,17 @@ func (c *Command) Run(ctx context.Context) error { return app.Run(ctx, c) }
 func (c *Command) Start(ctx context.Context, logs io.Writer) (*app.Process, error) {
 	return app.StartOnStorage(ctx, "projector", c.NATSFlags, c.OpsFlags, logs, func(p *app.Process) error {
 		p.CacheDir = c.CacheDir
-		_, err := Add(p, time.Now)
+		keeper, err := c.Keeper(p)
+		if err != nil {
+			return err
+		}
+		_, err = Add(p, time.Now, keeper)
 		return err
 	})
 }
 
 // Add adds the role of projector, with the services that run beside it. Channels tell the time by now.
-func Add(p *app.Process, now func() time.Time) (*projector.Projector, error) {
+func Add(p *app.Process, now func() time.Time, backups Backups) (*projector.Projector, error) {
 	if err := makeCacheDir(p); err != nil {
 		return nil, fmt.Errorf("cannot make a folder for the caches (--cache-dir): %w", err)
 	}
@@ -96,7 +102,7 @@ func Add(p *app.Process, now func() time.Time) (*projector.Projector, error) {
 	handlers := slices.Concat(p.Players.Handlers(), p.Reports.Handlers(), signIns.Handlers(), presence.Handlers(p.Bus), []reactor.Handler{
 		account.OnErasure("seasons", stores.Seasons.Erase), account.OnErasure("former-seats", invitations.Erase),
 		account.OnErasure("history", func(ctx context.Context, player string) error { return history.Erase(ctx, p.Bus, p.Players, player) }),
-	})
+	}, broadcast.Handlers(p.Bus), revocation.Handlers(backups.List))
 	serveTournaments := func(ctx context.Context, partition *projector.Partition) error {
 		tournaments := service.New(partition, stores)
 		defer p.Players.OnForget(tournaments.Forget)()
@@ -141,6 +147,7 @@ func Add(p *app.Process, now func() time.Time) (*projector.Projector, error) {
 		},
 		Singletons: []lease.Singleton{
 			func(ctx context.Context) error { return vault.Sweep(ctx, p.Bus) },
+			backups.Run,
 		},
 	}
 	p.Go(role.Run)

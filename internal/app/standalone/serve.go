@@ -28,6 +28,7 @@ type Serve struct {
 	Sync       string `default:"always" enum:"always,interval" help:"always: a move is on disk before it is shown. interval: faster, and a power cut may lose two minutes."`
 	MaxStorage Size   `placeholder:"SIZE" help:"The most that the data folder may hold, such as 20GB. Without it, the disk is the limit."`
 	AcceptLoss bool   `help:"Start although stored records are damaged or missing. The damaged files are kept."`
+	projectorrole.BackupFlags
 	gatewayrole.HTTPFlags
 	TLS https.Flags `embed:""`
 	app.OpsFlags
@@ -77,7 +78,12 @@ func (c *Serve) Start(ctx context.Context, logs io.Writer) (*app.Process, error)
 		p.Telemetry.Registry.MustRegister(prometheus.NewGaugeFunc(
 			prometheus.GaugeOpts{Name: "hellapagos_damaged_streams", Help: "Streams in which the daily check of the data folder found damage."},
 			func() float64 { return float64(server.DamagedStreams()) }))
-		if err := serveAllPartitions(ctx, p); err != nil {
+		keeper, err := c.Keeper(p)
+		if err != nil {
+			return err
+		}
+		keeper.TokenKeys = func(ctx context.Context) (string, error) { return KeysForBackup(ctx, c.Data) }
+		if err := serveAllPartitions(ctx, p, keeper); err != nil {
 			return err
 		}
 		if c.TLS.On() {
@@ -103,8 +109,8 @@ func Embed(p *app.Process, data string, options embedded.Options) (*embedded.Ser
 	return server, p.UseBus(bus.Connect(bus.Options{InProcess: server, OnStored: server.Stored, Name: "hellapagos", Log: p.Telemetry.Log}))
 }
 
-func serveAllPartitions(ctx context.Context, p *app.Process) error {
-	projecting, err := projectorrole.Add(p, time.Now)
+func serveAllPartitions(ctx context.Context, p *app.Process, backups projectorrole.Backups) error {
+	projecting, err := projectorrole.Add(p, time.Now, backups)
 	if err != nil {
 		return err
 	}

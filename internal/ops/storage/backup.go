@@ -8,11 +8,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"time"
 
-	"github.com/natefinch/atomic"
-
+	"hellapagos/internal/ops/place"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/vault"
 )
 
 // A backup is a zip file: each lasting stream in the NATS server's own form, and a manifest.
@@ -22,6 +23,8 @@ type manifest struct {
 	bus.Installation
 	TakenAt time.Time                  `json:"taken_at"`
 	Streams map[string]bus.Description `json:"streams"`
+	// Site is empty unless the installation has run with backups on. See SiteID.
+	Site string `json:"site,omitempty"`
 	// TokenKeys are a data folder's. A cluster's are the operator's to keep.
 	TokenKeys string `json:"token_keys,omitempty"`
 }
@@ -33,17 +36,25 @@ func Backup(ctx context.Context, conn *bus.Conn, tokenKeys, path string) error {
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s exists already", path)
 	}
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	return BackupTo(ctx, conn, tokenKeys, place.Folder(filepath.Dir(path)), filepath.Base(path))
+}
+
+// BackupTo is a Backup to any place.
+func BackupTo(ctx context.Context, conn *bus.Conn, tokenKeys string, to place.Place, name string) error {
 	contents, writer := io.Pipe()
 	defer contents.Close()
 	go func() { writer.CloseWithError(writeBackup(ctx, conn, tokenKeys, writer)) }()
-	if err := atomic.WriteFile(path, contents); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
+	if err := to.Put(ctx, name, contents, -1); err != nil {
+		return fmt.Errorf("cannot write %s/%s: %w", to, name, err)
 	}
 	return nil
 }
 
 func writeBackup(ctx context.Context, conn *bus.Conn, tokenKeys string, to io.Writer) error {
-	contents := manifest{conn.Installation(), time.Now().UTC(), map[string]bus.Description{}, tokenKeys}
+	contents := manifest{Installation: conn.Installation(), TakenAt: time.Now().UTC(), Streams: map[string]bus.Description{}, TokenKeys: tokenKeys}
 	cut, err := conn.CutNow(ctx)
 	if err != nil {
 		return err
@@ -58,6 +69,9 @@ func writeBackup(ctx context.Context, conn *bus.Conn, tokenKeys string, to io.Wr
 		if err != nil {
 			return fmt.Errorf("copy the stream %s: %w", name, err)
 		}
+	}
+	if contents.Site, err = vault.Load[string](ctx, meta(conn), siteKey); err != nil {
+		return err
 	}
 	entry, err := archive.CreateHeader(&zip.FileHeader{Name: manifestName, Method: zip.Deflate, Modified: contents.TakenAt})
 	if err != nil {

@@ -10,27 +10,29 @@ import (
 	"io/fs"
 
 	"hellapagos/internal/events"
+	"hellapagos/internal/ops/place"
 	"hellapagos/internal/pipeline/bus"
 )
 
 // Archive is a backup whose every checksum holds.
 type Archive struct {
 	manifest
-	files *zip.ReadCloser
+	io.Closer
+	files *zip.Reader
 }
 
 // OpenArchive reads a backup through, so that a damaged one is refused before anything is changed.
-func OpenArchive(path string) (*Archive, error) {
-	files, err := zip.OpenReader(path)
-	if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
+func OpenArchive(ctx context.Context, in place.Place, name string) (*Archive, error) {
+	file, size, err := in.Open(ctx, name)
+	if err != nil {
 		return nil, err
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s is not a whole backup: %w", path, err)
+	archive := &Archive{Closer: file}
+	if archive.files, err = zip.NewReader(file, size); err != nil {
+		return nil, errors.Join(fmt.Errorf("%s/%s is not a whole backup: %w", in, name, err), file.Close())
 	}
-	archive := &Archive{files: files}
 	if err := archive.check(); err != nil {
-		return nil, errors.Join(fmt.Errorf("%s %w", path, err), files.Close())
+		return nil, errors.Join(fmt.Errorf("%s/%s %w", in, name, err), file.Close())
 	}
 	return archive, nil
 }
@@ -80,6 +82,3 @@ func (a *Archive) Restore(ctx context.Context, conn *bus.Conn, replicas int) err
 	}
 	return nil
 }
-
-// Close closes the file.
-func (a *Archive) Close() error { return a.files.Close() }

@@ -4,9 +4,12 @@ import (
 	"context"
 	"time"
 
+	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/rpc"
+	"hellapagos/internal/pipeline/vault"
+	"hellapagos/internal/protocol"
 )
 
 // repeatWindow is how long a revoked token can repeat the request that revoked it.
@@ -33,18 +36,34 @@ func (d *Directory) revoke(ctx context.Context, asked revocation) (Account, erro
 	case account.IsBanned():
 		return Account{}, account.BanRefusal()
 	}
-	return d.amend(ctx, asked.Player, func(standing *Standing) error {
-		behind := standing.Generation - asked.Generation
-		if behind == 1 && standing.RevokedBy == request && time.Since(standing.RevokedAt) < repeatWindow {
-			return nil
+	if account.Generation == asked.Generation {
+		order := sanction.Order{SignOut: &sanction.SignedOut{Generation: asked.Generation + 1, Request: request}}
+		if err := d.Order(ctx, asked.Player, order, vault.NewStage()); err != nil {
+			return Account{}, err
 		}
-		if behind != 0 {
-			return errRevoked
+		if account, err = d.Account(ctx, asked.Player); err != nil {
+			return Account{}, err
 		}
-		standing.Generation++
-		standing.RevokedBy, standing.RevokedAt = request, time.Now().UTC()
+	}
+	// Of two rivals, only the one that raised the generation gets a token.
+	if account.Generation != asked.Generation+1 || account.RevokedBy != request || time.Since(account.RevokedAt) >= repeatWindow {
+		return Account{}, errRevoked
+	}
+	return account, nil
+}
+
+// EndTokens carries out a sign-out that was decided at the given time, unless that has been done.
+func (d *Directory) EndTokens(ctx context.Context, player string, out *sanction.SignedOut, at time.Time) error {
+	_, err := d.amend(ctx, player, func(standing *Standing) error {
+		if standing.Generation < out.Generation {
+			standing.Generation, standing.RevokedBy, standing.RevokedAt = out.Generation, out.Request, at.UTC()
+		}
 		return nil
 	})
+	if protocol.CodeOf(err) == protocol.NotFound {
+		return nil
+	}
+	return err
 }
 
 // SignOutOthers revokes all of a player's tokens and transfer codes, and gives a new token. If the

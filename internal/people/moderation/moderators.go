@@ -201,5 +201,8 @@ func (s *Service) reasonOf(ctx context.Context, line indexedLine) (string, error
 		return s.players.Reason(ctx, line.Subject, line.Reason)
 	}
 	words, _, err := sanction.Reasons(s.conn).Get(ctx, line.Subject+"."+line.Reason)
+	if errors.Is(err, bus.ErrNotFound) {
+		return "", nil // A restore brings a later action back without its words.
+	}
 	return string(words), err
 }

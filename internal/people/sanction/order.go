@@ -18,9 +18,11 @@ type Order struct {
 	// Lifts makes an Unban hold only for the ban of that line.
 	Lifts int `json:"lifts,omitempty"`
 	// EndBan is the end of the ban that has run out.
-	EndBan       time.Time      `json:"end_ban,omitzero"`
-	Erase        bool           `json:"erase,omitempty"`
-	RemoveSignIn *SignInRemoved `json:"remove_sign_in,omitempty"`
+	EndBan           time.Time          `json:"end_ban,omitzero"`
+	Erase            bool               `json:"erase,omitempty"`
+	RemoveSignIn     *SignInRemoved     `json:"remove_sign_in,omitempty"`
+	SignOut          *SignedOut         `json:"sign_out,omitempty"`
+	RevokeCasterLink *CasterLinkRevoked `json:"revoke_caster_link,omitempty"`
 }
 
 // Decide gives the events that an Order causes.
@@ -39,6 +41,10 @@ func (s *State) Decide(command decider.Command) ([]events.Event, error) {
 		return []events.Event{&Erased{}}, nil
 	case order.RemoveSignIn != nil:
 		return []events.Event{order.RemoveSignIn}, nil
+	case order.SignOut != nil:
+		return []events.Event{order.SignOut}, nil
+	case order.RevokeCasterLink != nil:
+		return []events.Event{order.RevokeCasterLink}, nil
 	case s.Ban != 0 && !order.EndBan.IsZero() && order.EndBan.Equal(s.BannedUntil):
 		return []events.Event{&BanEnded{}}, nil
 	}

@@ -1,5 +1,6 @@
 // Package sanction is the moderation log: one log for each player, tournament or season that a moderator has acted on.
-// A player's log also holds what they revoked themselves, their erasure above all. It holds IDs, and no words.
+// A player's log also holds what they revoked themselves, their erasure above all, and a tournament's its revoked
+// caster's links. It holds IDs, and no words.
 package sanction
 
 import (
@@ -13,7 +14,7 @@ import (
 // Kind is how the pipeline runs moderation logs.
 var Kind = decider.Kind{
 	Name:   decider.Moderation,
-	Events: events.NewCatalog(&Acted{}, &BanEnded{}, &Erased{}, &SignInRemoved{}),
+	Events: events.NewCatalog(&Acted{}, &BanEnded{}, &Erased{}, &SignInRemoved{}, &SignedOut{}, &CasterLinkRevoked{}),
 	New:    func(string) decider.State { return &State{} },
 }
 
@@ -120,10 +121,24 @@ type SignInRemoved struct {
 	Added time.Time `json:"added"`
 }
 
-func (*Acted) EventType() string         { return "acted" }
-func (*BanEnded) EventType() string      { return "ban_ended" }
-func (*Erased) EventType() string        { return "erased" }
-func (*SignInRemoved) EventType() string { return "sign_in_removed" }
+// SignedOut ends a player's tokens of every generation before this one.
+type SignedOut struct {
+	Generation int `json:"generation"`
+	// Request is the ID of the one that may get a token of the new generation.
+	Request string `json:"request"`
+}
+
+// CasterLinkRevoked ends one of a tournament's links to its caster's feed.
+type CasterLinkRevoked struct {
+	Number int `json:"number"`
+}
+
+func (*SignedOut) EventType() string         { return "signed_out" }
+func (*CasterLinkRevoked) EventType() string { return "caster_link_revoked" }
+func (*Acted) EventType() string             { return "acted" }
+func (*BanEnded) EventType() string          { return "ban_ended" }
+func (*Erased) EventType() string            { return "erased" }
+func (*SignInRemoved) EventType() string     { return "sign_in_removed" }
 
 // Evolve applies one event.
 func (s *State) Evolve(event events.Event, _ time.Time) error {

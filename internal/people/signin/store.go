@@ -3,6 +3,7 @@
 package signin
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -88,6 +89,7 @@ var (
 	finishQuery      = rpc.Write[string, ceremony]{Name: "sign-in-finish"}
 
 	errTaken    = protocol.Because("sign_in_taken").Refuse(protocol.Conflict, "this already signs another player in; sign in as them, or remove it there")
+	errReplaced = errors.New("an earlier recovery code was in the way")
 	errNoMethod = protocol.Refuse(protocol.NotFound, "you have no such way to sign in")
 )
 
@@ -171,14 +173,9 @@ func (s *Store) add(ctx context.Context, added proof) (_ Method, err error) {
 			return Method{}, err
 		}
 	}
-	err = s.players.SetSignIns(ctx, added.Player, func() ([]string, []vault.Value, error) {
-		others, err := s.stored(ctx, added.Player)
-		if err != nil {
-			return nil, nil, err
-		}
-		values, err := s.valuesOf(ctx, added.Player, method, others)
-		return kindsOf(append(others, method)), values, err
-	})
+	for err = s.put(ctx, added.Player, &method); errors.Is(err, errReplaced); {
+		err = s.put(ctx, added.Player, &method)
+	}
 	if err != nil {
 		return Method{}, err
 	}
@@ -189,28 +186,52 @@ func (s *Store) add(ctx context.Context, added proof) (_ Method, err error) {
 	return method.Method, err
 }
 
+// put stores a method, or removes the recovery code that is in its way and gives errReplaced.
+// The removal goes through the player's log, as every revocation does.
+func (s *Store) put(ctx context.Context, player string, method *storedMethod) error {
+	var old storedMethod
+	err := s.players.SetSignIns(ctx, player, func() ([]string, []vault.Value, error) {
+		others, err := s.stored(ctx, player)
+		if err != nil {
+			return nil, nil, err
+		}
+		if at := slices.IndexFunc(others, func(other storedMethod) bool { return other.ID == method.ID }); at >= 0 {
+			if old = others[at]; old.Digest != method.Digest {
+				return nil, nil, errReplaced
+			}
+			// A removal names the method by this time, in every backup too.
+			method.Added = old.Added
+		}
+		values, err := s.valuesOf(ctx, player, *method, others)
+		return kindsOf(append(others, *method)), values, err
+	})
+	if !errors.Is(err, errReplaced) {
+		return err
+	}
+	// The command has no ID, as one request may have to remove a rival's code too.
+	if _, err := s.conn.Send(ctx, sanction.Command(player, "", sanction.Order{RemoveSignIn: &sanction.SignInRemoved{Added: old.Added}})); err != nil {
+		return err
+	}
+	return cmp.Or(reactor.Settle(ctx, s.conn, sanction.Log(player)), errReplaced)
+}
+
 // valuesOf gives the writes that add a method to a player's others.
 func (s *Store) valuesOf(ctx context.Context, player string, method storedMethod, others []storedMethod) ([]vault.Value, error) {
 	owner, revision, err := vault.LoadAt[string](ctx, s.owners, method.Digest)
-	replaced := slices.IndexFunc(others, func(other storedMethod) bool { return other.ID == method.ID })
+	known := slices.ContainsFunc(others, func(other storedMethod) bool { return other.ID == method.ID })
 	switch {
 	case err != nil:
 		return nil, err
-	case replaced < 0 && len(others) >= maxMethods:
+	case !known && len(others) >= maxMethods:
 		return nil, protocol.Because("too_many", "max", maxMethods).Refuse(protocol.Conflict, "a player has at most %d ways to sign in; remove one first", maxMethods)
 	case owner != "" && owner != player:
 		return nil, errTaken
 	}
 	data, _ := json.Marshal(method)
-	values := []vault.Value{
+	return []vault.Value{
 		s.methods.Value(player+"."+method.ID, data, 0),
 		s.owners.Value(method.Digest, []byte(strconv.Quote(player)), 0).At(revision),
-	}
-	if replaced >= 0 && others[replaced].Digest != method.Digest {
-		// A batch cannot delete, but it can store nobody for a second.
-		values = append(values, s.owners.Value(others[replaced].Digest, []byte(`""`), time.Second))
-	}
-	return values, nil
+	}, nil
 }
 
 func kindsOf(methods []storedMethod) (kinds []string) {
@@ -246,14 +267,18 @@ func (s *Store) remove(ctx context.Context, asked removal) (none struct{}, _ err
 
 // Handlers shred a method that was removed, and all of an erased player's.
 func (s *Store) Handlers() []reactor.Handler {
-	return []reactor.Handler{reactor.On("remove-sign-in", s.shredRemoved), account.OnErasure("sign-ins", s.erase)}
+	shredRemoved := func(ctx context.Context, removed reactor.Cause[*sanction.SignInRemoved]) error {
+		return s.Shred(ctx, removed.ID, removed.Event.Added)
+	}
+	return []reactor.Handler{reactor.On("remove-sign-in", shredRemoved), account.OnErasure("sign-ins", s.erase)}
 }
 
-func (s *Store) shredRemoved(ctx context.Context, removed reactor.Cause[*sanction.SignInRemoved]) error {
-	err := s.players.SetSignIns(ctx, removed.ID, func() ([]string, []vault.Value, error) {
-		all, err := s.stored(ctx, removed.ID)
-		if at := slices.IndexFunc(all, func(method storedMethod) bool { return method.Added.Equal(removed.Event.Added) }); err == nil && at >= 0 {
-			err = s.shred(ctx, removed.ID, all[at])
+// Shred removes the method that a player added at the given time, if it is still there.
+func (s *Store) Shred(ctx context.Context, player string, added time.Time) error {
+	err := s.players.SetSignIns(ctx, player, func() ([]string, []vault.Value, error) {
+		all, err := s.stored(ctx, player)
+		if at := slices.IndexFunc(all, func(method storedMethod) bool { return method.Added.Equal(added) }); err == nil && at >= 0 {
+			err = s.shred(ctx, player, all[at])
 			all = slices.Delete(all, at, at+1)
 		}
 		return kindsOf(all), nil, err

@@ -25,7 +25,7 @@ func (c *Conn) BeginRestore(ctx context.Context, replicas int) error {
 		return fmt.Errorf("a %s is running there; stop every role first", readers[0].Name)
 	}
 	if _, err = c.js.Stream(ctx, restoringStream); errors.Is(err, jetstream.ErrStreamNotFound) {
-		if err = c.requireUnused(ctx); err == nil {
+		if err = c.RequireUnused(ctx); err == nil {
 			_, err = c.js.CreateStream(ctx, streamConfig(restoringStream, replicas, "restoring"))
 		}
 	}
@@ -35,7 +35,8 @@ func (c *Conn) BeginRestore(ctx context.Context, replicas int) error {
 	return c.DeleteStreams(ctx)
 }
 
-func (c *Conn) requireUnused(ctx context.Context) error {
+// RequireUnused gives ErrNotEmpty once anything has been stored.
+func (c *Conn) RequireUnused(ctx context.Context) error {
 	for _, name := range LastingStreams(defaultPartitions) {
 		extent, err := c.Stream(name).Extent(ctx)
 		if err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {

@@ -17,6 +17,9 @@ type Cause[Event any] struct {
 	// ID names the event's log, and By the player whose command it came of, if any.
 	ID, By string
 	Event  Event
+	// At is when the event was decided. Position sorts, as text, in the order of its log.
+	At       time.Time
+	Position string
 }
 
 // Handler is one effect of one type of event.
@@ -25,6 +28,13 @@ type Handler struct {
 	name, eventType string
 	wants           func(events.Event) bool
 	run             func(context.Context, task) error
+	unawaited       bool
+}
+
+// Unawaited is a handler that Settle does not wait for, as it depends on something outside the service.
+func (h Handler) Unawaited() Handler {
+	h.unawaited = true
+	return h
 }
 
 // On makes a handler for every event of a type.
@@ -42,7 +52,7 @@ func When[Event events.Event](name string, check func(Event) bool, run func(cont
 			return ok && check(wanted)
 		},
 		run: func(ctx context.Context, t task) error {
-			cause := Cause[Event]{ID: t.Log.ID, By: t.By}
+			cause := Cause[Event]{ID: t.Log.ID, By: t.By, At: t.At, Position: t.Position}
 			if err := json.Unmarshal(t.Event, &cause.Event); err != nil {
 				return err
 			}

@@ -19,11 +19,14 @@ const clockSkew = 10 * time.Second
 
 // task is a handler's work for one event. It is stored under PARTITION.SEQUENCE.ENTRY.EVENT.HANDLER.
 type task struct {
-	Handler string          `json:"handler"`
-	Log     decider.Key     `json:"log"`
-	By      string          `json:"by,omitempty"`
-	Type    string          `json:"type"`
-	Event   json.RawMessage `json:"event"`
+	Handler   string          `json:"handler"`
+	Log       decider.Key     `json:"log"`
+	By        string          `json:"by,omitempty"`
+	Type      string          `json:"type"`
+	Event     json.RawMessage `json:"event"`
+	At        time.Time       `json:"at"`
+	Position  string          `json:"position"`
+	Unawaited bool            `json:"unawaited,omitempty"`
 }
 
 type reactor struct {
@@ -113,7 +116,10 @@ func (r *reactor) addTasks(due map[string]task, record projector.Record) {
 				if handler.wants(event) {
 					encoded, _ := json.Marshal(event) // It was read from JSON.
 					key := fmt.Sprintf("%d.%d.%d.%d.%s", r.partition.Number, record.Seq, i, j, handler.name)
-					due[key] = task{Handler: handler.name, Log: record.Key, By: entry.By, Type: handler.eventType, Event: encoded}
+					due[key] = task{
+						Handler: handler.name, Log: record.Key, By: entry.By, Type: handler.eventType, Event: encoded,
+						At: record.At, Position: fmt.Sprintf("%012d.%05d.%05d", record.Seq, i, j), Unawaited: handler.unawaited,
+					}
 				}
 			}
 		}

@@ -55,6 +55,9 @@ func (r *runner) start(ctx context.Context, key string, t task) {
 		return
 	}
 	settle := sync.OnceFunc(func() { close(p.settled) })
+	if t.Unawaited {
+		settle()
+	}
 	r.running.Go(func() {
 		for {
 			err := r.retry(ctx, key, t)

@@ -7,7 +7,10 @@ import (
 	"time"
 
 	"hellapagos/internal/people/onetime"
+	"hellapagos/internal/people/sanction"
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ids"
+	"hellapagos/internal/pipeline/reactor"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
@@ -30,6 +33,8 @@ type settings struct {
 	Followed        rules.Place `json:"followed,omitzero"`
 	DelayedFollowed rules.Place `json:"delayed_followed,omitzero"`
 }
+
+func settingsBucket(conn *bus.Conn) vault.Bucket { return vault.NewBucket(conn, "caster") }
 
 func (b *settings) pinOf(delayed bool) rules.Place {
 	if delayed && b.DelayedPin != nil {
@@ -155,16 +160,33 @@ func linkSecret(request string) string {
 }
 
 func (s *Service) revoke(ctx context.Context, r request) (done struct{}, err error) {
-	if _, err := s.identifyOrganiser(ctx, r); err != nil {
+	who, err := s.identifyOrganiser(ctx, r)
+	switch {
+	case err != nil:
 		return done, err
+	case r.Number < 1 || r.Number > who.settings.Issued:
+		return done, protocol.Refuse(protocol.NotFound, "there is no link %d", r.Number)
+	case !slices.Contains(who.settings.numbers(), r.Number):
+		return done, nil
 	}
-	return done, s.changeSettings(ctx, r.Tournament, func(b *settings) error {
-		if r.Number < 1 || r.Number > b.Issued {
-			return protocol.Refuse(protocol.NotFound, "there is no link %d", r.Number)
-		}
-		b.Links = slices.DeleteFunc(b.Links, func(link storedLink) bool { return link.Number == r.Number })
+	return done, s.players.Order(ctx, r.Tournament, sanction.Order{RevokeCasterLink: &sanction.CasterLinkRevoked{Number: r.Number}}, vault.NewStage())
+}
+
+// Handlers remove a link that was revoked.
+func Handlers(conn *bus.Conn) []reactor.Handler {
+	return []reactor.Handler{reactor.On("remove-caster-link", func(ctx context.Context, cause reactor.Cause[*sanction.CasterLinkRevoked]) error {
+		return RemoveLink(ctx, conn, cause.ID, cause.Event.Number)
+	})}
+}
+
+// RemoveLink also keeps the number from being issued, as it would be after a restore from before the link.
+func RemoveLink(ctx context.Context, conn *bus.Conn, tournament string, number int) error {
+	_, err := vault.Update(ctx, settingsBucket(conn), tournament, 0, func(b *settings) error {
+		b.Issued = max(b.Issued, number)
+		b.Links = slices.DeleteFunc(b.Links, func(link storedLink) bool { return link.Number == number })
 		return nil
 	})
+	return err
 }
 
 // pin takes the zero place for none. A caster's table is looked up on the delayed timeline, so the

@@ -37,7 +37,7 @@ type Service struct {
 // New makes the service of the partition that tournaments serves. Delays are measured against now.
 func New(conn *bus.Conn, tournaments *service.Service, players *account.Directory, seats *service.Seats, talk *chat.Service, now func() time.Time) *Service {
 	return &Service{
-		conn: conn, tournaments: tournaments, players: players, seats: seats, chat: talk, settings: vault.NewBucket(conn, "caster"), now: now,
+		conn: conn, tournaments: tournaments, players: players, seats: seats, chat: talk, settings: settingsBucket(conn), now: now,
 		timelines: cache.New[source, *timeline](cache.Options{
 			Size: timelinesPerPartition, IdleTime: idleTime,
 		}),

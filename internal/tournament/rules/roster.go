@@ -83,8 +83,12 @@ func (s *State) reissueLink(r request) (facts, error) {
 	if e.Import == 0 {
 		return nil, protocol.Because("no_personal_link").Refuse(protocol.Conflict, "entrant %d is not from a roster, and has no link", r.Entrant)
 	}
-	keeps := s.Status != protocol.TournamentOpen && e.LastPlayer() != ""
-	return facts{&LinkReissued{Entrant: r.Entrant, Keeps: keeps}}, nil
+	return facts{s.reissue(r.Entrant, e.Link+1)}, nil
+}
+
+func (s *State) reissue(entrant, link int) *LinkReissued {
+	keeps := s.Status != protocol.TournamentOpen && s.Entrant(entrant).LastPlayer() != ""
+	return &LinkReissued{Entrant: entrant, Link: link, Keeps: keeps}
 }
 
 func (s *State) claim(r request) (facts, error) {
@@ -198,6 +202,8 @@ type LinkReissued struct {
 	// Keeps says that they are still seated, and pass cuts, until the new link is claimed.
 	Keeps   bool `json:"keeps,omitempty"`
 	Entrant int  `json:"entrant"`
+	// Link is the new generation, by which Redo knows what a log lacks. Formats 1 and 2 leave it out.
+	Link int `json:"link,omitempty"`
 }
 
 func (*LinkReissued) EventType() string { return "link_reissued" }

@@ -20,6 +20,27 @@ tests:
           - exp_labels: { severity: critical, role: projector }
             exp_annotations: { summary: No projector is running. }
 
+  - name: no backup for 70 minutes, and then only one
+    interval: 1m
+    input_series:
+      - { series: 'hellapagos_last_backup_timestamp_seconds{job="hellapagos",instance="a"}', values: 0x69 4200x60 }
+      - { series: 'hellapagos_last_backup_timestamp_seconds{job="hellapagos",instance="b"}', values: 0x130 }
+      - { series: 'hellapagos_backup_interval_seconds{job="hellapagos",instance="a"}', values: 600x130 }
+    alert_rule_test:
+      - eval_time: 65m
+        alertname: HellapagosBackupMissing
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: There is no backup. }
+      - { eval_time: 65m, alertname: HellapagosBackupOld }
+      - { eval_time: 85m, alertname: HellapagosBackupMissing }
+      - { eval_time: 85m, alertname: HellapagosBackupOld }
+      - eval_time: 110m
+        alertname: HellapagosBackupOld
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: The last good backup is 40m 0s old. }
+
   - name: a short handover, and later a long gap
     interval: 1m
     input_series:

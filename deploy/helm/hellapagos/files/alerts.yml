@@ -40,6 +40,20 @@ groups:
         labels: { severity: critical }
         annotations: { summary: "{{ $value }} streams have damaged or missing records." }
 
+      - alert: HellapagosBackupMissing
+        expr: max(hellapagos_last_backup_timestamp_seconds{job="hellapagos"}) < 1
+        for: 1h
+        labels: { severity: warning }
+        annotations: { summary: There is no backup. }
+
+      - alert: HellapagosBackupOld
+        expr: >-
+          time() - max(hellapagos_last_backup_timestamp_seconds{job="hellapagos"}) > 2 * max(hellapagos_backup_interval_seconds{job="hellapagos"})
+          and max(hellapagos_last_backup_timestamp_seconds{job="hellapagos"}) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations: { summary: "The last good backup is {{ $value | humanizeDuration }} old." }
+
       - alert: HellapagosLagging
         expr: max by (role) (hellapagos_lag_seconds{job="hellapagos"}) > 5
         for: 2m

@@ -47,6 +47,9 @@ spec:
     {{- if and (eq $role "gateway") $.Values.oidc.issuer }}
     - ports: [{ port: {{ include "hellapagos.port" $.Values.oidc.issuer }} }]
     {{- end }}
+    {{- if and (eq $role "projector") ($.Values.backup).to }}
+    - ports: [{ port: {{ include "hellapagos.port" $.Values.backup.endpoint }} }]
+    {{- end }}
     {{- range $policy.extraEgress }}
     - {{ toJson . }}
     {{- end }}

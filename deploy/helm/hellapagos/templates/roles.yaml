@@ -85,9 +85,19 @@ spec:
             - { name: OTEL_TRACES_SAMPLER, value: parentbased_traceidratio }
             - { name: OTEL_TRACES_SAMPLER_ARG, value: {{ quote $.Values.tracing.sampleRatio }} }
             {{- end }}
+            {{- $backup := and $isProjector ($.Values.backup).to $.Values.backup }}
+            {{- with $backup }}
+            - { name: HELLAPAGOS_BACKUP_TO, value: {{ quote .to }} }
+            - { name: HELLAPAGOS_BACKUP_EVERY, value: {{ .every | default "1h" | quote }} }
+            - { name: HELLAPAGOS_BACKUP_KEEP, value: {{ .keep | default "168h" | quote }} }
+            - { name: AWS_ENDPOINT_URL, value: {{ required "backup.to needs backup.endpoint" .endpoint | quote }} }
+            {{- end }}
             {{- range $values.extraEnv }}
             - {{ toJson . }}
             {{- end }}
+          {{- with $backup }}
+          envFrom: [{ secretRef: { name: {{ required "backup.to needs backup.secretName" .secretName | quote }} } }]
+          {{- end }}
           ports:
             - { name: ops, containerPort: 9090 }
             {{- if $isGateway }}
