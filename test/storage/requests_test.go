@@ -19,6 +19,7 @@ import (
 
 	"hellapagos/internal/app/operator"
 	"hellapagos/internal/people/onetime"
+	"hellapagos/internal/people/signin"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/embedded"
 	"hellapagos/internal/protocol"
@@ -94,6 +95,15 @@ var requests = map[string]func(site *apptest.Site, moderator *apptest.Client) at
 		player := site.SignUp("Sara")
 		require.Empty(site.T, player.Post("/v1/me/recovery-code", nil).Code())
 		return attempt{player.Request(http.MethodDelete, "/v1/me/sign-ins/recovery", nil), player.ID, func() bool { return !hasSignIn(site, player) }, map[string]int{"sign-in": -1, "sign-in-owner": -1}}
+	},
+	"replace a recovery code": func(site *apptest.Site, _ *apptest.Client) attempt {
+		player := site.SignUp("Sara")
+		var old signin.RecoveryCode
+		player.Post("/v1/me/recovery-code", nil).Expect(http.StatusCreated).Into(&old)
+		return attempt{request: player.Request(http.MethodPost, "/v1/me/recovery-code", nil), subject: player.ID, happened: func() bool {
+			assert.True(site.T, hasSignIn(site, player), "the player has one code or the other")
+			return site.Spectator().Post("/v1/sign-in/recovery", apptest.Object{"code": old.Code}).Code() != ""
+		}}
 	},
 	"claim a seat": func(site *apptest.Site, _ *apptest.Client) attempt {
 		game, players := site.Lobby(3, apptest.Object{"timers": apptest.Object{"choose": 600}})

@@ -119,6 +119,8 @@ type Erased struct{}
 // SignInRemoved names a way to sign in by when it was added, as its ID is personal.
 type SignInRemoved struct {
 	Added time.Time `json:"added"`
+	// Next is the key of the staged method that takes its place, if any.
+	Next string `json:"next,omitempty"`
 }
 
 // SignedOut ends a player's tokens of every generation before this one.

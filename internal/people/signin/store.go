@@ -89,7 +89,7 @@ var (
 	finishQuery      = rpc.Write[string, ceremony]{Name: "sign-in-finish"}
 
 	errTaken    = protocol.Because("sign_in_taken").Refuse(protocol.Conflict, "this already signs another player in; sign in as them, or remove it there")
-	errReplaced = errors.New("an earlier recovery code was in the way")
+	errOccupied = errors.New("another recovery code is in the way")
 	errNoMethod = protocol.Refuse(protocol.NotFound, "you have no such way to sign in")
 )
 
@@ -98,13 +98,16 @@ type Store struct {
 	conn            *bus.Conn
 	players         *account.Directory
 	methods, owners vault.Bucket
-	ceremonies      onetime.Store[ceremony]
+	// next has, under PLAYER.STAGE, a recovery code until it has replaced the old one.
+	next       vault.Bucket
+	ceremonies onetime.Store[ceremony]
 }
 
 // NewStore makes a store. It answers gateways once its Endpoints are served.
 func NewStore(conn *bus.Conn, players *account.Directory) *Store {
 	return &Store{
 		conn: conn, players: players, methods: vault.NewBucket(conn, "sign-in"), owners: vault.NewBucket(conn, "sign-in-owner"),
+		next:       vault.NewBucket(conn, "sign-in-next"),
 		ceremonies: onetime.Store[ceremony]{Bucket: vault.NewBucket(conn, "ceremony"), Lifetime: ceremonyLifetime},
 	}
 }
@@ -173,8 +176,12 @@ func (s *Store) add(ctx context.Context, added proof) (_ Method, err error) {
 			return Method{}, err
 		}
 	}
-	for err = s.put(ctx, added.Player, &method); errors.Is(err, errReplaced); {
-		err = s.put(ctx, added.Player, &method)
+	old, err := s.put(ctx, added.Player, &method)
+	// After a replacement, put finds the new code stored, or a rival's.
+	for errors.Is(err, errOccupied) {
+		if err = s.replace(ctx, added.Player, old, method); err == nil {
+			old, err = s.put(ctx, added.Player, &method)
+		}
 	}
 	if err != nil {
 		return Method{}, err
@@ -186,10 +193,8 @@ func (s *Store) add(ctx context.Context, added proof) (_ Method, err error) {
 	return method.Method, err
 }
 
-// put stores a method, or removes the recovery code that is in its way and gives errReplaced.
-// The removal goes through the player's log, as every revocation does.
-func (s *Store) put(ctx context.Context, player string, method *storedMethod) error {
-	var old storedMethod
+// put stores a method, or gives the recovery code that is in its way, with errOccupied.
+func (s *Store) put(ctx context.Context, player string, method *storedMethod) (old storedMethod, _ error) {
 	err := s.players.SetSignIns(ctx, player, func() ([]string, []vault.Value, error) {
 		others, err := s.stored(ctx, player)
 		if err != nil {
@@ -197,7 +202,7 @@ func (s *Store) put(ctx context.Context, player string, method *storedMethod) er
 		}
 		if at := slices.IndexFunc(others, func(other storedMethod) bool { return other.ID == method.ID }); at >= 0 {
 			if old = others[at]; old.Digest != method.Digest {
-				return nil, nil, errReplaced
+				return nil, nil, errOccupied
 			}
 			// A removal names the method by this time, in every backup too.
 			method.Added = old.Added
@@ -205,14 +210,32 @@ func (s *Store) put(ctx context.Context, player string, method *storedMethod) er
 		values, err := s.valuesOf(ctx, player, *method, others)
 		return kindsOf(append(others, *method)), values, err
 	})
-	if !errors.Is(err, errReplaced) {
+	return old, err
+}
+
+// replace goes through the player's log, as every revocation does. The new code is staged for that one command.
+func (s *Store) replace(ctx context.Context, player string, old, next storedMethod) error {
+	stage := vault.NewStage()
+	data, _ := json.Marshal(next)
+	stage.Add(s.next.Value(player+"."+stage.ID, data, 0))
+	// The command has no ID, as one request may have to replace a rival's code too.
+	command := sanction.Command(player, "", sanction.Order{RemoveSignIn: &sanction.SignInRemoved{Added: old.Added, Next: stage.ID}})
+	if _, err := stage.Send(ctx, s.conn, command); err != nil {
 		return err
 	}
-	// The command has no ID, as one request may have to remove a rival's code too.
-	if _, err := s.conn.Send(ctx, sanction.Command(player, "", sanction.Order{RemoveSignIn: &sanction.SignInRemoved{Added: old.Added}})); err != nil {
+	return reactor.Settle(ctx, s.conn, sanction.Log(player))
+}
+
+func (s *Store) carryOutRemoval(ctx context.Context, removed reactor.Cause[*sanction.SignInRemoved]) error {
+	player, key := removed.ID, removed.ID+"."+removed.Event.Next
+	next, err := vault.Load[storedMethod](ctx, s.next, key)
+	if err := cmp.Or(err, s.Shred(ctx, player, removed.Event.Added)); err != nil || next.ID == "" {
 		return err
 	}
-	return cmp.Or(reactor.Settle(ctx, s.conn, sanction.Log(player)), errReplaced)
+	if _, err := s.put(ctx, player, &next); !errors.Is(err, errOccupied) && protocol.UnlessRefused(err) != nil {
+		return err
+	}
+	return s.next.Shred(ctx, key)
 }
 
 // valuesOf gives the writes that add a method to a player's others.
@@ -267,10 +290,7 @@ func (s *Store) remove(ctx context.Context, asked removal) (none struct{}, _ err
 
 // Handlers shred a method that was removed, and all of an erased player's.
 func (s *Store) Handlers() []reactor.Handler {
-	shredRemoved := func(ctx context.Context, removed reactor.Cause[*sanction.SignInRemoved]) error {
-		return s.Shred(ctx, removed.ID, removed.Event.Added)
-	}
-	return []reactor.Handler{reactor.On("remove-sign-in", shredRemoved), account.OnErasure("sign-ins", s.erase)}
+	return []reactor.Handler{reactor.On("remove-sign-in", s.carryOutRemoval), account.OnErasure("sign-ins", s.erase)}
 }
 
 // Shred removes the method that a player added at the given time, if it is still there.
