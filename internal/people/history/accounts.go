@@ -138,7 +138,7 @@ func (h *History) readAccounts(ctx context.Context) error {
 func (h *History) storeListings(ctx context.Context, listings []listing, revision uint64) error {
 	rerates := slices.ContainsFunc(listings, func(l listing) bool { return l.unrated != l.wasUnrated })
 	removesName := rerates || slices.ContainsFunc(listings, func(l listing) bool { return l.name == "" && l.hadName })
-	err := h.cache.Write(ctx, func(tx *projection.Tx) error {
+	err := h.write(ctx, func(tx *projection.Tx) error {
 		for _, l := range listings {
 			if err := l.store(tx); err != nil {
 				return err

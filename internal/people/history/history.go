@@ -64,6 +64,7 @@ type History struct {
 	// reached is the sequence of the last result in the cache.
 	reached atomic.Uint64
 	names   refresh
+	ranking rankingText
 }
 
 // EpochQuery is answered, with the epoch that it was made under, by a cache that has caught up.
@@ -92,6 +93,9 @@ func (h *History) serve(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+	}
+	if _, err := h.rankingLines(ctx); err != nil {
+		return err
 	}
 	stop, err := rpc.Service{
 		leaderboardQuery.By(current(h, h.leaderboard)), pageQuery.By(current(h, h.page)), playedQuery.By(current(h, h.played)),

@@ -6,8 +6,10 @@ import (
 	"encoding/json"
 	"strconv"
 	"strings"
+	"sync"
 
 	"hellapagos/internal/people/names"
+	"hellapagos/internal/pipeline/projection"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
@@ -52,11 +54,34 @@ func (h *History) placesAfter(ctx context.Context, asked window) (places []place
 	return places, total, err
 }
 
-// search is placesAfter among the names that match. A rank and a total need every name, in order,
-// and one text of them all is read many times faster than a row for each. The table is read in its key's order.
+// rankingText is every line of the ranking in order, as one text. It is kept from one write to the next.
+type rankingText struct {
+	mu    sync.Mutex
+	lines string
+}
+
+func (h *History) rankingLines(ctx context.Context) (_ string, err error) {
+	h.ranking.mu.Lock()
+	defer h.ranking.mu.Unlock()
+	if h.ranking.lines == "" {
+		// The table is read in its key's order, and one text many times faster than a row for each.
+		err = h.cache.Reader.QueryRowContext(ctx, `SELECT ifnull(group_concat(line, char(10)), '') FROM ranking`).Scan(&h.ranking.lines)
+	}
+	return h.ranking.lines, err
+}
+
+// write is the one way to change the cache, so that no text outlasts the rows that it was made of.
+func (h *History) write(ctx context.Context, change func(*projection.Tx) error) error {
+	err := h.cache.Write(ctx, change)
+	h.ranking.mu.Lock()
+	defer h.ranking.mu.Unlock()
+	h.ranking.lines = ""
+	return err
+}
+
+// search is placesAfter among the names that match. A rank and a total need every name, in order.
 func (h *History) search(ctx context.Context, asked window) (places []place, total int, err error) {
-	var lines string
-	err = h.cache.Reader.QueryRowContext(ctx, `SELECT ifnull(group_concat(line, char(10)), '') FROM ranking`).Scan(&lines)
+	lines, err := h.rankingLines(ctx)
 	sought, rank := names.NewSearch(asked.Search), 0
 	for line := range strings.SplitSeq(lines, "\n") {
 		rank++

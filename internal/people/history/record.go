@@ -42,7 +42,7 @@ func (h *History) followResults(ctx context.Context) error {
 	}
 	return projection.InBatches(ctx, resultsAtOnce, follow, func(entries []results.Entry) error {
 		b := batch{players: map[string]*player{}}
-		if err := h.cache.Write(ctx, func(tx *projection.Tx) error { return b.record(tx, entries) }); err != nil {
+		if err := h.write(ctx, func(tx *projection.Tx) error { return b.record(tx, entries) }); err != nil {
 			return err
 		}
 		if b.ratedNewcomer {
