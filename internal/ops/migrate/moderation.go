@@ -89,7 +89,7 @@ func readSubjects(ctx context.Context, conn *bus.Conn) (map[string]*subject, err
 }
 
 func (s *subject) add(line sanction.Acted, reason []byte) {
-	line.On = line.Action.Subjects()[0]
+	line.On, line.Migrated = line.Action.Subjects()[0], true
 	if len(reason) == 0 {
 		line.Reason = ""
 	} else {

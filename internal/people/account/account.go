@@ -63,6 +63,9 @@ func (d *Directory) Account(ctx context.Context, id string) (Account, error) {
 	if found.Name == "" {
 		// An erasure leaves the moderation log.
 		log, err := sanction.Read(ctx, d.conn, id)
+		if protocol.CodeOf(err) == protocol.Parked {
+			err = nil
+		}
 		return Account{Status: sanction.Status{Erased: log.Erased, Unrated: log.Unrated}}, err
 	}
 	account := found.account(id)

@@ -176,6 +176,11 @@ func (d *Directory) readPerson(ctx context.Context, id string) (person, error) {
 		}
 		// An erasure holds from the moment that it is in the log, before anything is shredded.
 		log, err := sanction.Read(ctx, d.conn, id)
+		if protocol.CodeOf(err) == protocol.Parked {
+			// It may hold a ban. This shuts out one player, and not all who share a table or a list with them.
+			found.sanctions = sanction.Status{Ban: 1}
+			return found, nil
+		}
 		if err != nil || log.Erased {
 			return person{}, err
 		}

@@ -89,7 +89,7 @@ func (s *Service) checkAction(ctx context.Context, by string, action Action) err
 	}
 	log, err := sanction.Read(ctx, s.conn, id)
 	// Erasing oneself is no way out of a report, nor a way to keep one's games rated.
-	if err != nil || log.Erased && (onReport || action.Type == sanction.Unrate || action.Type == sanction.Rerate) {
+	if err != nil || log.Erased && (onReport || action.Type == sanction.Unban || action.Type == sanction.Unrate || action.Type == sanction.Rerate) {
 		return err
 	}
 	if log.Moderator && by != "" && action.Type == sanction.Ban {

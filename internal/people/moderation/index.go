@@ -13,6 +13,7 @@ import (
 	"hellapagos/internal/pipeline/projection"
 	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/pipeline/rpc"
+	"hellapagos/internal/protocol"
 )
 
 // Index finds lines and subjects across all moderation logs.
@@ -56,6 +57,9 @@ func addToIndex(ctx context.Context, rows projector.Rows, records []projector.Re
 	for _, record := range records {
 		if _, read := changed[record.Key.ID]; record.Key.Kind == decider.Moderation && !read {
 			state, err := sanction.Read(ctx, rows.Bus, record.Key.ID)
+			if protocol.CodeOf(err) == protocol.Parked {
+				continue
+			}
 			if err != nil {
 				return nil, err
 			}

@@ -35,6 +35,8 @@ func (s *State) Decide(command decider.Command) ([]events.Event, error) {
 		return nil, protocol.Because("ban_replaced").Refuse(protocol.Conflict, "that ban has ended or been replaced; look at the player's present state")
 	case order.Act != nil:
 		return []events.Event{order.Act}, nil
+	case s.Ban != 0 && !order.EndBan.IsZero() && order.EndBan.Equal(s.BannedUntil):
+		return []events.Event{&BanEnded{}}, nil
 	case s.Erased:
 		return nil, nil
 	case order.Erase:
@@ -45,8 +47,6 @@ func (s *State) Decide(command decider.Command) ([]events.Event, error) {
 		return []events.Event{order.SignOut}, nil
 	case order.RevokeCasterLink != nil:
 		return []events.Event{order.RevokeCasterLink}, nil
-	case s.Ban != 0 && !order.EndBan.IsZero() && order.EndBan.Equal(s.BannedUntil):
-		return []events.Event{&BanEnded{}}, nil
 	}
 	return nil, nil
 }
@@ -68,7 +68,7 @@ func Read(ctx context.Context, conn *bus.Conn, subject string) (State, error) {
 	}
 	fold, err := Kind.Replay(subject, log)
 	if err != nil {
-		return State{}, err
+		return State{}, protocol.Refuse(protocol.Parked, "the moderation log of %s cannot be read until an operator repairs it", subject)
 	}
 	state, _ := fold.State.(*State)
 	return *state, nil

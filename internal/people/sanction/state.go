@@ -106,6 +106,8 @@ type Acted struct {
 	Reason string    `json:"reason,omitempty"`
 	Until  time.Time `json:"until,omitzero"`
 	Report string    `json:"report,omitempty"`
+	// Migrated marks a line from format 1 or 2.
+	Migrated bool `json:"migrated,omitempty"`
 	// Unlogged marks what a migration found in force with no line to account for it.
 	Unlogged bool `json:"unlogged,omitempty"`
 }
@@ -180,6 +182,12 @@ func (s *State) act(line *Acted) error {
 		return fmt.Errorf("%w: the moderator's action %.40q", events.ErrNewerFormat, line.Action)
 	}
 	return nil
+}
+
+// Follows says that an action on a tournament has not been undone since.
+func (s *State) Follows(action Action) bool {
+	again := State{Status: s.Status}
+	return again.act(&Acted{Action: action}) == nil && again.Status == s.Status
 }
 
 // HasClosed says whether a report about the subject is closed.

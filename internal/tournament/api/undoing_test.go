@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -11,8 +12,10 @@ import (
 
 	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/people/sanction"
+	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
+	"hellapagos/internal/tournament/rules"
 )
 
 func moderated(t *testing.T) *world {
@@ -95,6 +98,10 @@ func TestOnlyAModeratorTakesGamesOutOfTheRatings(t *testing.T) {
 	w.await("ratings", "no line")
 	w.moderate(object{"type": "rerate", "player": w.others[0].ID})
 	apptest.Until(t, "the ratings are as before", func() bool { return w.get("/v1/leaderboard") == rated })
+
+	w.others[1].Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
+	w.moderate(object{"type": "unrate", "player": w.others[1].ID})
+	w.await("ratings", "no line")
 }
 
 func TestAReportNamesItsSubjectCanBeClosedAndOutlastsAnErasure(t *testing.T) {
@@ -155,10 +162,10 @@ func TestASeriesKeepsItsSeasonAndItsMarkThroughARecovery(t *testing.T) {
 	season, later := newSeason(owner, 0), time.Now().Add(time.Hour)
 	owner.Host(object{"public": true, "starts_at": later}).Send("add_bots", "count", 50).OK()
 	first := owner.Host(object{"public": true, "season": season, "starts_at": later, "repeat": object{"every": "week", "zone": "UTC"}})
-	feature := func(action sanction.Action) {
+	act := func(action sanction.Action) {
 		require.NoError(t, server.Reports.Act(t.Context(), "", moderation.Action{Type: action, Tournament: first.ID}))
 	}
-	feature(sanction.Feature)
+	act(sanction.Feature)
 	first.As(found).Post("/recover", object{"code": first.RecoveryCode}).OK()
 	startWithBots(first.As(found))
 	second := awaitNext(first.As(found))
@@ -169,6 +176,46 @@ func TestASeriesKeepsItsSeasonAndItsMarkThroughARecovery(t *testing.T) {
 	owner.Get("/v1/tournaments?upcoming=true").OK().Into(&list)
 	assert.Equal(t, []any{second.ID, true}, []any{list.Tournaments[0].ID, list.Tournaments[0].Official}, "it starts a week after the other")
 	assert.Equal(t, []int{50, 0}, []int{list.Tournaments[1].Entrants, list.Tournaments[1].People})
-	feature(sanction.Unfeature)
-	assert.False(t, second.Overview().Official)
+	act(sanction.Unfeature)
+	second.Await(func(seen protocol.Tournament) bool { return !seen.Official })
+	act(sanction.TakeDown)
+	second.Await(func(seen protocol.Tournament) bool { return seen.TakenDown })
+	act(sanction.PutBack)
+	second.Await(func(seen protocol.Tournament) bool { return !seen.TakenDown })
+}
+
+func TestATimedBanEndsThoughItsPlayerIsErased(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	owner := server.SignUp("Organiser")
+	event := owner.Host(object{}).As(server.Spectator())
+	require.NoError(t, server.Reports.Act(t.Context(), "", moderation.Action{Type: sanction.Ban, Player: owner.ID, Seconds: 3}))
+	owner.Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
+	apptest.Until(t, "the ban has ended", func() bool {
+		log, err := sanction.Read(t.Context(), server.Bus, owner.ID)
+		return err == nil && log.Ban == 0 && !event.Overview().TakenDown
+	})
+}
+
+func TestAnUnreadableLogStopsNoListAndNoErasure(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	owner, sara := server.SignUp("Organiser"), server.SignUp("Sara")
+	sound, parked, scam := owner.Host(object{"public": true}), owner.Host(object{}), owner.Host(object{"public": true})
+	parked.As(sara).Send("join").OK()
+	require.NoError(t, server.Reports.Act(t.Context(), "", moderation.Action{Type: sanction.Feature, Tournament: scam.ID}))
+	for _, log := range []decider.Key{rules.Log(parked.ID), sanction.Log(scam.ID)} {
+		partition := server.Bus.PartitionOf(log.ID)
+		_, err := server.Bus.Partition(partition).Events.Append(t.Context(), fmt.Sprintf("evt.%d.%s.%s", partition, log.Kind, log.ID), []byte("damage"))
+		require.NoError(t, err)
+	}
+	require.NoError(t, server.Bus.DropCaches(t.Context()))
+	server.Restart()
+
+	var list protocol.TournamentList
+	sara.Get("/v1/tournaments").OK().Into(&list)
+	require.Len(t, list.Tournaments, 1)
+	assert.Equal(t, sound.ID, list.Tournaments[0].ID)
+	sara.Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
+	assert.Contains(t, fmt.Sprint(keysIn(t, server, "reactor-task")), "erase-tournaments", "it waits for the repair")
 }

@@ -9,7 +9,6 @@ import (
 	"hellapagos/internal/pipeline/reactor"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
-	"hellapagos/internal/tournament/listing"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/service"
 	"hellapagos/internal/tournament/texts"
@@ -27,12 +26,10 @@ func (s *Service) Handlers() []reactor.Handler {
 }
 
 func (s *Service) eraseEverywhere(ctx context.Context, player string) error {
-	tournaments, err := listing.Of(ctx, s.Bus, player)
-	for _, id := range tournaments {
-		_, failed := service.Ask(ctx, s.Bus, eraseQuery, service.Question{Tournament: id, By: player})
-		err = errors.Join(err, failed)
-	}
-	return err
+	return service.ForEachOf(ctx, s.Bus, player, func(id string) error {
+		_, err := service.Ask(ctx, s.Bus, eraseQuery, service.Question{Tournament: id, By: player})
+		return err
+	})
 }
 
 // erase withdraws a player, and removes their name from each roster, their answers, the messages to them and their tags.

@@ -34,6 +34,9 @@ func Index(words *texts.Store) projector.Index {
 	}
 }
 
+// anyone stands for the members of a tournament whose log cannot be read.
+const anyone = "*"
+
 // phase is the part of a list that a tournament stands in.
 type phase int
 
@@ -96,26 +99,32 @@ func add(ctx context.Context, rows projector.Rows, records []projector.Record) (
 		changes.Publish(rows.Bus, changes.Events)
 	}
 	var changed []change
+	var parked []string
 	for id, records := range byID {
 		c := change{members: map[string]bool{}}
 		err := rows.Cache.Reader.QueryRowContext(ctx, `SELECT first_seen FROM tournaments WHERE id = ?`, id).Scan(&c.firstSeen)
 		if err == nil || errors.Is(err, sql.ErrNoRows) {
 			err = rows.Read(ctx, rules.Log(id), func(fold *decider.Fold) error { c.fill(fold, records); return nil })
 		}
+		if protocol.CodeOf(err) == protocol.Parked {
+			parked = append(parked, id)
+			continue
+		}
 		if err == nil && c.listed {
 			// After a migration the tournament's own log has yet to hear of this.
 			var moderation sanction.State
 			moderation, err = sanction.Read(ctx, rows.Bus, id)
-			c.listed = !moderation.Unlisted
+			c.listed = err == nil && !moderation.Unlisted
 		}
-		switch {
-		case err == nil:
-			changed = append(changed, c)
-		case protocol.CodeOf(err) != protocol.Parked:
+		if err != nil && protocol.CodeOf(err) != protocol.Parked {
 			return nil, err
 		}
+		changed = append(changed, c)
 	}
 	return func(tx *projection.Tx) (err error) {
+		for _, id := range parked {
+			err = cmp.Or(err, tx.Exec(`REPLACE INTO members VALUES (?, ?, ?, FALSE)`, anyone, id, rows.Number))
+		}
 		for _, c := range changed {
 			err = cmp.Or(err, c.write(tx, rows.Number))
 		}

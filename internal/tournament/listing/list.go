@@ -46,7 +46,7 @@ func Page(ctx context.Context, conn *bus.Conn, q Question) (protocol.TournamentL
 	return pageQuery.AskOwner(ctx, conn, conn.PartitionOf(q.By), q)
 }
 
-// Of gives every tournament that a player has had a part in.
+// Of gives every tournament that a player has had a part in, and those that are parked, which may be among them.
 func Of(ctx context.Context, conn *bus.Conn, player string) ([]string, error) {
 	found, err := memberQuery.AskOwners(ctx, conn, player)
 	return slices.Concat(found...), err
@@ -67,7 +67,7 @@ func (x queries) endpoints() rpc.Service {
 	return rpc.Service{
 		pageQuery.By(x.page), linesQuery.By(x.lines),
 		memberQuery.By(func(ctx context.Context, player string) ([]string, error) {
-			return projector.Select[string](ctx, x.Rows, `SELECT json_quote(id) FROM members WHERE part = ?1 AND player = ?2`, player)
+			return projector.Select[string](ctx, x.Rows, `SELECT DISTINCT json_quote(id) FROM members WHERE part = ?1 AND player IN (?2, ?3)`, player, anyone)
 		}),
 		seasonQuery.By(func(ctx context.Context, season string) ([]Line, error) {
 			return projector.Select[Line](ctx, x.Rows, `SELECT line FROM tournaments WHERE +part = ?1 AND season = ?2 AND season != ''`, season)

@@ -3,7 +3,6 @@ package sanctions
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"hellapagos/internal/people/account"
@@ -12,7 +11,6 @@ import (
 	"hellapagos/internal/pipeline/reactor"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
-	"hellapagos/internal/tournament/listing"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/season"
 	"hellapagos/internal/tournament/service"
@@ -71,11 +69,8 @@ func (s Service) passOnBan(ctx context.Context, player string) error {
 	if err != nil {
 		return err
 	}
-	tournaments, err := listing.Of(ctx, s.Bus, player)
-	for _, id := range tournaments {
-		err = errors.Join(err, s.tell(ctx, id, rules.Moderated{Player: player, AsOf: log.Events, Banned: log.Ban != 0, Erased: log.Erased}))
-	}
-	return err
+	news := rules.Moderated{Player: player, AsOf: log.Events, Banned: log.IsBanned(), Erased: log.Erased}
+	return service.ForEachOf(ctx, s.Bus, player, func(id string) error { return s.tell(ctx, id, news) })
 }
 
 func (s Service) tell(ctx context.Context, tournament string, news rules.Moderated) error {

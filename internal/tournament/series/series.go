@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/reactor"
@@ -18,8 +17,12 @@ import (
 	"hellapagos/internal/tournament/weekly"
 )
 
-// maxDeserted events in a row end a series that everyone has forgotten.
-const maxDeserted = 8
+const (
+	// maxDeserted events in a row end a series that everyone has forgotten.
+	maxDeserted = 8
+	// After longestWait a task looks again, and ends if the event was moved or cancelled.
+	longestWait = time.Hour
+)
 
 type series struct{ *service.Service }
 
@@ -29,15 +32,15 @@ func Handlers(tournaments *service.Service) []reactor.Handler {
 	repeats := func(created *rules.Created) bool { return created.Plan.Repeat != nil }
 	starts := func(changed *rules.StatusChanged) bool { return changed.Status == protocol.TournamentRunning }
 	marks := func(line *sanction.Acted) bool {
-		return line.Action == sanction.Feature || line.Action == sanction.Unfeature
+		return line.On == sanction.Tournament && line.Report == "" && !line.Migrated
 	}
 	return []reactor.Handler{
-		reactor.When("plan-repeat", repeats, on[*rules.Created](s, s.plan)),
-		reactor.On("plan-repeat", on[*rules.Scheduled](s, s.plan)),
-		reactor.When("plan-repeat", starts, on[*rules.StatusChanged](s, s.plan)),
-		reactor.On("plan-repeat", on[*rules.PutBack](s, s.plan)),
+		reactor.When("plan-repeat", repeats, planAfter[*rules.Created](s)),
+		reactor.On("plan-repeat", planAfter[*rules.Scheduled](s)),
+		reactor.When("plan-repeat", starts, planAfter[*rules.StatusChanged](s)),
+		reactor.On("plan-repeat", planAfter[*rules.PutBack](s)),
 		reactor.On("create-repeat", on[*rules.PutBack](s, s.createNext)),
-		reactor.When("feature-repeat", marks, s.passMarkOn),
+		reactor.When("moderate-repeat", marks, s.passMarkOn),
 		reactor.On("create-repeat", on[*rules.RepeatPlanned](s, s.createNext)),
 		reactor.On("stop-repeat", s.passStopOn),
 	}
@@ -53,6 +56,24 @@ func on[Event any](s series, work func(context.Context, *service.Tournament) err
 	}
 }
 
+// planAfter leaves the work to the task of a later schedule, if there is one, so that only one waits.
+func planAfter[Event any](s series) func(context.Context, reactor.Cause[Event]) error {
+	return func(ctx context.Context, cause reactor.Cause[Event]) error {
+		t, err := s.OpenFold(ctx, cause.ID)
+		if err != nil {
+			return err
+		}
+		var superseded bool
+		t.View(func(state *rules.State) {
+			superseded = slices.ContainsFunc(state.Audit, func(line rules.Audited) bool { return line.Action == protocol.DoSchedule && line.At.After(cause.At) })
+		})
+		if superseded {
+			return nil
+		}
+		return s.plan(ctx, t)
+	}
+}
+
 // plan ends the series instead if it is deserted, or its owner is erased or banned.
 func (s series) plan(ctx context.Context, t *service.Tournament) (err error) {
 	var owner string
@@ -61,7 +82,7 @@ func (s series) plan(ctx context.Context, t *service.Tournament) (err error) {
 		switch {
 		case !state.MayRepeat(), state.Down:
 		case time.Now().Before(state.RepeatIsDueAt()):
-			err = reactor.LaterError{At: state.RepeatIsDueAt()}
+			err = reactor.LaterError{At: time.Now().Add(min(time.Until(state.RepeatIsDueAt()), longestWait))}
 		default:
 			owner = state.Owner
 			order.Occurrence, err = nextOccurrence(state, time.Now())
@@ -78,10 +99,7 @@ func (s series) plan(ctx context.Context, t *service.Tournament) (err error) {
 		order = rules.NewOrder(protocol.DoStopRepeat)
 	}
 	_, err = t.Send(ctx, owner, order)
-	if protocol.CodeOf(err) == protocol.Conflict {
-		return nil // It was stopped or planned meanwhile.
-	}
-	return err
+	return protocol.UnlessRefused(err) // It may have been stopped or planned meanwhile.
 }
 
 func nextOccurrence(state *rules.State, now time.Time) (*rules.Occurrence, error) {
@@ -135,13 +153,15 @@ func (s series) createCopy(ctx context.Context, t *service.Tournament) error {
 	})
 	shown, err := service.Ask(ctx, s.Bus, service.Overview, service.Question{Tournament: t.ID, By: request.By})
 	profiles, unread := s.Players.Profiles(ctx, organisers)
-	if err := cmp.Or(err, unread, s.Bus.RequireRoom()); err != nil {
+	// The tournament's own log may have yet to hear of an unlisting.
+	log, unmoderated := sanction.Read(ctx, s.Bus, t.ID)
+	if err := cmp.Or(err, unread, unmoderated, s.Bus.RequireRoom()); err != nil {
 		return err
 	}
 	order.Organisers = slices.DeleteFunc(slices.Clone(organisers), func(player string) bool { return profiles[player].Name == "" || profiles[player].Banned })
 	request.Body = commands.CopyOf(shown)
 	// What a moderator took off the public list doesn't come back a week later.
-	request.Body.Repeat, request.Body.StartsAt, request.Body.Public = shown.Repeat, &order.Occurrence.Start, listed
+	request.Body.Repeat, request.Body.StartsAt, request.Body.Public = shown.Repeat, &order.Occurrence.Start, listed && !log.Unlisted
 	// The series goes on without a season that is full or taken down.
 	if err := s.Seasons.Admit(ctx, shown.Season, "", request.Tournament); protocol.UnlessRefused(err) != nil {
 		return err
@@ -170,19 +190,19 @@ func (s series) passStopOn(ctx context.Context, stopped reactor.Cause[*rules.Rep
 	return protocol.UnlessRefused(err)
 }
 
-// passMarkOn marks the next of a series, if that exists already, as this one is marked now.
+// passMarkOn does to the next of a series, if that exists already, what a moderator has done to this one.
+// It holds the same words.
 func (s series) passMarkOn(ctx context.Context, cause reactor.Cause[*sanction.Acted]) error {
 	t, err := s.OpenFold(ctx, cause.ID)
 	if err != nil {
 		return protocol.UnlessRefused(err)
 	}
+	next, unread := s.Bus.LastSeq(ctx, rules.Log(t.Key.NextID()))
 	log, err := sanction.Read(ctx, s.Bus, t.ID)
-	if err != nil {
+	if err := cmp.Or(unread, err); err != nil || next == 0 || !log.Follows(cause.Event.Action) {
 		return err
 	}
-	mark := moderation.Action{Type: sanction.Unfeature, Tournament: t.Key.NextID()}
-	if log.Official {
-		mark.Type = sanction.Feature
-	}
-	return protocol.UnlessRefused(s.Reports.Act(ctx, cause.Event.By, mark))
+	line := sanction.Acted{Action: cause.Event.Action, On: sanction.Tournament, At: time.Now().UTC(), By: cause.Event.By}
+	_, err = s.Bus.Send(ctx, sanction.Command(t.Key.NextID(), ids.Derive(t.ID, cause.Position), sanction.Order{Act: &line}))
+	return err
 }

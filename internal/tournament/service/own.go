@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"slices"
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/rpc"
@@ -28,8 +29,11 @@ func Entries(ctx context.Context, conn *bus.Conn, player string) ([]export.Entry
 			more, part.Messages = len(part.Messages) == ownMessages, append(entries[i].Messages, part.Messages...)
 			entries[i] = part
 		}
+		if protocol.CodeOf(err) == protocol.Parked {
+			err = nil
+		}
 	}
-	return entries, err
+	return slices.DeleteFunc(entries, func(entry export.Entry) bool { return entry.Tournament == "" }), err
 }
 
 func (s *Service) own(ctx context.Context, q Question) (export.Entry, error) {

@@ -3,6 +3,7 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
@@ -11,6 +12,7 @@ import (
 	"hellapagos/internal/pipeline/reactor"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/listing"
 	"hellapagos/internal/tournament/rules"
 )
 
@@ -83,4 +85,22 @@ func (t *Tournament) Settle(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, settleTimeout)
 	defer cancel()
 	_ = reactor.Settle(ctx, t.service.Bus, rules.Log(t.ID))
+}
+
+// parkedWait is how long the reactor waits for an operator to repair a log.
+const parkedWait = 10 * time.Minute
+
+// ForEachOf does some work for each tournament of a player's. If one is parked, the rest are done, and the
+// task is put off: so it is not forgotten, and no request waits for it.
+func ForEachOf(ctx context.Context, conn *bus.Conn, player string, work func(tournament string) error) error {
+	tournaments, err := listing.Of(ctx, conn, player)
+	var later error
+	for _, id := range tournaments {
+		if failed := work(id); protocol.CodeOf(failed) == protocol.Parked {
+			later = reactor.LaterError{At: time.Now().Add(parkedWait)}
+		} else {
+			err = errors.Join(err, failed)
+		}
+	}
+	return cmp.Or(err, later)
 }
