@@ -66,7 +66,8 @@ func TestAReportLeadsToABan(t *testing.T) {
 	require.NoError(t, (&operator.Ban{OnPlayer: target}).Run(t.Context()))
 	awaitCode(t, rude, protocol.Banned)
 	rude.Do(http.MethodDelete, "/v1/me", nil).Expect(http.StatusNoContent)
-	require.ErrorContains(t, (&operator.Unban{OnPlayer: target}).Run(t.Context()), "there is no player")
+	require.NoError(t, (&operator.Unban{OnPlayer: target}).Run(t.Context()), "the ban still keeps their events down")
+	require.ErrorContains(t, (&operator.Ban{OnPlayer: target}).Run(t.Context()), "there is no player")
 }
 
 func TestOperatorsEraseAndBanWhileTheServerIsStopped(t *testing.T) {
