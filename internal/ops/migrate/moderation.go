@@ -141,9 +141,7 @@ func (s *subject) store(ctx context.Context, conn *bus.Conn, id string) error {
 	if err != nil {
 		return err
 	}
-	stored := make(chan error, 1)
-	conn.Partition(conn.PartitionOf(id)).Append(sanction.Log(id), record, "", 0, func(_ uint64, err error) { stored <- err })
-	if err := <-stored; !errors.Is(err, bus.ErrConflict) {
+	if _, err := conn.AppendAlone(ctx, sanction.Log(id), record, 0); !errors.Is(err, bus.ErrConflict) {
 		return err
 	}
 	return nil

@@ -122,15 +122,7 @@ func (r restorer) append(ctx context.Context, fold *decider.Fold, due []events.E
 	if err := fold.Accept(entry, record.At); err != nil {
 		return err
 	}
-	stored := make(chan error, 1)
-	r.conn.Partition(r.conn.PartitionOf(fold.Key.ID)).Append(fold.Key, data, "", fold.LastSeq, func(seq uint64, err error) {
-		fold.Place(seq, record)
-		stored <- err
-	})
-	select {
-	case err := <-stored:
-		return err
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	seq, err := r.conn.AppendAlone(ctx, fold.Key, data, fold.LastSeq)
+	fold.Place(seq, record)
+	return err
 }

@@ -72,12 +72,8 @@ func findLetter(r rune) rune {
 	switch {
 	case upper <= unicode.MaxASCII:
 		return lower
-	case '٠' <= r && r <= '٩':
-		return '0' + r - '٠'
-	case '۰' <= r && r <= '۹':
-		return '0' + r - '۰'
 	case upper == lower:
-		return r
+		return LatinDigit(r)
 	}
 	// Capitals decide, because more of them are shared between Latin, Greek and Cyrillic.
 	switch like := prototype(upper); {

@@ -7,6 +7,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"hellapagos/internal/people/names"
 )
 
 // alphabet is Crockford's base 32, which has no I, L, O or U.
@@ -36,10 +38,6 @@ func asSpelled(r rune) rune {
 		return '0'
 	case r == 'I', r == 'L':
 		return '1'
-	case '۰' <= r && r <= '۹':
-		return '0' + r - '۰'
-	case '٠' <= r && r <= '٩':
-		return '0' + r - '٠'
 	}
-	return r
+	return names.LatinDigit(r)
 }

@@ -63,6 +63,12 @@ func (p Partition) Append(key decider.Key, record []byte, trace string, lastSeq 
 	p.conn.store(msg, done)
 }
 
+// AppendAlone is an Append that waits, for a migration or a restore, during which no coordinator runs.
+func (c *Conn) AppendAlone(ctx context.Context, key decider.Key, record []byte, lastSeq uint64) (uint64, error) {
+	p := c.Partition(c.PartitionOf(key.ID))
+	return p.Events.AppendAfter(ctx, subjectOf("evt", p.Number, key), record, lastSeq)
+}
+
 func storedOf(message Message) decider.Stored {
 	return decider.Stored{Key: keyOf(message.Subject), Seq: message.Seq, Data: message.Data, Time: message.Time, Trace: message.Trace}
 }

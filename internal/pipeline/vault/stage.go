@@ -33,9 +33,6 @@ func NewStage() *Stage { return &Stage{ID: ids.New()} }
 // Add has a value stored before the command is sent.
 func (s *Stage) Add(value Value) { s.values = append(s.values, value) }
 
-// IsEmpty says that no value has been added.
-func (s *Stage) IsEmpty() bool { return len(s.values) == 0 }
-
 // staged tells the sweeper of a stage. It is stored first, so that no value exists without it.
 type staged struct {
 	Log      decider.Key `json:"log"`
@@ -47,7 +44,7 @@ func stages(conn *bus.Conn) Bucket { return NewBucket(conn, "staged") }
 
 // Send stores the values, and then sends the command as bus.Conn.Send does.
 func (s *Stage) Send(ctx context.Context, conn *bus.Conn, command bus.Command) (int, error) {
-	if !s.IsEmpty() {
+	if len(s.values) > 0 {
 		command.Stage, command.Expires = s.ID, time.Now().Add(stageLifetime+time.Duration(len(s.values))*timePerValue)
 		if err := s.store(ctx, conn, command); err != nil {
 			return 0, err

@@ -15,7 +15,7 @@ func (s *Service) Handlers() []reactor.Handler {
 	return []reactor.Handler{
 		reactor.When("shred-text", func(line *rules.Audited) bool {
 			return line.Action == protocol.DoRedact || line.Action == protocol.DoDescribe
-		}, s.shredText),
+		}, service.Opening(s.Service, s.shredText)),
 		reactor.On("relabel", service.Relabel(s.Service, func(e *rules.Muted) int { return e.Entrant })),
 		reactor.On("relabel", service.Relabel(s.Service, func(e *rules.NameHidden) int { return e.Entrant })),
 		reactor.On("relabel", service.Relabel(s.Service, func(e *rules.TeamHidden) int { return e.Entrant })),
@@ -24,11 +24,7 @@ func (s *Service) Handlers() []reactor.Handler {
 
 // shredText removes a redacted line's words, or the first description once there is another. No line
 // of the audit log holds that one, so nothing could redact it.
-func (s *Service) shredText(ctx context.Context, cause reactor.Cause[*rules.Audited]) error {
-	t, err := s.OpenFold(ctx, cause.ID)
-	if err != nil {
-		return err
-	}
+func (s *Service) shredText(ctx context.Context, t *service.Tournament, cause reactor.Cause[*rules.Audited]) error {
 	var ref texts.Ref
 	t.View(func(state *rules.State) {
 		ref = texts.First(state, texts.Description)

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"hellapagos/internal/people/history"
+	"hellapagos/internal/people/names"
 	"hellapagos/internal/people/signin"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
@@ -85,16 +86,12 @@ func (s *Service) providerTags(ctx context.Context, t *service.Tournament, stage
 // and the Arabic forms of two Persian letters.
 func asOneKeyboard(text string) string {
 	return strings.Map(func(r rune) rune {
-		switch {
-		case '۰' <= r && r <= '۹':
-			return '0' + r - '۰'
-		case '٠' <= r && r <= '٩':
-			return '0' + r - '٠'
-		case r == 'ي':
+		switch r {
+		case 'ي':
 			return 'ی'
-		case r == 'ك':
+		case 'ك':
 			return 'ک'
 		}
-		return r
+		return names.LatinDigit(r)
 	}, norm.NFKC.String(text))
 }

@@ -39,30 +39,22 @@ func Handlers(tournaments *service.Service) []reactor.Handler {
 		reactor.On("plan-repeat", planAfter[*rules.Scheduled](s)),
 		reactor.When("plan-repeat", starts, planAfter[*rules.StatusChanged](s)),
 		reactor.On("plan-repeat", planAfter[*rules.PutBack](s)),
-		reactor.On("create-repeat", on[*rules.PutBack](s, s.createNext)),
+		reactor.On("create-repeat", createAfter[*rules.PutBack](s)),
 		reactor.When("moderate-repeat", marks, s.passMarkOn),
-		reactor.On("create-repeat", on[*rules.RepeatPlanned](s, s.createNext)),
-		reactor.On("stop-repeat", s.passStopOn),
+		reactor.On("create-repeat", createAfter[*rules.RepeatPlanned](s)),
+		reactor.On("stop-repeat", service.Opening(tournaments, s.passStopOn)),
 	}
 }
 
-func on[Event any](s series, work func(context.Context, *service.Tournament) error) func(context.Context, reactor.Cause[Event]) error {
-	return func(ctx context.Context, cause reactor.Cause[Event]) error {
-		t, err := s.OpenFold(ctx, cause.ID)
-		if err != nil {
-			return err
-		}
-		return work(ctx, t)
-	}
+func createAfter[Event any](s series) func(context.Context, reactor.Cause[Event]) error {
+	return service.Opening(s.Service, func(ctx context.Context, t *service.Tournament, _ reactor.Cause[Event]) error {
+		return s.createNext(ctx, t)
+	})
 }
 
 // planAfter leaves the work to the task of a later schedule, if there is one, so that only one waits.
 func planAfter[Event any](s series) func(context.Context, reactor.Cause[Event]) error {
-	return func(ctx context.Context, cause reactor.Cause[Event]) error {
-		t, err := s.OpenFold(ctx, cause.ID)
-		if err != nil {
-			return err
-		}
+	return service.Opening(s.Service, func(ctx context.Context, t *service.Tournament, cause reactor.Cause[Event]) error {
 		var superseded bool
 		t.View(func(state *rules.State) {
 			superseded = slices.ContainsFunc(state.Audit, func(line rules.Audited) bool { return line.Action == protocol.DoSchedule && line.At.After(cause.At) })
@@ -71,7 +63,7 @@ func planAfter[Event any](s series) func(context.Context, reactor.Cause[Event]) 
 			return nil
 		}
 		return s.plan(ctx, t)
-	}
+	})
 }
 
 // plan ends the series instead if it is deserted, or its owner is erased or banned.
@@ -172,11 +164,7 @@ func (s series) createCopy(ctx context.Context, t *service.Tournament) error {
 }
 
 // passStopOn lets the owner stop a series from any of its tournaments.
-func (s series) passStopOn(ctx context.Context, stopped reactor.Cause[*rules.RepeatStopped]) error {
-	t, err := s.OpenFold(ctx, stopped.ID)
-	if err != nil {
-		return err
-	}
+func (s series) passStopOn(ctx context.Context, t *service.Tournament, stopped reactor.Cause[*rules.RepeatStopped]) error {
 	if err := s.createNext(ctx, t); err != nil {
 		return err
 	}

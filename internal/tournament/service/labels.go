@@ -214,11 +214,7 @@ func (t *Tournament) LabelSeries(series *protocol.Series) {
 
 // Relabel makes the reactor's work for an event that changes how an entrant is shown.
 func Relabel[Event any](s *Service, entrantOf func(Event) int) func(context.Context, reactor.Cause[Event]) error {
-	return func(ctx context.Context, cause reactor.Cause[Event]) error {
-		t, err := s.OpenFold(ctx, cause.ID)
-		if err != nil {
-			return err
-		}
+	return Opening(s, func(_ context.Context, t *Tournament, cause reactor.Cause[Event]) error {
 		return t.Announce(entrantOf(cause.Event))
-	}
+	})
 }

@@ -87,6 +87,17 @@ func (t *Tournament) Settle(ctx context.Context) {
 	_ = reactor.Settle(ctx, t.service.Bus, rules.Log(t.ID))
 }
 
+// Opening makes the reactor's work for an event of a tournament, which it opens first.
+func Opening[Event any](s *Service, work func(context.Context, *Tournament, reactor.Cause[Event]) error) func(context.Context, reactor.Cause[Event]) error {
+	return func(ctx context.Context, cause reactor.Cause[Event]) error {
+		t, err := s.OpenFold(ctx, cause.ID)
+		if err != nil {
+			return err
+		}
+		return work(ctx, t, cause)
+	}
+}
+
 // parkedWait is how long the reactor waits for an operator to repair a log.
 const parkedWait = 10 * time.Minute
 
