@@ -41,34 +41,46 @@ type Stage struct {
 	ExtraGames *int        `json:"extra_games,omitempty" doc:"final: the most games added while the lead is shared, by default 2"`
 	Top        int         `json:"top,omitempty" doc:"cut: how many go on"`
 	Wait       bool        `json:"wait,omitempty" doc:"The stage begins only at an organiser's go"`
+	StartsAt   *time.Time  `json:"starts_at,omitempty" doc:"The stage begins no earlier"`
 	TableRules
 }
 
 // TournamentPlan is everything about a tournament that is chosen at its creation, but its name.
 type TournamentPlan struct {
 	TableRules
-	Stages       []Stage    `json:"stages,omitempty" doc:"By default, three Swiss rounds"`
-	Entry        Entry      `json:"entry,omitempty" doc:"open (default), approval or roster"`
-	CheckIn      bool       `json:"check_in,omitempty" doc:"Only those who checked in are seated"`
-	LateJoin     bool       `json:"late_join,omitempty" doc:"Newcomers may join after the start, until the first cut or final"`
-	StartsAt     *time.Time `json:"starts_at,omitempty" doc:"It starts by itself then"`
-	BreakSeconds int        `json:"break_seconds,omitempty" doc:"A rest between rounds, up to 86400"`
-	MaxEntrants  int        `json:"max_entrants,omitempty" minimum:"1" doc:"3 to 250000 (default)"`
-	Public       bool       `json:"public,omitempty" doc:"It stands in the public list"`
-	CasterDelay  int        `json:"caster_delay,omitempty" doc:"0 for no caster's feed, or its delay: 60 to 86400 seconds"`
-	ChatOnAir    bool       `json:"chat_on_air,omitempty" doc:"Its tables' chat shows on the caster's feed and in replays"`
-	Conditions   Conditions `json:"conditions,omitzero" required:"false"`
-	Question     string     `json:"question,omitempty" doc:"Asked of each entrant, such as how to reach them; up to 500 characters"`
-	Description  string     `json:"description,omitempty" doc:"Plain text of up to 4000 characters"`
-	Season       string     `json:"season,omitempty" doc:"The season that it counts for, which must be the caller's"`
-	Repeat       *Repeat    `json:"repeat,omitempty" doc:"Needs starts_at"`
-	NoChat       bool       `json:"no_chat,omitempty" doc:"Turns the event's own chat off"`
+	Stages       []Stage     `json:"stages,omitempty" doc:"By default, three Swiss rounds"`
+	Entry        Entry       `json:"entry,omitempty" doc:"open (default), approval or roster"`
+	CheckIn      bool        `json:"check_in,omitempty" doc:"Only those who checked in are seated"`
+	LateJoin     bool        `json:"late_join,omitempty" doc:"Newcomers may join after the start, until the first cut or final"`
+	StartsAt     *time.Time  `json:"starts_at,omitempty" doc:"It starts by itself then"`
+	BreakSeconds int         `json:"break_seconds,omitempty" doc:"A rest between rounds, up to 86400"`
+	MaxEntrants  int         `json:"max_entrants,omitempty" minimum:"1" doc:"3 to 250000 (default)"`
+	Public       bool        `json:"public,omitempty" doc:"It stands in the public list"`
+	CasterDelay  int         `json:"caster_delay,omitempty" doc:"0 for no caster's feed, or its delay: 60 to 86400 seconds"`
+	ChatOnAir    bool        `json:"chat_on_air,omitempty" doc:"Its tables' chat shows on the caster's feed and in replays"`
+	Conditions   Conditions  `json:"conditions,omitzero" required:"false"`
+	Question     string      `json:"question,omitempty" doc:"Asked of each entrant, such as how to reach them; up to 500 characters"`
+	Description  string      `json:"description,omitempty" doc:"Plain text of up to 4000 characters"`
+	Season       string      `json:"season,omitempty" doc:"The season that it counts for, which must be the caller's"`
+	Repeat       *Repeat     `json:"repeat,omitempty" doc:"Needs starts_at"`
+	NoChat       bool        `json:"no_chat,omitempty" doc:"Turns the event's own chat off"`
+	Qualifiers   []Qualifier `json:"qualifiers,omitempty" doc:"Up to 32 tournaments that the caller runs, whose best are invited. Entry is then by default roster"`
 }
+
+// Period is how often a series is held.
+type Period string
+
+// The periods of a series.
+const (
+	EveryHour Period = "hour"
+	EveryDay  Period = "day"
+	EveryWeek Period = "week"
+)
 
 // Repeat has the next tournament created when this one starts, or should have.
 type Repeat struct {
-	Every string `json:"every" doc:"week"`
-	Zone  string `json:"zone" doc:"The IANA time zone whose clock it keeps to, such as Europe/Berlin"`
+	Every Period `json:"every" doc:"week, day or hour"`
+	Zone  string `json:"zone" required:"false" doc:"The IANA time zone whose clock it keeps to, such as Europe/Berlin. An hourly series needs none"`
 }
 
 // Conditions are what a player must meet to join. A personal link meets all but NoBots.
@@ -115,20 +127,21 @@ type Tournament struct {
 	Name    string           `json:"name"`
 	Status  TournamentStatus `json:"status"`
 	TournamentPlan
-	Official   bool       `json:"official,omitempty" doc:"A moderator has marked it as the site's own"`
-	TakenDown  bool       `json:"taken_down,omitempty" doc:"By a moderator, or by its owner's ban. It is paused and closed, and its texts are empty"`
-	Owner      Person     `json:"owner"`
-	Organisers []Person   `json:"organisers" doc:"The co-organisers"`
-	SeasonName string     `json:"season_name,omitempty"`
-	RepeatedAs string     `json:"repeated_as,omitempty" doc:"The next tournament of its series, once that is created"`
-	StartedAt  *time.Time `json:"started_at,omitempty"`
+	Official   bool        `json:"official,omitempty" doc:"A moderator has marked it as the site's own"`
+	TakenDown  bool        `json:"taken_down,omitempty" doc:"By a moderator, or by its owner's ban. It is paused and closed, and its texts are empty"`
+	Owner      Person      `json:"owner"`
+	Organisers []Person    `json:"organisers" doc:"The co-organisers"`
+	SeasonName string      `json:"season_name,omitempty"`
+	RepeatedAs string      `json:"repeated_as,omitempty" doc:"The next tournament of its series, once that is created"`
+	Feeds      []Qualifier `json:"feeds,omitempty" doc:"The finals that it is a qualifier of, each with the places that it gives"`
+	StartedAt  *time.Time  `json:"started_at,omitempty"`
 
 	Stage                int        `json:"stage" doc:"The stage being played or waited for, from 1; 0 before the start"`
 	Round                int        `json:"round" doc:"Counts from 1 through all stages; an arena is one round"`
 	StageRound           int        `json:"stage_round" doc:"The round within its stage; 0 before the stage's first"`
 	WaitingForGo         bool       `json:"waiting_for_go"`
 	RoundBegan           *time.Time `json:"round_began,omitempty"`
-	NextRoundAt          *time.Time `json:"next_round_at,omitempty" doc:"During a break"`
+	NextRoundAt          *time.Time `json:"next_round_at,omitempty" doc:"During a break, or a wait for a stage's start time"`
 	ArenaEndsAt          *time.Time `json:"arena_ends_at,omitempty"`
 	WaitsForPlayersUntil *time.Time `json:"waits_for_players_until,omitempty" doc:"While too few are ready to fill a table"`
 
@@ -170,6 +183,8 @@ type TournamentYou struct {
 	Messages  []Announcement  `json:"messages,omitempty" doc:"The organisers' latest 20 to this entrant, newest first"`
 	Answer    string          `json:"answer,omitempty" doc:"Theirs to the tournament's question. Another join replaces it"`
 	Rulings   []Ruling        `json:"rulings,omitempty" doc:"Their latest 20 games that were declared void or corrected, newest first"`
+	Qualifier string          `json:"qualifier,omitempty" doc:"The qualifier whose place they hold"`
+	PlaceLost bool            `json:"place_lost,omitempty" doc:"The place that they held has passed down"`
 	Muted     bool            `json:"muted,omitempty"`
 	Chat      ChatAccess      `json:"chat,omitempty" enum:"open,muted,seated,ended" doc:"Present if they may read the event's chat. They may post while it is open"`
 	Called    bool            `json:"called,omitempty" doc:"Their call for an organiser is open"`
@@ -205,6 +220,7 @@ type TournamentSummary struct {
 	People    int              `json:"people" doc:"The entrants who are not the service's bots"`
 	Official  bool             `json:"official,omitempty"`
 	TakenDown bool             `json:"taken_down,omitempty"`
+	Invited   bool             `json:"invited,omitempty" doc:"In the caller's own list: they are invited, and have yet to answer"`
 	StartsAt  *time.Time       `json:"starts_at,omitempty"`
 	Created   time.Time        `json:"created"`
 }

@@ -7,7 +7,7 @@ type EntrantStatus string
 
 // The statuses of an entrant. Only the active are seated.
 const (
-	// EntrantInvited is on the roster, and has not opened their personal link.
+	// EntrantInvited has yet to open their personal link, or to join after an invitation.
 	EntrantInvited EntrantStatus = "invited"
 	// EntrantPending awaits approval.
 	EntrantPending EntrantStatus = "pending"
@@ -20,6 +20,10 @@ const (
 	EntrantRemoved      EntrantStatus = "removed"
 	EntrantDisqualified EntrantStatus = "disqualified"
 	EntrantRejected     EntrantStatus = "rejected"
+	// EntrantResting sits out an arena's tables, and still makes a cut.
+	EntrantResting EntrantStatus = "resting"
+	// EntrantReplaced held a qualifier's place, until that qualifier's standings changed.
+	EntrantReplaced EntrantStatus = "replaced"
 )
 
 // Standing is one entrant's line in the standings.

@@ -35,6 +35,7 @@ import (
 	"hellapagos/internal/tournament/commands"
 	"hellapagos/internal/tournament/entry"
 	"hellapagos/internal/tournament/listing"
+	"hellapagos/internal/tournament/qualifiers"
 	"hellapagos/internal/tournament/rosterimport"
 	"hellapagos/internal/tournament/rosterstore"
 	"hellapagos/internal/tournament/sanctions"
@@ -108,7 +109,9 @@ func Add(p *app.Process, now func() time.Time, backups Backups) (*projector.Proj
 		defer p.Players.OnForget(tournaments.Forget)()
 		entries := entry.New(tournaments, signIns)
 		orders, sanctioned := commands.New(tournaments, entries), sanctions.Service{Service: tournaments}
+		qualifying := qualifiers.Service{Service: tournaments}
 		stop, err := slices.Concat(
+			qualifying.Endpoints(),
 			tournaments.Endpoints(), entries.Endpoints(), orders.Endpoints(), sanctioned.Endpoints(), rosterimport.Endpoints(tournaments),
 			broadcast.New(p.Bus, tournaments, p.Players, seats, p.Chat, now).Endpoints(),
 		).StartOwner(p.Bus, partition.Number)
@@ -116,7 +119,7 @@ func Add(p *app.Process, now func() time.Time, backups Backups) (*projector.Proj
 			return err
 		}
 		defer stop()
-		return reactor.Run(ctx, partition, slices.Concat(handlers, entries.Handlers(), orders.Handlers(), sanctioned.Handlers(), series.Handlers(tournaments))...)
+		return reactor.Run(ctx, partition, slices.Concat(handlers, entries.Handlers(), orders.Handlers(), sanctioned.Handlers(), qualifying.Handlers(), series.Handlers(tournaments))...)
 	}
 
 	p.Go(func(ctx context.Context) error {

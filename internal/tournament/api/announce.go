@@ -15,9 +15,9 @@ import (
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/recurrence"
 	"hellapagos/internal/tournament/season"
 	"hellapagos/internal/tournament/service"
-	"hellapagos/internal/tournament/weekly"
 )
 
 const (
@@ -135,7 +135,7 @@ func inBrief(shown protocol.Tournament) string {
 	}
 	start := shown.StartsAt.UTC()
 	if shown.Repeat != nil {
-		if zone, err := weekly.Zone(shown.Repeat.Zone); err == nil {
+		if zone, err := recurrence.Zone(*shown.Repeat); err == nil {
 			start = start.In(zone)
 		}
 	}

@@ -1,8 +1,10 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"time"
 
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/commands"
@@ -49,5 +51,8 @@ func (a *api) complete(ctx context.Context, player string, sent sentTournament) 
 	}
 	err = json.Unmarshal(sent.raw, &copied)
 	copied.CopyOf = ""
+	if sent.fields["stages"] == nil && sent.fields["starts_at"] != nil {
+		copied.Stages = commands.MoveStages(original, *cmp.Or(sent.StartsAt, &time.Time{}))
+	}
 	return copied, err
 }

@@ -8,6 +8,7 @@ import (
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/listing"
+	"hellapagos/internal/tournament/qualifiers"
 	"hellapagos/internal/tournament/service"
 )
 
@@ -60,7 +61,7 @@ type entrantsInput struct {
 	Target
 	Paging
 	Search string `query:"q" maxLength:"200" doc:"Part of a name or team, #number, or a ref"`
-	Status string `query:"status" enum:"invited,pending,registered,active,withdrawn,no_show,eliminated,removed,disqualified,rejected"`
+	Status string `query:"status" enum:"invited,pending,registered,active,withdrawn,no_show,eliminated,removed,disqualified,rejected,resting,replaced"`
 }
 
 func (in entrantsInput) question() service.Question {
@@ -98,6 +99,7 @@ func (a *api) mountReads(gw *gateway.Gateway) {
 	gateway.Handle(gw, get("list-tournaments", root, "List the public tournaments, or your own"), a.list)
 	gateway.Handle(gw, signedIn(get("get-recovery-code", one+"/recovery-code", "Read the owner's recovery code")), a.recoveryCode)
 	relay[Target](gw, service.Overview, get("get-tournament", one, "Read a tournament"))
+	relay[Target](gw, qualifiers.Championship, get("get-championship", one+"/championship", "Read a final with its qualifiers, and who has qualified"))
 	relay[tablesInput](gw, service.Tables, get("list-tournament-tables", one+"/tables", "List a tournament's tables"))
 	relay[entrantsInput](gw, service.Entrants, signedIn(get("list-entrants", one+"/entrants", "List the entrants, with their personal links")))
 	relay[pageInput](gw, service.Audit, signedIn(get("get-audit-log", one+"/audit", "Read what the organisers did, and why")))

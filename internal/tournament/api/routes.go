@@ -32,9 +32,9 @@ type api struct {
 	conn   *bus.Conn
 	budget *budget.Meter
 	// The limits are by address, as guests are free. heavy is for large uploads and exports.
-	creations, bots, heavy, guesses *gateway.Limiter
-	pages, files                    *replyCache
-	uploads                         chan struct{}
+	creations, bots, invitations, heavy, guesses *gateway.Limiter
+	pages, files                                 *replyCache
+	uploads                                      chan struct{}
 	// unpacking is held to read a large workbook.
 	unpacking   chan struct{}
 	upcoming    *cache.Cache[Paging, protocol.TournamentList]
@@ -53,8 +53,8 @@ func post(name, path, summary string) gateway.Route {
 func Mount(gw *gateway.Gateway, publicURL string, hasProvider bool) {
 	a := &api{
 		conn: gw.Bus, budget: gw.Budget, creations: gw.NewLimiter(0.1, 30), bots: gw.NewLimiter(100, rules.MaxEntrants), heavy: gw.NewLimiter(1, 30),
-		guesses: gw.NewLimiter(guessesPerSecond, guessBurst),
-		pages:   newCache(maxPages, time.Second, gw.NameEpoch), files: newCache(maxFiles, time.Minute, gw.NameEpoch),
+		guesses: gw.NewLimiter(guessesPerSecond, guessBurst), invitations: gw.NewLimiter(1, 2*rules.MaxInvited),
+		pages: newCache(maxPages, time.Second, gw.NameEpoch), files: newCache(maxFiles, time.Minute, gw.NameEpoch),
 		uploads: make(chan struct{}, uploadsAtOnce), unpacking: make(chan struct{}, 1), publicURL: publicURL, hasProvider: hasProvider,
 		upcoming:         cache.New[Paging, protocol.TournamentList](cache.Options{Size: maxPages, Lifetime: time.Second}),
 		seesUnnamedProxy: gw.SeesUnnamedProxy,
@@ -130,6 +130,10 @@ func (a *api) command(ctx context.Context, caller gateway.Caller, in *change[pro
 		if err := a.bots.AllowMany(caller.Address, max(count, 1)); err != nil {
 			return nil, err
 		}
+	}
+	// An invitation reaches people who did not ask for it.
+	if err := a.invitations.AllowMany(caller.Address, min(len(in.Body.Players), rules.MaxInvited)); err != nil {
+		return nil, err
 	}
 	if in.Body.Password != "" {
 		if err := a.guesses.Allow(caller.Address); err != nil {

@@ -5,13 +5,16 @@ package commands
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strconv"
 
+	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/codes"
 	"hellapagos/internal/tournament/entry"
+	"hellapagos/internal/tournament/qualifiers"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/service"
 	"hellapagos/internal/tournament/texts"
@@ -99,6 +102,10 @@ func (s *Service) checkOutside(ctx context.Context, r service.Request[protocol.T
 	switch r.Body.Type {
 	case protocol.DoSetSeason:
 		return s.Seasons.Admit(ctx, r.Body.Season, r.By, r.Tournament)
+	case protocol.DoSetQualifiers:
+		return qualifiers.Check(ctx, s.Bus, r.Tournament, r.By, r.Body.Qualifiers)
+	case protocol.DoInvite:
+		return s.checkInvited(ctx, r.Body.Players)
 	case protocol.DoAddOrganiser:
 		found, err := s.Players.Account(ctx, r.Body.Player)
 		if found.IsBanned() {
@@ -107,6 +114,22 @@ func (s *Service) checkOutside(ctx context.Context, r service.Request[protocol.T
 		if err != nil || found.ID == "" {
 			return cmp.Or(err, protocol.Refuse(protocol.NotFound,
 				"no player has that ID, and a name won't do, since names are shared; ask them to open /t/%s/console, which shows the link with their ID", r.Tournament))
+		}
+	}
+	return nil
+}
+
+func (s *Service) checkInvited(ctx context.Context, players []string) error {
+	profiles, err := s.Players.Profiles(ctx, slices.DeleteFunc(slices.Clone(players), func(player string) bool { return !ids.Valid(player) }))
+	if err != nil {
+		return err
+	}
+	for _, player := range players {
+		switch {
+		case profiles[player].Name == "":
+			return protocol.Because("no_such_player", "player", player).Refuse(protocol.NotFound, "no player has the ID %q; it ends the address of their page, /p/ID", player)
+		case profiles[player].Banned:
+			return protocol.Because("player_banned").Refuse(protocol.Conflict, "player %s is banned from the site", player)
 		}
 	}
 	return nil

@@ -3,16 +3,18 @@ package commands
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/codes"
+	"hellapagos/internal/tournament/qualifiers"
+	"hellapagos/internal/tournament/recurrence"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/service"
 	"hellapagos/internal/tournament/texts"
-	"hellapagos/internal/tournament/weekly"
 )
 
 // ownID is the ID of a command that the service makes up. No client would choose it.
@@ -21,7 +23,7 @@ func ownID(parts ...string) string { return ids.Derive(append([]string{"desk"}, 
 func (s *Service) create(ctx context.Context, r service.Request[protocol.NewTournament]) (created protocol.TournamentCreated, _ error) {
 	last, err := s.Bus.LastSeq(ctx, rules.Log(r.Tournament))
 	if err == nil && last == 0 {
-		err = cmp.Or(checkStart(r.Body.StartsAt), s.Seasons.Admit(ctx, r.Body.Season, r.By, r.Tournament))
+		err = s.checkPlan(ctx, r)
 	}
 	if err == nil && last == 0 {
 		err = CreateNew(ctx, s.Stores, r, rules.Order{})
@@ -36,6 +38,23 @@ func (s *Service) create(ctx context.Context, r service.Request[protocol.NewTour
 	return protocol.TournamentCreated{ID: t.ID, RecoveryCode: t.Key.Recovery(0)}, nil
 }
 
+// checkPlan checks what the rules cannot: the times against the clock, and whatever the plan names.
+func (s *Service) checkPlan(ctx context.Context, r service.Request[protocol.NewTournament]) error {
+	err := cmp.Or(checkStart(r.Body.StartsAt), s.Seasons.Admit(ctx, r.Body.Season, r.By, r.Tournament))
+	if err == nil {
+		_, err = rules.CompletePlan(r.Body.TournamentPlan)
+	}
+	for i, stage := range r.Body.Stages {
+		if wrong := checkStart(stage.StartsAt); wrong != nil {
+			err = cmp.Or(err, rules.InStage(i+1, protocol.AsRefusal(wrong)))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return qualifiers.Check(ctx, s.Bus, r.Tournament, r.By, r.Body.Qualifiers)
+}
+
 // CreateNew stages a tournament's key and texts, and sends its first command. A series' next one has
 // its occurrence and its organisers in order.
 func CreateNew(ctx context.Context, stores service.Stores, r service.Request[protocol.NewTournament], order rules.Order) error {
@@ -43,7 +62,7 @@ func CreateNew(ctx context.Context, stores service.Stores, r service.Request[pro
 	plan := r.Body.TournamentPlan
 	_, badPlan := rules.CompletePlan(plan)
 	if badPlan == nil && plan.Repeat != nil {
-		_, badPlan = weekly.Zone(plan.Repeat.Zone)
+		_, badPlan = recurrence.Zone(*plan.Repeat)
 	}
 	if err := cmp.Or(badWords, badPlan); err != nil {
 		return err
@@ -78,12 +97,35 @@ func checkStart(start *time.Time) error {
 }
 
 // CopyOf gives the request that creates a tournament like one that an organiser was shown.
-// It doesn't repeat, and has a start only if the original is still waiting for that.
+// It doesn't repeat, has no qualifiers, and has start times only if the original is still waiting for its own.
 func CopyOf(shown protocol.Tournament) protocol.NewTournament {
 	like := protocol.NewTournament{Name: shown.Name, TournamentPlan: shown.TournamentPlan}
-	like.Repeat, like.Conditions.HasPassword = nil, false
+	like.Repeat, like.Qualifiers, like.Conditions.HasPassword = nil, nil, false
 	if shown.Status != protocol.TournamentOpen || like.StartsAt != nil && like.StartsAt.Before(time.Now()) {
-		like.StartsAt = nil
+		like.StartsAt, like.Stages = nil, MoveStages(shown, time.Time{})
 	}
 	return like
+}
+
+// MoveStages gives a tournament's stages for another start, each as long after that as it was after the
+// tournament's own. If either start is unknown, they have no start times.
+func MoveStages(shown protocol.Tournament, start time.Time) []protocol.Stage {
+	stages, from, zone := slices.Clone(shown.Stages), cmp.Or(shown.StartsAt, shown.StartedAt), time.UTC
+	if shown.Repeat != nil && shown.Repeat.Every != protocol.EveryHour {
+		if own, err := recurrence.Zone(*shown.Repeat); err == nil {
+			zone = own
+		}
+	}
+	earliest := start
+	for i, stage := range stages {
+		stages[i].StartsAt = nil
+		if stage.StartsAt == nil || from == nil || start.IsZero() {
+			continue
+		}
+		// One that was brought forward, or that the clocks skip, must not come before an earlier one.
+		if moved := recurrence.Shift(*stage.StartsAt, *from, start, zone); !moved.Before(earliest) {
+			stages[i].StartsAt, earliest = &moved, moved
+		}
+	}
+	return stages
 }

@@ -49,7 +49,7 @@ func (s *Service) Endpoints() rpc.Service {
 func (s *Service) Join(ctx context.Context, t *service.Tournament, r service.Request[protocol.TournamentCommand]) (int, error) {
 	var conditions protocol.Conditions
 	t.View(func(state *rules.State) {
-		// Someone who comes back has met them already.
+		// Someone who comes back has met them already, and an invitation meets them as a personal link does.
 		if state.NumberOf(r.By) == 0 && !state.Ended() {
 			conditions = state.Plan.Conditions
 		}
@@ -100,6 +100,7 @@ func (s *Service) enter(ctx context.Context, t *service.Tournament, order rules.
 	t.View(func(state *rules.State) {
 		asks, newcomer = state.Plan.Question != "", state.NumberOf(player) == 0
 		byProvider = state.Plan.Conditions.Provider && newcomer && order.Type == protocol.DoJoin
+		newcomer = newcomer || state.Entrant(state.NumberOf(player)).Invited
 		byNetwork = state.RaisesFlags() && address != "" && (newcomer || order.Type == protocol.DoClaim)
 	})
 	stage := vault.NewStage()

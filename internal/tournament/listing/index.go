@@ -27,7 +27,7 @@ func Index(words *texts.Store) projector.Index {
 				listed INTEGER, season TEXT, phase INTEGER, start INTEGER, age INTEGER, line TEXT);
 			CREATE INDEX tournaments_listed ON tournaments (part, listed, phase, age);
 			CREATE INDEX tournaments_by_season ON tournaments (season) WHERE season != '';
-			CREATE TABLE members (player TEXT, id TEXT, part INTEGER, current INTEGER, PRIMARY KEY (player, id)) WITHOUT ROWID;`},
+			CREATE TABLE members (player TEXT, id TEXT, part INTEGER, current INTEGER, invited INTEGER, PRIMARY KEY (player, id)) WITHOUT ROWID;`},
 		Tables:  []string{"tournaments", "members"},
 		Add:     add,
 		Queries: func(rows projector.Rows) rpc.Service { return queries{rows, words}.endpoints() },
@@ -84,7 +84,17 @@ type change struct {
 	listed    bool
 	season    string
 	firstSeen uint64
-	members   map[string]bool
+	members   map[string]member
+}
+
+// member is a player's part in a tournament.
+type member struct{ current, invited bool }
+
+// memberOf takes a tournament off the list of someone who declined it, or who lost their place.
+func memberOf(state *rules.State, player string) member {
+	e := state.Entrant(state.NumberOf(player))
+	entered := e != nil && e.Out != protocol.EntrantReplaced && (!e.Invited || e.Out == "")
+	return member{current: entered || state.IsOrganiser(player), invited: entered && e.Invited}
 }
 
 func add(ctx context.Context, rows projector.Rows, records []projector.Record) (func(*projection.Tx) error, error) {
@@ -101,7 +111,7 @@ func add(ctx context.Context, rows projector.Rows, records []projector.Record) (
 	var changed []change
 	var parked []string
 	for id, records := range byID {
-		c := change{members: map[string]bool{}}
+		c := change{members: map[string]member{}}
 		err := rows.Cache.Reader.QueryRowContext(ctx, `SELECT first_seen FROM tournaments WHERE id = ?`, id).Scan(&c.firstSeen)
 		if err == nil || errors.Is(err, sql.ErrNoRows) {
 			err = rows.Read(ctx, rules.Log(id), func(fold *decider.Fold) error { c.fill(fold, records); return nil })
@@ -123,7 +133,7 @@ func add(ctx context.Context, rows projector.Rows, records []projector.Record) (
 	}
 	return func(tx *projection.Tx) (err error) {
 		for _, id := range parked {
-			err = cmp.Or(err, tx.Exec(`REPLACE INTO members VALUES (?, ?, ?, FALSE)`, anyone, id, rows.Number))
+			err = cmp.Or(err, tx.Exec(`REPLACE INTO members VALUES (?, ?, ?, FALSE, FALSE)`, anyone, id, rows.Number))
 		}
 		for _, c := range changed {
 			err = cmp.Or(err, c.write(tx, rows.Number))
@@ -138,7 +148,7 @@ func (c *change) fill(fold *decider.Fold, records []projector.Record) {
 	c.line, c.listed, c.season = lineOf(fold, state), state.IsListed(), state.Plan.Season
 	note := func(players ...string) {
 		for _, player := range players {
-			c.members[player] = state.IsOrganiser(player) || state.NumberOf(player) != 0
+			c.members[player] = memberOf(state, player)
 		}
 	}
 	noteEntrant := func(e *rules.Entrant) {
@@ -159,9 +169,18 @@ func (c *change) fill(fold *decider.Fold, records []projector.Record) {
 		for i := 0; i < len(record.Entries) && record.Seq > c.firstSeen; i++ {
 			note(record.Entries[i].By)
 			for _, event := range record.Entries[i].Events {
-				if line, audited := event.(*rules.Audited); audited {
-					note(line.Player)
-					noteEntrant(state.Entrant(line.Entrant))
+				switch e := event.(type) {
+				case *rules.Audited:
+					note(e.Player)
+					noteEntrant(state.Entrant(e.Entrant))
+				case *rules.Invited:
+					note(e.Players...)
+				case *rules.PlaceLost:
+					noteEntrant(state.Entrant(e.Entrant))
+				case *rules.EntrantMoved:
+					if moved := state.Entrant(e.Entrant); moved.Invited {
+						noteEntrant(moved)
+					}
 				}
 			}
 		}
@@ -174,8 +193,8 @@ func (c *change) write(tx *projection.Tx, partition int) error {
 	line, _ := json.Marshal(c.line)
 	err := tx.Exec(`REPLACE INTO tournaments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		id, partition, c.firstSeen, c.listed, c.season, c.line.Phase, c.line.Start, c.line.Age, string(line))
-	for player, current := range c.members {
-		err = cmp.Or(err, tx.Exec(`REPLACE INTO members VALUES (?, ?, ?, ?)`, player, id, partition, current))
+	for player, part := range c.members {
+		err = cmp.Or(err, tx.Exec(`REPLACE INTO members VALUES (?, ?, ?, ?, ?)`, player, id, partition, part.current, part.invited))
 	}
 	return err
 }

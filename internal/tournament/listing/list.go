@@ -89,7 +89,9 @@ func (q Question) skipped() int { return max(q.After-livePositions, 0) }
 // lines gives enough of one partition's for the page, if they were all the first.
 func (x queries) lines(ctx context.Context, q Question) (lines []Line, err error) {
 	from := `FROM tournaments WHERE part = ?1 AND listed = 1 AND ?2 = ''`
+	line := `line`
 	if q.By != "" {
+		line = `iif(invited, json_set(line, '$.summary.invited', json('true')), line)`
 		from = `FROM members CROSS JOIN tournaments USING (id) WHERE members.part = ?1 AND player = ?2 AND current`
 	}
 	before := math.MaxInt64
@@ -97,7 +99,7 @@ func (x queries) lines(ctx context.Context, q Question) (lines []Line, err error
 		before = q.After
 	} else {
 		lines, err = projector.Select[Line](ctx, x.Rows, `
-			SELECT json_set(line, '$.phase', shown) FROM (SELECT *, iif(phase = ?3 AND start < ?4, ?5, phase) AS shown `+from+` AND phase < ?6)
+			SELECT json_set(`+line+`, '$.phase', shown) FROM (SELECT *, iif(phase = ?3 AND start < ?4, ?5, phase) AS shown `+from+` AND phase < ?6)
 			ORDER BY shown < ?5 AND line ->> '$.summary.official' IS NOT NULL DESC, shown, start, age DESC LIMIT ?7`,
 			q.By, scheduled, time.Now().Add(-overdueAfter).UnixMicro(), overdue, ended, q.skipped()+q.Limit+1)
 	}

@@ -8,7 +8,6 @@ import (
 
 var control = topic{
 	commands: []Command{
-		{Type: protocol.DoSchedule, By: Organiser, fields: "starts_at", decide: (*State).schedule},
 		{Type: protocol.DoStart, By: Organiser, afterEnd: true, decide: (*State).start},
 		{Type: protocol.DoGo, By: Organiser, decide: (*State).giveGo},
 		{Type: protocol.DoPause, By: Organiser, decide: (*State).pause},
@@ -16,26 +15,10 @@ var control = topic{
 		{Type: protocol.DoProlong, By: Organiser, fields: "seconds round table", decide: (*State).prolong},
 		{Type: protocol.DoCancel, By: Owner, whileDown: true, decide: (*State).cancel},
 	},
-	events: facts{&Scheduled{}, &StatusChanged{}, &ClockMoved{}, &GoGiven{}},
+	events: facts{&StatusChanged{}, &ClockMoved{}, &GoGiven{}},
 }
 
 var errStarted = protocol.Refuse(protocol.AlreadyStarted, "the tournament has started already")
-
-func (s *State) schedule(r request) (facts, error) {
-	if s.Status != protocol.TournamentOpen {
-		return nil, errStarted
-	}
-	r.line.StartsAt = r.StartsAt
-	return append(facts{&Scheduled{StartsAt: r.StartsAt}}, openCheckInIfDue(s.Plan.CheckIn, r.StartsAt, r.now)...), nil
-}
-
-// openCheckInIfDue doesn't leave that to the alarm, which rings after the next command may have come.
-func openCheckInIfDue(checkIn bool, start *time.Time, now time.Time) facts {
-	if !checkIn || start == nil || start.Sub(now) > checkInLead {
-		return nil
-	}
-	return facts{&CheckInOpened{}}
-}
 
 func (s *State) start(request) (facts, error) {
 	if s.Status != protocol.TournamentOpen {
@@ -47,9 +30,12 @@ func (s *State) start(request) (facts, error) {
 	return s.begin(), nil
 }
 
-func (s *State) giveGo(request) (facts, error) {
+func (s *State) giveGo(r request) (facts, error) {
 	if s.Short {
 		return nil, s.tooFew()
+	}
+	if !s.Waiting && s.StageStart().After(r.now) {
+		return nil, protocol.Because("stage_scheduled").Refuse(protocol.Conflict, "stage %d has a start time; move or clear that with schedule", s.Stage)
 	}
 	if !s.Waiting && (s.Playing || s.Until.IsZero()) {
 		return nil, protocol.Because("not_now").Refuse(protocol.Conflict, "nothing is waiting for a go")
@@ -107,15 +93,6 @@ func (s *State) cancel(request) (facts, error) {
 
 func seconds(count int) time.Duration { return time.Duration(count) * time.Second }
 
-// Scheduled moves or clears the start time.
-type Scheduled struct {
-	StartsAt *time.Time `json:"starts_at"`
-}
-
-func (*Scheduled) EventType() string { return "scheduled" }
-
-func (e *Scheduled) apply(s *State, _ time.Time) { s.Plan.StartsAt = e.StartsAt }
-
 // StatusChanged starts, pauses, resumes, finishes or cancels the tournament.
 type StatusChanged struct {
 	Status protocol.TournamentStatus `json:"status"`
@@ -153,7 +130,7 @@ type ClockMoved struct {
 func (*ClockMoved) EventType() string { return "clock_moved" }
 
 func (e *ClockMoved) apply(s *State, _ time.Time) {
-	s.Until = e.Until
+	s.Until, s.Overtime = e.Until, false
 	if !e.MadeUp.IsZero() {
 		s.MadeUp = e.MadeUp
 	}

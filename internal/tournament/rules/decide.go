@@ -41,6 +41,9 @@ type Order struct {
 	// Organisers run a new tournament beside its owner.
 	Organisers []string   `json:"organisers,omitempty"`
 	Moderated  *Moderated `json:"moderated,omitempty"`
+	// Ranking is for Qualify, and Feed for SetFeed.
+	Ranking *Ranking `json:"ranking,omitempty"`
+	Feed    *Feed    `json:"feed,omitempty"`
 	// Occurrence places a new tournament in its series, or with PlanRepeat the next one.
 	Occurrence *Occurrence `json:"occurrence,omitempty"`
 	// Deadline is the alarm that an Advance answers. From and Until bound an Outage.
@@ -132,6 +135,10 @@ func (s *State) decideSystem(r request) (facts, error) {
 		return s.countResults(r.Results), nil
 	case Moderate:
 		return s.moderate(r), nil
+	case Qualify:
+		return s.qualify(r.Ranking), nil
+	case SetFeed:
+		return s.setFeed(r.Feed), nil
 	case Outage:
 		return s.makeUp(r.From, r.Until), nil
 	}
@@ -180,7 +187,7 @@ type Created struct {
 	Seed  string                  `json:"seed"`
 	// Ruleset is the version of the ruleset. It is left out for version 1.
 	Ruleset int `json:"ruleset,omitempty"`
-	// Occurrence is set for a tournament of a weekly series.
+	// Occurrence is set for a tournament of a series.
 	Occurrence *Occurrence `json:"occurrence,omitempty"`
 }
 

@@ -21,6 +21,13 @@ type Entrant struct {
 	// Kept says that the place stays in play while its new link is unclaimed.
 	Kept bool `json:"h,omitempty"`
 
+	// Invited has yet to answer an invitation. Wildcard says that an organiser gave it.
+	Invited  bool `json:"inv,omitempty"`
+	Wildcard bool `json:"wc,omitempty"`
+	// Qualifier is the tournament whose place they hold. PlaceLost says that they held one, which has passed down.
+	Qualifier string `json:"via,omitempty"`
+	PlaceLost bool   `json:"lost,omitempty"`
+
 	// Network counts from 1 in State.Networks. Partners are those whom they are flagged with for their ballots.
 	Network    int   `json:"w,omitempty"`
 	Partners   []int `json:"v,omitempty"`
@@ -47,14 +54,17 @@ type Entrant struct {
 	Tables     []int32 `json:"a,omitempty"`
 	RoundGames int     `json:"n,omitempty"`
 	// Busy says that the last of Tables is open.
-	Busy bool `json:"y,omitempty"`
+	Busy    bool `json:"y,omitempty"`
+	Resting bool `json:"rest,omitempty"`
 }
 
 // Census counts entrants, so that no decision has to look at them all.
 type Census struct {
 	Listed  int `json:"listed"`
 	Pending int `json:"pending"`
+	// Active includes the Resting, who play again in the next stage.
 	Active  int `json:"active"`
+	Resting int `json:"resting,omitempty"`
 	// Placed are those who count against the plan's MaxEntrants.
 	Placed int `json:"placed"`
 	// Free are the active who may still be seated in this round.
@@ -77,12 +87,14 @@ func (s *State) StatusOf(e *Entrant) protocol.EntrantStatus {
 	switch {
 	case e.Out != "":
 		return e.Out
-	case e.Player == "" && !e.Kept:
+	case e.Player == "" && !e.Kept, e.Invited:
 		return protocol.EntrantInvited
 	case e.Cuts < s.Cuts:
 		return protocol.EntrantEliminated
 	case s.Plan.CheckIn && !e.CheckedIn:
 		return protocol.EntrantRegistered
+	case e.Resting:
+		return protocol.EntrantResting
 	}
 	return protocol.EntrantActive
 }
@@ -149,6 +161,9 @@ func (s *State) count(e *Entrant, by int) {
 		s.Census.Pending += by
 	case protocol.EntrantActive:
 		s.Census.Active += by
+	case protocol.EntrantResting:
+		s.Census.Active += by
+		s.Census.Resting += by
 	}
 	if s.isFree(e) {
 		s.Census.Free += by

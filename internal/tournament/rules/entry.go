@@ -26,10 +26,10 @@ func (s *State) join(r request) (facts, error) {
 	}
 	if number := s.NumberOf(r.by); number != 0 {
 		caused, err := s.comeBack(number, r)
-		return append(caused, noteAnswer(number, r)...), err
+		return slices.Concat(caused, s.accept(number, r), s.endRest(number), noteAnswer(number, r)), err
 	}
 	if s.Plan.Entry == protocol.EntryRoster {
-		return nil, protocol.Because("by_link_only").Refuse(protocol.Forbidden, "entry is by personal link only")
+		return nil, protocol.Because("by_link_only").Refuse(protocol.Forbidden, "entry is by personal link or invitation only")
 	}
 	if err := cmp.Or(s.CheckRoom(1), s.checkProgram(r.by), s.checkNoOtherSeat(r.by, 0), s.checkNetwork(s.byNetwork[r.Network]), s.checkProviders(r)); err != nil {
 		return nil, err
@@ -68,6 +68,10 @@ func (s *State) comeBack(number int, r request) (facts, error) {
 		return nil, protocol.Because("put_out").Refuse(protocol.Forbidden, "you were %s by an organiser", e.Out)
 	case e.Cuts < s.Cuts:
 		return nil, protocol.Because("after_the_cut").Refuse(protocol.Conflict, "the cut has been made without you")
+	case e.PlaceLost && s.Plan.Entry != protocol.EntryOpen:
+		return nil, protocol.Because("place_lost").Refuse(protocol.Forbidden, "your place has passed to another player; an organiser can invite you again")
+	case e.PlaceLost:
+		return append(facts{&EntrantMoved{Entrant: number}}, s.arriveLate(number)...), s.CheckRoom(1)
 	case e.Out == "" || e.Out == protocol.EntrantPending:
 		return s.arriveLate(s.awaitedAs(r.by)), nil
 	}
@@ -109,6 +113,8 @@ func (s *State) checkIn(r request) (facts, error) {
 		return nil, protocol.Because("check_in_closed").Refuse(protocol.Conflict, "check-in opens an hour before the start")
 	case s.Entrant(number).Out != "" && s.Entrant(number).Out != protocol.EntrantPending:
 		return nil, protocol.Because("not_entered").Refuse(protocol.Conflict, "your status is %s", s.Entrant(number).Out)
+	case s.Entrant(number).Invited:
+		return nil, protocol.Because("not_entered").Refuse(protocol.Conflict, "you are invited; join first")
 	case s.Entrant(number).CheckedIn:
 		return nil, nil
 	}

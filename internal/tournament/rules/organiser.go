@@ -91,6 +91,7 @@ type Audited struct {
 	Place    Place      `json:"place,omitzero"`
 	Winners  []int      `json:"winners,omitempty"`
 	Count    int        `json:"count,omitempty"`
+	Stage    int        `json:"stage,omitempty"`
 	Seconds  int        `json:"seconds,omitempty"`
 	StartsAt *time.Time `json:"starts_at,omitempty"`
 	Redacts  int        `json:"redacts,omitempty"`

@@ -13,6 +13,7 @@ import (
 const MaxEntrants = 250_000
 
 const (
+	usualTable     = 5
 	maxStages      = 16
 	secondsPerDay  = 86_400
 	minCasterDelay = 60
@@ -20,7 +21,13 @@ const (
 
 // CompletePlan checks a plan, and fills in its defaults.
 func CompletePlan(plan protocol.TournamentPlan) (protocol.TournamentPlan, error) {
-	plan.TableSize = cmp.Or(plan.TableSize, 5)
+	if places := placesOf(plan.Qualifiers); places > 0 {
+		plan.Entry = cmp.Or(plan.Entry, protocol.EntryRoster)
+		if len(plan.Stages) > 0 && plan.Stages[0].Format == protocol.FormatFinal {
+			plan.TableSize = cmp.Or(plan.TableSize, min(max(places, usualTable), maxTable))
+		}
+	}
+	plan.TableSize = cmp.Or(plan.TableSize, usualTable)
 	plan.Preset, plan.Record = cmp.Or(plan.Preset, protocol.PresetContest), cmp.Or(plan.Record, protocol.RecordOpen)
 	plan.Entry = cmp.Or(plan.Entry, protocol.EntryOpen)
 	plan.MaxEntrants = cmp.Or(plan.MaxEntrants, MaxEntrants)
@@ -33,14 +40,14 @@ func CompletePlan(plan protocol.TournamentPlan) (protocol.TournamentPlan, error)
 	}
 	for i := range plan.Stages {
 		if err := cmp.Or(completeStage(plan.Stages, i), checkTables(plan, i+1)); err != nil {
-			return plan, inStage(i+1, protocol.AsRefusal(err))
+			return plan, InStage(i+1, protocol.AsRefusal(err))
 		}
 	}
 	if plan.Stages[0].Format == protocol.FormatFinal {
 		// Nothing has ranked the entrants yet, so only as many may enter as the final seats.
 		plan.MaxEntrants = min(plan.MaxEntrants, tableSizeOf(plan, 1))
 	}
-	return plan, nil
+	return plan, cmp.Or(checkStarts(plan.StartsAt, plan.Stages), checkQualifiers(plan))
 }
 
 func checkWhole(plan protocol.TournamentPlan) error {
@@ -148,8 +155,8 @@ func settingsOf(all, own protocol.TableRules) protocol.Settings {
 	}
 }
 
-// inStage adds to a refusal which stage it is about.
-func inStage(stage int, refusal *protocol.Refusal) error {
+// InStage adds to a refusal which stage it is about.
+func InStage(stage int, refusal *protocol.Refusal) error {
 	cause := protocol.Cause{Reason: refusal.Reason, Values: map[string]any{"stage": stage}}
 	maps.Copy(cause.Values, refusal.Values)
 	return cause.Refuse(protocol.BadOption, "stage %d: %s", stage, refusal.Detail)

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"hellapagos/internal/protocol"
@@ -10,7 +11,7 @@ import (
 // PlanRepeat is the owner's command that no client sends: it settles which tournament comes next.
 const PlanRepeat protocol.TournamentAction = "plan_repeat"
 
-// repeats make a tournament one of a weekly series.
+// repeats make a tournament one of a series.
 var repeats = topic{
 	commands: []Command{
 		{Type: protocol.DoStopRepeat, By: Owner, afterEnd: true, decide: (*State).stopRepeat},
@@ -19,7 +20,7 @@ var repeats = topic{
 	events: facts{&RepeatPlanned{}, &RepeatStopped{}},
 }
 
-// Occurrence is a tournament's place in a weekly series.
+// Occurrence is a tournament's place in a series.
 type Occurrence struct {
 	// First is the start of the series' first tournament, whose local time they all keep.
 	First time.Time `json:"first"`
@@ -45,6 +46,13 @@ func (s *State) MayRepeat() bool {
 // IsDeserted says that too few have entered to fill a table.
 func (s *State) IsDeserted() bool { return len(s.Rounds) == 0 && s.Census.Active < minTable }
 
+// isOvertaken says that an hourly or daily tournament which has not started gives way to the next, at that one's start.
+// Otherwise a quiet night would leave its empty tournaments open for months.
+func (s *State) isOvertaken() bool {
+	frequent := s.Plan.Repeat != nil && s.Plan.Repeat.Every != protocol.EveryWeek
+	return frequent && s.Status == protocol.TournamentOpen && !s.Down && s.Next != nil && s.Plan.StartsAt != nil && s.Plan.StartsAt.Before(s.Next.Start)
+}
+
 func (s *State) planRepeat(r request) (facts, error) {
 	if !s.MayRepeat() || r.Occurrence == nil {
 		return nil, conflict("the tournament has no repeat to plan")
@@ -62,8 +70,8 @@ func (s *State) stopRepeat(request) (facts, error) {
 func checkRepeat(plan protocol.TournamentPlan) error {
 	switch {
 	case plan.Repeat == nil:
-	case plan.Repeat.Every != "week":
-		return badOption(`repeat.every must be "week", not %.40q`, plan.Repeat.Every)
+	case !slices.Contains([]protocol.Period{protocol.EveryWeek, protocol.EveryDay, protocol.EveryHour}, plan.Repeat.Every):
+		return badOption(`repeat.every must be "week", "day" or "hour", not %.40q`, plan.Repeat.Every)
 	case plan.StartsAt == nil:
 		return protocol.Because("repeat_needs_start", "field", "starts_at").Refuse(protocol.BadOption, "repeat needs starts_at, which gives the day and the time")
 	}

@@ -57,11 +57,12 @@ func (s *State) countResults(scores []GameScore) facts {
 }
 
 // dropNoShows spares an entrant whose link was issued again during the game: the absent player is no longer them.
+// It also spares one who rests, and may have been seated just before they said so.
 func (s *State) dropNoShows(table *Table, absent []string) facts {
 	var caused facts
 	for _, player := range absent {
 		if position := s.positionOf(table, player); position >= 0 {
-			if number := table.Entrants[position]; s.Entrant(number).Out == "" && s.Entrant(number).Player == player {
+			if number := table.Entrants[position]; s.Entrant(number).Out == "" && s.Entrant(number).Player == player && !s.Entrant(number).Resting {
 				caused = append(caused, &EntrantMoved{Entrant: number, Out: protocol.EntrantNoShow})
 			}
 		}

@@ -50,7 +50,7 @@ func (e *RoundBegan) apply(s *State, at time.Time) {
 	s.StageRound++
 	s.Playing, s.Seating, s.Short, s.Until = true, true, false, e.Until
 	for i := range s.Entrants {
-		s.Entrants[i].RoundGames = 0
+		s.Entrants[i].RoundGames, s.Entrants[i].Resting = 0, false
 	}
 	s.takeCensus()
 }
@@ -83,7 +83,7 @@ type SeatingClosed struct{}
 func (*SeatingClosed) EventType() string { return "seating_closed" }
 
 func (*SeatingClosed) apply(s *State, _ time.Time) {
-	s.Seating, s.Short, s.Until, s.Census.Free = false, false, time.Time{}, 0
+	s.Seating, s.Short, s.Overtime, s.Until, s.Census.Free = false, false, false, time.Time{}, 0
 }
 
 // RoundEnded says that no table of the round is open. Until ends the break after it.

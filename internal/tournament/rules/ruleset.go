@@ -12,6 +12,10 @@ type ruleset struct {
 	titleNeedsPlay bool
 	// ranksStayers ranks someone who was removed below those who stayed, and leaves out whoever withdrew with no table.
 	ranksStayers bool
+	// arenaRests lets an arena's players rest.
+	arenaRests bool
+	// arenaAwaitsNewcomers keeps an arena open for someone who has had no game in it.
+	arenaAwaitsNewcomers bool
 	// flagAt is the sum of a pair's scores at which their ballots are flagged, or 0 for no flags of any kind.
 	flagAt int
 }
@@ -32,7 +36,7 @@ var rulesets = map[int]*ruleset{
 		costs: seatingCosts{teamMates: 1 << 32, flaggedPair: 1 << 26, oneNetwork: 1 << 20, repeat: 100, gap: 5},
 	},
 	3: {
-		winPoints: 1, waitsForPlayers: true, titleNeedsPlay: true, ranksStayers: true, flagAt: 45,
+		winPoints: 1, waitsForPlayers: true, titleNeedsPlay: true, ranksStayers: true, arenaRests: true, arenaAwaitsNewcomers: true, flagAt: 45,
 		costs: seatingCosts{teamMates: 1 << 32, flaggedPair: 1 << 26, oneNetwork: 1 << 20, repeat: 100, gap: 5},
 	},
 }

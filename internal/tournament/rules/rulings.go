@@ -190,7 +190,9 @@ func (e *EntrantMoved) apply(s *State, _ time.Time) {
 		}
 		entrant.Out = e.Out
 		entrant.Unlisted = entrant.Unlisted && e.Out != ""
+		entrant.PlaceLost = entrant.PlaceLost && e.Out != ""
 	})
+	s.reviewPlaces()
 }
 
 // AllApproved lets in everyone who is pending.

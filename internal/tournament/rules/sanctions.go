@@ -53,7 +53,7 @@ func (s *State) suspend(news Moderated) facts {
 		return facts{&Suspended{Entrant: number, Suspended: true, From: e.Out}, &EntrantMoved{Entrant: number, Out: protocol.EntrantWithdrawn}}
 	case news.Banned:
 		return facts{&Suspended{Entrant: number, Suspended: true, From: e.Out}}
-	case e.Out == protocol.EntrantWithdrawn && takesRoom(e.BeforeBan) && e.Cuts == s.Cuts && s.checkReturn(1) == nil && !news.Erased:
+	case e.Out == protocol.EntrantWithdrawn && takesRoom(e.BeforeBan) && e.Cuts == s.Cuts && s.checkReturn(1) == nil && !news.Erased && !e.PlaceLost:
 		return facts{&Suspended{Entrant: number}, &EntrantMoved{Entrant: number, Out: e.BeforeBan}}
 	}
 	return facts{&Suspended{Entrant: number}}
@@ -110,6 +110,7 @@ func (e *Moderated) apply(s *State, _ time.Time) {
 	}
 	s.Moderation[e.Player] = *e
 	s.Moderations++
+	s.reviewPlaces()
 }
 
 // Suspended marks an entrant while their player is banned. From is why they were out before, if they were.

@@ -25,15 +25,16 @@ func (s *State) WaitsForPlayers() bool {
 	if !s.Seating || s.stage().Format != protocol.FormatArena {
 		return s.Short && s.lacksPlayers()
 	}
-	return s.Open == 0 && s.Census.Free < minTable && (s.Census.Active < minTable || s.arenaCouldRefill())
+	return s.Open == 0 && s.Census.Free < minTable && (s.Census.Active < minTable || s.arenaCouldRefill() || s.awaitsNewcomer())
 }
 
-// arenaCouldRefill says that those with games left would fill a table, if the ones who left came back.
+// arenaCouldRefill says that those with games left would fill a table, if the ones who rest or left came back.
 func (s *State) arenaCouldRefill() bool {
 	count := s.Census.Free
-	for i := 0; i < len(s.Entrants) && count > 0 && count < minTable; i++ {
+	for i := 0; i < len(s.Entrants) && count+s.Census.Resting > 0 && count < minTable; i++ {
 		e := &s.Entrants[i]
-		if (e.Out == protocol.EntrantWithdrawn || e.Out == protocol.EntrantNoShow) && e.Cuts == s.Cuts && e.RoundGames < s.gamesPerRound() {
+		away := e.Out == protocol.EntrantWithdrawn || e.Out == protocol.EntrantNoShow || s.StatusOf(e) == protocol.EntrantResting
+		if away && e.Cuts == s.Cuts && e.RoundGames < s.gamesPerRound() {
 			count++
 		}
 	}
@@ -75,6 +76,9 @@ func (s *State) tooFew() error {
 	for i := 0; i < len(s.Entrants) && len(missing) < mostNamed; i++ {
 		status := s.StatusOf(&s.Entrants[i])
 		if why := notReady[status]; why != "" {
+			if status == protocol.EntrantInvited && s.Entrants[i].Invited {
+				why = "has not answered their invitation"
+			}
 			missing = append(missing, fmt.Sprintf("; entrant %d %s", i+1, why))
 		}
 	}

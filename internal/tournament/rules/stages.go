@@ -10,9 +10,6 @@ const (
 	checkInLead = time.Hour
 	// maxIdle cancels a tournament that everyone has left, so that it leaves memory.
 	maxIdle = 180 * 24 * time.Hour
-	// An arena lets free players gather, so that a table that has just finished isn't simply seated again.
-	gatherMany = 2 * time.Second
-	gatherFew  = 20 * time.Second
 )
 
 // Alarm is when the tournament's next step is due, or else when it is given up.
@@ -20,10 +17,13 @@ func (s *State) Alarm() time.Time {
 	if due := s.nextStep(); !due.IsZero() || s.Status == "" || s.Ended() {
 		return due
 	}
+	if s.isOvertaken() {
+		return s.Next.Start
+	}
 	if s.Status == protocol.TournamentOpen && s.Plan.StartsAt != nil {
 		return later(s.Touched, *s.Plan.StartsAt).Add(maxIdle)
 	}
-	return s.Touched.Add(maxIdle)
+	return later(s.Touched, s.StageStart()).Add(maxIdle)
 }
 
 // nextStep is zero while the tournament waits for people or games.
@@ -31,6 +31,8 @@ func (s *State) nextStep() time.Time {
 	switch {
 	case s.Down:
 		return time.Time{}
+	case s.placesAreDue():
+		return s.atOnce()
 	case s.Status == protocol.TournamentOpen:
 		return s.openingAlarm()
 	case s.Status != protocol.TournamentRunning || s.Waiting:
@@ -41,6 +43,8 @@ func (s *State) nextStep() time.Time {
 		return s.arenaAlarm()
 	case s.Playing && !s.Seating && s.Open > 0:
 		return time.Time{}
+	case !s.Short && !s.StageStart().IsZero():
+		return later(s.Until, s.StageStart())
 	case !s.Playing && !s.Short && !s.Until.IsZero() && s.roundFollows():
 		return s.Until
 	}
@@ -67,27 +71,13 @@ func (s *State) openingAlarm() time.Time {
 	return time.Time{}
 }
 
-func (s *State) arenaAlarm() time.Time {
-	gather := gatherFew
-	switch {
-	case s.Open == 0 || s.Census.Free >= partSize:
-		return s.atOnce()
-	case s.Census.Free < minTable:
-		return s.Until
-	case s.Census.Free >= 2*s.tableSize():
-		gather = gatherMany
-	}
-	if wave := s.FreeSince.Add(gather); wave.Before(s.Until) {
-		return wave
-	}
-	return s.Until
-}
-
 // advance takes one step. The alarm then rings again for the next.
 func (s *State) advance(now time.Time) facts {
 	switch {
 	case s.nextStep().IsZero():
 		return facts{&StatusChanged{Status: protocol.TournamentCancelled}}
+	case s.placesAreDue():
+		return s.givePlaces()
 	case !s.checkInIsOpen():
 		return facts{&CheckInOpened{}}
 	case s.Status == protocol.TournamentOpen:
@@ -222,7 +212,10 @@ func (s *State) cut(top int) *CutMade {
 // seatMore seats the next part of a round, or the next wave of an arena.
 func (s *State) seatMore(now time.Time) facts {
 	arena := s.stage().Format == protocol.FormatArena
-	if s.Census.Free < minTable || (arena && !now.Before(s.Until)) {
+	if arena && (s.Overtime || !now.Before(s.Until)) {
+		return s.closeArena()
+	}
+	if s.Census.Free < minTable {
 		return facts{&SeatingClosed{}}
 	}
 	tables, all := s.seatPart()

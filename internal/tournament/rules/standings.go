@@ -117,12 +117,12 @@ func addTieBreaks(lines []Line, table *Table) {
 	}
 }
 
-// Rank puts lines in order, best first, and marks the best top of the active as qualifying.
+// Rank puts lines in order, best first, and marks the best top of the active and the resting as qualifying.
 // It reads no state, so that it can run while the state moves on.
 func Rank(lines []Line, top int) {
 	slices.SortFunc(lines, func(a, b Line) int { return compareLines(&b, &a) })
 	for i := 0; i < len(lines) && top > 0; i++ {
-		if lines[i].Status == protocol.EntrantActive {
+		if lines[i].Status == protocol.EntrantActive || lines[i].Status == protocol.EntrantResting {
 			lines[i].Qualifies = true
 			top--
 		}

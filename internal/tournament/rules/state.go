@@ -76,7 +76,14 @@ type State struct {
 	Pairs [][2]int `json:"pairs"`
 	Calls []Call   `json:"calls"`
 
-	// Occurrence is its place in a weekly series, and Next that of the one that is planned to follow.
+	// Rankings are those of its qualifiers that have ended, the earliest first.
+	Rankings []Ranking `json:"rankings,omitempty"`
+	// PlacesStale says that something has happened which may pass a qualifier's place on.
+	PlacesStale bool `json:"places_stale,omitempty"`
+	// Feeds are the finals that it is, or was, a qualifier of.
+	Feeds []Feed `json:"feeds,omitempty"`
+
+	// Occurrence is its place in a series, and Next that of the one that is planned to follow.
 	Occurrence *Occurrence `json:"occurrence,omitempty"`
 	Next       *Occurrence `json:"next,omitempty"`
 
@@ -115,6 +122,8 @@ type Progress struct {
 	Short bool `json:"short,omitempty"`
 	// Until ends that wait, or the arena that is being played, or else the break.
 	Until time.Time `json:"until,omitzero"`
+	// Overtime says that an arena's time is up, and that a newcomer waits for its last table.
+	Overtime bool `json:"overtime,omitempty"`
 	// FreeSince is when enough of an arena's players were free to fill a table.
 	FreeSince time.Time `json:"free_since,omitzero"`
 	// MadeUp is the end of the last outage whose time was given back.

@@ -39,6 +39,7 @@ func (s Service) Handlers() []reactor.Handler {
 		reactor.When("ban-in-tournaments", bansOrLifts, func(ctx context.Context, c reactor.Cause[*sanction.Acted]) error { return s.passOnBan(ctx, c.ID) }),
 		reactor.On("ban-in-tournaments", func(ctx context.Context, c reactor.Cause[*sanction.BanEnded]) error { return s.passOnBan(ctx, c.ID) }),
 		account.OnErasure("organisers", s.passOnBan),
+		reactor.On("check-invited", s.checkInvited),
 		// Gateways drop what they have cached when they hear of any player.
 		reactor.On("announce-tournament", func(_ context.Context, c reactor.Cause[*rules.TakenDown]) error { return s.Players.Announce(c.ID) }),
 		reactor.On("announce-tournament", func(_ context.Context, c reactor.Cause[*rules.PutBack]) error { return s.Players.Announce(c.ID) }),
@@ -65,12 +66,30 @@ func (s Service) passOnAction(ctx context.Context, cause reactor.Cause[*sanction
 }
 
 func (s Service) passOnBan(ctx context.Context, player string) error {
-	log, err := sanction.Read(ctx, s.Bus, player)
+	news, err := s.newsOf(ctx, player)
 	if err != nil {
 		return err
 	}
-	news := rules.Moderated{Player: player, AsOf: log.Events, Banned: log.IsBanned(), Erased: log.Erased}
 	return service.ForEachOf(ctx, s.Bus, player, func(id string) error { return s.tell(ctx, id, news) })
+}
+
+func (s Service) newsOf(ctx context.Context, player string) (rules.Moderated, error) {
+	log, err := sanction.Read(ctx, s.Bus, player)
+	return rules.Moderated{Player: player, AsOf: log.Events, Banned: log.IsBanned(), Erased: log.Erased}, err
+}
+
+// checkInvited is for a player who was banned or erased before a place passed down to them, which the final has not heard of.
+func (s Service) checkInvited(ctx context.Context, cause reactor.Cause[*rules.Invited]) error {
+	for _, player := range cause.Event.Players {
+		news, err := s.newsOf(ctx, player)
+		if err == nil && (news.Banned || news.Erased) {
+			err = s.tell(ctx, cause.ID, news)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s Service) tell(ctx context.Context, tournament string, news rules.Moderated) error {

@@ -1,4 +1,4 @@
-// Package series keeps a weekly tournament going. Once one starts, the next is planned in its log and then created.
+// Package series keeps a repeating tournament going. Once one starts, the next is planned in its log and then created.
 package series
 
 import (
@@ -12,17 +12,25 @@ import (
 	"hellapagos/internal/pipeline/reactor"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/commands"
+	"hellapagos/internal/tournament/recurrence"
 	"hellapagos/internal/tournament/rules"
 	"hellapagos/internal/tournament/service"
-	"hellapagos/internal/tournament/weekly"
 )
 
-const (
-	// maxDeserted events in a row end a series that everyone has forgotten.
-	maxDeserted = 8
-	// After longestWait a task looks again, and ends if the event was moved or cancelled.
-	longestWait = time.Hour
-)
+// After longestWait a task looks again, and ends if the event was moved or cancelled.
+const longestWait = time.Hour
+
+// limits are those of a series, by its period.
+var limits = map[protocol.Period]struct {
+	// So many deserted events in a row end a series that everyone has forgotten.
+	deserted int
+	// An event that was put off to within the margin of the next one's time stands in for that one.
+	margin time.Duration
+}{
+	protocol.EveryWeek: {deserted: 8, margin: 12 * time.Hour},
+	protocol.EveryDay:  {deserted: 14, margin: 2 * time.Hour},
+	protocol.EveryHour: {deserted: 72, margin: 10 * time.Minute},
+}
 
 type series struct{ *service.Service }
 
@@ -57,7 +65,9 @@ func planAfter[Event any](s series) func(context.Context, reactor.Cause[Event]) 
 	return service.Opening(s.Service, func(ctx context.Context, t *service.Tournament, cause reactor.Cause[Event]) error {
 		var superseded bool
 		t.View(func(state *rules.State) {
-			superseded = slices.ContainsFunc(state.Audit, func(line rules.Audited) bool { return line.Action == protocol.DoSchedule && line.At.After(cause.At) })
+			superseded = slices.ContainsFunc(state.Audit, func(line rules.Audited) bool {
+				return line.Action == protocol.DoSchedule && line.Stage == 0 && line.At.After(cause.At)
+			})
 		})
 		if superseded {
 			return nil
@@ -69,6 +79,7 @@ func planAfter[Event any](s series) func(context.Context, reactor.Cause[Event]) 
 // plan ends the series instead if it is deserted, or its owner is erased or banned.
 func (s series) plan(ctx context.Context, t *service.Tournament) (err error) {
 	var owner string
+	var maxDeserted int
 	order := rules.NewOrder(rules.PlanRepeat)
 	t.View(func(state *rules.State) {
 		switch {
@@ -76,7 +87,7 @@ func (s series) plan(ctx context.Context, t *service.Tournament) (err error) {
 		case time.Now().Before(state.RepeatIsDueAt()):
 			err = reactor.LaterError{At: time.Now().Add(min(time.Until(state.RepeatIsDueAt()), longestWait))}
 		default:
-			owner = state.Owner
+			owner, maxDeserted = state.Owner, limits[state.Plan.Repeat.Every].deserted
 			order.Occurrence, err = nextOccurrence(state, time.Now())
 		}
 	})
@@ -96,19 +107,18 @@ func (s series) plan(ctx context.Context, t *service.Tournament) (err error) {
 
 func nextOccurrence(state *rules.State, now time.Time) (*rules.Occurrence, error) {
 	next := &rules.Occurrence{First: state.Occurrence.First}
-	zone, err := weekly.Zone(state.Plan.Repeat.Zone)
+	zone, err := recurrence.Zone(*state.Plan.Repeat)
 	if err != nil {
 		return next, err
 	}
-	// One that was put off to just before the next week's time stands in for that one.
-	const margin = 12 * time.Hour
-	after := now.Add(margin)
+	every := state.Plan.Repeat.Every
+	after := now.Add(limits[every].margin)
 	for _, start := range []*time.Time{&state.Occurrence.Start, state.Plan.StartsAt} {
 		if start != nil && start.After(after) {
 			after = *start
 		}
 	}
-	next.Start = weekly.Next(next.First, zone, after)
+	next.Start = recurrence.Next(next.First, every, zone, after)
 	if state.IsDeserted() {
 		next.Deserted = state.Occurrence.Deserted + 1
 	}
@@ -152,8 +162,9 @@ func (s series) createCopy(ctx context.Context, t *service.Tournament) error {
 	}
 	order.Organisers = slices.DeleteFunc(slices.Clone(organisers), func(player string) bool { return profiles[player].Name == "" || profiles[player].Banned })
 	request.Body = commands.CopyOf(shown)
-	// What a moderator took off the public list doesn't come back a week later.
+	// What a moderator took off the public list doesn't come back with the next one.
 	request.Body.Repeat, request.Body.StartsAt, request.Body.Public = shown.Repeat, &order.Occurrence.Start, listed && !log.Unlisted
+	request.Body.Stages = commands.MoveStages(shown, order.Occurrence.Start)
 	// The series goes on without a season that is full or taken down.
 	if err := s.Seasons.Admit(ctx, shown.Season, "", request.Tournament); protocol.UnlessRefused(err) != nil {
 		return err

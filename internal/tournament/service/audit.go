@@ -39,7 +39,7 @@ func (t *Tournament) auditLine(ctx context.Context, number int) (line protocol.A
 			Number: number, At: stored.At, By: protocol.Person{Player: stored.By}, Action: stored.Action,
 			Entrant: stored.Entrant, Entrants: stored.Entrants, Player: stored.Player,
 			Round: stored.Place.Round, Table: stored.Place.Table, Winners: stored.Winners,
-			Count: stored.Count, Seconds: stored.Seconds, StartsAt: stored.StartsAt, Redacts: stored.Redacts,
+			Count: stored.Count, Stage: stored.Stage, Seconds: stored.Seconds, StartsAt: stored.StartsAt, Redacts: stored.Redacts,
 		}
 		line.Name = t.register.Label(stored.Entrant).Name
 		for _, number := range stored.Entrants[:min(len(stored.Entrants), maxMembers)] {

@@ -28,8 +28,8 @@ func (s *Service) overview(ctx context.Context, q Question) (shown protocol.Tour
 	t.ViewRanked(0, func(state *rules.State, board *standings.Board) {
 		shown = protocol.Tournament{
 			ID: t.ID, Version: t.fold.Version, Status: state.Status, TournamentPlan: state.Plan, Commitment: state.Commitment(), Ruleset: state.Ruleset,
-			Official: state.IsOfficial(), TakenDown: state.Down,
-			Entrants: state.Census.Listed, Ready: state.Census.Active, Pending: state.Census.Pending, You: t.you(q.By, board),
+			Official: state.IsOfficial(), TakenDown: state.Down, Feeds: state.Finals(),
+			Entrants: state.Census.Listed, Ready: state.Census.Active - state.Census.Resting, Pending: state.Census.Pending, You: t.you(q.By, board),
 			Owner: protocol.Person{Player: state.Owner}, Organisers: []protocol.Person{}, Announcements: latest(state, state.Announced),
 		}
 		named = state.Named
@@ -104,6 +104,10 @@ func showProgress(state *rules.State, shown *protocol.Tournament) {
 	if state.Playing {
 		shown.RoundBegan = new(state.Rounds[len(state.Rounds)-1].Began)
 	}
+	if start := state.StageStart(); start.After(time.Now()) && start.After(state.Until) {
+		shown.NextRoundAt = &start
+		return
+	}
 	if state.Until.IsZero() {
 		return
 	}
@@ -167,7 +171,7 @@ func (t *Tournament) you(player string, board *standings.Board) *protocol.Tourna
 		e, standing := state.Entrant(number), board.Standing(state, &t.register, number)
 		standing.Status, you.Standing = state.StatusOf(e), &standing
 		you.Messages, you.Muted, you.Called = latest(state, e.Messages), e.Muted, state.HasCalled(number)
-		you.Rulings = t.rulingsFor(number)
+		you.Rulings, you.Qualifier, you.PlaceLost = t.rulingsFor(number), e.Qualifier, e.PlaceLost
 		if e.Busy {
 			you.Game = rules.GameID(t.ID, state.PlaceOf(int(e.Tables[len(e.Tables)-1])))
 		}

@@ -9,19 +9,22 @@ operations:
     errors:
       bad_option: A field of the plan is out of range. The detail names it.
       bad_name: The name is blank or too long.
-      not_found: There is no such season, or no tournament to copy.
+      not_found: There is no such season or qualifier, or no tournament to copy.
       not_host: The caller does not run the tournament to copy.
-      forbidden: The season is someone else's.
+      forbidden: The season or a qualifier is someone else's.
       conflict: The plan needs a newer stored format, or the season is full.
   list-tournaments:
-    description: The public tournaments or, with `mine=true` and a token, those that the caller runs or has entered. Running and upcoming ones come first, by their start.
+    description: The public tournaments or, with `mine=true` and a token, those that the caller runs, has entered or is invited to. Running and upcoming ones come first, by their start.
   get-tournament:
     description: Its plan, status, progress and announcements. With a token, `you` has the caller's role, standing, table and messages.
     errors: &noTournament
       not_found: There is no such tournament.
+  get-championship:
+    description: The tournament as a final, with each of its qualifiers and who holds that one's places, and those whom an organiser has invited.
+    errors: *noTournament
   send-tournament-command:
     description: >-
-      An entrant sends `join`, `check_in`, `withdraw` or `call_organiser`. The other types are for organisers, and stand in the audit log.
+      An entrant sends `join`, `check_in`, `withdraw`, `rest` or `call_organiser`. The other types are for organisers, and stand in the audit log.
       An `id` makes a retry safe. A field that belongs to another type is refused.
     errors:
       not_found: There is no such tournament.
