@@ -17,10 +17,10 @@ import (
 	"golang.org/x/time/rate"
 
 	"hellapagos/internal/events"
-	"hellapagos/internal/ops/place"
 	"hellapagos/internal/ops/storage"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/place"
 	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/testkit/apptest"
@@ -86,7 +86,7 @@ func TestABackupCrossesALinkOfTenMegabits(t *testing.T) {
 	remote := install(t, bus.Options{URLs: slowLink(t, nats.Addr().String(), 10e6/8)})
 	file := filepath.Join(t.TempDir(), "backup.zip")
 	require.NoError(t, storage.Backup(t.Context(), remote, "", file))
-	archive, err := storage.OpenArchive(t.Context(), place.Folder(filepath.Dir(file)), filepath.Base(file))
+	archive, err := storage.OpenBackup(t.Context(), place.Folder(filepath.Dir(file)), filepath.Base(file))
 	require.NoError(t, err)
 	require.NoError(t, archive.Close())
 }

@@ -22,9 +22,9 @@ import (
 
 	"hellapagos/internal/app/operator"
 	"hellapagos/internal/app/projectorrole"
-	"hellapagos/internal/ops/place"
 	"hellapagos/internal/ops/storage"
 	"hellapagos/internal/people/sanction"
+	"hellapagos/internal/pipeline/place"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"

@@ -22,9 +22,9 @@ import (
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/app/operator"
-	"hellapagos/internal/ops/place"
 	"hellapagos/internal/ops/storage"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/place"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/testkit/apptest"
 )
@@ -171,7 +171,7 @@ func TestAKilledRestoreStartsNothingAndCanBeRunAgain(t *testing.T) {
 
 	killed, err := bus.Connect(bus.Options{InProcess: nats})
 	require.NoError(t, err)
-	archive, err := storage.OpenArchive(t.Context(), place.Folder(filepath.Dir(file)), filepath.Base(file))
+	archive, err := storage.OpenBackup(t.Context(), place.Folder(filepath.Dir(file)), filepath.Base(file))
 	require.NoError(t, err)
 	defer archive.Close()
 	require.NoError(t, archive.Restore(t.Context(), killed, 1))

@@ -17,7 +17,6 @@ import (
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/pipeline/changes"
 	"hellapagos/internal/pipeline/gateway"
-	"hellapagos/internal/play/archive"
 	"hellapagos/internal/play/export"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/play/invite"
@@ -25,6 +24,7 @@ import (
 	"hellapagos/internal/play/mytables"
 	"hellapagos/internal/play/publictables"
 	"hellapagos/internal/play/quickmatch"
+	"hellapagos/internal/play/replays"
 	"hellapagos/internal/play/reviews"
 	"hellapagos/internal/play/rounds"
 	"hellapagos/internal/play/tables"
@@ -98,7 +98,7 @@ func Add(p *app.Process, listener net.Listener, flags HTTPFlags) error {
 	publictables.Mount(role)
 	rounds.Mount(role)
 	p.Go(mytables.Mount(role).Run)
-	archive.Mount(role)
+	replays.Mount(role)
 	reviews.Mount(role)
 	api.Mount(role, config.PublicURL, provider.Issuer != "")
 	role.Page = web.WithPreviews(role.Page, api.Previews(p.Bus, config.PublicURL))

@@ -9,12 +9,12 @@ import (
 	"hellapagos/internal/app"
 	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/events"
-	"hellapagos/internal/ops/place"
 	"hellapagos/internal/ops/revocation"
 	"hellapagos/internal/ops/storage"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/embedded"
 	"hellapagos/internal/pipeline/filestore"
+	"hellapagos/internal/pipeline/place"
 )
 
 // Restore is the command that fills an empty installation from a backup.
@@ -30,18 +30,18 @@ func (c *Restore) Run(ctx context.Context, console Console) error {
 	if err != nil {
 		return err
 	}
-	archive, err := storage.OpenArchive(ctx, holder, name)
+	backup, err := storage.OpenBackup(ctx, holder, name)
 	if err != nil {
 		return err
 	}
-	defer archive.Close()
-	list := revocation.List{Place: holder, Site: archive.Site}
+	defer backup.Close()
+	list := revocation.List{Place: holder, Site: backup.Site}
 	if c.Revocations != "" {
 		if list.Place, err = place.At(c.Revocations); err != nil {
 			return fmt.Errorf("--revocations: %w", err)
 		}
 	}
-	revoked, listed, err := list.Since(ctx, archive.TakenAt)
+	revoked, listed, err := list.Since(ctx, backup.TakenAt)
 	if err != nil {
 		return err
 	}
@@ -49,11 +49,11 @@ func (c *Restore) Run(ctx context.Context, console Console) error {
 		return fmt.Errorf("--revocations: %s; without the flag, a restore revives whoever was erased, banned or signed out since", whyNo(list))
 	}
 	return using(ctx, c.openBare, func(p *app.Process) error {
-		if err := c.fill(ctx, p, archive, revoked); err != nil {
+		if err := c.fill(ctx, p, backup, revoked); err != nil {
 			return err
 		}
-		console.say("Restored the backup of %s.", archive.TakenAt.Format(time.RFC3339))
-		if c.Data == "" || archive.TokenKeys == "" {
+		console.say("Restored the backup of %s.", backup.TakenAt.Format(time.RFC3339))
+		if c.Data == "" || backup.TokenKeys == "" {
 			console.note("Start with the old installation's --token-key, or its players are signed out.")
 		}
 		if listed {
@@ -74,9 +74,9 @@ func whyNo(list revocation.List) string {
 }
 
 // fill ends the restore last, so nothing starts on one that was cut short.
-func (c *Restore) fill(ctx context.Context, p *app.Process, archive *storage.Archive, revoked []revocation.Entry) error {
+func (c *Restore) fill(ctx context.Context, p *app.Process, backup *storage.BackupFile, revoked []revocation.Entry) error {
 	replicas := c.ReplicasOn(p.Bus)
-	err := archive.Restore(ctx, p.Bus, replicas)
+	err := backup.Restore(ctx, p.Bus, replicas)
 	if c.Data != "" && !errors.Is(err, bus.ErrNotEmpty) {
 		// They tell of the unused streams that were there.
 		err = errors.Join(err, filestore.ForgetMarks(c.Data))
@@ -84,8 +84,8 @@ func (c *Restore) fill(ctx context.Context, p *app.Process, archive *storage.Arc
 	if err != nil {
 		return err
 	}
-	if c.Data != "" && archive.TokenKeys != "" {
-		if err := standalone.WriteTokenKeys(c.Data, archive.TokenKeys); err != nil {
+	if c.Data != "" && backup.TokenKeys != "" {
+		if err := standalone.WriteTokenKeys(c.Data, backup.TokenKeys); err != nil {
 			return err
 		}
 	}

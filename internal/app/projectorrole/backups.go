@@ -11,8 +11,8 @@ import (
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/ops/backups"
-	"hellapagos/internal/ops/place"
 	"hellapagos/internal/ops/revocation"
+	"hellapagos/internal/pipeline/place"
 	"hellapagos/internal/pipeline/reactor"
 )
 

@@ -21,13 +21,13 @@ import (
 	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/pipeline/reactor"
 	"hellapagos/internal/pipeline/vault"
-	"hellapagos/internal/play/archive"
 	"hellapagos/internal/play/export"
 	"hellapagos/internal/play/invite"
 	"hellapagos/internal/play/mygames"
 	"hellapagos/internal/play/mytables"
 	"hellapagos/internal/play/presence"
 	"hellapagos/internal/play/publictables"
+	"hellapagos/internal/play/replays"
 	"hellapagos/internal/play/reviews"
 	"hellapagos/internal/play/rounds"
 	"hellapagos/internal/play/views"
@@ -89,7 +89,7 @@ func Add(p *app.Process, now func() time.Time, backups Backups) (*projector.Proj
 		signIns.Endpoints(),
 		p.Chat.Endpoints(),
 		p.Reports.Endpoints(),
-		archive.Archive{Bus: p.Bus, Name: p.Players.Name, Labels: seats.Labels, Chat: p.Chat, Airing: seats.Airing}.Endpoints(),
+		replays.Service{Bus: p.Bus, Name: p.Players.Name, Labels: seats.Labels, Chat: p.Chat, Airing: seats.Airing}.Endpoints(),
 		invitations.Endpoints(),
 		mygames.Names{Players: p.Players, Labels: seats.Labels}.Endpoints(),
 		export.Service{Players: p.Players, SignIns: signIns, Chat: p.Chat, Reports: p.Reports}.Endpoints(),

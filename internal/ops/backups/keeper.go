@@ -11,10 +11,10 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 
-	"hellapagos/internal/ops/place"
 	"hellapagos/internal/ops/revocation"
 	"hellapagos/internal/ops/storage"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/place"
 )
 
 const (
@@ -124,11 +124,11 @@ func (k *Keeper) backUp(ctx context.Context, site, name string) (err error) {
 	if err := storage.BackupTo(ctx, k.Bus, keys, k.Place, name); err != nil {
 		return err
 	}
-	archive, err := storage.OpenArchive(ctx, k.Place, name)
+	backup, err := storage.OpenBackup(ctx, k.Place, name)
 	if err != nil {
 		return errors.Join(err, k.Place.Delete(ctx, name))
 	}
-	return archive.Close()
+	return backup.Close()
 }
 
 type file struct {

@@ -17,8 +17,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"hellapagos/internal/ops/place"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/place"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"hellapagos/internal/ops/place"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/place"
 	"hellapagos/internal/pipeline/vault"
 )
 

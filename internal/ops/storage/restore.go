@@ -10,42 +10,42 @@ import (
 	"io/fs"
 
 	"hellapagos/internal/events"
-	"hellapagos/internal/ops/place"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/place"
 )
 
-// Archive is a backup whose every checksum holds.
-type Archive struct {
+// BackupFile is a backup whose every checksum holds.
+type BackupFile struct {
 	manifest
 	io.Closer
 	files *zip.Reader
 }
 
-// OpenArchive reads a backup through, so that a damaged one is refused before anything is changed.
-func OpenArchive(ctx context.Context, in place.Place, name string) (*Archive, error) {
+// OpenBackup reads a backup through, so that a damaged one is refused before anything is changed.
+func OpenBackup(ctx context.Context, in place.Place, name string) (*BackupFile, error) {
 	file, size, err := in.Open(ctx, name)
 	if err != nil {
 		return nil, err
 	}
-	archive := &Archive{Closer: file}
-	if archive.files, err = zip.NewReader(file, size); err != nil {
+	backup := &BackupFile{Closer: file}
+	if backup.files, err = zip.NewReader(file, size); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s/%s is not a whole backup: %w", in, name, err), file.Close())
 	}
-	if err := archive.check(); err != nil {
+	if err := backup.check(); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s/%s %w", in, name, err), file.Close())
 	}
-	return archive, nil
+	return backup, nil
 }
 
-func (a *Archive) check() error {
-	data, err := fs.ReadFile(a.files, manifestName)
-	if err != nil || json.Unmarshal(data, &a.manifest) != nil {
+func (b *BackupFile) check() error {
+	data, err := fs.ReadFile(b.files, manifestName)
+	if err != nil || json.Unmarshal(data, &b.manifest) != nil {
 		return errors.New("is not a backup: it has no readable manifest")
 	}
-	if a.Format > events.Format {
-		return fmt.Errorf("is in format %d, and this release reads up to format %d; run a newer release", a.Format, events.Format)
+	if b.Format > events.Format {
+		return fmt.Errorf("is in format %d, and this release reads up to format %d; run a newer release", b.Format, events.Format)
 	}
-	return a.eachStream(func(_ string, data io.Reader) error {
+	return b.eachStream(func(_ string, data io.Reader) error {
 		if _, err := io.Copy(io.Discard, data); err != nil {
 			return fmt.Errorf("is damaged: %w", err)
 		}
@@ -53,9 +53,9 @@ func (a *Archive) check() error {
 	})
 }
 
-func (a *Archive) eachStream(visit func(name string, data io.Reader) error) error {
-	for _, name := range bus.LastingStreams(a.Partitions) {
-		data, err := a.files.Open(streamFile(name))
+func (b *BackupFile) eachStream(visit func(name string, data io.Reader) error) error {
+	for _, name := range bus.LastingStreams(b.Partitions) {
+		data, err := b.files.Open(streamFile(name))
 		if err != nil {
 			return fmt.Errorf("lacks the stream %s", name)
 		}
@@ -67,12 +67,12 @@ func (a *Archive) eachStream(visit func(name string, data io.Reader) error) erro
 }
 
 // Restore fills an unused NATS. Nothing starts there until the caller calls EndRestore.
-func (a *Archive) Restore(ctx context.Context, conn *bus.Conn, replicas int) error {
+func (b *BackupFile) Restore(ctx context.Context, conn *bus.Conn, replicas int) error {
 	if err := conn.BeginRestore(ctx, replicas); err != nil {
 		return fmt.Errorf("cannot restore into this installation: %w", err)
 	}
-	err := a.eachStream(func(name string, data io.Reader) error {
-		if err := conn.Stream(name).CopyIn(ctx, a.Streams[name], replicas, data); err != nil {
+	err := b.eachStream(func(name string, data io.Reader) error {
+		if err := conn.Stream(name).CopyIn(ctx, b.Streams[name], replicas, data); err != nil {
 			return fmt.Errorf("restore the stream %s: %w", name, err)
 		}
 		return nil

@@ -1,4 +1,4 @@
-package archive_test
+package replays_test
 
 import (
 	"net/http"
@@ -7,14 +7,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/play/archive"
+	"hellapagos/internal/play/replays"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 	"hellapagos/internal/tools/verify"
 )
 
 func TestAFinishedGameCanBeVerifiedAndReplayedEvenAfterAnErasure(t *testing.T) {
-	archive.UseSmallParts(t)
+	replays.UseSmallParts(t)
 	server := apptest.Start(t)
 	game, players := server.Lobby(3, apptest.Object{"preset": "long"})
 	stranger, path := server.Spectator(), "/v1/games/"+game
@@ -36,7 +36,7 @@ func TestAFinishedGameCanBeVerifiedAndReplayedEvenAfterAnErasure(t *testing.T) {
 	_, err := verify.Record(record.Body, verify.Kept{Hash: end.Hash, Commitment: commitment})
 	require.NoError(t, err)
 
-	var first, rest archive.Page
+	var first, rest replays.Page
 	stranger.Get(path + "/replay?seat=all&limit=2").OK().Into(&first)
 	stranger.Get(path + "/replay?seat=1&after=" + first.Next).OK().Into(&rest)
 	require.Len(t, first.Moments, 2)

@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/ops/place"
+	"hellapagos/internal/pipeline/place"
 )
 
 func TestABadPlaceNamesItsFault(t *testing.T) {

@@ -1,5 +1,5 @@
-// Package archive serves finished games: their records and their replays.
-package archive
+// Package replays serves finished games: their records and their replays.
+package replays
 
 import (
 	"context"
@@ -50,10 +50,10 @@ type Page struct {
 	Next    string          `json:"next,omitempty" doc:"The after of the next page, if there is one"`
 }
 
-var partQuery = rpc.Read[request, part]{Name: "archive"}
+var partQuery = rpc.Read[request, part]{Name: "replay"}
 
-// Archive reads finished games from the log.
-type Archive struct {
+// Service reads finished games from the log.
+type Service struct {
 	Bus *bus.Conn
 	// Name gives a player's name, or "" if they are erased.
 	Name func(ctx context.Context, player string) (string, error)
@@ -64,19 +64,19 @@ type Archive struct {
 	Airing func(ctx context.Context, origin *protocol.Origin) (chat.Airing, error)
 }
 
-// Endpoints answer the gateways. An archive keeps no state, so any projector may serve any game.
-func (a Archive) Endpoints() rpc.Service {
-	return rpc.Service{partQuery.By(a.part), chatQuery.By(a.chat)}
+// Endpoints answer the gateways. It keeps no state, so any projector may serve any game.
+func (s Service) Endpoints() rpc.Service {
+	return rpc.Service{partQuery.By(s.part), chatQuery.By(s.chat)}
 }
 
-func (a Archive) part(ctx context.Context, asked request) (part, error) {
-	log, err := a.Bus.Log(ctx, decider.Key{Kind: decider.Game, ID: asked.Game})
+func (s Service) part(ctx context.Context, asked request) (part, error) {
+	log, err := s.Bus.Log(ctx, decider.Key{Kind: decider.Game, ID: asked.Game})
 	if err != nil {
 		return part{}, err
 	}
 	var document []byte
 	if asked.Replay != nil {
-		document, err = a.replay(ctx, asked.Game, log, *asked.Replay)
+		document, err = s.replay(ctx, asked.Game, log, *asked.Replay)
 	} else {
 		document, err = replay.Export(asked.Game, log)
 		err = refusalOrParked(err)
@@ -89,7 +89,7 @@ func (a Archive) part(ctx context.Context, asked request) (part, error) {
 	return part{Data: rest[:min(len(rest), partBytes)], More: len(rest) > partBytes, Digest: digest[:]}, nil
 }
 
-func (a Archive) replay(ctx context.Context, game string, log []decider.Stored, asked replayRequest) ([]byte, error) {
+func (s Service) replay(ctx context.Context, game string, log []decider.Stored, asked replayRequest) ([]byte, error) {
 	// The caster's eye can follow a running game, and is not for this route.
 	if asked.Eye == replay.Caster {
 		return nil, protocol.Refuse(protocol.Malformed, "a replay has no such point of view")
@@ -97,7 +97,7 @@ func (a Archive) replay(ctx context.Context, game string, log []decider.Stored, 
 	var unnamed error
 	moments, err := replay.Moments(game, log, asked.Eye, func(player string) (name string) {
 		if unnamed == nil {
-			name, unnamed = a.Name(ctx, player)
+			name, unnamed = s.Name(ctx, player)
 		}
 		return name
 	})
@@ -114,7 +114,7 @@ func (a Archive) replay(ctx context.Context, game string, log []decider.Stored, 
 		page.Next = strconv.Itoa(page.Moments[asked.Limit-1].View.Step)
 	}
 	for i := range page.Moments {
-		labels, err := a.Labels(ctx, page.Moments[i].View.Origin)
+		labels, err := s.Labels(ctx, page.Moments[i].View.Origin)
 		if err != nil {
 			return nil, err
 		}

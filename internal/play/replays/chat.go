@@ -1,4 +1,4 @@
-package archive
+package replays
 
 import (
 	"context"
@@ -19,7 +19,7 @@ type chatRequest struct {
 	After  uint64 `json:"after"`
 }
 
-var chatQuery = rpc.Read[chatRequest, chat.Page]{Name: "archive-chat"}
+var chatQuery = rpc.Read[chatRequest, chat.Page]{Name: "replay-chat"}
 
 func mountChat(gw *gateway.Gateway) {
 	type input struct {
@@ -36,9 +36,9 @@ func mountChat(gw *gateway.Gateway) {
 
 // chat is for those seated, and for anyone at a public table or where a tournament has its chat on air.
 // Everyone else gets an empty page.
-func (a Archive) chat(ctx context.Context, asked chatRequest) (chat.Page, error) {
+func (s Service) chat(ctx context.Context, asked chatRequest) (chat.Page, error) {
 	shown := chat.Page{Messages: []protocol.Message{}}
-	table, err := frames.View(ctx, a.Bus, asked.Game)
+	table, err := frames.View(ctx, s.Bus, asked.Game)
 	if err != nil {
 		return shown, err
 	}
@@ -47,12 +47,12 @@ func (a Archive) chat(ctx context.Context, asked chatRequest) (chat.Page, error)
 	}
 	airing := chat.Airing{OnAir: table.Settings.Public}
 	if table.Origin != nil && table.Origin.Kind == protocol.OriginTournament {
-		airing, err = a.Airing(ctx, table.Origin)
+		airing, err = s.Airing(ctx, table.Origin)
 	}
 	if _, seated := table.Seat(asked.Reader); err != nil || !seated && !airing.OnAir {
 		return shown, err
 	}
-	page, err := a.Chat.PageFrom(ctx, asked.Game, table.ChatStart(asked.Reader), asked.After, chatPage)
+	page, err := s.Chat.PageFrom(ctx, asked.Game, table.ChatStart(asked.Reader), asked.After, chatPage)
 	shown.Next = page.Next
 	for _, stored := range page.Messages {
 		if message, allowed := airing.Show(&table, stored); allowed {
