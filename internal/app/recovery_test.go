@@ -63,6 +63,10 @@ func TestALostMachineComesBackAndRevivesNobody(t *testing.T) {
 	site.Moderate(sanction.Ban, clients["pardoned"])
 	stolenCode, removedCode := recoveryCode(robbed), recoveryCode(host)
 
+	stolenKey, _ := robbed.Key(protocol.ScopePlay)
+	revokedKey, revokedKeyID := host.Key(protocol.ScopeOrganise)
+	keptKey, _ := host.Key(protocol.ScopeRead)
+
 	plan := apptest.Swiss(1, 3)
 	plan["caster_delay"], plan["options"] = 60, object{"max_rounds": 1}
 	cup := host.Host(plan)
@@ -95,6 +99,7 @@ func TestALostMachineComesBackAndRevivesNobody(t *testing.T) {
 	robbed.Post("/v1/me/sign-out-others", nil).OK().Into(newDevice)
 	host.Do(http.MethodDelete, "/v1/me/sign-ins/recovery", nil).Expect(http.StatusNoContent)
 	require.NoError(t, site.Reports.Act(t.Context(), host.ID, moderation.Action{Type: sanction.Ban, Player: clients["banned"].ID, Reason: "Rude words"}))
+	host.Do(http.MethodDelete, "/v1/me/keys/"+revokedKeyID, nil).Expect(http.StatusNoContent)
 	site.Moderate(sanction.Unban, clients["pardoned"])
 	site.Moderate(sanction.Ban, entrants[0])
 	site.Moderate(sanction.Unban, entrants[0])
@@ -125,8 +130,10 @@ func TestALostMachineComesBackAndRevivesNobody(t *testing.T) {
 		site.Restart()
 
 		assert.Equal(t, "erased", reasonOf(clients["erased"].Get("/v1/me").Expect(http.StatusUnauthorized)))
-		robbed.Get("/v1/me").Refused(http.StatusUnauthorized, protocol.Unauthenticated)
-		for _, client := range []*apptest.Client{newDevice, clients["pardoned"], entrants[0]} {
+		for _, client := range []*apptest.Client{robbed, stolenKey, revokedKey} {
+			client.Get("/v1/me").Refused(http.StatusUnauthorized, protocol.Unauthenticated)
+		}
+		for _, client := range []*apptest.Client{newDevice, keptKey, clients["pardoned"], entrants[0]} {
 			client.Get("/v1/me").OK()
 		}
 		for _, client := range []*apptest.Client{clients["banned"], clients["offline"]} {

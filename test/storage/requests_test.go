@@ -105,6 +105,24 @@ var requests = map[string]func(site *apptest.Site, moderator *apptest.Client) at
 			return site.Spectator().Post("/v1/sign-in/recovery", apptest.Object{"code": old.Code}).Code() != ""
 		}}
 	},
+	"revoke a key": func(site *apptest.Site, _ *apptest.Client) attempt {
+		player := site.SignUp("Sara")
+		key, id := player.Key(protocol.ScopeRead)
+		return attempt{request: player.Request(http.MethodDelete, "/v1/me/keys/"+id, nil), subject: player.ID, happened: func() bool {
+			revoked := key.Get("/v1/me").Code() == protocol.Unauthenticated
+			assert.Equal(site.T, revoked, !contains(player.Get("/v1/me/keys"), id))
+			return revoked
+		}}
+	},
+	"set a qualifier": func(site *apptest.Site, host *apptest.Client) attempt {
+		final, qualifier := host.Host(apptest.Object{}), host.Host(apptest.Object{})
+		list := []protocol.Qualifier{{Tournament: qualifier.ID, Top: 2}}
+		return attempt{request: command(host, final, "set_qualifiers", "qualifiers", list), subject: final.ID, happened: func() bool {
+			linked := len(final.Overview().Qualifiers) == 1
+			assert.Equal(site.T, linked, len(qualifier.Overview().Feeds) == 1)
+			return linked
+		}}
+	},
 	"claim a seat": func(site *apptest.Site, _ *apptest.Client) attempt {
 		game, players := site.Lobby(3, apptest.Object{"timers": apptest.Object{"choose": 600}})
 		players[0].Send(game, apptest.Object{"type": "start"}).OK()

@@ -9,6 +9,8 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -21,7 +23,8 @@ import (
 var files embed.FS
 
 const introduction = "Everything that the pages do, a program can do. Bodies and replies are JSON. " +
-	"`POST /v1/players` gives a token, to be sent as `Authorization: Bearer TOKEN`. With no token, the caller is a spectator.\n" +
+	"`POST /v1/players` gives a token, to be sent as `Authorization: Bearer TOKEN`. With no token, the caller is a spectator. " +
+	"A key from `POST /v1/me/keys` stands in for a token, within its scopes.\n" +
 	"A list takes `limit` and `after`, and gives `next` while there is more. " +
 	"An error is `application/problem+json`, with a stable `code` and an English `detail`. Many have a `reason` and its `values`, for a page to word.\n" +
 	"The examples need `curl` and `jq`. Run the set-up first: it makes players, a game, a tournament and a season for them to use."
@@ -80,13 +83,14 @@ var readTopics = sync.OnceValues(func() ([]topic, error) {
 	return topics, nil
 })
 
-// Describe completes the document of a gateway that has all of its routes.
-func Describe(document *huma.OpenAPI) error {
+// Describe completes the document of a gateway that has all of its routes. scopesOf gives those that open a route to a key.
+func Describe(document *huma.OpenAPI, scopesOf func(route string) []protocol.Scope) error {
 	topics, err := readTopics()
 	if err != nil {
 		return err
 	}
 	document.Info.Description, document.Info.Extensions = introduction, map[string]any{"x-set-up": setUp}
+	addEnums(document.Components.Schemas)
 	operations := operationsOf(document)
 	for _, topic := range topics {
 		document.Tags = append(document.Tags, &huma.Tag{Name: topic.Name, Description: topic.Description})
@@ -100,12 +104,30 @@ func Describe(document *huma.OpenAPI) error {
 				operation.Extensions["x-messages"] = entry.Messages
 			}
 			addErrors(operation, entry.Errors)
+			addScopes(operation, scopesOf(id))
 			if err := addExample(operation); err != nil {
 				return fmt.Errorf("the example of %s: %w", id, err)
 			}
 		}
 	}
 	return nil
+}
+
+func addScopes(operation *huma.Operation, scopes []protocol.Scope) {
+	needsToken := len(operation.Security) == 1
+	switch {
+	case slices.Contains(scopes, protocol.ScopeRead):
+		operation.Extensions["x-scopes"] = protocol.Scopes
+	case len(scopes) > 0:
+		operation.Extensions["x-scopes"] = scopes
+		var quoted []string
+		for _, scope := range scopes {
+			quoted = append(quoted, fmt.Sprintf("`%s`", scope))
+		}
+		operation.Description += " A key needs the scope " + strings.Join(quoted, " or ") + "."
+	case needsToken:
+		operation.Description += " No key may do this."
+	}
 }
 
 func operationsOf(document *huma.OpenAPI) map[string]*huma.Operation {

@@ -123,7 +123,8 @@ func (d document) validate(body shape) error {
 
 func TestEveryOperationIsDescribedAndItsExampleFits(t *testing.T) {
 	var served document
-	require.NoError(t, json.Unmarshal(apptest.Start(t).Spectator().Get("/openapi.json").OK().Body, &served))
+	site := apptest.Start(t)
+	require.NoError(t, json.Unmarshal(site.Spectator().Get("/openapi.json").OK().Body, &served))
 	assert.Empty(t, served.faults())
 
 	operations := 0
@@ -132,6 +133,26 @@ func TestEveryOperationIsDescribedAndItsExampleFits(t *testing.T) {
 	}
 	examples, _ := filepath.Glob("examples/*.json")
 	assert.Len(t, examples, operations, "an example for each operation, and no other")
+
+	t.Run("real replies fit their enums", func(t *testing.T) {
+		fits := func(schema string, reply apptest.Response) error {
+			body := shape{Schema: map[string]any{"$ref": "#/components/schemas/" + schema}}
+			reply.OK().Into(&body.Example)
+			return served.validate(body)
+		}
+		game, players := site.Lobby(3, apptest.Object{"options": apptest.Object{"max_rounds": 1}})
+		host, path := players[0], "/v1/games/"+game
+		assert.NoError(t, fits("View", host.Get(path)))
+		host.Send(game, apptest.Object{"type": "start"}).OK()
+		assert.NoError(t, fits("View", host.Get(path)))
+		site.Finish(game, players...)
+		over := host.Get(path)
+		assert.NoError(t, fits("View", over))
+		assert.NoError(t, fits("Tournament", host.Host(apptest.Object{}).Get("")))
+
+		over.Body = []byte(strings.Replace(string(over.Body), `"phase":"over"`, `"phase":"asleep"`, 1))
+		assert.ErrorContains(t, fits("View", over), "must be one of")
+	})
 
 	t.Run("the checks can fail", func(t *testing.T) {
 		served.Paths["/v1/time"]["get"].Description = ""

@@ -111,7 +111,10 @@ func Add(p *app.Process, listener net.Listener, flags HTTPFlags) error {
 	moderation.Mount(role)
 	history.Mount(role)
 	mountSite(role, flags)
-	if err := apidoc.Describe(role.Document()); err != nil {
+	if err := role.AdmitKeys(keyAccess); err != nil {
+		return err
+	}
+	if err := apidoc.Describe(role.Document(), role.ScopesOf); err != nil {
 		return err
 	}
 

@@ -56,6 +56,8 @@ func (r restorer) apply(ctx context.Context, entry Entry) error {
 	switch e := event.(type) {
 	case *sanction.SignedOut:
 		return r.players.EndTokens(ctx, entry.Log.ID, e, entry.At)
+	case *sanction.KeyRevoked:
+		return r.players.RemoveKey(ctx, entry.Log.ID, e.Key)
 	case *sanction.SignInRemoved:
 		return r.signIns.Shred(ctx, entry.Log.ID, e.Added)
 	case *sanction.CasterLinkRevoked:

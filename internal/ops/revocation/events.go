@@ -25,6 +25,7 @@ var allListed = []listed{
 	list(decider.Moderation, func(line *sanction.Acted) bool { return line.Report == "" }),
 	list[sanction.Erased](decider.Moderation, nil),
 	list[sanction.SignedOut](decider.Moderation, nil),
+	list[sanction.KeyRevoked](decider.Moderation, nil),
 	list[sanction.SignInRemoved](decider.Moderation, nil),
 	list[sanction.CasterLinkRevoked](decider.Moderation, nil),
 	list[rules.LinkReissued](decider.Tournament, nil),

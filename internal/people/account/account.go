@@ -32,6 +32,8 @@ type Standing struct {
 	Notices int `json:"notices,omitempty"`
 	// SignIns names the kinds of sign-in that are stored for the player, such as a recovery code.
 	SignIns []string `json:"sign_ins,omitempty"`
+	// Keys are those of the player's programs. A sign-out ends them with the tokens.
+	Keys []StoredKey `json:"keys,omitempty"`
 	// SealedName replaces the name that the player signed up with. It is under their own key, so
 	// erasure also reaches the copies that earlier names have left on disk.
 	SealedName []byte `json:"sealed_name,omitempty"`

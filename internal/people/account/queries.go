@@ -39,6 +39,7 @@ func (d *Directory) Endpoints() rpc.Service {
 	return rpc.Service{
 		registerQuery.By(d.Register), programQuery.By(d.registerProgram), accountQuery.By(d.Account), revokeQuery.By(d.revoke),
 		transferQuery.By(d.offerTransfer), claimQuery.By(d.claimTransfer), renameQuery.By(d.rename),
+		addKeyQuery.By(d.addKey), revokeKeyQuery.By(d.revokeKey), keysQuery.By(d.Keys),
 		eraseQuery.By(func(ctx context.Context, id string) (struct{}, error) { return struct{}{}, d.Erase(ctx, id) }),
 	}
 }

@@ -2,10 +2,12 @@ package account
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"hellapagos/internal/people/sanction"
 	"hellapagos/internal/people/token"
+	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/pipeline/vault"
@@ -57,6 +59,8 @@ func (d *Directory) EndTokens(ctx context.Context, player string, out *sanction.
 	_, err := d.amend(ctx, player, func(standing *Standing) error {
 		if standing.Generation < out.Generation {
 			standing.Generation, standing.RevokedBy, standing.RevokedAt = out.Generation, out.Request, at.UTC()
+			// Whoever had stolen a token may have made a key with it.
+			standing.Keys = nil
 		}
 		return nil
 	})
@@ -66,9 +70,12 @@ func (d *Directory) EndTokens(ctx context.Context, player string, out *sanction.
 	return err
 }
 
-// SignOutOthers revokes all of a player's tokens and transfer codes, and gives a new token. If the
+// SignOutOthers revokes all of a player's tokens, keys and transfer codes, and gives a new token. If the
 // reply is lost, the same token and key get another.
 func (g *Gate) SignOutOthers(ctx context.Context, signed, idempotencyKey string) (Identity, error) {
+	if strings.HasPrefix(signed, keyPrefix) {
+		return Identity{}, gateway.ErrNotForKeys
+	}
 	claims, err := g.ring.Verify(signed)
 	if err != nil {
 		return Identity{}, err

@@ -3,6 +3,7 @@ package account
 import (
 	"context"
 	"net/http"
+	"strings"
 
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/pipeline/gateway"
@@ -57,18 +58,32 @@ type identityReply = gateway.Reply[Identity]
 
 // Mount makes the gate the gateway's authenticator, and adds the routes of guests.
 func (g *Gate) Mount(gw *gateway.Gateway) {
-	gw.Authenticate = func(ctx context.Context, signed string) (gateway.Caller, error) {
-		account, err := g.Admit(ctx, signed)
-		return gateway.Caller{ID: account.ID, Name: account.Name, Generation: account.Generation, Salt: account.Salt}, err
-	}
-	gw.Recheck = func(ctx context.Context, caller gateway.Caller) error {
-		return g.Recheck(ctx, accountOf(caller))
-	}
+	gw.Authenticate, gw.Recheck = g.authenticate, g.recheckCaller
+	g.mountKeys(gw)
 	g.mountGuests(gw)
 	g.mountTokens(gw)
 	g.mountTransfers(gw)
 	g.mountRename(gw)
 	g.mountCookie(gw)
+}
+
+func (g *Gate) authenticate(ctx context.Context, token string) (_ gateway.Caller, err error) {
+	var account Account
+	var key *gateway.Key
+	if strings.HasPrefix(token, keyPrefix) {
+		account, key, err = g.admitKey(ctx, token)
+	} else {
+		account, err = g.Admit(ctx, token)
+	}
+	return gateway.Caller{ID: account.ID, Name: account.Name, Generation: account.Generation, Salt: account.Salt, Key: key}, err
+}
+
+func (g *Gate) recheckCaller(ctx context.Context, caller gateway.Caller) error {
+	if caller.Key == nil {
+		return g.Recheck(ctx, accountOf(caller))
+	}
+	_, _, err := g.keyHolder(ctx, caller.ID, func(standing Standing) int { return standing.keyByID(caller.Key.ID) })
+	return err
 }
 
 // accountOf takes the generation from the caller's own token, so that a request which races a
@@ -120,7 +135,7 @@ func (g *Gate) mountTokens(gw *gateway.Gateway) {
 	})
 	gateway.Handle(gw, gateway.Route{
 		Name: "sign-out-others", Method: http.MethodPost, Path: "/v1/me/sign-out-others", SignedIn: true, AnyToken: true,
-		Summary: "Revoke all of the caller's tokens, and get a new one",
+		Summary: "Revoke all of the caller's tokens and keys, and get a new token",
 	}, func(ctx context.Context, caller gateway.Caller, in *signOut) (*identityReply, error) {
 		if err := signOuts.Allow(caller.Address); err != nil {
 			return nil, err

@@ -39,7 +39,7 @@ func (d *Directory) Reason(ctx context.Context, player, key string) (reason stri
 	return reason, err
 }
 
-// Handlers tell every process of a change in a moderation log, end tokens, and remove an erased player's name and key.
+// Handlers tell every process of a change in a moderation log, end tokens and keys, and remove an erased player's name and key.
 func (d *Directory) Handlers() []reactor.Handler {
 	return []reactor.Handler{
 		reactor.When("announce", func(line *sanction.Acted) bool { return line.On == sanction.Player }, announce[*sanction.Acted](d)),
@@ -47,6 +47,9 @@ func (d *Directory) Handlers() []reactor.Handler {
 		reactor.On("announce", announce[*sanction.Erased](d)),
 		reactor.On("sign-out", func(ctx context.Context, cause reactor.Cause[*sanction.SignedOut]) error {
 			return d.EndTokens(ctx, cause.ID, cause.Event, cause.At)
+		}),
+		reactor.On("revoke-key", func(ctx context.Context, cause reactor.Cause[*sanction.KeyRevoked]) error {
+			return d.RemoveKey(ctx, cause.ID, cause.Event.Key)
 		}),
 		OnErasure("account", func(ctx context.Context, id string) error {
 			return errors.Join(d.people.Shred(ctx, id), d.accounts.Put(ctx, id, []byte("{}"), 0), sanction.Reasons(d.conn).ShredAll(ctx, id+".*"))

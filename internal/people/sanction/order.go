@@ -22,6 +22,7 @@ type Order struct {
 	Erase            bool               `json:"erase,omitempty"`
 	RemoveSignIn     *SignInRemoved     `json:"remove_sign_in,omitempty"`
 	SignOut          *SignedOut         `json:"sign_out,omitempty"`
+	RevokeKey        *KeyRevoked        `json:"revoke_key,omitempty"`
 	RevokeCasterLink *CasterLinkRevoked `json:"revoke_caster_link,omitempty"`
 }
 
@@ -45,6 +46,8 @@ func (s *State) Decide(command decider.Command) ([]events.Event, error) {
 		return []events.Event{order.RemoveSignIn}, nil
 	case order.SignOut != nil:
 		return []events.Event{order.SignOut}, nil
+	case order.RevokeKey != nil:
+		return []events.Event{order.RevokeKey}, nil
 	case order.RevokeCasterLink != nil:
 		return []events.Event{order.RevokeCasterLink}, nil
 	}

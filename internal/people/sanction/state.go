@@ -14,7 +14,7 @@ import (
 // Kind is how the pipeline runs moderation logs.
 var Kind = decider.Kind{
 	Name:   decider.Moderation,
-	Events: events.NewCatalog(&Acted{}, &BanEnded{}, &Erased{}, &SignInRemoved{}, &SignedOut{}, &CasterLinkRevoked{}),
+	Events: events.NewCatalog(&Acted{}, &BanEnded{}, &Erased{}, &SignInRemoved{}, &SignedOut{}, &KeyRevoked{}, &CasterLinkRevoked{}),
 	New:    func(string) decider.State { return &State{} },
 }
 
@@ -132,6 +132,11 @@ type SignedOut struct {
 	Request string `json:"request"`
 }
 
+// KeyRevoked ends one of the keys of a player's programs.
+type KeyRevoked struct {
+	Key string `json:"key"`
+}
+
 // CasterLinkRevoked ends one of a tournament's links to its caster's feed.
 type CasterLinkRevoked struct {
 	Number int `json:"number"`
@@ -139,6 +144,7 @@ type CasterLinkRevoked struct {
 
 func (*SignedOut) EventType() string         { return "signed_out" }
 func (*CasterLinkRevoked) EventType() string { return "caster_link_revoked" }
+func (*KeyRevoked) EventType() string        { return "key_revoked" }
 func (*Acted) EventType() string             { return "acted" }
 func (*BanEnded) EventType() string          { return "ban_ended" }
 func (*Erased) EventType() string            { return "erased" }

@@ -16,6 +16,8 @@ type Caller struct {
 	Name string
 	// Generation is that of the caller's token.
 	Generation int
+	// Key is nil for a player's own token.
+	Key *Key
 	// Salt is a secret of the player's, which no client sees.
 	Salt string
 	// Address is the client's IPv4 address or IPv6 network, for rate limits. The gateway sets it.

@@ -72,7 +72,10 @@ type Gateway struct {
 	routes map[string]Route
 	inputs map[string]input
 	topics map[string]OpenFeed
-	load   load
+	// scopes goes by the routes' names.
+	scopes    map[string][]protocol.Scope
+	keyTopics []string
+	load      load
 	// guarded is the mux, behind the checks that hold for every route.
 	guarded   http.Handler
 	nameEpoch atomic.Uint64
@@ -218,7 +221,10 @@ func (g *Gateway) admit(r *http.Request, route Route) (Caller, error) {
 		return Caller{}, err
 	}
 	caller.Address, caller.behindUnnamedProxy = address, stranger.behindUnnamedProxy
-	return caller, g.players.Allow(caller.ID)
+	if err := g.players.Allow(caller.ID); err != nil {
+		return Caller{}, err
+	}
+	return g.withinScope(caller, route)
 }
 
 // Disconnect ends a player's streams, whose token may no longer be good, and starts a new NameEpoch.

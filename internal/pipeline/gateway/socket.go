@@ -180,7 +180,7 @@ var errLargeFrame = protocol.Refuse(protocol.TooLarge, "a frame holds at most %d
 // command passes a command to the topic's feed, and answers it.
 func (s *socket) command(topic string, body []byte) {
 	answer, commander := socketAnswer{Type: "ack", Topic: topic}, s.commander(topic)
-	err := s.allow()
+	err := cmp.Or(s.allow(), s.caller.Require(protocol.ScopePlay))
 	switch {
 	case err != nil:
 	case len(body) > MaxBodyBytes:

@@ -26,7 +26,9 @@ const (
 )
 
 // AddTopic lets a page follow "KIND/KEY", or just "KIND", over its one connection. It is called before Serve.
-func (g *Gateway) AddTopic(kind string, open OpenFeed) { g.topics[kind] = open }
+func (g *Gateway) AddTopic(kind string, open OpenFeed) {
+	g.topics[kind] = g.topicWithinScope(kind, open)
+}
 
 func (g *Gateway) mountTopics() {
 	g.HandleRaw(Raw{Route: Route{

@@ -68,6 +68,7 @@ type Player struct {
 	FirstName   string          `json:"first_name" doc:"The name that they signed up with"`
 	Created     time.Time       `json:"created,omitzero" doc:"To the hour"`
 	SignIns     []signin.Method `json:"sign_ins"`
+	Keys        []protocol.Key  `json:"keys,omitempty"`
 	Moderator   bool            `json:"moderator,omitempty"`
 	NameHidden  bool            `json:"name_hidden,omitempty"`
 	Banned      bool            `json:"banned,omitempty"`
@@ -115,10 +116,11 @@ func (s Service) player(ctx context.Context, id string) (Player, error) {
 	found, unread := s.Players.Existing(ctx, id)
 	first, unnamed := s.Players.FirstName(ctx, id)
 	methods, unlisted := s.SignIns.List(ctx, id)
+	keys, unopened := s.Players.Keys(ctx, id)
 	return Player{
-		ID: id, Name: found.Name, FirstName: first, Created: found.Created, SignIns: methods, Moderator: found.Moderator,
+		ID: id, Name: found.Name, FirstName: first, Created: found.Created, SignIns: methods, Keys: keys, Moderator: found.Moderator,
 		NameHidden: found.NameHidden, Banned: found.IsBanned(), BannedUntil: found.BannedUntil, BanReason: found.BanReason,
-	}, errors.Join(unread, unnamed, unlisted)
+	}, errors.Join(unread, unnamed, unlisted, unopened)
 }
 
 func (s Service) lines(ctx context.Context, asked linesQuestion) ([]protocol.Message, error) {

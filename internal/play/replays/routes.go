@@ -89,6 +89,11 @@ func number(query url.Values, name string) (int, error) {
 	return value, nil
 }
 
+// Record gives a finished game's record, as NDJSON.
+func Record(ctx context.Context, conn *bus.Conn, game string) ([]byte, error) {
+	return fetch(ctx, conn, request{Game: game})
+}
+
 func fetch(ctx context.Context, conn *bus.Conn, asked request) ([]byte, error) {
 	var document, digest []byte
 	for {

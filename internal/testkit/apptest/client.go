@@ -144,3 +144,11 @@ func (r Response) Version() int {
 	r.OK().Into(&stored)
 	return stored.Version
 }
+
+// Key makes a key with the scopes, and gives the client that holds it, and its ID.
+func (c *Client) Key(scopes ...protocol.Scope) (holder *Client, id string) {
+	c.site.T.Helper()
+	var key struct{ ID, Token string }
+	c.Post("/v1/me/keys", Object{"name": "My program", "scopes": scopes}).Expect(http.StatusCreated).Into(&key)
+	return &Client{c.site, c.ID, c.Name, key.Token}, key.ID
+}

@@ -55,7 +55,7 @@ func (a *api) calendar(w http.ResponseWriter, r *http.Request, _ gateway.Caller)
 	// A calendar takes the file with the higher number for the newer one.
 	event.SetSequence(shown.Version)
 	event.SetStartAt(*start)
-	event.SetEndAt(start.Add(likelyLength(shown.TournamentPlan)))
+	event.SetEndAt(start.Add(likelyLength(shown.TournamentPlan, *start)))
 	event.SetSummary(shown.Name)
 	event.SetDescription(strings.TrimSpace(shown.Description + "\n\n" + link))
 	event.SetURL(link)
@@ -67,9 +67,12 @@ func (a *api) calendar(w http.ResponseWriter, r *http.Request, _ gateway.Caller)
 	return nil
 }
 
-func likelyLength(plan protocol.TournamentPlan) (length time.Duration) {
+func likelyLength(plan protocol.TournamentPlan, start time.Time) (length time.Duration) {
 	round := usualRound + time.Duration(plan.BreakSeconds)*time.Second
 	for _, stage := range plan.Stages {
+		if stage.StartsAt != nil {
+			length = max(length, stage.StartsAt.Sub(start))
+		}
 		switch stage.Format {
 		case protocol.FormatSwiss:
 			length += time.Duration(stage.Rounds) * round

@@ -67,6 +67,7 @@ func Mount(gw *gateway.Gateway, publicURL string, hasProvider bool) {
 	gateway.Handle(gw, post("recover-tournament", one+"/recover", "Become the owner, with the recovery code"), forward(a, commands.Recover))
 	a.mountReads(gw)
 	a.mountStandings(gw)
+	a.mountRecords(gw)
 	a.mountRoster(gw)
 	a.mountChat(gw)
 	a.mountCalendar(gw)
@@ -125,6 +126,9 @@ type Stored struct {
 }
 
 func (a *api) command(ctx context.Context, caller gateway.Caller, in *change[protocol.TournamentCommand]) (*gateway.Reply[Stored], error) {
+	if err := caller.Require(scopeOf(in.Body)); err != nil {
+		return nil, err
+	}
 	// One small request can ask for much memory and many games.
 	if count := *cmp.Or(in.Body.Count, new(1)); in.Body.Type == protocol.DoAddBots && count <= rules.MaxEntrants {
 		if err := a.bots.AllowMany(caller.Address, max(count, 1)); err != nil {
@@ -141,6 +145,17 @@ func (a *api) command(ctx context.Context, caller gateway.Caller, in *change[pro
 		}
 	}
 	return a.commandInBudget(ctx, caller, in)
+}
+
+// scopeOf is what a key needs to send a command.
+func scopeOf(command protocol.TournamentCommand) protocol.Scope {
+	switch declared, err := rules.CommandOf(command); {
+	case err != nil:
+		return protocol.ScopeRead // The service refuses it, whatever the key.
+	case declared.By == rules.Player:
+		return protocol.ScopePlay
+	}
+	return protocol.ScopeOrganise
 }
 
 // forward makes a handler that passes its body to the service.

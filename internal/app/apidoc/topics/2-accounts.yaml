@@ -14,6 +14,20 @@ operations:
     description: Each player and each network may cause a share of the server's free storage to be filled. Over it, the caller's new tables are refused, and the tables of bots in their tournaments wait.
   export-me:
     description: The caller's account, rating and games, with their own chat at each. A game's moves are in its record.
+  create-key:
+    description: >-
+      The `token` is shown this once, and is sent like a player's own. Every key reads what the player may see. The scope `play` makes moves and enters
+      tournaments, and `organise` runs them. A key lasts until it is revoked, or the player signs their other devices out.
+    errors:
+      bad_name: The name is blank, is over 100 characters, or holds characters that can't be seen.
+      bad_option: There is no scope, or an unknown one.
+      conflict: The caller has 20 keys.
+  list-keys:
+    description: The caller's keys, oldest first, without their tokens.
+  revoke-key:
+    description: The key stops working at once, and its streams end. A restored backup does not bring it back.
+    errors:
+      not_found: The caller has no such key.
   list-sign-ins:
     description: The caller's passkeys, provider's accounts and recovery code, oldest first, without their secrets.
   remove-sign-in:

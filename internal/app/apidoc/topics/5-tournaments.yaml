@@ -72,6 +72,11 @@ operations:
   export-standings-ndjson:
     description: All of one version of the standings, with the fields of a page's rows.
     errors: *noTournament
+  export-records:
+    description: >-
+      One line for each game that has ended, in the order of seating. Its `record` has the lines of that game's own record.
+      The reply is streamed, and is broken off if a record cannot be read.
+    errors: *noTournament
   list-tournament-tables:
     description: The tables of a `round`, those of an `entrant`, or with `open=true` those that hold up the round.
     errors: *noTournament
