@@ -221,6 +221,7 @@ type TournamentSummary struct {
 	Official  bool             `json:"official,omitempty"`
 	TakenDown bool             `json:"taken_down,omitempty"`
 	Invited   bool             `json:"invited,omitempty" doc:"In the caller's own list: they are invited, and have yet to answer"`
+	Organiser bool             `json:"organiser,omitempty" doc:"In the caller's own list: they run it"`
 	StartsAt  *time.Time       `json:"starts_at,omitempty"`
 	Created   time.Time        `json:"created"`
 }

@@ -208,7 +208,7 @@ test('an organiser sees who is not ready, hides a team and reissues a link, and 
   await cup.send({ type: 'add_bots', count: 2 });
   await press(desk, en['tour.do.start']);
   await sees(desk, 'Not checked in, so not seated (1): \u2068Omid');
-  await sees(desk, 'Link not opened, so not seated (1): \u2068Lena');
+  await sees(desk, 'Invited and not yet in, so not seated (1): \u2068Lena');
   await inspect(desk, 'start');
   await press(desk.getByRole('dialog'), en['tour.do.start']);
   await atStep(page, 1);

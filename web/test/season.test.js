@@ -133,7 +133,7 @@ test('an organiser maps an odd file, runs an event, copies it, and sees the seas
 
   await press(host, 'Run it again');
   assert.match(await host.getByLabel('Start time').inputValue(), /-04-01T19:00$/);
-  await host.getByLabel('Repeat every week').check();
+  await host.getByLabel('Repeat').selectOption('week');
   await inspect(host, 'copy', {});
   await press(host, 'Create the tournament');
   await keepRecoveryCode(host);
@@ -143,7 +143,7 @@ test('an organiser maps an odd file, runs an event, copies it, and sees the seas
   await host.getByText('Imported: 3 new').waitFor();
   await claim(idOf(host), owner, players);
   await run(host, owner, [2]);
-  await host.getByRole('link', { name: 'The next week’s event' }).waitFor();
+  await host.getByRole('link', { name: 'The next event' }).waitFor();
 
   await follow(host, 'Season: Spring');
   const rows = () => host.locator('tbody tr').evaluateAll((all) => all.map((row) => row.innerText.split('\t')));

@@ -21,6 +21,7 @@ declare namespace Wire {
 
   type Player = Schemas['PlayerIdentity'];
   type Remembered = Schemas['PlayerRemembered'];
+  type Key = Schemas['Key'];
   type Method = Schemas['SigninMethod'];
   type OwnGame = Schemas['MygamesGame'];
   type Person = Schemas['Person'];
@@ -32,6 +33,10 @@ declare namespace Wire {
   /** The server fills in what a plan leaves out. */
   type Tournament = Schemas['Tournament'] & Required<Pick<Schemas['Tournament'], 'stages' | 'entry'>>;
   type TournamentSummary = Schemas['TournamentSummary'];
+  type Qualifier = Schemas['Qualifier'];
+  type Championship = Schemas['Championship'];
+  type QualifierPlaces = Schemas['QualifierPlaces'];
+  type Qualified = Schemas['Qualified'];
   type Stage = Schemas['Stage'];
   type TableRules = Pick<Stage, 'table_size' | 'preset' | 'options' | 'record' | 'timers'>;
   type Standing = Schemas['Standing'];

@@ -69,6 +69,8 @@ func TestChampionships(t *testing.T) {
 		awaitHolders(1, 2)
 		assert.Equal(t, topOf(2, final), qualifier.Overview().Feeds)
 		assert.True(t, ownList(at(1))[final.ID].Invited)
+		assert.True(t, ownList(host)[qualifier.ID].Organiser)
+		assert.False(t, ownList(at(1))[qualifier.ID].Organiser)
 		final.As(at(1)).Send("join").OK()
 		assert.False(t, ownList(at(1))[final.ID].Invited)
 

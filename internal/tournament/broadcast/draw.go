@@ -152,6 +152,9 @@ func (t *timeline) progress() Channel {
 	if s.Status == protocol.TournamentRunning && !s.Playing && !s.Short && !s.Until.IsZero() {
 		channel.NextRoundAt = new(s.Until)
 	}
+	if start := s.StageStart(); s.Status == protocol.TournamentRunning && start.After(s.Until) && start.After(s.Touched) {
+		channel.NextRoundAt = &start
+	}
 	lines := t.board.Lines
 	for _, line := range lines[:min(len(lines), standingsShown)] {
 		channel.Standings = append(channel.Standings, t.standing(line.Entrant))

@@ -28,7 +28,7 @@ type Channel struct {
 	StartsAt     *time.Time           `json:"starts_at,omitempty"`
 	Format       protocol.StageFormat `json:"format,omitempty" doc:"Of the stage that the round is in"`
 	Round        int                  `json:"round"`
-	NextRoundAt  *time.Time           `json:"next_round_at,omitempty" doc:"During a break"`
+	NextRoundAt  *time.Time           `json:"next_round_at,omitempty" doc:"During a break, or a wait for a stage's start time"`
 	Entrants     int                  `json:"entrants"`
 	ChatOnAir    bool                 `json:"chat_on_air,omitempty" doc:"This stream has talk events"`
 	Tables       int                  `json:"tables" doc:"In this round"`

@@ -27,7 +27,7 @@ func Index(words *texts.Store) projector.Index {
 				listed INTEGER, season TEXT, phase INTEGER, start INTEGER, age INTEGER, line TEXT);
 			CREATE INDEX tournaments_listed ON tournaments (part, listed, phase, age);
 			CREATE INDEX tournaments_by_season ON tournaments (season) WHERE season != '';
-			CREATE TABLE members (player TEXT, id TEXT, part INTEGER, current INTEGER, invited INTEGER, PRIMARY KEY (player, id)) WITHOUT ROWID;`},
+			CREATE TABLE members (player TEXT, id TEXT, part INTEGER, current INTEGER, invited INTEGER, organiser INTEGER, PRIMARY KEY (player, id)) WITHOUT ROWID;`},
 		Tables:  []string{"tournaments", "members"},
 		Add:     add,
 		Queries: func(rows projector.Rows) rpc.Service { return queries{rows, words}.endpoints() },
@@ -88,13 +88,14 @@ type change struct {
 }
 
 // member is a player's part in a tournament.
-type member struct{ current, invited bool }
+type member struct{ current, invited, organiser bool }
 
 // memberOf takes a tournament off the list of someone who declined it, or who lost their place.
 func memberOf(state *rules.State, player string) member {
 	e := state.Entrant(state.NumberOf(player))
 	entered := e != nil && e.Out != protocol.EntrantReplaced && (!e.Invited || e.Out == "")
-	return member{current: entered || state.IsOrganiser(player), invited: entered && e.Invited}
+	organiser := state.IsOrganiser(player)
+	return member{current: entered || organiser, invited: entered && e.Invited, organiser: organiser}
 }
 
 func add(ctx context.Context, rows projector.Rows, records []projector.Record) (func(*projection.Tx) error, error) {
@@ -133,7 +134,7 @@ func add(ctx context.Context, rows projector.Rows, records []projector.Record) (
 	}
 	return func(tx *projection.Tx) (err error) {
 		for _, id := range parked {
-			err = cmp.Or(err, tx.Exec(`REPLACE INTO members VALUES (?, ?, ?, FALSE, FALSE)`, anyone, id, rows.Number))
+			err = cmp.Or(err, tx.Exec(`REPLACE INTO members VALUES (?, ?, ?, FALSE, FALSE, FALSE)`, anyone, id, rows.Number))
 		}
 		for _, c := range changed {
 			err = cmp.Or(err, c.write(tx, rows.Number))
@@ -194,7 +195,7 @@ func (c *change) write(tx *projection.Tx, partition int) error {
 	err := tx.Exec(`REPLACE INTO tournaments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		id, partition, c.firstSeen, c.listed, c.season, c.line.Phase, c.line.Start, c.line.Age, string(line))
 	for player, part := range c.members {
-		err = cmp.Or(err, tx.Exec(`REPLACE INTO members VALUES (?, ?, ?, ?, ?)`, player, id, partition, part.current, part.invited))
+		err = cmp.Or(err, tx.Exec(`REPLACE INTO members VALUES (?, ?, ?, ?, ?, ?)`, player, id, partition, part.current, part.invited, part.organiser))
 	}
 	return err
 }

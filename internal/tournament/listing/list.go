@@ -91,7 +91,7 @@ func (x queries) lines(ctx context.Context, q Question) (lines []Line, err error
 	from := `FROM tournaments WHERE part = ?1 AND listed = 1 AND ?2 = ''`
 	line := `line`
 	if q.By != "" {
-		line = `iif(invited, json_set(line, '$.summary.invited', json('true')), line)`
+		line = `json_set(line, '$.summary.organiser', json(iif(organiser, 'true', 'false')), '$.summary.invited', json(iif(invited, 'true', 'false')))`
 		from = `FROM members CROSS JOIN tournaments USING (id) WHERE members.part = ?1 AND player = ?2 AND current`
 	}
 	before := math.MaxInt64
@@ -106,7 +106,7 @@ func (x queries) lines(ctx context.Context, q Question) (lines []Line, err error
 	if err != nil || q.Upcoming {
 		return slices.DeleteFunc(lines, func(line Line) bool { return line.Phase == overdue }), err
 	}
-	over, err := projector.Select[Line](ctx, x.Rows, `SELECT line `+from+` AND phase = ?3 AND age < ?4 ORDER BY age DESC LIMIT ?5`, q.By, ended, before, q.Limit+1)
+	over, err := projector.Select[Line](ctx, x.Rows, `SELECT `+line+` `+from+` AND phase = ?3 AND age < ?4 ORDER BY age DESC LIMIT ?5`, q.By, ended, before, q.Limit+1)
 	return append(lines, over...), err
 }
 
@@ -127,6 +127,7 @@ func (x queries) page(ctx context.Context, q Question) (protocol.TournamentList,
 		}
 	}
 	for i := 0; i < len(lines) && err == nil; i++ {
+		lines[i].Summary.Invited = lines[i].Summary.Invited && lines[i].Phase != ended
 		lines[i].Summary.Name, err = x.words.Load(ctx, lines[i].Name)
 		page.Tournaments = append(page.Tournaments, lines[i].Summary)
 	}

@@ -144,3 +144,43 @@ func TestBadQualifiersAndStagesNameTheirCause(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, 7, completed.TableSize, "a final seats all who qualify")
 }
+
+func TestWhateverHappensNoPlaceIsOverfilledOrLeftForALesserPlayer(t *testing.T) {
+	e := newFinal(t)
+	rankings := map[string][]string{}
+	for step := 1; step <= 400; step++ {
+		someone := player(e.luck.IntN(40))
+		switch e.luck.IntN(8) {
+		case 0, 1, 2:
+			qualifier, players := []string{"east", "west"}[e.luck.IntN(2)], []string{}
+			for _, number := range e.luck.Perm(40)[:12] {
+				players = append(players, player(number))
+			}
+			rankings[qualifier] = players
+			e.rank(qualifier, step, players...)
+		case 3, 4:
+			e.try(someone, join)
+		case 5:
+			e.try(someone, withdraw)
+		case 6:
+			e.moderate(rules.Moderated{Player: someone, AsOf: step, Banned: e.luck.IntN(2) == 0})
+		case 7:
+			e.try(owner, command{Type: protocol.DoReinstate, Entrant: e.NumberOf(someone)})
+		}
+		for qualifier, players := range rankings {
+			held := 0
+			for _, player := range players {
+				entrant := e.Entrant(e.NumberOf(player))
+				if e.QualifierOf(player) == qualifier {
+					held++
+					require.Empty(t, entrant.Out)
+				} else if held < 2 && !e.Moderation[player].Banned {
+					require.True(t, entrant != nil && entrant.Out != protocol.EntrantReplaced, "step %d: %s was passed over", step, player)
+				}
+			}
+			require.LessOrEqual(t, held, 2)
+			require.Len(t, e.holders(qualifier), held)
+		}
+	}
+	e.requireDurable()
+}

@@ -191,6 +191,7 @@ func (e *LinkClaimed) apply(s *State, _ time.Time) {
 	// A ban binds the identity, which this place no longer has.
 	s.Entrant(e.Entrant).Suspended = false
 	s.byPlayer[e.Player] = e.Entrant
+	s.reviewPlaces()
 	s.Kept = slices.DeleteFunc(s.Kept, func(number int) bool { return number == e.Entrant })
 	if s.Entrant(e.Entrant).Former != nil {
 		s.Handovers++

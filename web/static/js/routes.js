@@ -23,6 +23,7 @@ export const routes = {
   '/tournaments/new': () => import('./pages/tournament-new.js'),
   '/t/:id': () => import('./pages/tournament.js'),
   '/t/:id/console': () => import('./pages/tournament-console.js'),
+  '/t/:id/championship': () => import('./pages/championship.js'),
   '/s/:id': () => import('./pages/season.js'),
   '/moderation': () => import('./pages/moderation.js'),
   '/leaderboard': () => import('./pages/leaderboard.js'),

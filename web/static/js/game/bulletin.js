@@ -1,5 +1,5 @@
 // A tournament's word to its players, who go from table to table and may never see its page.
-import { get } from '../lib/api.js';
+import { command, get } from '../lib/api.js';
 import { icon } from '../lib/art.js';
 import { h, redraw } from '../lib/dom.js';
 import { num, rich, t } from '../lib/i18n.js';
@@ -7,6 +7,7 @@ import { recall, remember } from '../lib/storage.js';
 import { iconButton } from '../lib/ui.js';
 import { hasEnded, hearOrAsk } from '../tournament/live.js';
 import { entrantName, tableName, ticker } from '../tournament/parts.js';
+import { restButton, restCommand } from '../tournament/rest.js';
 
 /** @typedef {{key: string, text: string}} News */
 
@@ -22,8 +23,8 @@ const readNews = () => recall('read_news') ?? [];
  * @param {AbortSignal} signal
  */
 export function createBulletin(id, game, signal) {
-  const [news, message, rulings, own, next] = [0, 1, 2, 3, 4].map(() => h('div'));
-  const element = h('div', { class: 'bulletin', 'aria-live': 'polite' }, own, rulings, message, news, next);
+  const [news, message, rulings, own, next, rest] = [0, 1, 2, 3, 4, 5].map(() => h('div'));
+  const element = h('div', { class: 'bulletin', 'aria-live': 'polite' }, own, rulings, message, news, next, rest);
   let following = new AbortController();
   /** @type {Wire.Tournament | undefined} */
   let now;
@@ -49,6 +50,15 @@ export function createBulletin(id, game, signal) {
       event && outlook(event),
       due && h('p', { class: 'notice next-round' }, rich(due.text, { ...due, time: due.at ? ticker(due.at) : '' })),
     ]);
+    // An arena seats its players again within seconds, so they must be able to say this beforehand.
+    const toggle = now && restButton(now, send);
+    redraw(rest, [now && restCommand(now), now?.you?.game], () => toggle && h('div', { class: 'notice' }, toggle));
+  }
+
+  /** @param {{type: string}} body */
+  async function send(body) {
+    await command(`/v1/tournaments/${id}/commands`, body);
+    hear(await get(`/v1/tournaments/${id}`, { signal }));
   }
 
   /** @type {(node: HTMLElement, title: string, all: News[]) => void} */

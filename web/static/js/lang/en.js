@@ -1,5 +1,6 @@
 import about from './en/about.js';
 import account from './en/account.js';
+import championship from './en/championship.js';
 import club from './en/club.js';
 import conduct from './en/conduct.js';
 import organiser from './en/console.js';
@@ -7,6 +8,7 @@ import contest from './en/contest.js';
 import editor from './en/editor.js';
 import errors from './en/errors.js';
 import home from './en/home.js';
+import keys from './en/keys.js';
 import lobby from './en/lobby.js';
 import moderation from './en/moderation.js';
 import playing from './en/playing.js';
@@ -26,6 +28,7 @@ export const direction = 'ltr';
 export default {
   ...about,
   ...account,
+  ...championship,
   ...club,
   ...conduct,
   ...organiser,
@@ -33,6 +36,7 @@ export default {
   ...editor,
   ...errors,
   ...home,
+  ...keys,
   ...lobby,
   ...moderation,
   ...playing,

@@ -1,5 +1,6 @@
 import about from './fa/about.js';
 import account from './fa/account.js';
+import championship from './fa/championship.js';
 import club from './fa/club.js';
 import conduct from './fa/conduct.js';
 import organiser from './fa/console.js';
@@ -7,6 +8,7 @@ import contest from './fa/contest.js';
 import editor from './fa/editor.js';
 import errors from './fa/errors.js';
 import home from './fa/home.js';
+import keys from './fa/keys.js';
 import lobby from './fa/lobby.js';
 import moderation from './fa/moderation.js';
 import playing from './fa/playing.js';
@@ -26,6 +28,7 @@ export const direction = 'rtl';
 export default {
   ...about,
   ...account,
+  ...championship,
   ...club,
   ...conduct,
   ...organiser,
@@ -33,6 +36,7 @@ export default {
   ...editor,
   ...errors,
   ...home,
+  ...keys,
   ...lobby,
   ...moderation,
   ...playing,

@@ -1,5 +1,6 @@
 import { openTransfer, otherPlayerList } from '../account/devices.js';
 import { keepButtons, settleOffer } from '../account/keep.js';
+import { keyList } from '../account/keys.js';
 import { providerName } from '../account/provider.js';
 import { ApiError, get, request } from '../lib/api.js';
 import { writeCookie } from '../lib/cookie.js';
@@ -39,7 +40,14 @@ export async function mount(root, { signal }) {
     h('a', { class: 'button grow', href: '/games' }, t('games.title')),
     h('a', { class: 'button grow', href: `/p/${me()?.id}` }, t('account.rating')),
   );
-  draw(links, h('div', { class: 'panel' }, nameForm()), await methodsPanel(signal), devicesPanel(signal));
+  const [methods, keys] = await Promise.all([methodsPanel(signal), keyList(signal)]);
+  draw(
+    links,
+    h('div', { class: 'panel' }, nameForm()),
+    methods,
+    devicesPanel(signal, keys.refresh),
+    panel(t('keys.title'), keys.node),
+  );
 }
 
 function nameForm() {
@@ -86,11 +94,12 @@ async function methodsPanel(signal) {
   return panel(t('keep.title'), body);
 }
 
-/** @param {AbortSignal} signal */
-function devicesPanel(signal) {
+/** @type {(signal: AbortSignal, onSignedOut: () => Promise<void>) => HTMLElement} */
+function devicesPanel(signal, onSignedOut) {
   async function others() {
     await signOutOthers();
     toast(t('account.signed_out_others'), 'good');
+    await onSignedOut();
   }
   return panel(
     t('account.devices'),

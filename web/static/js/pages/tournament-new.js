@@ -19,13 +19,14 @@ import {
 } from '../tournament/inputs.js';
 import { levelWarning } from '../tournament/level-warning.js';
 import { panel } from '../tournament/parts.js';
+import { myEvents, qualifiersInput } from '../tournament/qualifiers.js';
 import { scheduleInput } from '../tournament/schedule.js';
 import { mySeasons, seasonInput } from '../tournament/seasons.js';
 import { rulesEditor, stageEditor } from '../tournament/stage-editor.js';
 
 /**
  * What was typed when the page was last left, as it is by a change of language.
- * @type {{stages: Wire.Stage[], values: Array<[string, boolean]>, stayed: boolean} | undefined}
+ * @type {{stages: Wire.Stage[], qualifiers: Wire.Qualifier[], values: Array<[string, boolean]>, stayed: boolean} | undefined}
  */
 let draft;
 
@@ -38,7 +39,11 @@ const controlsOf = (editor) =>
 
 /** @type {import('../lib/router.js').Page['mount']} */
 export async function mount(root, { query, signal }) {
-  const [seasons, provider] = await Promise.all([mySeasons().catch(() => []), providerName()]);
+  const [seasons, events, provider] = await Promise.all([
+    mySeasons().catch(() => []),
+    myEvents().catch(() => []),
+    providerName(),
+  ]);
   if (signal.aborted) return;
   const name = textInput(t('tour.edit.name'), { required: true, maxlength: 120 });
   const stages = stageEditor(draft?.stages);
@@ -48,6 +53,11 @@ export async function mount(root, { query, signal }) {
     t('tour.edit.entry'),
     ['open', 'approval', 'roster'].map((kind) => [kind, t(`tour.entry.${kind}`)]),
   );
+  const qualifiers = qualifiersInput(events, draft?.qualifiers, () => {
+    // A final is for those who have qualified, unless its organiser then says otherwise.
+    const select = /** @type {HTMLSelectElement} */ (entry.node.querySelector('select'));
+    select.value = 'roster';
+  });
   const schedule = scheduleInput();
   const description = descriptionInput();
   const linkedSeason = query.get('season');
@@ -72,7 +82,7 @@ export async function mount(root, { query, signal }) {
   async function submit() {
     if (!stages.reportValidity() || !(await requirePlayer())) return;
     const plan = {
-      ...readAll({ name, stages, entry, description, season, ...switches }),
+      ...readAll({ name, stages, qualifiers, entry, description, season, ...switches }),
       ...schedule.read(),
       ...limits.read(),
       ...rules.read(),
@@ -104,6 +114,7 @@ export async function mount(root, { query, signal }) {
       limits.node,
     ),
     panel(t('tour.conditions.title'), conditions.node),
+    panel(t('champ.qualifiers'), qualifiers.node),
     panel(t('tour.edit.stages'), stages.node, level.node),
     panel(t('tour.tab.tables'), rules.node),
     h('p', { class: 'muted small' }, t('tour.edit.fixed')),
@@ -117,7 +128,9 @@ export async function mount(root, { query, signal }) {
   }
   signal.addEventListener('abort', () => {
     const kept = { stages: stages.read().map(({ format }) => ({ format })), values: controlsOf(editor).map(stateOf) };
-    draft = created ? undefined : { ...kept, stayed: location.pathname === '/tournaments/new' };
+    draft = created
+      ? undefined
+      : { ...kept, qualifiers: qualifiers.read(), stayed: location.pathname === '/tournaments/new' };
   });
   // A click may add, move or remove a stage.
   for (const type of ['input', 'click']) editor.addEventListener(type, level.update);

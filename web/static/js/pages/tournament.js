@@ -24,7 +24,7 @@ export async function mount(root, { params, signal }) {
     now.status !== 'cancelled' && linkButton(`${home}/channel`, [icon('eye'), t('tour.watch')], 'small'),
     now.you?.organiser && linkButton(`${home}/console`, t('tour.console.title'), 'small primary'),
   ];
-  const plan = live.part((now) => [now.status, now.stage, now.owner, now.organisers], planPanel);
+  const plan = live.part((now) => [now.status, now.stage, now.stages, now.owner, now.organisers], planPanel);
   fill(
     root,
     h(

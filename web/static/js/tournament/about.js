@@ -1,4 +1,4 @@
-// What announces an event: its description, its calendar file, its season and its next date.
+// What announces an event: its description, its calendar file, its season, its championship and its next date.
 import { icon } from '../lib/art.js';
 import { h } from '../lib/dom.js';
 import { rich, t } from '../lib/i18n.js';
@@ -26,6 +26,8 @@ export const aboutEvent = (live) =>
         now.description,
         now.season,
         now.season_name,
+        now.qualifiers,
+        now.feeds,
         now.repeat,
         now.repeated_as,
         now.starts_at,
@@ -45,8 +47,12 @@ export const aboutEvent = (live) =>
           ),
         now.season_name &&
           linkButton(`/s/${now.season}`, h('span', null, rich('tour.about.season', { season })), 'small'),
+        now.qualifiers && linkButton(`/t/${now.id}/championship`, t('champ.open'), 'small'),
+        ...(now.feeds ?? []).map(({ tournament, top }) =>
+          linkButton(`/t/${tournament}/championship`, t('champ.feeds', { count: top }), 'small'),
+        ),
         now.repeated_as && linkButton(`/t/${now.repeated_as}`, t('tour.about.next'), 'small'),
-        now.repeat && !hasEnded(now) && h('span', { class: 'badge' }, t('tour.about.weekly')),
+        now.repeat && !hasEnded(now) && h('span', { class: 'badge' }, t(`tour.every.${now.repeat.every}`)),
       ].filter(Boolean);
       return [
         now.description && h('p', { class: 'panel tour-description', dir: 'auto' }, linked(now.description)),

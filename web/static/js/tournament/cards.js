@@ -23,6 +23,7 @@ function card(event) {
       'p',
       { class: 'row small' },
       badge('status', event.status),
+      event.invited && h('span', { class: 'badge warn' }, t('tour.enter.invited')),
       event.official && officialBadge(),
       h('span', null, t('tour.people', { count: event.people })),
       bots > 0 && h('span', { class: 'muted' }, t('games.bots', { count: bots })),

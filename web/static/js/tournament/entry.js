@@ -10,6 +10,7 @@ import { readAll, textInput } from './inputs.js';
 import { formatsBegun, hasEnded } from './live.js';
 import { badge, entrantName, entrantNumber, figures, linkButton, panel, written, zonedTime } from './parts.js';
 import { disclosures } from './plan.js';
+import { restButton, restCommand } from './rest.js';
 
 /** @typedef {import('./live.js').Live} Live */
 
@@ -22,8 +23,9 @@ const linkCode = () => location.hash.slice(1).match(/^[\w.~-]+/)?.[0];
 export const entryPanel = (live) =>
   live.part(
     (now) => {
-      const { standing, game, answer } = now.you ?? {};
-      return [now.status, now.taken_down, standing, game, answer, takesNewcomers(now), checkInOpensAt(now), linkCode()];
+      const { standing, game, answer, place_lost } = now.you ?? {};
+      const own = [standing, game, answer, place_lost, restCommand(now)];
+      return [now.status, now.taken_down, own, takesNewcomers(now), checkInOpensAt(now), linkCode()];
     },
     (now) => (now.you?.standing ? ownStatus(live, now.you.standing) : goesOn(now) && invitation(live)),
   );
@@ -32,10 +34,10 @@ export const entryPanel = (live) =>
 const goesOn = (now) => !hasEnded(now) && !now.taken_down;
 
 /** @param {Wire.Tournament} now */
-function takesNewcomers(now) {
-  const narrowed = formatsBegun(now).some((format) => format === 'cut' || format === 'final');
-  return now.status === 'open' || (now.late_join && !narrowed);
-}
+const isNarrowed = (now) => formatsBegun(now).some((format) => format === 'cut' || format === 'final');
+
+/** @param {Wire.Tournament} now */
+const takesNewcomers = (now) => now.status === 'open' || (now.late_join && !isNarrowed(now));
 
 /** When check-in opens, or nothing once it has. @param {Wire.Tournament} now */
 function checkInOpensAt({ status, starts_at }) {
@@ -92,6 +94,26 @@ function invitation(live) {
   );
 }
 
+/** For someone who has qualified, or whom an organiser has invited by their ID. @param {Live} live */
+function answerInvitation(live) {
+  const { now } = live;
+  const qualified = Boolean(now.you?.qualifier);
+  const label = t('champ.decline');
+  const warning = t(qualified ? 'champ.passes_down' : 'champ.decline_sure');
+  const decline = async () => (await confirmDialog(label, warning, label)) && live.send({ type: 'withdraw' });
+  return panel(
+    t(qualified ? 'champ.qualified' : 'tour.enter.invited'),
+    h('p', null, t('champ.answer')),
+    disclosures(now),
+    entryForm(
+      t('champ.accept'),
+      (fields) => live.send({ type: 'join', ...fields }),
+      entryInputs(now, { byLink: true }),
+    ),
+    h('div', null, button(label, decline, 'small', { 'data-key': 'decline' })),
+  );
+}
+
 /**
  * One button, which sends random entropy unless the player types their own.
  * @param {string} label
@@ -115,7 +137,9 @@ function entryForm(label, enter, inputs = {}) {
 /** @type {(live: Live, standing: Wire.Standing) => HTMLElement} */
 function ownStatus(live, standing) {
   const { now } = live;
-  const isIn = ['active', 'registered', 'pending'].includes(standing.status);
+  if (standing.status === 'invited' && goesOn(now) && !isNarrowed(now)) return answerInvitation(live);
+  const isIn = ['active', 'resting', 'registered', 'pending'].includes(standing.status);
+  const rest = restButton(now, (command) => live.send(command));
   return panel(
     t('tour.own.title'),
     otherLink(live, standing),
@@ -133,6 +157,7 @@ function ownStatus(live, standing) {
         [t('tour.column.games'), num(standing.games)],
       ]),
     goesOn(now) && nextStep(live, standing.status),
+    rest && h('div', null, rest),
     goesOn(now) && isIn && ownAnswer(live),
     !hasEnded(now) && isIn && withdrawButton(live),
   );
@@ -147,6 +172,8 @@ function nextStep(live, status) {
     return h('p', null, rich('tour.own.check_in_opens', { time: zonedTime(opens) }));
   /** @type {(type: string) => HTMLElement} */
   const act = (type) => entryForm(t(`tour.own.do_${type}`), (fields) => live.send({ type, ...fields }));
+  if (now.you?.place_lost && (status === 'withdrawn' || status === 'replaced'))
+    return [h('p', null, t('tour.own.replaced')), now.entry === 'open' && takesNewcomers(now) && act('join')];
   return [
     h('p', null, t(`tour.own.${status}`)),
     status === 'registered' && act('check_in'),
@@ -173,7 +200,10 @@ function ownAnswer(live) {
 /** @param {Live} live */
 function withdrawButton(live) {
   const label = t('tour.own.withdraw');
-  const withdraw = async () =>
-    (await confirmDialog(label, t('tour.own.withdraw_sure'), label)) && live.send({ type: 'withdraw' });
+  const passesDown = live.now.you?.qualifier && live.now.status === 'open';
+  const warning = t(
+    passesDown ? 'champ.passes_down' : restCommand(live.now) ? 'rest.instead' : 'tour.own.withdraw_sure',
+  );
+  const withdraw = async () => (await confirmDialog(label, warning, label)) && live.send({ type: 'withdraw' });
   return h('div', null, button(label, withdraw, 'small', { 'data-key': 'withdraw' }));
 }

@@ -60,16 +60,19 @@ export function textInput(label, props, hint) {
 /**
  * A start time in the reader's zone, which may be left empty.
  * @param {string} [value]
+ * @param {{stage?: boolean}} [of] Whether it is a stage's, and not the tournament's.
  * @returns {Input<string | undefined>}
  */
-export function startInput(value) {
+export function startInput(value, { stage } = {}) {
   const input = h('input', { type: 'datetime-local', value: value && localTime(new Date(value)) });
   input.addEventListener('input', () =>
     input.setCustomValidity(Date.parse(input.value) < Date.now() ? t('tour.edit.past') : ''),
   );
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   return {
-    node: field(t('tour.edit.starts_at'), input, t('tour.edit.starts_hint', { zone })),
+    node: stage
+      ? field(t('tour.edit.stage_starts'), input, t('tour.edit.stage_starts_hint', { zone }))
+      : field(t('tour.edit.starts_at'), input, t('tour.edit.starts_hint', { zone })),
     read: () => (input.value ? new Date(input.value).toISOString() : undefined),
   };
 }

@@ -15,6 +15,7 @@ const TONES = {
   pending: 'warn',
   registered: 'warn',
   no_show: 'warn',
+  resting: 'warn',
   corrected: 'warn',
   cancelled: 'bad',
   disqualified: 'bad',

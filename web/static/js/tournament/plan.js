@@ -1,12 +1,12 @@
 // What a tournament promises its entrants, in words.
 import { icon } from '../lib/art.js';
 import { h } from '../lib/dom.js';
-import { isolate, list, num, t } from '../lib/i18n.js';
+import { isolate, list, num, rich, t } from '../lib/i18n.js';
 import { isMoveADay } from '../lib/timers.js';
 import { shareBox } from '../lib/share.js';
 import { contestButton } from '../table/ruleset.js';
 import { conditionsInWords } from './conditions.js';
-import { panel, timeSpan } from './parts.js';
+import { panel, timeSpan, zonedTime } from './parts.js';
 
 /**
  * Who gets to see a player's secret moves. It stands above every button that enters the tournament.
@@ -77,6 +77,7 @@ export function planPanel(now) {
       { 'aria-current': playing && index + 1 === now.stage ? 'step' : null },
       h('strong', null, t(`tour.format.${stage.format}`)),
       h('p', { class: 'small' }, stageText(stage), stage.wait && ` ${t('tour.plan.wait')}`),
+      stage.starts_at && h('p', { class: 'small' }, rich('tour.plan.not_before', { time: zonedTime(stage.starts_at) })),
       chips(rulesInWords(stage, now)),
     ),
   );

@@ -5,7 +5,7 @@ import { t } from '../lib/i18n.js';
 import { PRESETS } from '../lib/presets.js';
 import { timersInput } from '../lib/timers.js';
 import { button } from '../lib/ui.js';
-import { asSeconds, checkInput, choiceInput, inputGroup, numberInput } from './inputs.js';
+import { asSeconds, checkInput, choiceInput, inputGroup, numberInput, startInput } from './inputs.js';
 
 const MAX_STAGES = 16;
 const DAY_S = 86_400;
@@ -24,6 +24,7 @@ const TEMPLATES = {
     { format: 'swiss', rounds: 3, wait: true },
     { format: 'final', wait: true },
   ],
+  final: [{ format: 'final' }],
 };
 
 /** @type {Record<Wire.Stage['format'], (stage: Wire.Stage) => Parameters<typeof inputGroup>[0]>} */
@@ -99,11 +100,18 @@ export function fold(title, content) {
 function stageCard(stage) {
   const numbers = inputGroup(FORMATS[stage.format](stage));
   const wait = checkInput(t('tour.edit.wait'), stage.wait);
+  const start = startInput(undefined, { stage: true });
   const rules = stage.format === 'cut' ? null : rulesEditor({ inherited: true });
   return {
     format: stage.format,
-    body: [numbers.node, rules && wait.node, rules && fold(t('tour.edit.own_rules'), rules.node)],
-    read: () => ({ format: stage.format, ...numbers.read(), wait: wait.read(), ...rules?.read() }),
+    body: [numbers.node, rules && start.node, rules && wait.node, rules && fold(t('tour.edit.own_rules'), rules.node)],
+    read: () => ({
+      format: stage.format,
+      ...numbers.read(),
+      starts_at: start.read(),
+      wait: wait.read(),
+      ...rules?.read(),
+    }),
   };
 }
 

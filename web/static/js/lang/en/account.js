@@ -31,7 +31,8 @@ export default {
   'account.remove': 'Remove',
   'account.remove_text': 'It will no longer sign you in. Devices that are signed in stay so.',
   'account.devices': 'Devices',
-  'account.sign_out_others_text': 'If a lost device holds a passkey or your recovery code, remove that above too.',
+  'account.sign_out_others_text':
+    'This also revokes your keys for programs. If a lost device holds a passkey or your recovery code, remove that above too.',
   'account.sign_out': 'Sign out on this device',
   'account.sign_out_kept': 'You can sign in again at any time.',
   'account.sign_out_guest':

@@ -90,7 +90,7 @@ export default {
   'tour.own.answer': 'Your answer',
   'tour.own.change_answer': 'Change your answer',
   'tour.start.registered': 'Not checked in, so not seated ({count}):',
-  'tour.start.invited': 'Link not opened, so not seated ({count}):',
+  'tour.start.invited': 'Invited and not yet in, so not seated ({count}):',
   'tour.start.pending': 'Not approved, so not seated ({count}):',
   'tour.console.team_hidden': 'Team hidden',
   'tour.do.hide_team': 'Hide team',

@@ -60,7 +60,7 @@ export default {
   'error.reason.not_seated_yet': 'You have not been seated at a table yet.',
   'error.reason.misplaced_cut': 'A cut needs a stage before it and one after it.',
   'error.reason.misplaced_final': 'A final must be the last stage.',
-  'error.reason.by_link_only': 'Entry is by personal link only.',
+  'error.reason.by_link_only': 'Entry is by personal link or invitation only.',
   'error.reason.put_out': 'An organiser has taken you out of this tournament.',
   'error.reason.after_the_cut': 'The cut has been made without you.',
   'error.reason.check_in_closed': 'Check-in opens an hour before the start.',

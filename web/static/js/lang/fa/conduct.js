@@ -88,7 +88,7 @@ export default {
   'tour.own.answer': 'پاسخ شما',
   'tour.own.change_answer': 'تغییر پاسخ',
   'tour.start.registered': 'اعلام حضور نکرده‌اند و سر میز نمی‌نشینند ({count}):',
-  'tour.start.invited': 'پیوندشان را باز نکرده‌اند و سر میز نمی‌نشینند ({count}):',
+  'tour.start.invited': 'دعوت را نپذیرفته‌اند و سر میز نمی‌نشینند ({count}):',
   'tour.start.pending': 'تأیید نشده‌اند و سر میز نمی‌نشینند ({count}):',
   'tour.console.team_hidden': 'تیم پنهان',
   'tour.do.hide_team': 'پنهان کردن تیم',

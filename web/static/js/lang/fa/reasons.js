@@ -59,7 +59,7 @@ export default {
   'error.reason.not_seated_yet': 'هنوز سر میزی ننشسته‌اید.',
   'error.reason.misplaced_cut': 'پیش و پس از مرحلهٔ حذف باید مرحله‌ای باشد.',
   'error.reason.misplaced_final': 'فینال باید آخرین مرحله باشد.',
-  'error.reason.by_link_only': 'ورود فقط با پیوند شخصی است.',
+  'error.reason.by_link_only': 'ورود فقط با پیوند شخصی یا دعوت است.',
   'error.reason.put_out': 'برگزارکننده شما را از این مسابقه کنار گذاشته است.',
   'error.reason.after_the_cut': 'مرحلهٔ حذف بدون شما انجام شده است.',
   'error.reason.check_in_closed': 'اعلام حضور یک ساعت پیش از شروع باز می‌شود.',

@@ -1,10 +1,11 @@
-// The settings for an event's description, chat, season and weekly repeat.
+// The settings for an event's description, chat, season, qualifiers and repeat.
 import { h } from '../../lib/dom.js';
 import { t } from '../../lib/i18n.js';
 import { button, form, openDialog, toast } from '../../lib/ui.js';
 import { descriptionInput } from '../inputs.js';
 import { mySeasons, seasonInput } from '../seasons.js';
 import { orderButton } from './ask.js';
+import { qualifiersButton } from './championship.js';
 
 /** @typedef {import('../live.js').Live} Live */
 
@@ -24,11 +25,12 @@ async function openSeason(live) {
 
 /** @param {Live} live */
 export function clubSettings(live) {
-  const { you, no_chat, repeat } = live.now;
+  const { you, no_chat, repeat, status } = live.now;
   return [
     orderButton(live, 'describe', { inputs: () => ({ text: descriptionInput(live.now.description) }) }),
     orderButton(live, no_chat ? 'open_chat' : 'close_chat'),
     you?.owner && button(t('tour.do.set_season'), () => openSeason(live), 'small'),
+    you?.owner && status === 'open' && !repeat && qualifiersButton(live),
     you?.owner && repeat && orderButton(live, 'stop_repeat'),
   ];
 }

@@ -1,5 +1,6 @@
 // The commands that concern the whole tournament.
 import { get } from '../../lib/api.js';
+import { serverNow } from '../../lib/clock.js';
 import { fill, h } from '../../lib/dom.js';
 import { isolate, rich, t } from '../../lib/i18n.js';
 import { showError } from '../../lib/ui.js';
@@ -18,7 +19,8 @@ export function controls(live) {
   /** @type {(type: string, kind?: string, inputs?: import('./ask.js').Order['inputs']) => HTMLElement} */
   const order = (type, kind = '', inputs) => orderButton(live, type, { kind, inputs });
   /** @param {Wire.Tournament} now */
-  const waits = (now) => now.status === 'running' && (now.waiting_for_go || Boolean(now.next_round_at));
+  const waits = (now) =>
+    now.status === 'running' && (now.waiting_for_go || (Boolean(now.next_round_at) && !awaitsStageTime(now)));
   const announcement = () => ({
     text: textInput(t('tour.ask.announcement'), { rows: 4, required: true, maxlength: 2000 }),
   });
@@ -27,6 +29,7 @@ export function controls(live) {
       now.status,
       now.taken_down,
       waits(now),
+      comingStages(now),
       hasEnded(now) || now.pending,
       isShort(now),
       hasUnready(now),
@@ -41,6 +44,7 @@ export function controls(live) {
             orderButton(live, 'start', { kind: 'primary', warning: () => leftOut(live) }),
             order('schedule', '', () => ({ starts_at: startInput(live.now.starts_at) })),
           ],
+          comingStages(now).map((stage) => stageTimeButton(live, stage)),
           waits(now) && order('go', 'primary'),
           now.status === 'running' && order('pause'),
           now.status === 'paused' && order('resume', 'primary'),
@@ -62,6 +66,31 @@ export function controls(live) {
       ],
   );
 }
+
+/** A go does not shorten that wait. @param {Wire.Tournament} now */
+const awaitsStageTime = ({ stages, stage, stage_round }) =>
+  stage_round === 0 && Date.parse(stages[stage - 1]?.starts_at ?? '') > serverNow();
+
+/**
+ * The numbers of the stages to come that have a start time, and of the next one in any case.
+ * @param {Wire.Tournament} now
+ */
+function comingStages(now) {
+  const first = now.stage_round ? now.stage + 1 : now.stage;
+  const coming = now.stages
+    .map((stage, index) => ({ ...stage, number: index + 1 }))
+    .filter(({ number, format, starts_at }) => number >= first && (starts_at || (number > 1 && format !== 'cut')));
+  return hasEnded(now) ? [] : coming.filter(({ starts_at }, index) => starts_at || !index).map(({ number }) => number);
+}
+
+/** @type {(live: import('../live.js').Live, stage: number) => HTMLElement} */
+const stageTimeButton = (live, stage) =>
+  orderButton(live, 'schedule', {
+    kind: '',
+    label: t('tour.do.schedule_stage', { stage }),
+    fixed: { stage },
+    inputs: () => ({ starts_at: startInput(live.now.stages[stage - 1].starts_at, { stage: true }) }),
+  });
 
 /** @param {Wire.Tournament} now */
 const isShort = (now) => Boolean(now.waits_for_players_until);

@@ -8,6 +8,7 @@ import { hasEnded } from '../live.js';
 import { badge, bannedBadge, entrantNumber, personName, written } from '../parts.js';
 import { tableList } from '../tables.js';
 import { orderButton } from './ask.js';
+import { inviteButton } from './championship.js';
 import { messageButton } from './controls.js';
 import { rosterTools } from './roster.js';
 import { tableTools } from './tables.js';
@@ -16,16 +17,18 @@ import { tableTools } from './tables.js';
 
 /** What an organiser may do to an entrant of each status. @type {Record<string, string[]>} */
 const ORDERS = {
-  invited: ['remove'],
+  invited: ['remove', 'disqualify'],
   pending: ['approve', 'reject'],
   registered: ['remove', 'disqualify'],
   active: ['remove', 'disqualify'],
+  resting: ['remove', 'disqualify'],
   withdrawn: ['reinstate', 'remove', 'disqualify'],
   no_show: ['reinstate', 'remove', 'disqualify'],
   eliminated: ['disqualify'],
   removed: ['reinstate', 'disqualify'],
   disqualified: ['reinstate'],
   rejected: ['approve'],
+  replaced: [],
 };
 const MARKS = /** @type {const} */ (['muted', 'name_hidden', 'team_hidden', 'unclaimed']);
 const NOT_FOR_THE_BANNED = ['approve', 'reinstate'];
@@ -57,7 +60,13 @@ export function entrantsTab(live) {
     hasEnded,
     (now) =>
       !hasEnded(now) &&
-      h('div', { class: 'row' }, rosterTools(live), orderButton(live, 'add_bots', { inputs: botInputs })),
+      h(
+        'div',
+        { class: 'row' },
+        rosterTools(live),
+        inviteButton(live),
+        orderButton(live, 'add_bots', { inputs: botInputs }),
+      ),
   );
   return [tools, h('div', { class: 'row' }, search.node, status), list.node];
 }

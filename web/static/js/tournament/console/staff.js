@@ -19,7 +19,7 @@ import { saveFile } from './roster.js';
 /** @param {Live} live */
 export const settingsTab = (live) =>
   live.part(
-    (now) => [now.owner, now.organisers, now.you?.owner, hasEnded(now), now.no_chat, now.repeat, now.repeated_as],
+    (now) => [now.owner, now.organisers, now.you?.owner, now.status, now.no_chat, now.repeat, now.repeated_as],
     (now) => {
       const owner = Boolean(now.you?.owner);
       const endsSeries = now.repeat && !now.repeated_as ? t('tour.cancel.ends_series') : undefined;
