@@ -14,6 +14,11 @@ type OpsFlags struct {
 	LogLevel  slog.Level `default:"info" placeholder:"LEVEL" help:"Log at debug, info (default), warn or error."`
 }
 
+// ArchiveFlag is for those who only read the archive, or mend it.
+type ArchiveFlag struct {
+	Archive string `placeholder:"PLACE" help:"The folder or s3://bucket/prefix of archived logs. By default, the one that the installation last used."`
+}
+
 // NATSFlags say how to reach a NATS server of the operator's own.
 type NATSFlags struct {
 	NATS         string `name:"nats" placeholder:"URL[,URL]" help:"The NATS servers (default nats://127.0.0.1:4222)."`

@@ -138,7 +138,7 @@ func TestATableWhereNobodyMovesEndsByItself(t *testing.T) {
 	view := server.Spectator().Await(game, func(view protocol.View) bool { return view.Phase == protocol.PhaseOver })
 	assert.Contains(t, []protocol.Ending{protocol.Perished, protocol.Stranded}, *view.Ending)
 	apptest.Until(t, "its result is stored", func() bool {
-		result, err := results.OfGame(t.Context(), server.Bus, game)
+		result, err := results.NewIndex(server.Bus).OfGame(t.Context(), game)
 		return err == nil && result.Ending == *view.Ending
 	})
 }

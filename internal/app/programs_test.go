@@ -15,13 +15,13 @@ func TestEachRolesProgramLinksOnlyItsOwnLibraries(t *testing.T) {
 	linkedBy := map[string]string{
 		"github.com/evanw/esbuild/pkg/api": "gateway", "github.com/xuri/excelize/v2": "gateway", "modernc.org/sqlite": "projector",
 		"hellapagos/internal/play/botrunner": "coordinator", "github.com/nats-io/nats-server/v2/server": "nobody",
-		"github.com/minio/minio-go/v7": "projector",
+		"github.com/minio/minio-go/v7": "coordinator, projector", "hellapagos/internal/pipeline/archive": "coordinator, projector",
 	}
 	for _, role := range []string{"gateway", "coordinator", "projector"} {
 		listed, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "hellapagos/cmd/"+role).Output()
 		require.NoError(t, err)
 		for library, user := range linkedBy {
-			assert.Equal(t, user == role, slices.Contains(strings.Fields(string(listed)), library), "whether the %s links %s", role, library)
+			assert.Equal(t, strings.Contains(user, role), slices.Contains(strings.Fields(string(listed)), library), "whether the %s links %s", role, library)
 		}
 	}
 }

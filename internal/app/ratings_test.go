@@ -153,7 +153,7 @@ func TestAStoppedProjectorsCacheLearnsOfRenamesBansAndErasures(t *testing.T) {
 		result.Seats = append(result.Seats, protocol.SeatResult{Player: players[name].ID})
 	}
 	encoded, _ := json.Marshal(result)
-	require.NoError(t, results.Store(t.Context(), server.Bus, decider.Key{Kind: decider.Game, ID: result.Game}, results.Stored{Result: encoded}))
+	require.NoError(t, results.NewIndex(server.Bus).Store(t.Context(), decider.Key{Kind: decider.Game, ID: result.Game}, results.Stored{Result: encoded}))
 	found := func(query string) int {
 		var page protocol.Leaderboard
 		server.Spectator().Get("/v1/leaderboard?q=" + query).OK().Into(&page)

@@ -39,7 +39,7 @@ func finished(t *testing.T, server *apptest.Server) (string, []*apptest.Client) 
 	game, players := server.Game(3, object{"options": object{"max_rounds": 1}})
 	server.Finish(game, players...)
 	apptest.Until(t, "its result is stored", func() bool {
-		_, err := results.OfGame(t.Context(), server.Bus, game)
+		_, err := results.NewIndex(server.Bus).OfGame(t.Context(), game)
 		return err == nil
 	})
 	return game, players
@@ -159,7 +159,7 @@ func TestPruneRemovesOldGamesAndKeepsTheirResults(t *testing.T) {
 	create().Expect(http.StatusCreated).Into(&abandoned)
 	host.Send(abandoned.ID, object{"type": "leave"}).OK()
 	apptest.Until(t, "its result is stored", func() bool {
-		_, err := results.OfGame(t.Context(), server.Bus, abandoned.ID)
+		_, err := results.NewIndex(server.Bus).OfGame(t.Context(), abandoned.ID)
 		return err == nil
 	})
 	old, _ := finished(t, server)
@@ -183,7 +183,7 @@ func TestPruneRemovesOldGamesAndKeepsTheirResults(t *testing.T) {
 			host.Get("/v1/games/"+old+route).Refused(http.StatusNotFound, protocol.NotFound)
 		}
 		create().Refused(http.StatusNotFound, protocol.NotFound)
-		_, err := results.OfGame(t.Context(), server.Bus, old)
+		_, err := results.NewIndex(server.Bus).OfGame(t.Context(), old)
 		require.NoError(t, err)
 		host.View(recent)
 		server.Restart()

@@ -86,7 +86,7 @@ func fill(b *testing.B, conn *bus.Conn, live, finished int) (records int) {
 	}
 	require.NoError(b, storing.Wait())
 	for _, game := range lastFinished[:conn.Partitions()] {
-		for _, err := results.OfGame(b.Context(), conn, game); game != "" && errors.Is(err, bus.ErrNotFound); _, err = results.OfGame(b.Context(), conn, game) {
+		for _, err := results.NewIndex(conn).OfGame(b.Context(), game); game != "" && errors.Is(err, bus.ErrNotFound); _, err = results.NewIndex(conn).OfGame(b.Context(), game) {
 			time.Sleep(100 * time.Millisecond)
 		}
 	}

@@ -182,7 +182,7 @@ func (h *hall) audit(t testing.TB) *promises.Report {
 		apptest.Until(t, "a log is read", func() bool {
 			var unread error
 			game.Log, unread = h.conn.Log(t.Context(), decider.Key{Kind: decider.Game, ID: id})
-			_, err := results.OfGame(t.Context(), h.conn, id)
+			_, err := results.NewIndex(h.conn).OfGame(t.Context(), id)
 			game.HasResult = err == nil
 			return unread == nil && (err == nil || errors.Is(err, bus.ErrNotFound) && time.Now().After(resultsDue))
 		})

@@ -85,7 +85,7 @@ func TestABackupCrossesALinkOfTenMegabits(t *testing.T) {
 	}
 	remote := install(t, bus.Options{URLs: slowLink(t, nats.Addr().String(), 10e6/8)})
 	file := filepath.Join(t.TempDir(), "backup.zip")
-	require.NoError(t, storage.Backup(t.Context(), remote, "", file))
+	require.NoError(t, storage.Backup(t.Context(), remote, nil, "", file))
 	archive, err := storage.OpenBackup(t.Context(), place.Folder(filepath.Dir(file)), filepath.Base(file))
 	require.NoError(t, err)
 	require.NoError(t, archive.Close())
@@ -101,7 +101,7 @@ func TestPruneFreesAnAccountThatIsAtNATSsOwnLimit(t *testing.T) {
 		for range 10 {
 			seq = appendRecord(t, conn, key, make([]byte, 1000))
 		}
-		require.NoError(t, results.Store(t.Context(), conn, key, results.Stored{LastSeq: seq, Result: []byte("{}")}))
+		require.NoError(t, results.NewIndex(conn).Store(t.Context(), key, results.Stored{LastSeq: seq, Result: []byte("{}")}))
 	}
 	usage, err := conn.AccountUsage(t.Context())
 	require.NoError(t, err)

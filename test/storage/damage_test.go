@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -160,6 +161,7 @@ func trialsOf(specimens []specimen, count int) (trials []trial) {
 // start gives the answers of a server on the folder, or its refusal to start.
 func (tr trial) start(t *testing.T, data string, acceptLoss bool) (map[string]string, error) {
 	serve := standalone.Serve{Data: data, Sync: "interval", AcceptLoss: acceptLoss, HTTPFlags: gatewayrole.HTTPFlags{Listen: "127.0.0.1:0", MaxConnections: 10}}
+	serve.ArchiveAfter = 24 * time.Hour
 	p, err := serve.Start(t.Context(), &apptest.Logs{})
 	if err != nil {
 		return nil, err

@@ -102,7 +102,7 @@ func writeHistory(b *testing.B, data string, players []string) {
 			result.Seats = append(result.Seats, protocol.SeatResult{Player: player, Character: "fisher", Status: status, Built: 4, Rounds: 8, Moves: 16})
 		}
 		encoded, _ := json.Marshal(result)
-		return results.Store(b.Context(), conn, decider.Key{Kind: decider.Game, ID: result.Game}, results.Stored{Result: encoded})
+		return results.NewIndex(conn).Store(b.Context(), decider.Key{Kind: decider.Game, ID: result.Game}, results.Stored{Result: encoded})
 	})
 }
 

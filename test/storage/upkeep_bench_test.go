@@ -66,7 +66,7 @@ func writeOldGames(b *testing.B, data string) (farApart decider.Key) {
 				for range recordsPerGame - 1 {
 					result.LastSeq = appendRecord(b, conn, key, filler)
 				}
-				assert.NoError(b, results.Store(b.Context(), conn, key, result))
+				assert.NoError(b, results.NewIndex(conn).Store(b.Context(), key, result))
 			})
 		}
 		games.Wait()

@@ -72,7 +72,7 @@ func TestABackupOfADamagedNATSFailsEachTime(t *testing.T) {
 		_, conn = startNATSIn(t, store, "")
 		file := filepath.Join(t.TempDir(), "backup.zip")
 		for range 2 {
-			assert.ErrorContains(t, storage.Backup(t.Context(), conn, "", file), "stream STORE", part)
+			assert.ErrorContains(t, storage.Backup(t.Context(), conn, nil, "", file), "stream STORE", part)
 			assert.NoFileExists(t, file)
 		}
 	}
@@ -138,7 +138,7 @@ func TestABackupHoldsEveryLogAsOfOneInstant(t *testing.T) {
 		}
 	})
 	file := filepath.Join(t.TempDir(), "backup.zip")
-	err := storage.Backup(t.Context(), conn, "", file)
+	err := storage.Backup(t.Context(), conn, nil, "", file)
 	stop()
 	writer.Wait()
 	require.NoError(t, err)

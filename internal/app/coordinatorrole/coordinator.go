@@ -9,6 +9,7 @@ import (
 	"hellapagos/internal/app"
 	"hellapagos/internal/ops/timeline"
 	"hellapagos/internal/people/chat"
+	"hellapagos/internal/pipeline/archive"
 	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/coordinator"
@@ -23,6 +24,7 @@ import (
 type Command struct {
 	app.NATSFlags
 	app.OpsFlags
+	app.ArchiveFlag
 }
 
 // Run serves until ctx ends.
@@ -31,6 +33,9 @@ func (c *Command) Run(ctx context.Context) error { return app.Run(ctx, c) }
 // Start implements app.Server.
 func (c *Command) Start(ctx context.Context, logs io.Writer) (*app.Process, error) {
 	return app.StartOnStorage(ctx, "coordinator", c.NATSFlags, c.OpsFlags, logs, func(p *app.Process) error {
+		if _, err := archive.Open(p.Bus, c.Archive, ""); err != nil {
+			return err
+		}
 		_, err := Add(p)
 		return err
 	})

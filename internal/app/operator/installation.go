@@ -15,6 +15,7 @@ import (
 	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/events"
 	"hellapagos/internal/ops/storage"
+	"hellapagos/internal/pipeline/archive"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/coordinator"
 	"hellapagos/internal/pipeline/embedded"
@@ -24,6 +25,7 @@ import (
 type Installation struct {
 	Data string `placeholder:"DIR" help:"The data folder of hellapagos serve, running or not. For a cluster, give --nats instead."`
 	app.NATSFlags
+	app.ArchiveFlag
 }
 
 // Open connects with full access to the storage. Stop the process when done.
@@ -41,6 +43,9 @@ func (in Installation) open(ctx context.Context, answering bool) (*app.Process, 
 		if err == nil {
 			err = p.UseStorage(ctx, in.ReplicasOn(p.Bus))
 		}
+		if err == nil {
+			_, err = in.openArchive(p)
+		}
 		switch {
 		case err != nil || !answering:
 			return err
@@ -53,9 +58,13 @@ func (in Installation) open(ctx context.Context, answering bool) (*app.Process, 
 			return err
 		}
 		p.Go((&coordinator.Coordinator{Bus: p.Bus, Telemetry: p.Telemetry, Kinds: app.Kinds()}).Run)
-		_, err = projectorrole.Add(p, time.Now, projectorrole.LeaveToServer{})
+		_, err = projectorrole.Add(p, time.Now, projectorrole.LeaveToServer{}, nil)
 		return err
 	})
+}
+
+func (in Installation) openArchive(p *app.Process) (*archive.Archive, error) {
+	return archive.Open(p.Bus, in.Archive, in.Data)
 }
 
 // start refuses to guess between two installations: either may come from a forgotten variable.

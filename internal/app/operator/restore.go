@@ -1,6 +1,7 @@
 package operator
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"hellapagos/internal/events"
 	"hellapagos/internal/ops/revocation"
 	"hellapagos/internal/ops/storage"
+	"hellapagos/internal/pipeline/archive"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/embedded"
 	"hellapagos/internal/pipeline/filestore"
@@ -20,7 +22,7 @@ import (
 // Restore is the command that fills an empty installation from a backup.
 type Restore struct {
 	File        string `arg:"" help:"A backup: a file, or s3://bucket/prefix/NAME.zip."`
-	Revocations string `placeholder:"PLACE" help:"The --backup-to of the old site, where its erasures, bans and sign-outs are listed. By default, the place that holds the file."`
+	Revocations string `placeholder:"PLACE" help:"The --backup-to of the old site, which has its erasures, bans and sign-outs, and the copies of its archived logs. By default, the place that holds the file."`
 	Installation
 }
 
@@ -48,8 +50,20 @@ func (c *Restore) Run(ctx context.Context, console Console) error {
 	if !listed && c.Revocations != "" {
 		return fmt.Errorf("--revocations: %s; without the flag, a restore revives whoever was erased, banned or signed out since", whyNo(list))
 	}
+	if c.Data == "" {
+		c.Archive = cmp.Or(c.Archive, backup.Archive)
+	}
+	if c.Data == "" && c.Archive == "" && len(backup.Archived) > 0 {
+		return errors.New("this backup has archived logs: give the cluster's --archive, to put them there")
+	}
 	return using(ctx, c.openBare, func(p *app.Process) error {
-		if err := c.fill(ctx, p, backup, revoked); err != nil {
+		files, err := c.openArchive(p)
+		if err != nil {
+			return err
+		}
+		files.IgnoreRemembered()
+		refill := func() error { return refillArchive(ctx, console, files, backup, list.Place) }
+		if err := c.fill(ctx, p, backup, refill, revoked); err != nil {
 			return err
 		}
 		console.say("Restored the backup of %s.", backup.TakenAt.Format(time.RFC3339))
@@ -74,7 +88,7 @@ func whyNo(list revocation.List) string {
 }
 
 // fill ends the restore last, so nothing starts on one that was cut short.
-func (c *Restore) fill(ctx context.Context, p *app.Process, backup *storage.BackupFile, revoked []revocation.Entry) error {
+func (c *Restore) fill(ctx context.Context, p *app.Process, backup *storage.BackupFile, refill func() error, revoked []revocation.Entry) error {
 	replicas := c.ReplicasOn(p.Bus)
 	err := backup.Restore(ctx, p.Bus, replicas)
 	if c.Data != "" && !errors.Is(err, bus.ErrNotEmpty) {
@@ -89,6 +103,9 @@ func (c *Restore) fill(ctx context.Context, p *app.Process, backup *storage.Back
 			return err
 		}
 	}
+	if err := refill(); err != nil {
+		return err
+	}
 	if len(revoked) > 0 {
 		if err := p.Bus.Install(ctx, replicas, events.Format); err != nil {
 			return err
@@ -98,6 +115,30 @@ func (c *Restore) fill(ctx context.Context, p *app.Process, backup *storage.Back
 		}
 	}
 	return p.Bus.EndRestore(ctx)
+}
+
+// refillArchive comes before the revocations, some of which are of archived tournaments.
+func refillArchive(ctx context.Context, console Console, files *archive.Archive, backup *storage.BackupFile, beside place.Place) error {
+	if err := files.Remember(ctx); err != nil || len(backup.Archived) == 0 {
+		return err
+	}
+	into, err := files.Place(ctx)
+	if err != nil {
+		return err
+	}
+	refilled, err := backup.Refill(ctx, into, beside)
+	if err != nil {
+		return err
+	}
+	console.say("The backup lists %d archived logs. Copied %d to the archive %s.", len(backup.Archived), refilled.Copied, into)
+	if refilled.SetAside > 0 {
+		console.say("Set aside %d other logs there, such as later ones: they stay in place, and are never read.", refilled.SetAside)
+	}
+	if len(refilled.Lost) > 0 {
+		console.note("%d archived logs, such as %s, are neither in the archive nor whole in %s/%s. They cannot be read until you put them in the archive.",
+			len(refilled.Lost), refilled.Lost[0], beside, storage.CopyName(backup.Site, ""))
+	}
+	return nil
 }
 
 // openBare creates no stream.

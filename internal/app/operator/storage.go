@@ -107,7 +107,11 @@ func (c *Backup) Run(ctx context.Context, console Console) error {
 				return err
 			}
 		}
-		if err = storage.Backup(ctx, p.Bus, keys, c.File); err == nil {
+		files, err := c.openArchive(p)
+		if err != nil {
+			return err
+		}
+		if err = storage.Backup(ctx, p.Bus, files, keys, c.File); err == nil {
 			console.say("Wrote %s.", c.File)
 		}
 		return err

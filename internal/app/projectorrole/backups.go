@@ -12,6 +12,7 @@ import (
 	"hellapagos/internal/app"
 	"hellapagos/internal/ops/backups"
 	"hellapagos/internal/ops/revocation"
+	"hellapagos/internal/pipeline/archive"
 	"hellapagos/internal/pipeline/place"
 	"hellapagos/internal/pipeline/reactor"
 )
@@ -30,12 +31,13 @@ type Backups interface {
 }
 
 // Keeper checks the flags. It does not reach a bucket, whose outage must not keep the site down.
-func (f BackupFlags) Keeper(p *app.Process) (_ *backups.Keeper, err error) {
+func (f BackupFlags) Keeper(p *app.Process, files *archive.Archive) (_ *backups.Keeper, err error) {
 	keeper := &backups.Keeper{
-		Bus: p.Bus, Log: p.Telemetry.Log, Every: f.BackupEvery, Keep: f.BackupKeep,
-		LastGood: prometheus.NewGauge(prometheus.GaugeOpts{Name: "hellapagos_last_backup_timestamp_seconds", Help: "When the last good backup began, or 0."}),
+		Bus: p.Bus, Log: p.Telemetry.Log, Archive: files, Every: f.BackupEvery, Keep: f.BackupKeep,
+		LastGood:  prometheus.NewGauge(prometheus.GaugeOpts{Name: "hellapagos_last_backup_timestamp_seconds", Help: "When the last good backup began, or 0."}),
+		Uncovered: prometheus.NewGauge(prometheus.GaugeOpts{Name: "hellapagos_backup_uncovered_logs", Help: "Archived logs that the last backup could not copy."}),
 	}
-	p.Telemetry.Registry.MustRegister(keeper.LastGood, prometheus.NewGaugeFunc(
+	p.Telemetry.Registry.MustRegister(keeper.LastGood, keeper.Uncovered, prometheus.NewGaugeFunc(
 		prometheus.GaugeOpts{Name: "hellapagos_backup_interval_seconds", Help: "The time between two backups."}, f.BackupEvery.Seconds))
 	if f.BackupTo == "" {
 		return keeper, nil

@@ -15,6 +15,7 @@ import (
 	"hellapagos/internal/people/history"
 	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/people/signin"
+	"hellapagos/internal/pipeline/archiver"
 	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/pipeline/projection"
 	_ "hellapagos/internal/pipeline/projection/driver" // Only this role opens a cache.
@@ -49,6 +50,7 @@ import (
 type Command struct {
 	app.NATSFlags
 	app.OpsFlags
+	ArchiveFlags
 	BackupFlags
 	CacheDir string `placeholder:"DIR" help:"Keep the caches of ratings and lists in this folder, which no other projector uses. Without it, each start makes them again in a temporary one."`
 }
@@ -60,17 +62,21 @@ func (c *Command) Run(ctx context.Context) error { return app.Run(ctx, c) }
 func (c *Command) Start(ctx context.Context, logs io.Writer) (*app.Process, error) {
 	return app.StartOnStorage(ctx, "projector", c.NATSFlags, c.OpsFlags, logs, func(p *app.Process) error {
 		p.CacheDir = c.CacheDir
-		keeper, err := c.Keeper(p)
+		files, mover, err := c.OpenArchive(p, "")
 		if err != nil {
 			return err
 		}
-		_, err = Add(p, time.Now, keeper)
+		keeper, err := c.Keeper(p, files)
+		if err != nil {
+			return err
+		}
+		_, err = Add(p, time.Now, keeper, mover)
 		return err
 	})
 }
 
-// Add adds the role of projector, with the services that run beside it. Channels tell the time by now.
-func Add(p *app.Process, now func() time.Time, backups Backups) (*projector.Projector, error) {
+// Add adds the role of projector, with the services that run beside it. Channels tell the time by now. mover may be nil.
+func Add(p *app.Process, now func() time.Time, backups Backups, mover *archiver.Archiver) (*projector.Projector, error) {
 	if err := makeCacheDir(p); err != nil {
 		return nil, fmt.Errorf("cannot make a folder for the caches (--cache-dir): %w", err)
 	}
@@ -131,6 +137,7 @@ func Add(p *app.Process, now func() time.Time, backups Backups) (*projector.Proj
 	reviewer := reviews.New(p.Bus)
 	p.Go(reviewer.Run)
 
+	lists := listing.Index(stores.Texts)
 	role := &projector.Projector{
 		Bus: p.Bus, Telemetry: p.Telemetry, Kinds: app.Kinds(),
 		Subscribers: []func(*projector.Partition) projector.Subscriber{
@@ -143,7 +150,7 @@ func Add(p *app.Process, now func() time.Time, backups Backups) (*projector.Proj
 			mytables.NewIndex, mygames.NewLive,
 		},
 		Workers: []projector.Worker{
-			rounds.Serve, presence.Serve, reviewer.Serve, serveTournaments, keep(p, listing.Index(stores.Texts)), keep(p, moderation.Index),
+			rounds.Serve, presence.Serve, reviewer.Serve, serveTournaments, keep(p, lists), keep(p, moderation.Index),
 			func(ctx context.Context, partition *projector.Partition) error {
 				return season.New(p.Bus, p.Players).Run(ctx, partition.Number)
 			},
@@ -152,6 +159,9 @@ func Add(p *app.Process, now func() time.Time, backups Backups) (*projector.Proj
 			func(ctx context.Context) error { return vault.Sweep(ctx, p.Bus) },
 			backups.Run,
 		},
+	}
+	if mover != nil {
+		role.Workers = append(role.Workers, mover.Worker(reactor.CatchUp, lists.CatchUp))
 	}
 	p.Go(role.Run)
 	return role, nil

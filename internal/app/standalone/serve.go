@@ -18,6 +18,7 @@ import (
 	"hellapagos/internal/app/gatewayrole"
 	"hellapagos/internal/app/https"
 	"hellapagos/internal/app/projectorrole"
+	"hellapagos/internal/pipeline/archiver"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/embedded"
 )
@@ -28,6 +29,7 @@ type Serve struct {
 	Sync       string `default:"always" enum:"always,interval" help:"always: a move is on disk before it is shown. interval: faster, and a power cut may lose two minutes."`
 	MaxStorage Size   `placeholder:"SIZE" help:"The most that the data folder may hold, such as 20GB. Without it, the disk is the limit."`
 	AcceptLoss bool   `help:"Start although stored records are damaged or missing. The damaged files are kept."`
+	projectorrole.ArchiveFlags
 	projectorrole.BackupFlags
 	gatewayrole.HTTPFlags
 	TLS https.Flags `embed:""`
@@ -78,12 +80,16 @@ func (c *Serve) Start(ctx context.Context, logs io.Writer) (*app.Process, error)
 		p.Telemetry.Registry.MustRegister(prometheus.NewGaugeFunc(
 			prometheus.GaugeOpts{Name: "hellapagos_damaged_streams", Help: "Streams in which the daily check of the data folder found damage."},
 			func() float64 { return float64(server.DamagedStreams()) }))
-		keeper, err := c.Keeper(p)
+		files, mover, err := c.OpenArchive(p, c.Data)
+		if err != nil {
+			return err
+		}
+		keeper, err := c.Keeper(p, files)
 		if err != nil {
 			return err
 		}
 		keeper.TokenKeys = func(ctx context.Context) (string, error) { return KeysForBackup(ctx, c.Data) }
-		if err := serveAllPartitions(ctx, p, keeper); err != nil {
+		if err := serveAllPartitions(ctx, p, keeper, mover); err != nil {
 			return err
 		}
 		if c.TLS.On() {
@@ -109,8 +115,8 @@ func Embed(p *app.Process, data string, options embedded.Options) (*embedded.Ser
 	return server, p.UseBus(bus.Connect(bus.Options{InProcess: server, OnStored: server.Stored, Name: "hellapagos", Log: p.Telemetry.Log}))
 }
 
-func serveAllPartitions(ctx context.Context, p *app.Process, backups projectorrole.Backups) error {
-	projecting, err := projectorrole.Add(p, time.Now, backups)
+func serveAllPartitions(ctx context.Context, p *app.Process, backups projectorrole.Backups, mover *archiver.Archiver) error {
+	projecting, err := projectorrole.Add(p, time.Now, backups, mover)
 	if err != nil {
 		return err
 	}

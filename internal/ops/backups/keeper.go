@@ -13,6 +13,7 @@ import (
 
 	"hellapagos/internal/ops/revocation"
 	"hellapagos/internal/ops/storage"
+	"hellapagos/internal/pipeline/archive"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/place"
 )
@@ -30,13 +31,16 @@ var namePattern = regexp.MustCompile(`^hellapagos-(\d{8}T\d{6}Z)-(\w+)\.zip(\d*)
 
 // Keeper looks after one installation's backups.
 type Keeper struct {
-	Bus *bus.Conn
-	Log *slog.Logger
+	Bus     *bus.Conn
+	Log     *slog.Logger
+	Archive *archive.Archive
 	// Place is nil if backups are off.
 	Place       place.Place
 	Every, Keep time.Duration
 	// TokenKeys gives a data folder's keys, and fails if its files are damaged. It is nil in a cluster.
 	TokenKeys func(context.Context) (string, error)
+	// Uncovered is set to the number of archived logs that the last backup lists, and has no copy of.
+	Uncovered prometheus.Gauge
 	// LastGood is set to the Unix time of the newest backup.
 	LastGood prometheus.Gauge
 }
@@ -95,33 +99,56 @@ func (k *Keeper) backUpIfDue(ctx context.Context) (pause time.Duration, _ error)
 		}
 	}
 	name := fmt.Sprintf("hellapagos-%s-%s.zip", now.Format(nameTime), site)
-	if err := k.backUp(ctx, site, name); err != nil {
+	copies := &copies{Keeper: k, site: site}
+	if err := k.backUp(ctx, copies, name); err != nil {
 		return 0, err
 	}
 	k.LastGood.Set(float64(now.Unix()))
+	k.Uncovered.Set(float64(copies.uncovered.Load()))
 	k.Log.Info("made a backup", "place", k.Place.String(), "file", name)
-	for _, old := range earlier {
-		if old.name != name && (old.partial || now.Sub(old.made) > k.Keep) {
-			if err := k.Place.Delete(ctx, old.name); err != nil {
-				k.Log.Error("an old backup could not be deleted", "file", old.name, "error", err)
-			}
-		}
-	}
+	k.expire(ctx, copies, append(earlier, file{name: name, made: now}), now)
 	return time.Until(now.Add(k.Every)), nil
 }
 
+// expire takes the files oldest first, and last the one that has just proved whole.
+func (k *Keeper) expire(ctx context.Context, copies *copies, files []file, now time.Time) {
+	var expired, kept []string
+	for _, f := range files {
+		switch {
+		case f.partial:
+			k.delete(ctx, f.name)
+		case now.Sub(f.made) > k.Keep:
+			expired = append(expired, f.name)
+		default:
+			kept = append(kept, f.name)
+		}
+	}
+	for _, name := range expired {
+		if err := copies.release(ctx, name, kept[0], kept[len(kept)-1]); err != nil {
+			k.Log.Warn("copies of logs that only an old backup listed may be left", "file", name, "error", err)
+		}
+		k.delete(ctx, name)
+	}
+}
+
+func (k *Keeper) delete(ctx context.Context, name string) {
+	if err := k.Place.Delete(ctx, name); err != nil {
+		k.Log.Error("an old backup could not be deleted", "file", name, "error", err)
+	}
+}
+
 // backUp reads the file back from its place, and removes it unless it is whole.
-func (k *Keeper) backUp(ctx context.Context, site, name string) (err error) {
+func (k *Keeper) backUp(ctx context.Context, copies *copies, name string) (err error) {
 	var keys string
 	if k.TokenKeys != nil {
 		if keys, err = k.TokenKeys(ctx); err != nil {
 			return err
 		}
 	}
-	if err := (revocation.List{Place: k.Place, Site: site}).Begin(ctx); err != nil {
+	if err := (revocation.List{Place: k.Place, Site: copies.site}).Begin(ctx); err != nil {
 		return err
 	}
-	if err := storage.BackupTo(ctx, k.Bus, keys, k.Place, name); err != nil {
+	if err := storage.BackupTo(ctx, k.Bus, copies.cover, keys, k.Place, name); err != nil {
 		return err
 	}
 	backup, err := storage.OpenBackup(ctx, k.Place, name)

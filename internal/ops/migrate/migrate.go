@@ -1,4 +1,4 @@
-// Package migrate brings stored data to this release's format. Logs are never rewritten: only the vault changes.
+// Package migrate brings stored data to this release's format. Logs are never rewritten: only the vault and the results change.
 // Every step can be cut short and done again, also by two processes at once.
 package migrate
 
@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/pipeline/vault"
 )
 
@@ -20,7 +21,7 @@ var derived = []string{"tournament-of", "tournament-public", "tournament-ended",
 
 // ToFormat3 migrates formats 1 and 2. No coordinator may be running.
 func ToFormat3(ctx context.Context, conn *bus.Conn) error {
-	if err := errors.Join(moveModeration(ctx, conn), moveNetworkTags(ctx, conn)); err != nil {
+	if err := errors.Join(moveModeration(ctx, conn), moveNetworkTags(ctx, conn), results.Migrate(ctx, conn)); err != nil {
 		return err
 	}
 	for _, bucket := range derived {

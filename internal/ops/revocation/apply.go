@@ -46,6 +46,7 @@ type restoredLog struct {
 	*decider.Fold
 	// backedUpTo is when the last record that the backup holds was decided.
 	backedUpTo time.Time
+	streamEnd  uint64
 }
 
 func (r restorer) apply(ctx context.Context, entry Entry) error {
@@ -70,7 +71,7 @@ func (r restorer) apply(ctx context.Context, entry Entry) error {
 	if err != nil || entry.At.Before(log.backedUpTo) {
 		return err
 	}
-	return r.append(ctx, log.Fold, stillDue(log.State, event))
+	return r.append(ctx, log, stillDue(log.State, event))
 }
 
 // stillDue is nothing for an event whose effect a log has. An earlier restore lists again what it has applied.
@@ -97,7 +98,7 @@ func (r restorer) load(ctx context.Context, key decider.Key) (*restoredLog, erro
 		return nil, err
 	}
 	kind := r.kinds[key.Kind]
-	log := &restoredLog{Fold: kind.NewFold(key.ID)}
+	log := &restoredLog{Fold: kind.NewFold(key.ID), streamEnd: decider.StreamEnd(records)}
 	for _, stored := range records {
 		record, err := kind.Apply(log.Fold, stored)
 		if err != nil {
@@ -109,11 +110,11 @@ func (r restorer) load(ctx context.Context, key decider.Key) (*restoredLog, erro
 	return log, nil
 }
 
-func (r restorer) append(ctx context.Context, fold *decider.Fold, due []events.Event) error {
+func (r restorer) append(ctx context.Context, log *restoredLog, due []events.Event) error {
 	if len(due) == 0 {
 		return nil
 	}
-	entry := events.Entry{Events: due}
+	fold, entry := log.Fold, events.Entry{Events: due}
 	record := events.Record{
 		Format: events.Format, Prior: fold.Records, At: time.Now().UTC(), BusSeq: fold.BusSeq, BusTime: fold.BusTime, Entries: []events.Entry{entry},
 	}
@@ -124,7 +125,7 @@ func (r restorer) append(ctx context.Context, fold *decider.Fold, due []events.E
 	if err := fold.Accept(entry, record.At); err != nil {
 		return err
 	}
-	seq, err := r.conn.AppendAlone(ctx, fold.Key, data, fold.LastSeq)
-	fold.Place(seq, record)
+	log.streamEnd, err = r.conn.AppendAlone(ctx, fold.Key, data, log.streamEnd)
+	fold.Place(log.streamEnd, record)
 	return err
 }

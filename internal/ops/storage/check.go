@@ -2,7 +2,10 @@ package storage
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
+	"sync"
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
@@ -21,7 +24,7 @@ func (c *Checked) fault(stream, format string, args ...any) {
 	c.Faults = append(c.Faults, "stream "+stream+": "+fmt.Sprintf(format, args...))
 }
 
-// Check reads every lasting stream from its leader. It folds each log, and looks for the log of
+// Check reads every lasting stream from its leader. It folds each log, also in the archive, and looks for the log of
 // each result. It is safe to run while games go on.
 func Check(ctx context.Context, conn *bus.Conn, kinds decider.Kinds) (Checked, error) {
 	var checked Checked
@@ -65,6 +68,9 @@ func Check(ctx context.Context, conn *bus.Conn, kinds decider.Kinds) (Checked, e
 // foldPartition takes, for each log that has a result, the sequence that it ended at.
 func (c *Checked) foldPartition(ctx context.Context, conn *bus.Conn, p bus.Partition, kinds decider.Kinds, ends map[decider.Key]uint64) error {
 	folded, load := ledger.New(kinds), ledger.BusLoader(ctx, conn)
+	if err := folded.SkipArchived(ctx, conn, p.Number); err != nil {
+		return err
+	}
 	err := p.ScanRecords(ctx, 0, func(stored decider.Stored) error {
 		c.Records++
 		if stored.Seq >= ends[stored.Key] {
@@ -78,8 +84,42 @@ func (c *Checked) foldPartition(ctx context.Context, conn *bus.Conn, p bus.Parti
 	for _, cause := range folded.Parked {
 		c.fault(p.Events.Name(), "parked: %v", cause)
 	}
+	// The catalog comes after the stream, so that a log which moves meanwhile is found in one of them.
+	catalog, err := p.Catalog(ctx, decider.Game, decider.Tournament)
+	if err != nil {
+		return err
+	}
+	for _, archived := range catalog {
+		if archived.LastSeq >= ends[archived.Key] {
+			delete(ends, archived.Key)
+		}
+	}
 	for key := range ends {
 		c.fault(p.Events.Name(), "%s has a result, and the end of its log is missing", key)
 	}
-	return nil
+	return c.foldArchived(ctx, conn, kinds, catalog)
+}
+
+// foldArchived gives up on an archive that is out of reach, which says nothing about its files.
+func (c *Checked) foldArchived(ctx context.Context, conn *bus.Conn, kinds decider.Kinds, catalog []bus.Archived) error {
+	var noting sync.Mutex
+	return EachAtOnce(ctx, slices.DeleteFunc(catalog, bus.Archived.IsPruned), func(ctx context.Context, archived bus.Archived) error {
+		log, err := conn.Log(ctx, archived.Key)
+		fault, ofArchive := errors.AsType[*decider.ArchiveError](err)
+		switch {
+		case errors.Is(err, decider.ErrPruned):
+			return nil
+		case err == nil:
+			_, err = kinds[archived.Key.Kind].Replay(archived.Key.ID, log)
+		case !ofArchive || fault.Fault == decider.OutOfReach:
+			return err
+		}
+		noting.Lock()
+		defer noting.Unlock()
+		c.Records += len(log)
+		if err != nil {
+			c.Faults = append(c.Faults, "archive: "+err.Error())
+		}
+		return nil
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"sync"
 
 	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/bus"
@@ -18,7 +19,10 @@ import (
 type BackupFile struct {
 	manifest
 	io.Closer
-	files *zip.Reader
+	// Archived are the names of its archived logs' files.
+	Archived []string
+	files    *zip.Reader
+	reading  sync.Mutex
 }
 
 // OpenBackup reads a backup through, so that a damaged one is refused before anything is changed.
@@ -44,6 +48,9 @@ func (b *BackupFile) check() error {
 	}
 	if b.Format > events.Format {
 		return fmt.Errorf("is in format %d, and this release reads up to format %d; run a newer release", b.Format, events.Format)
+	}
+	if b.Archived, err = readList(b.files); err != nil {
+		return fmt.Errorf("is damaged: %w", err)
 	}
 	return b.eachStream(func(_ string, data io.Reader) error {
 		if _, err := io.Copy(io.Discard, data); err != nil {

@@ -59,7 +59,7 @@ func newFixture(t *testing.T) fixture {
 
 func (f fixture) store(result protocol.Result) {
 	data, _ := json.Marshal(result)
-	require.NoError(f, results.Store(f.Context(), f.conn, decider.Key{Kind: decider.Game, ID: result.Game}, results.Stored{Result: data}))
+	require.NoError(f, results.NewIndex(f.conn).Store(f.Context(), decider.Key{Kind: decider.Game, ID: result.Game}, results.Stored{Result: data}))
 }
 
 func (f fixture) start() (ctx context.Context, stop func()) {

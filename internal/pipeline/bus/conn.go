@@ -61,11 +61,12 @@ type Conn struct {
 	ackInbox     string
 	verdicts     waiters[func(Verdict)]
 	peer         *rpc.Peer
+	archive      Archive
 }
 
 // Connect fails if no server answers now. Once connected, it reconnects for ever.
 func Connect(options Options) (*Conn, error) {
-	c := &Conn{log: options.Log, onStored: options.OnStored, node: ids.New(), ackInbox: nats.NewInbox() + "."}
+	c := &Conn{log: options.Log, onStored: options.OnStored, node: ids.New(), ackInbox: nats.NewInbox() + ".", archive: noArchive{}}
 	if c.log == nil {
 		c.log = slog.New(slog.DiscardHandler)
 	}

@@ -2,7 +2,6 @@ package bus
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	fastjson "github.com/go-json-experiment/json/v1"
@@ -65,8 +64,8 @@ func (p Partition) Append(key decider.Key, record []byte, trace string, lastSeq 
 
 // AppendAlone is an Append that waits, for a migration or a restore, during which no coordinator runs.
 func (c *Conn) AppendAlone(ctx context.Context, key decider.Key, record []byte, lastSeq uint64) (uint64, error) {
-	p := c.Partition(c.PartitionOf(key.ID))
-	return p.Events.AppendAfter(ctx, subjectOf("evt", p.Number, key), record, lastSeq)
+	events, subject := c.placeOf(key)
+	return events.AppendAfter(ctx, subject, record, lastSeq)
 }
 
 func storedOf(message Message) decider.Stored {
@@ -81,64 +80,4 @@ func (p Partition) FollowRecords(ctx context.Context, afterSeq uint64, visit fun
 // ScanRecords reads the event stream in order, to its end.
 func (p Partition) ScanRecords(ctx context.Context, afterSeq uint64, visit func(decider.Stored) error) error {
 	return p.Events.Scan(ctx, "", afterSeq, func(message Message) error { return visit(storedOf(message)) })
-}
-
-// Log reads one whole log. It is empty if there is none, and gives decider.ErrPruned if it was pruned.
-func (c *Conn) Log(ctx context.Context, key decider.Key) ([]decider.Stored, error) {
-	if !ids.Valid(key.ID) {
-		return nil, nil
-	}
-	var log []decider.Stored
-	err := c.ReadLog(ctx, key, 0, func(stored decider.Stored) error {
-		log = append(log, stored)
-		return nil
-	})
-	if err == nil && len(log) > 0 && log[len(log)-1].IsTombstone() {
-		return nil, decider.ErrPruned
-	}
-	return log, err
-}
-
-// ReadLog visits the records of one log, whose ID is valid, that lie after a sequence. Of a
-// pruned log it visits only the tombstone.
-func (c *Conn) ReadLog(ctx context.Context, key decider.Key, afterSeq uint64, visit func(decider.Stored) error) error {
-	p := c.Partition(c.PartitionOf(key.ID))
-	subject := subjectOf("evt", p.Number, key)
-	last, err := p.Events.Last(ctx, subject)
-	switch {
-	case errors.Is(err, ErrNotFound), err == nil && last.Seq <= afterSeq:
-		return nil
-	case err != nil:
-		return err
-	case storedOf(last).IsTombstone():
-		return visit(storedOf(last))
-	}
-	if afterSeq == 0 {
-		// NATS knows where a subject begins.
-		first, err := p.Events.Next(ctx, subject, 0)
-		if err == nil {
-			err = visit(storedOf(first))
-		}
-		if err != nil || first.Seq >= last.Seq {
-			return err
-		}
-		afterSeq = first.Seq
-	}
-	if err := p.Events.loadIndexes(ctx, afterSeq, last.Seq); err != nil {
-		return err
-	}
-	return p.Events.Read(ctx, subject, afterSeq, func(message Message) error { return visit(storedOf(message)) })
-}
-
-// LastSeq is where a log's newest record is stored, or 0 if it has none.
-func (c *Conn) LastSeq(ctx context.Context, key decider.Key) (uint64, error) {
-	if !ids.Valid(key.ID) {
-		return 0, nil
-	}
-	p := c.Partition(c.PartitionOf(key.ID))
-	message, err := p.Events.Last(ctx, subjectOf("evt", p.Number, key))
-	if errors.Is(err, ErrNotFound) {
-		return 0, nil
-	}
-	return message.Seq, err
 }

@@ -20,11 +20,27 @@ const (
 // Prune replaces a finished log with a tombstone, and says whether there was anything to remove.
 // Without the tombstone, the log's ID could be created a second time. With dryRun it changes nothing.
 func (c *Conn) Prune(ctx context.Context, key decider.Key, firstSeq uint64, dryRun bool) (pruned bool, err error) {
+	// The stream comes first, as a log may move from there to the archive meanwhile.
+	pruned, err = c.pruneStream(ctx, key, firstSeq, dryRun)
+	if err != nil && !errors.Is(err, ErrConflict) {
+		return pruned, err
+	}
+	archived, unread := c.Archived(ctx, key)
+	if unread != nil || archived.Sum == "" && archived.replaced == "" {
+		return pruned, errors.Join(err, unread)
+	}
+	if dryRun {
+		return true, nil
+	}
+	return true, c.putInCatalog(ctx, Archived{Key: key, Partition: archived.Partition, LastSeq: archived.LastSeq})
+}
+
+func (c *Conn) pruneStream(ctx context.Context, key decider.Key, firstSeq uint64, dryRun bool) (pruned bool, err error) {
 	p := c.Partition(c.PartitionOf(key.ID))
 	subject := subjectOf("evt", p.Number, key)
 	last, err := p.Events.Last(ctx, subject)
 	if errors.Is(err, ErrNotFound) {
-		// It was lost to damage.
+		// It is archived, or was lost to damage.
 		return false, nil
 	}
 	if err != nil {
@@ -53,8 +69,13 @@ func (c *Conn) Prune(ctx context.Context, key decider.Key, firstSeq uint64, dryR
 	return true, p.Events.Purge(ctx, subject, last.Seq)
 }
 
+// Tombstone is a message that says that those before it are removed on purpose.
+func (c *Conn) Tombstone() []byte {
+	return fmt.Appendf(nil, `%s%q,"format":%d}`, decider.TombstonePrefix, time.Now().UTC().Format(time.RFC3339), c.Installation().Format)
+}
+
 func (p Partition) appendTombstone(ctx context.Context, subject string, lastSeq uint64) (uint64, error) {
-	tombstone := fmt.Appendf(nil, `%s%q,"format":%d}`, decider.TombstonePrefix, time.Now().UTC().Format(time.RFC3339), p.conn.Installation().Format)
+	tombstone := p.conn.Tombstone()
 	seq, err := p.Events.AppendAfter(ctx, subject, tombstone, lastSeq)
 	if !isOutOfRoom(err) {
 		return seq, err

@@ -148,8 +148,10 @@ func (c *Core) weighEvidence(now time.Time) {
 
 // unhinderedUntil is the time, or the start of the oldest write or load in flight if that is earlier.
 func (c *Core) unhinderedUntil(at time.Time) time.Time {
-	for _, since := range c.busy {
-		at = earlier(at, since)
+	for t, since := range c.busy {
+		if !t.awaitsArchive {
+			at = earlier(at, since)
+		}
 	}
 	return at
 }

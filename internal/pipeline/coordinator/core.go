@@ -19,7 +19,7 @@ import (
 const maxOpenCommands = 4096
 
 // Effects are what the core wants done. Each Append is answered by Appended or AppendFailed,
-// and each of Loads by Loaded. Posts go on the partition's command stream, and may be lost.
+// and each of Loads by Loaded or LoadRefused. Posts go on the partition's command stream, and may be lost.
 type Effects struct {
 	Appends  []Append
 	Loads    []decider.Key
@@ -99,7 +99,7 @@ func NewCore(config CoreConfig, recovered *ledger.Ledger, checkpoint uint64) *Co
 	}
 	c.uptime.noteStored(recovered.Seq)
 	for _, key := range sortedKeys(recovered.Live) {
-		t := &table{key: key, fold: recovered.Live[key], confirmed: true, alarmIndex: unarmed}
+		t := &table{key: key, fold: recovered.Live[key], streamEnd: recovered.Live[key].LastSeq, alarmIndex: unarmed}
 		c.tables[key] = t
 		c.settle(t, Change{})
 	}

@@ -232,19 +232,31 @@ func (p *Partition) append(record Append, began, decided time.Time) {
 }
 
 func (p *Partition) load(ctx context.Context, key decider.Key) {
+	var log []decider.Stored
+	found, err := p.find(ctx, key)
+	if err == nil && found.IsArchived() {
+		p.inbox.put(func() { p.core.AwaitsArchive(key) })
+	}
+	if err == nil {
+		log, err = found.Records(ctx)
+	}
+	switch {
+	case err == nil:
+		p.inbox.put(func() { p.core.Loaded(key, log) })
+	case ctx.Err() == nil:
+		p.inbox.put(func() { p.core.LoadRefused(key, err) })
+	}
+}
+
+// find waits for NATS. It fails only for a pruned log, and when ctx ends.
+func (p *Partition) find(ctx context.Context, key decider.Key) (bus.FoundLog, error) {
 	p.loadSlots <- struct{}{}
 	defer func() { <-p.loadSlots }()
-	for ctx.Err() == nil {
-		log, err := p.Bus.Log(ctx, key)
-		if err == nil {
-			p.inbox.put(func() { p.core.Loaded(key, log) })
-			return
+	for {
+		found, err := p.Bus.FindLog(ctx, key)
+		if err == nil || errors.Is(err, decider.ErrPruned) || !bus.Pause(ctx, failurePause) {
+			return found, err
 		}
-		if errors.Is(err, decider.ErrPruned) {
-			p.inbox.put(func() { p.core.Pruned(key) })
-			return
-		}
-		bus.Pause(ctx, failurePause)
 	}
 }
 

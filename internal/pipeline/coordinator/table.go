@@ -13,15 +13,16 @@ import (
 // and nobody may see it.
 type table struct {
 	key decider.Key
-	// fold is nil when it has to be loaded.
+	// fold is nil when it has to be loaded. So is a new log's, as its ID may be an archived one's.
 	fold *decider.Fold
-	// confirmed is false while we only assume that the log is empty. That saves a read for each
-	// new table, and the expected sequence catches a wrong guess.
-	confirmed  bool
-	queue      []queued
-	inspectors []func(*decider.Fold)
-	inFlight   *batch
-	isReady    bool
+	// streamEnd is where the log ends in its stream, which is 0 if all of it is archived.
+	streamEnd uint64
+	// awaitsArchive says that its load is no longer up to NATS.
+	awaitsArchive bool
+	queue         []queued
+	inspectors    []func(*decider.Fold)
+	inFlight      *batch
+	isReady       bool
 	// failingSince is when the first of the writes that keep failing was begun.
 	failingSince time.Time
 
@@ -39,7 +40,7 @@ type queued struct {
 func (c *Core) table(key decider.Key) *table {
 	t := c.tables[key]
 	if t == nil {
-		t = &table{key: key, fold: c.kinds[key.Kind].NewFold(key.ID), alarmIndex: unarmed}
+		t = &table{key: key, alarmIndex: unarmed}
 		c.tables[key] = t
 	}
 	return t
@@ -69,7 +70,7 @@ func (c *Core) markReady(t *table) {
 
 // work starts the table's next load or write, if it needs one.
 func (c *Core) work(t *table, now time.Time) {
-	if t.fold == nil || !t.confirmed && len(t.inspectors) > 0 {
+	if t.fold == nil {
 		c.load(t, now)
 		return
 	}
@@ -82,10 +83,7 @@ func (c *Core) work(t *table, now time.Time) {
 			return
 		case len(b.record.Entries) > 0:
 			t.inFlight, c.busy[t] = b, cmp.Or(t.failingSince, now)
-			c.effects.Appends = append(c.effects.Appends, Append{t.key, t.fold.LastSeq, b.encoded, b.trace})
-			return
-		case !t.confirmed:
-			c.load(t, now)
+			c.effects.Appends = append(c.effects.Appends, Append{t.key, t.streamEnd, b.encoded, b.trace})
 			return
 		}
 		c.conclude(t, b)
@@ -101,7 +99,7 @@ func (t *table) inspect(fold *decider.Fold) {
 }
 
 func (c *Core) load(t *table, now time.Time) {
-	t.fold, c.busy[t] = nil, now
+	c.busy[t] = now
 	c.effects.Loads = append(c.effects.Loads, t.key)
 }
 
@@ -110,7 +108,7 @@ func (c *Core) Appended(key decider.Key, seq uint64) {
 	t := c.tables[key]
 	b := t.inFlight
 	delete(c.busy, t)
-	t.inFlight, t.confirmed = nil, true
+	t.inFlight, t.streamEnd = nil, seq
 	t.fold.Place(seq, b.record)
 	c.uptime.noteStored(seq)
 	c.conclude(t, b)
@@ -134,7 +132,7 @@ func (c *Core) Loaded(key decider.Key, log []decider.Stored) {
 		c.park(t, err)
 		return
 	}
-	t.fold, t.confirmed = fold, true
+	t.fold, t.streamEnd, t.awaitsArchive = fold, decider.StreamEnd(log), false
 	c.uptime.noteStored(fold.LastSeq)
 	if len(c.alarms) == 0 && !fold.State.Alarm().IsZero() {
 		// Nobody has watched the service since this clock was started.
@@ -143,10 +141,13 @@ func (c *Core) Loaded(key decider.Key, log []decider.Stored) {
 	c.settle(t, Change{})
 }
 
-// Pruned answers a load of a log that is gone for good.
-func (c *Core) Pruned(key decider.Key) {
+// AwaitsArchive says that a load may be slow, and that this is no outage for the other tables.
+func (c *Core) AwaitsArchive(key decider.Key) { c.tables[key].awaitsArchive = true }
+
+// LoadRefused answers a load of a log that is pruned, or that the archive does not give. Its commands get the refusal.
+func (c *Core) LoadRefused(key decider.Key, refusal error) {
 	delete(c.busy, c.tables[key])
-	c.drop(c.tables[key], decider.ErrPruned)
+	c.drop(c.tables[key], refusal)
 }
 
 // settle is called whenever a fold has come to equal its stored log.

@@ -31,6 +31,8 @@ type Stored struct {
 	Time time.Time
 	// Trace carries the trace context of the record's commands, if any.
 	Trace string
+	// Archived says that the stream no longer has it.
+	Archived bool
 }
 
 // Fold is a state together with what the pipeline must remember of its log.

@@ -71,10 +71,12 @@ type sampleSearch struct {
 	seen map[uint64]bool
 	// replacedUpTo is, for each sample's subject, the newest record that stands for all before it.
 	replacedUpTo map[uint32]uint64
+	// archivedThrough is the sequence up to which any record may have moved to the archive.
+	archivedThrough uint64
 }
 
 func newSampleSearch(stream string, samples map[int][]sample) sampleSearch {
-	search := sampleSearch{bus.KeepsOnlyNewest(stream), map[uint64]bool{}, map[uint32]uint64{}}
+	search := sampleSearch{replaces: bus.KeepsOnlyNewest(stream), seen: map[uint64]bool{}, replacedUpTo: map[uint32]uint64{}}
 	for _, ofBlock := range samples {
 		for _, s := range ofBlock {
 			search.seen[s.Seq], search.replacedUpTo[s.Subject] = false, 0
@@ -83,25 +85,28 @@ func newSampleSearch(stream string, samples map[int][]sample) sampleSearch {
 	return search
 }
 
-func (search sampleSearch) visit(r record) {
+func (search *sampleSearch) visit(r record) {
 	if _, sampled := search.seen[r.seq]; sampled {
 		search.seen[r.seq] = true
 	}
 	if r.deletion || r.erased || !search.replaces && !bytes.HasPrefix(r.data, []byte(decider.TombstonePrefix)) {
 		return
 	}
+	if !search.replaces {
+		search.archivedThrough = max(search.archivedThrough, bus.ArchivedThrough(r.data))
+	}
 	if upTo, sampled := search.replacedUpTo[subjectHash(r)]; sampled {
 		search.replacedUpTo[subjectHash(r)] = max(upTo, r.seq)
 	}
 }
 
-// accountsFor says that a file's samples are still there, or were deleted, replaced or have expired.
+// accountsFor says that a file's samples are still there, or were deleted, replaced, archived or have expired.
 // One may be unexplained: NATS notes no deletion for the last record of a file.
-func (search sampleSearch) accountsFor(samples []sample) bool {
+func (search *sampleSearch) accountsFor(samples []sample) bool {
 	unexplained := 0
 	for _, s := range samples {
 		expired := s.Expires > 0 && s.Expires <= time.Now().Unix()
-		if !expired && !search.seen[s.Seq] && search.replacedUpTo[s.Subject] < s.Seq {
+		if !expired && !search.seen[s.Seq] && max(search.replacedUpTo[s.Subject], search.archivedThrough) < s.Seq {
 			unexplained++
 		}
 	}

@@ -26,6 +26,9 @@ type Ledger struct {
 	Parked map[decider.Key]error
 	// OnPark, if set, is told of each log that is parked.
 	OnPark func(decider.Key, error)
+
+	// isArchived, if set, tells what is left in the stream of a log that has moved to the archive.
+	isArchived func(decider.Stored) (bool, error)
 }
 
 // Loader reads one whole log.
@@ -36,8 +39,8 @@ func New(kinds decider.Kinds) *Ledger {
 	return &Ledger{Kinds: kinds, Live: map[decider.Key]*decider.Fold{}, Parked: map[decider.Key]error{}}
 }
 
-// Apply folds the stream's next record. It gives no fold if the log is parked, and an error only
-// if load does.
+// Apply folds the stream's next record. It gives no fold if the log is parked or archived, and an
+// error only if NATS does.
 func (l *Ledger) Apply(stored decider.Stored, load Loader) (*decider.Fold, events.Record, error) {
 	fold, record, err := l.apply(stored, load)
 	if err == nil {
@@ -62,6 +65,11 @@ func (l *Ledger) apply(stored decider.Stored, load Loader) (*decider.Fold, event
 		return nil, events.Record{}, nil
 	}
 	fold, wasLive := l.Live[key]
+	if !wasLive && l.isArchived != nil {
+		if archived, err := l.isArchived(stored); archived || err != nil {
+			return nil, events.Record{}, err
+		}
+	}
 	if !wasLive {
 		fold = kind.NewFold(key.ID)
 	}
@@ -79,7 +87,7 @@ func (l *Ledger) apply(stored decider.Stored, load Loader) (*decider.Fold, event
 		return nil, record, nil
 	}
 	if fold.Records == 0 {
-		// It has been pruned since the record was read.
+		// It is archived, or has been pruned since the record was read.
 		return nil, record, nil
 	}
 	l.Live[key] = fold

@@ -16,15 +16,48 @@ func SnapshotName(partition int) string { return "ledger-" + strconv.Itoa(partit
 // RebuiltTopic tells the coordinator of the partition in its key to recover again from the new fold.
 var RebuiltTopic = bus.Topic[struct{}]{Name: "rebuilt"}
 
-// BusLoader reads logs from the bus. A pruned one reads as empty.
+// BusLoader reads logs from the bus. A pruned or archived one reads as empty: it is finished for good and
+// has its result, and so no partition ever waits for the archive.
 func BusLoader(ctx context.Context, conn *bus.Conn) Loader {
 	return func(key decider.Key) ([]decider.Stored, error) {
-		log, err := conn.Log(ctx, key)
-		if errors.Is(err, decider.ErrPruned) {
+		found, err := conn.FindLog(ctx, key)
+		switch {
+		case errors.Is(err, decider.ErrPruned), err == nil && found.IsArchived():
 			return nil, nil
+		case err != nil:
+			return nil, err
 		}
-		return log, err
+		return found.Records(ctx)
 	}
+}
+
+// SkipArchived keeps the logs that are archived by now out of the ledger. An old snapshot may have one as live,
+// and a crash or a backup may have left only its beginning in the stream. Either would play on.
+func (l *Ledger) SkipArchived(ctx context.Context, conn *bus.Conn, partition int) error {
+	through, err := conn.Partition(partition).ArchivedThrough(ctx)
+	if err != nil {
+		return err
+	}
+	l.isArchived = func(stored decider.Stored) (bool, error) {
+		if stored.Seq > through {
+			return false, nil
+		}
+		archived, err := conn.Archived(ctx, stored.Key)
+		return stored.Seq <= archived.LastSeq, err
+	}
+	for key, fold := range l.Live {
+		if l.Seq >= through && !fold.State.Finished() {
+			continue
+		}
+		archived, err := l.isArchived(decider.Stored{Key: key, Seq: fold.LastSeq})
+		if err != nil {
+			return err
+		}
+		if archived {
+			delete(l.Live, key)
+		}
+	}
+	return nil
 }
 
 // LogPark tells the operator of a parked log.
@@ -60,5 +93,8 @@ func Open(ctx context.Context, conn *bus.Conn, partition int, kinds decider.Kind
 		}
 	}
 	l.OnPark = func(key decider.Key, cause error) { LogPark(log, key, cause) }
+	if err := l.SkipArchived(ctx, conn, partition); err != nil {
+		return nil, err
+	}
 	return l, l.RetryParked(BusLoader(ctx, conn))
 }

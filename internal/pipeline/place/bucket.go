@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"net/url"
 	"os"
 	"path"
@@ -64,6 +65,9 @@ func (b bucket) Put(ctx context.Context, name string, contents io.Reader, size i
 
 func (b bucket) Open(ctx context.Context, name string) (File, int64, error) {
 	info, err := b.client.StatObject(ctx, b.name, b.key(name), minio.StatObjectOptions{})
+	if minio.ToErrorResponse(err).Code == minio.NoSuchKey {
+		err = fs.ErrNotExist
+	}
 	if err != nil {
 		return nil, 0, fmt.Errorf("open %s/%s: %w", b, name, err)
 	}

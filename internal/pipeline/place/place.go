@@ -2,6 +2,7 @@
 package place
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -14,6 +15,7 @@ type Place interface {
 	fmt.Stringer
 	// Put stores a file, which appears only once it is whole. size is -1 if it is not known.
 	Put(ctx context.Context, name string, contents io.Reader, size int64) error
+	// Open gives fs.ErrNotExist for a missing file.
 	Open(ctx context.Context, name string) (file File, size int64, err error)
 	// List gives the sorted names of the files directly in a folder, which is "" for the top. A missing folder has none.
 	List(ctx context.Context, folder string) ([]string, error)
@@ -46,4 +48,26 @@ func Holding(file string) (_ Place, name string, err error) {
 	}
 	holder, err := At(address)
 	return holder, name, err
+}
+
+// Read gives a small file's contents.
+func Read(ctx context.Context, from Place, name string) ([]byte, error) {
+	file, size, err := from.Open(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return ReadAll(file, size)
+}
+
+// ReadAll gives the contents of a file that is open.
+func ReadAll(file File, size int64) ([]byte, error) {
+	contents := make([]byte, size)
+	_, err := io.ReadFull(io.NewSectionReader(file, 0, size), contents)
+	return contents, err
+}
+
+// Write is a Put of a small file.
+func Write(ctx context.Context, to Place, name string, contents []byte) error {
+	return to.Put(ctx, name, bytes.NewReader(contents), int64(len(contents)))
 }

@@ -46,7 +46,8 @@ type backlog struct {
 
 func (b *backlog) add(stored decider.Stored, record events.Record) {
 	b.position = Position{stored.Seq, stored.Time}
-	followed := stored.Key.Kind != decider.Game && len(record.Entries) > 0
+	// An index that has passed the note need not look in the archive at its next start.
+	followed := stored.Key.Kind != decider.Game && len(record.Entries) > 0 || stored.Key == bus.ArchivingNote
 	if followed {
 		b.records, b.bytes = append(b.records, Record{record, stored.Key, stored.Seq, len(stored.Data)}), b.bytes+len(stored.Data)
 	}

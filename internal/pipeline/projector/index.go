@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"strconv"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -24,6 +25,11 @@ type Index struct {
 	Add func(context.Context, Rows, []Record) (func(*projection.Tx) error, error)
 	// Queries are answered for each partition.
 	Queries func(Rows) rpc.Service
+	// ArchivedKind, if set, is the kind of log that it needs from the archive too. In place of such a
+	// log's records, Add gets one Record that has only its Key.
+	ArchivedKind string
+	// Unread selects the IDs of those that Add could not read, with the partition as ?1. It gets them again later.
+	Unread string
 }
 
 // Rows are one partition's part of an Index.
@@ -31,6 +37,7 @@ type Rows struct {
 	*Partition
 	Cache    *projection.Cache
 	follower *Follower
+	adding   *sync.Mutex
 }
 
 // Select runs a query on rows that cover every record stored before the call. In it ?1 is the partition, and
@@ -78,7 +85,7 @@ func (x Index) Start(folder projection.Folder) (func(context.Context) error, Wor
 				defer cancel()
 				err := folder.Check(ctx, cache)
 				if err == nil {
-					err = x.keep(ctx, Rows{p, cache, p.NewFollower()})
+					err = x.keep(ctx, Rows{p, cache, p.NewFollower(), &sync.Mutex{}})
 				}
 				if ctx.Err() == nil {
 					return err
@@ -101,22 +108,38 @@ func (x Index) keep(ctx context.Context, rows Rows) error {
 	if err != nil {
 		return err
 	}
-	stop, err := x.Queries(rows).StartOwner(rows.Bus, rows.Number)
+	if err := x.addArchived(ctx, rows, after); err != nil {
+		return err
+	}
+	catchUp := func(ctx context.Context, none struct{}) (struct{}, error) { return none, rows.follower.CatchUp(ctx) }
+	stop, err := append(x.Queries(rows), x.catchUpQuery().By(catchUp)).StartOwner(rows.Bus, rows.Number)
 	if err != nil {
 		return err
 	}
 	defer stop()
-	return rows.follower.Run(ctx, after, func(records []Record, reached Position) error {
-		change, err := x.Add(ctx, rows, records)
-		if err != nil {
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return x.retryUnread(ctx, rows) })
+	group.Go(func() error {
+		return rows.follower.Run(ctx, after, func(records []Record, reached Position) error {
+			return x.add(ctx, rows, records, &reached)
+		})
+	})
+	return group.Wait()
+}
+
+// add moves the checkpoint too, unless reached is nil.
+func (x Index) add(ctx context.Context, rows Rows, records []Record, reached *Position) error {
+	rows.adding.Lock()
+	defer rows.adding.Unlock()
+	change, err := x.Add(ctx, rows, records)
+	if err != nil {
+		return err
+	}
+	return rows.Cache.Write(ctx, func(tx *projection.Tx) error {
+		if err := change(tx); err != nil || reached == nil {
 			return err
 		}
-		return rows.Cache.Write(ctx, func(tx *projection.Tx) error {
-			if err := change(tx); err != nil {
-				return err
-			}
-			return tx.SetCheckpoint(strconv.Itoa(rows.Number), projection.Checkpoint{Seq: reached.Seq, Mark: reached.At.Format(time.RFC3339Nano)})
-		})
+		return tx.SetCheckpoint(strconv.Itoa(rows.Number), projection.Checkpoint{Seq: reached.Seq, Mark: reached.At.Format(time.RFC3339Nano)})
 	})
 }
 

@@ -13,6 +13,7 @@ import (
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/pipeline/ledger"
+	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/pipeline/telemetry"
 )
 
@@ -25,6 +26,7 @@ type Partition struct {
 	owner       *Projector
 	subscribers []Subscriber
 	unreported  chan ledger.Ended
+	results     *results.Index
 	loading     singleflight.Group
 	stopped     chan struct{}
 
@@ -48,7 +50,7 @@ func openPartition(ctx context.Context, owner *Projector, number int) (*Partitio
 		return nil, err
 	}
 	p := &Partition{
-		Number: number, Bus: owner.Bus, Telemetry: owner.Telemetry, owner: owner, ledger: opened,
+		Number: number, Bus: owner.Bus, Telemetry: owner.Telemetry, owner: owner, ledger: opened, results: results.NewIndex(owner.Bus),
 		unreported: make(chan ledger.Ended, maxUnreported), recent: recent{}, stopped: make(chan struct{}),
 		status: Status{Run: ids.New(), FromStart: opened.Seq == 0}, backlog: backlog{from: opened.Seq},
 	}

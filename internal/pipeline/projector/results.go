@@ -6,7 +6,6 @@ import (
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ledger"
-	"hellapagos/internal/pipeline/results"
 )
 
 const (
@@ -43,7 +42,7 @@ func (p *Partition) keepReporting(ctx context.Context) error {
 
 func (p *Partition) report(ctx context.Context, one ledger.Ended) bool {
 	for one.Result != nil {
-		err := results.Store(ctx, p.Bus, one.Key, one.Stored)
+		err := p.results.Store(ctx, one.Key, one.Stored)
 		if err == nil {
 			break
 		}

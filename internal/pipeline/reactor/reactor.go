@@ -46,7 +46,7 @@ func Run(ctx context.Context, partition *projector.Partition, handlers ...Handle
 	}
 	r.runner = newRunner(partition.Telemetry, r.tasks, handlers)
 	defer r.runner.running.Wait()
-	stop, err := rpc.Service{settleQuery.By(r.settle)}.StartOwner(conn, partition.Number)
+	stop, err := rpc.Service{settleQuery.By(r.settle), catchUpQuery.By(r.catchUp)}.StartOwner(conn, partition.Number)
 	if err != nil {
 		return err
 	}
@@ -144,4 +144,16 @@ func (r *reactor) settle(ctx context.Context, log decider.Key) (done struct{}, _
 		return done, err
 	}
 	return done, r.runner.await(ctx, log)
+}
+
+var catchUpQuery = rpc.Read[struct{}, struct{}]{Name: "reactor-catch-up"}
+
+// CatchUp waits until the tasks of a log's events so far are stored. Its records may then leave the stream.
+func CatchUp(ctx context.Context, conn *bus.Conn, log decider.Key) error {
+	_, err := catchUpQuery.AskOwner(ctx, conn, conn.PartitionOf(log.ID), struct{}{})
+	return err
+}
+
+func (r *reactor) catchUp(ctx context.Context, none struct{}) (struct{}, error) {
+	return none, r.follower.CatchUp(ctx)
 }

@@ -1,21 +1,25 @@
 // Package results is the stream that holds one result for each finished log. Its order is the order of
 // ratings, and a pruned game has nothing else, so it is as lasting as a log.
+//
+// NATS keeps every subject in memory, so the results of one partition and kind share a subject. An Index finds one among them.
 package results
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
 
+	fastjson "github.com/go-json-experiment/json/v1"
+
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
-	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 )
 
-// Stored is one message of the stream.
+// Stored is one log's result.
 type Stored struct {
 	Format int `json:"format"`
 	// FirstSeq and LastSeq bound the log in its event stream.
@@ -24,46 +28,39 @@ type Stored struct {
 	Result   json.RawMessage `json:"result"`
 }
 
-func subjectOf(key decider.Key) string { return "result." + key.Kind + "." + key.ID }
-
-func keyOf(message bus.Message) decider.Key {
-	kind, id, _ := strings.Cut(strings.TrimPrefix(message.Subject, "result."), ".")
-	return decider.Key{Kind: kind, ID: id}
+// header tells whose result a message holds.
+type header struct {
+	ID string `json:"id"`
+	// Through is the highest LastSeq of this result and all before it on its subject.
+	Through uint64 `json:"through"`
 }
 
-// Store adds a finished log's result, unless it is there already.
-func Store(ctx context.Context, conn *bus.Conn, key decider.Key, result Stored) error {
-	result.Format = conn.Installation().Format
-	data, err := json.Marshal(result)
-	if err != nil {
-		return err
+func subjectOf(conn *bus.Conn, key decider.Key) string {
+	return fmt.Sprintf("result.%d.%s", conn.PartitionOf(key.ID), key.Kind)
+}
+
+// keyOf takes the ID that the message's header has.
+func keyOf(message bus.Message, id string) decider.Key {
+	if key, isOld := oldKeyOf(message); isOld {
+		return key
 	}
-	if _, err = conn.Results().AppendAfter(ctx, subjectOf(key), data, 0); errors.Is(err, bus.ErrConflict) {
-		// The rival write may only be in flight, and could still fail.
-		_, err = conn.Results().Last(ctx, subjectOf(key))
-	}
-	return err
+	_, kind, _ := strings.Cut(strings.TrimPrefix(message.Subject, "result."), ".")
+	return decider.Key{Kind: kind, ID: id}
 }
 
 // Scan visits every result, of any kind of log, in order. One that cannot be read comes with an error.
 func Scan(ctx context.Context, conn *bus.Conn, visit func(key decider.Key, result Stored, unreadable error) error) error {
 	return conn.Results().Scan(ctx, "", 0, func(message bus.Message) error {
-		var result Stored
-		unreadable := json.Unmarshal(message.Data, &result)
-		return visit(keyOf(message), result, unreadable)
+		if bytes.HasPrefix(message.Data, []byte(decider.TombstonePrefix)) {
+			return nil
+		}
+		var read struct {
+			header
+			Stored
+		}
+		unreadable := fastjson.Unmarshal(message.Data, &read)
+		return visit(keyOf(message, read.ID), read.Stored, unreadable)
 	})
-}
-
-// OfGame is a finished game's result, or bus.ErrNotFound.
-func OfGame(ctx context.Context, conn *bus.Conn, game string) (protocol.Result, error) {
-	if !ids.Valid(game) {
-		return protocol.Result{}, bus.ErrNotFound
-	}
-	message, err := conn.Results().Last(ctx, subjectOf(decider.Key{Kind: decider.Game, ID: game}))
-	if err != nil {
-		return protocol.Result{}, err
-	}
-	return gameResultOf(message)
 }
 
 // Entry is a place in the stream.
@@ -77,13 +74,8 @@ type Entry struct {
 // Follow visits the entries after a sequence until ctx ends. A result that cannot be read is named in the log.
 func Follow(ctx context.Context, conn *bus.Conn, afterSeq uint64, visit func(Entry) error) error {
 	return conn.Results().Follow(ctx, "", afterSeq, func(message bus.Message) error {
-		entry := Entry{Seq: message.Seq, Key: keyOf(message)}
-		if entry.Key.Kind != decider.Game {
-			return visit(entry)
-		}
-		if result, err := gameResultOf(message); err == nil {
-			entry.Game = &result
-		} else {
+		entry, err := entryOf(message)
+		if err != nil {
 			conn.Logger().Error("a result cannot be read, and is left out", "stream", conn.Results().Name(), "subject", message.Subject, "error", err)
 		}
 		return visit(entry)
@@ -96,18 +88,32 @@ func KeyAt(ctx context.Context, conn *bus.Conn, seq uint64) (decider.Key, error)
 	if errors.Is(err, bus.ErrNotFound) || err == nil && message.Seq != seq {
 		return decider.Key{}, nil
 	}
-	return keyOf(message), err
+	entry, _ := entryOf(message)
+	return entry.Key, err
 }
 
-func gameResultOf(message bus.Message) (protocol.Result, error) {
-	var stored struct {
+func entryOf(message bus.Message) (Entry, error) {
+	if keyOf(message, "").Kind != decider.Game {
+		return Entry{Seq: message.Seq, Key: keyOf(message, headerOf(message).ID)}, nil
+	}
+	var read struct {
+		header
 		Result protocol.Result `json:"result"`
 	}
-	if err := json.Unmarshal(message.Data, &stored); err != nil {
-		return protocol.Result{}, fmt.Errorf("result %d: %w", message.Seq, err)
+	err := json.Unmarshal(message.Data, &read)
+	entry := Entry{Seq: message.Seq, Key: keyOf(message, read.ID)}
+	switch {
+	case err != nil:
+		return entry, fmt.Errorf("result %d: %w", message.Seq, err)
+	case read.Result.Game == "" || read.Result.Game != entry.Key.ID:
+		return entry, fmt.Errorf("result %d is not of its own game", message.Seq)
 	}
-	if message.Subject != subjectOf(decider.Key{Kind: decider.Game, ID: stored.Result.Game}) {
-		return protocol.Result{}, fmt.Errorf("result %d is not of its subject's game", message.Seq)
-	}
-	return stored.Result, nil
+	entry.Game = &read.Result
+	return entry, nil
+}
+
+// headerOf is zero for a message that cannot be read.
+func headerOf(message bus.Message) (read header) {
+	_ = fastjson.Unmarshal(message.Data, &read)
+	return read
 }

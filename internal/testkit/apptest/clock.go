@@ -28,7 +28,7 @@ func StartWithClock(t testing.TB, now func() time.Time) *Server {
 		return app.Start(ctx, "hellapagos", s.Flags.OpsFlags, logs, func(p *app.Process) error {
 			require.NoError(t, p.UseBus(bus.Connect(bus.Options{InProcess: nats, Log: p.Telemetry.Log})))
 			require.NoError(t, p.UseStorage(ctx, 1))
-			projecting, err := projectorrole.Add(p, now, &backups.Keeper{})
+			projecting, err := projectorrole.Add(p, now, &backups.Keeper{}, nil)
 			require.NoError(t, err)
 			coordinating, err := coordinatorrole.Add(p)
 			require.NoError(t, err)

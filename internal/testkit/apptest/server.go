@@ -15,6 +15,7 @@ import (
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/app/gatewayrole"
+	"hellapagos/internal/app/projectorrole"
 	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/people/sanction"
@@ -49,8 +50,9 @@ func Start(t testing.TB, configure ...func(*standalone.Serve)) *Server {
 func newServer(t testing.TB) *Server {
 	s := &Server{Site: &Site{T: t}, Logs: &Logs{}, Flags: standalone.Serve{
 		Data: DataFolder(t), Sync: "interval",
-		HTTPFlags: gatewayrole.HTTPFlags{Listen: "127.0.0.1:0", MaxConnections: 50_000},
-		OpsFlags:  app.OpsFlags{OpsListen: "127.0.0.1:0", LogLevel: slog.LevelInfo},
+		ArchiveFlags: projectorrole.ArchiveFlags{ArchiveAfter: 24 * time.Hour},
+		HTTPFlags:    gatewayrole.HTTPFlags{Listen: "127.0.0.1:0", MaxConnections: 50_000},
+		OpsFlags:     app.OpsFlags{OpsListen: "127.0.0.1:0", LogLevel: slog.LevelInfo},
 	}}
 	s.start = s.Flags.Start
 	t.Cleanup(func() {

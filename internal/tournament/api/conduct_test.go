@@ -158,7 +158,7 @@ func TestAHiddenNameLeavesEveryPublicPlace(t *testing.T) {
 	event.Send("show_name", "entrant", 1).OK()
 	apptest.Until(t, "the name is back", func() bool { return len(shownAt()) == len(everywhere) })
 
-	result, err := server.Bus.Results().Last(t.Context(), "result.tournament."+event.ID)
+	result, err := server.Bus.Results().Last(t.Context(), "result.*.tournament")
 	require.NoError(t, err)
 	assert.Contains(t, string(result.Data), `"status":"over"`)
 }

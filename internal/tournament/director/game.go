@@ -9,7 +9,6 @@ import (
 
 	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/bus"
-	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
@@ -96,7 +95,7 @@ func (g *game) next(state *rules.State) work {
 }
 
 func (g *game) lookUp(ctx context.Context, r *run) error {
-	result, err := results.OfGame(ctx, r.partition.Bus, g.id)
+	result, err := r.results.OfGame(ctx, g.id)
 	if err != nil && !errors.Is(err, bus.ErrNotFound) {
 		return err
 	}

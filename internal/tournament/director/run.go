@@ -11,6 +11,7 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/coordinator"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/tournament/rules"
 )
 
@@ -32,6 +33,7 @@ const (
 type run struct {
 	partition *coordinator.Partition
 	key       decider.Key
+	results   *results.Index
 	wake      chan struct{}
 	finished  chan struct{}
 	// gauged is guarded by the companion.
@@ -68,6 +70,7 @@ func (r *run) hear(score rules.GameScore) {
 // direct works until the tournament is finished. No failure ends it: the step is simply taken again.
 func (r *run) direct(ctx context.Context) {
 	defer r.share(false)
+	r.results = results.NewIndex(r.partition.Bus)
 	for bus.Pause(ctx, stepPause) {
 		var retry <-chan time.Time
 		if err := r.step(ctx); err != nil {

@@ -31,6 +31,9 @@ func Index(words *texts.Store) projector.Index {
 		Tables:  []string{"tournaments", "members"},
 		Add:     add,
 		Queries: func(rows projector.Rows) rpc.Service { return queries{rows, words}.endpoints() },
+
+		ArchivedKind: decider.Tournament,
+		Unread:       `SELECT id FROM members WHERE player = '` + anyone + `' AND part = ?1`,
 	}
 }
 
@@ -85,6 +88,8 @@ type change struct {
 	season    string
 	firstSeen uint64
 	members   map[string]member
+	// whole says that members has everyone, and missed that it replaces rows which have missed some records.
+	whole, missed bool
 }
 
 // member is a player's part in a tournament.
@@ -105,20 +110,20 @@ func add(ctx context.Context, rows projector.Rows, records []projector.Record) (
 			byID[record.Key.ID] = append(byID[record.Key.ID], record)
 		}
 	}
-	if len(byID) > 0 {
-		// A read waits until these records are in the rows.
+	if len(byID) > 0 && records[0].Seq > 0 {
+		// A read waits until these records are in the rows. An archived log is no news.
 		changes.Publish(rows.Bus, changes.Events)
 	}
 	var changed []change
-	var parked []string
+	var unread []string
 	for id, records := range byID {
 		c := change{members: map[string]member{}}
 		err := rows.Cache.Reader.QueryRowContext(ctx, `SELECT first_seen FROM tournaments WHERE id = ?`, id).Scan(&c.firstSeen)
 		if err == nil || errors.Is(err, sql.ErrNoRows) {
 			err = rows.Read(ctx, rules.Log(id), func(fold *decider.Fold) error { c.fill(fold, records); return nil })
 		}
-		if protocol.CodeOf(err) == protocol.Parked {
-			parked = append(parked, id)
+		if protocol.CodeOf(err) == protocol.Parked || decider.IsArchiveError(err) {
+			unread = append(unread, id)
 			continue
 		}
 		if err == nil && c.listed {
@@ -133,7 +138,7 @@ func add(ctx context.Context, rows projector.Rows, records []projector.Record) (
 		changed = append(changed, c)
 	}
 	return func(tx *projection.Tx) (err error) {
-		for _, id := range parked {
+		for _, id := range unread {
 			err = cmp.Or(err, tx.Exec(`REPLACE INTO members VALUES (?, ?, ?, FALSE, FALSE, FALSE)`, anyone, id, rows.Number))
 		}
 		for _, c := range changed {
@@ -143,7 +148,7 @@ func add(ctx context.Context, rows projector.Rows, records []projector.Record) (
 	}, nil
 }
 
-// fill looks at the whole field only when it first sees a tournament, and later at those whom the records name.
+// fill looks at the whole field only when it first sees a tournament or has missed records, and otherwise at those whom the records name.
 func (c *change) fill(fold *decider.Fold, records []projector.Record) {
 	state, _ := fold.State.(*rules.State)
 	c.line, c.listed, c.season = lineOf(fold, state), state.IsListed(), state.Plan.Season
@@ -158,7 +163,9 @@ func (c *change) fill(fold *decider.Fold, records []projector.Record) {
 			note(e.Former...)
 		}
 	}
-	if c.firstSeen == 0 {
+	c.missed = c.firstSeen != 0 && records[0].Seq == 0
+	c.whole = c.firstSeen == 0 || c.missed
+	if c.whole {
 		c.firstSeen = fold.LastSeq
 		note(state.Owner)
 		note(state.Organisers...)
@@ -194,6 +201,12 @@ func (c *change) write(tx *projection.Tx, partition int) error {
 	line, _ := json.Marshal(c.line)
 	err := tx.Exec(`REPLACE INTO tournaments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		id, partition, c.firstSeen, c.listed, c.season, c.line.Phase, c.line.Start, c.line.Age, string(line))
+	if c.missed {
+		err = cmp.Or(err, tx.Exec(`UPDATE members SET current = FALSE, invited = FALSE, organiser = FALSE WHERE id = ?`, id))
+	}
+	if c.whole {
+		err = cmp.Or(err, tx.Exec(`DELETE FROM members WHERE player = ? AND id = ?`, anyone, id))
+	}
 	for player, part := range c.members {
 		err = cmp.Or(err, tx.Exec(`REPLACE INTO members VALUES (?, ?, ?, ?, ?, ?)`, player, id, partition, part.current, part.invited, part.organiser))
 	}
