@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/testkit/apptest"
 	"hellapagos/test/rig"
 )
@@ -26,14 +27,20 @@ var (
 // endPatience is how long the games have to end once everything has healed.
 const endPatience = 5 * time.Minute
 
-// shortWaves kill, freeze and cut off each role and NATS. The gateways' outage outlasts a phase.
+// shortWaves kill, freeze and cut off each role, NATS and the bucket. The gateways' outage outlasts a phase.
 func shortWaves(timer time.Duration) []wave {
 	first, second, both := []int{0}, []int{1}, []int{0, 1}
 	return []wave{
-		{{kill, rig.Coordinator, first, 2 * time.Second}, {freeze, rig.Projector, first, 12 * time.Second}},
+		{{kill, rig.Coordinator, first, 2 * time.Second}, {freeze, rig.Projector, first, 12 * time.Second}, {cut, rig.Bucket, first, 4 * time.Second}},
 		{{kill, rig.NATS, first, 5 * time.Second}, {deafen, rig.Coordinator, second, 3 * time.Second}, {freeze, rig.Gateway, second, 3 * time.Second}},
-		{{kill, rig.Gateway, both, timer + time.Second}, {freeze, rig.Coordinator, second, 12 * time.Second}, {kill, rig.Projector, second, time.Second}},
-		{{freeze, rig.NATS, second, 5 * time.Second}, {cut, rig.Projector, first, 2 * time.Second}, {cut, rig.Coordinator, first, 2 * time.Second}},
+		{
+			{kill, rig.Gateway, both, timer + time.Second}, {freeze, rig.Coordinator, second, 12 * time.Second}, {kill, rig.Projector, second, time.Second},
+			{delay, rig.Bucket, first, 8 * time.Second},
+		},
+		{
+			{freeze, rig.NATS, second, 5 * time.Second}, {cut, rig.Projector, first, 2 * time.Second}, {cut, rig.Coordinator, first, 2 * time.Second},
+			{deafen, rig.Bucket, first, 5 * time.Second},
+		},
 	}
 }
 
@@ -50,13 +57,15 @@ func TestChaos(t *testing.T) {
 		t.Log("the faults' seed is", seed)
 		waves = randomWaves(rand.New(rand.NewPCG(seed, 0)), *faultCount, playing.timer)
 	}
-	cluster, conn := startCluster(t, rig.Options{Proxied: true})
+	cluster, conn := startCluster(t, withBucket(t, "chaos", rig.Options{Proxied: true}))
 	hall := openHall(t, cluster.URLs(), conn, playing)
 
 	checkCutOffGateway(t, cluster, hall)
 	hall.awaitPlay(t)
 	checkStrandedNode(t, cluster)
 	hall.awaitPlay(t)
+	require.NoError(t, s3.Await(t.Context()))
+	hall.abandonLobbies(t.Context())
 	faults := 2
 	for _, wave := range waves {
 		wave.run(t, cluster)
@@ -67,11 +76,15 @@ func TestChaos(t *testing.T) {
 	require.NoError(t, cluster.Revive(t.Context()))
 	hall.close(endPatience)
 
+	for _, game := range hall.gameIDs() {
+		awaitArchived(t, conn, decider.GameKey(game))
+	}
 	report := hall.audit(t)
 	t.Logf("%d faults, %d tables, %s", faults, playing.tables, report)
 	assert.True(t, report.Clean())
 	assert.Empty(t, hall.surprises)
 	assert.Positive(t, report.Extensions, "no outage was made up for")
+	assert.Contains(t, operate(t, cluster, "check"), "Nothing is damaged or missing")
 }
 
 // checkCutOffGateway cuts one gateway off from NATS. Its readers must not be left with a silent stream.

@@ -42,8 +42,9 @@ var (
 	deafen = harm{"drop replies", (*rig.Process).Deafen}
 	delay  = harm{"delay", func(p *rig.Process) (func() error, error) { return p.Delay(1500 * time.Millisecond) }}
 
-	roleHarms = []harm{kill, freeze, cut, deafen, delay, terminate}
-	natsHarms = append([]harm{strand}, roleHarms...)
+	roleHarms   = []harm{kill, freeze, cut, deafen, delay, terminate}
+	natsHarms   = append([]harm{strand}, roleHarms...)
+	bucketHarms = []harm{cut, deafen, delay}
 )
 
 // fault is a harm done to some of a role's processes at once, for a while.
@@ -104,6 +105,7 @@ func (f fault) run(t *testing.T, cluster *rig.Cluster) (err error) {
 
 // randomWaves deals out every harm to every role before it repeats one. Most faults strike one
 // process. One in five strikes all of a role, or a majority of NATS, and outlasts a phase's timer.
+// Every other wave harms the bucket as well.
 func randomWaves(random *rand.Rand, faults int, timer time.Duration) (waves []wave) {
 	decks := map[rig.Role][]int{}
 	for faults > 0 {
@@ -125,7 +127,11 @@ func randomWaves(random *rand.Rand, faults int, timer time.Duration) (waves []wa
 			}
 			w = append(w, f)
 		}
-		waves, faults = append(waves, w), faults-len(w)
+		faults -= len(w)
+		if random.IntN(2) == 0 {
+			w = append(w, fault{bucketHarms[random.IntN(len(bucketHarms))], rig.Bucket, []int{0}, time.Duration(1+random.IntN(14)) * time.Second})
+		}
+		waves = append(waves, w)
 	}
 	return waves
 }

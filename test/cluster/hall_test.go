@@ -29,6 +29,7 @@ import (
 const (
 	peoplePerTable = 3
 	maxRounds      = 4
+	lobbyPause     = 300 * time.Millisecond
 )
 
 // pace is how a hall plays.
@@ -135,6 +136,20 @@ func (h *hall) seat(ctx context.Context, people []*player, number int) (game str
 	}
 	people[0].send(ctx, created.ID, protocol.Command{ID: "start", Type: protocol.Start})
 	return created.ID, true
+}
+
+// abandonLobbies ends a log every moment until the hall closes, so that each fault meets the archiver at work.
+func (h *hall) abandonLobbies(ctx context.Context) {
+	h.playing.Go(func() {
+		host := &player{hall: h}
+		host.post(ctx, "/v1/players", apptest.Object{"name": "Restless"}, host)
+		for number := 0; !h.closing.Load() && bus.Pause(ctx, lobbyPause); number++ {
+			var created struct{ ID string }
+			if host.post(ctx, "/v1/games", newTable{key: strconv.Itoa(number)}, &created) {
+				host.send(ctx, created.ID, protocol.Command{ID: "leave", Type: protocol.Leave})
+			}
+		}
+	})
 }
 
 // witness reads an event stream as it grows, from whichever replica serves it.

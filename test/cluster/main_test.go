@@ -5,15 +5,20 @@ package cluster_test
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/testkit/apptest"
 	"hellapagos/test/rig"
+	"hellapagos/test/seaweed"
 )
 
 var (
@@ -39,7 +44,40 @@ func withPrograms(m *testing.M) int {
 			return 1
 		}
 	}
+	defer func() {
+		if s3 != nil {
+			s3.Close()
+		}
+	}()
 	return m.Run()
+}
+
+var (
+	s3      *seaweed.Server
+	startS3 = sync.OnceValue(func() (err error) {
+		s3, err = seaweed.Start()
+		return err
+	})
+)
+
+// withBucket has a cluster archive each log soon after its end, under a prefix of the one SeaweedFS. That is slow
+// to start, and the cluster need not wait for it.
+func withBucket(t *testing.T, prefix string, options rig.Options) rig.Options {
+	require.NoError(t, startS3())
+	options.S3 = s3.Address
+	options.ProjectorEnv = append(options.ProjectorEnv, "HELLAPAGOS_ARCHIVE="+inBucket(prefix+"/archive"), "HELLAPAGOS_ARCHIVE_AFTER=1s")
+	return options
+}
+
+func inBucket(path string) string { return "s3://" + seaweed.Bucket + "/" + path }
+
+func awaitArchived(t *testing.T, conn *bus.Conn, key decider.Key) {
+	t.Helper()
+	apptest.Until(t, "the log has moved to the archive", func() bool {
+		archived, _ := conn.Archived(t.Context(), key)
+		_, err := conn.LastInStream(t.Context(), key)
+		return archived.Exists() && errors.Is(err, bus.ErrNotFound)
+	})
 }
 
 // scratch is a folder that outlives a failed test, for the logs in it.

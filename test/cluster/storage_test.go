@@ -33,7 +33,8 @@ func operate(t *testing.T, cluster *rig.Cluster, args ...string) string {
 	t.Helper()
 	command := exec.CommandContext(t.Context(), filepath.Join(cluster.Bin, "hellapagos"), args...)
 	isReplicas := func(variable string) bool { return strings.HasPrefix(variable, "HELLAPAGOS_REPLICAS=") }
-	command.Env = slices.DeleteFunc(rig.Environment(cluster.BusOptions()), isReplicas)
+	isNotAWS := func(variable string) bool { return !strings.HasPrefix(variable, "AWS_") }
+	command.Env = append(slices.DeleteFunc(rig.Environment(cluster.BusOptions()), isReplicas), slices.DeleteFunc(os.Environ(), isNotAWS)...)
 	said, err := command.CombinedOutput()
 	require.NoError(t, err, "%s", said)
 	return strings.TrimSpace(string(said))

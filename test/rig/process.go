@@ -61,6 +61,9 @@ func (p *Process) Start() error {
 // UsePrograms has the next start take its program from another folder.
 func (p *Process) UsePrograms(bin string) { p.program = filepath.Join(bin, string(p.Role)) }
 
+// AddEnv gives the next start one more variable.
+func (p *Process) AddEnv(variable string) { p.env = append(p.env, variable) }
+
 // Running is true of a frozen process too.
 func (p *Process) Running() bool {
 	select {

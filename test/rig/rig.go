@@ -5,6 +5,7 @@
 package rig
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"strings"
 
 	"hellapagos/internal/events"
+	"hellapagos/internal/pipeline/archive"
 	"hellapagos/internal/pipeline/bus"
 )
 
@@ -27,6 +29,8 @@ const (
 	Coordinator Role = "coordinator"
 	Projector   Role = "projector"
 	Gateway     Role = "gateway"
+	// Bucket stands for the S3 service. It is no process of ours: only its connections can be harmed.
+	Bucket Role = "bucket"
 )
 
 // Roles lists them in the order that they start in.
@@ -55,6 +59,14 @@ type Options struct {
 	StorageBytes int64
 	// RateLimit leaves the gateways' rate limits on.
 	RateLimit bool
+	// ProjectorEnv is more variables for the projectors, such as HELLAPAGOS_ARCHIVE.
+	ProjectorEnv []string
+	// S3 is the address of the service that this process's AWS_* variables are for, if there is one.
+	S3 string
+	// TokenKey, if set, is used in place of the cluster's own.
+	TokenKey string
+	// BeforeRoles, if set, runs once NATS is up, as a restore must.
+	BeforeRoles func(*Cluster)
 }
 
 // Cluster is the processes, and the proxies between them.
@@ -64,6 +76,7 @@ type Cluster struct {
 	Secrets   Secrets
 
 	network *network
+	bucket  *Process
 }
 
 // Build compiles programs into a folder. The NATS server comes from the module in go.mod.
@@ -83,10 +96,15 @@ func build(ctx context.Context, source, bin string, packages ...string) error {
 
 // Start returns once every partition is served and the gateways are ready. Close the cluster when done.
 func Start(ctx context.Context, options Options) (*Cluster, error) {
-	c := &Cluster{Options: options, network: newNetwork(options.Proxied)}
+	c := &Cluster{Options: options, network: newNetwork(options.Proxied), bucket: &Process{Name: "bucket", Role: Bucket}}
 	err := c.plan(ctx)
 	if err == nil && c.StorageBytes > 0 && c.StorageBytes < commandStreamsBytes {
 		err = c.shrinkCommandStreams(ctx)
+	}
+	if err == nil && c.BeforeRoles != nil {
+		if err = revive(ctx, c.Of(NATS)); err == nil {
+			c.BeforeRoles(c)
+		}
 	}
 	if err == nil {
 		err = c.Revive(ctx)
@@ -163,8 +181,14 @@ func (c *Cluster) planRole(p *Process, number int) {
 			p.Address = fmt.Sprint(loopback, ":", c.GatewayPort+number)
 		}
 		p.env = []string{
-			"HELLAPAGOS_LISTEN=" + p.Address, "HELLAPAGOS_TOKEN_KEY=" + c.Secrets.TokenKey, fmt.Sprint("HELLAPAGOS_RATE_LIMIT=", c.RateLimit),
+			"HELLAPAGOS_LISTEN=" + p.Address, "HELLAPAGOS_TOKEN_KEY=" + cmp.Or(c.TokenKey, c.Secrets.TokenKey),
+			fmt.Sprint("HELLAPAGOS_RATE_LIMIT=", c.RateLimit), "AWS_ACCESS_KEY_ID=", "AWS_SECRET_ACCESS_KEY=",
 		}
+	} else if c.S3 != "" {
+		p.env = []string{"AWS_ENDPOINT_URL=http://" + c.network.link(c.S3, p, c.bucket)}
+	}
+	if p.Role == Projector {
+		p.env = append(p.env, c.ProjectorEnv...)
 	}
 	options.URLs = strings.Join(urls, ",")
 	p.env = append(append(p.env, Environment(options)...), "HELLAPAGOS_OPS_LISTEN="+p.Ops)
@@ -205,7 +229,10 @@ func (c *Cluster) Connect(ctx context.Context) (*bus.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := conn.Install(ctx, natsNodes, events.Format); err != nil {
+	if _, err = archive.Open(conn, "", ""); err == nil {
+		err = conn.Install(ctx, natsNodes, events.Format)
+	}
+	if err != nil {
 		conn.Close()
 		return nil, err
 	}
@@ -214,6 +241,9 @@ func (c *Cluster) Connect(ctx context.Context) (*bus.Conn, error) {
 
 // Of lists a role's processes.
 func (c *Cluster) Of(role Role) []*Process {
+	if role == Bucket {
+		return []*Process{c.bucket}
+	}
 	return slices.DeleteFunc(slices.Clone(c.Processes), func(p *Process) bool { return p.Role != role })
 }
 

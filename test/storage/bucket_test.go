@@ -3,20 +3,15 @@
 package storage_test
 
 import (
-	"context"
 	"crypto/rand"
 	"fmt"
-	"net"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/minio/minio-go/v7"
-	"github.com/minio/minio-go/v7/pkg/credentials"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -28,58 +23,16 @@ import (
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
-	"hellapagos/test/ports"
+	"hellapagos/test/seaweed"
 )
 
-// startS3 runs SeaweedFS on loopback with the bucket "backups", and sets the AWS_* variables to it.
-func startS3(t *testing.T) {
-	dir, secret := apptest.DataFolder(t), rand.Text()
-	config := filepath.Join(dir, "s3.json")
-	require.NoError(t, os.WriteFile(config, fmt.Appendf(nil,
-		`{"identities": [{"name": "site", "credentials": [{"accessKey": "site", "secretKey": %q}], "actions": ["Admin"]}]}`, secret), 0o600))
-	args := []string{
-		"server", "-dir=" + dir, "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-master.raftHashicorp", "-master.electionTimeout=1s",
-		"-master.volumeSizeLimitMB=128", "-volume.max=20", "-volume.minFreeSpace=0", "-filer.localSocket=" + filepath.Join(dir, "filer.sock"),
-		"-s3", "-s3.config=" + config, "-s3.port.iceberg=0", "-s3.localSocket=" + filepath.Join(dir, "s3.sock"),
-	}
-	addresses := map[string]string{}
-	for _, part := range []string{"master", "volume", "filer", "s3"} {
-		for _, flag := range []string{part + ".port", part + ".port.grpc"} {
-			address, err := ports.Reserve()
-			require.NoError(t, err)
-			_, port, _ := net.SplitHostPort(address)
-			// A killed SeaweedFS leaves these behind.
-			t.Cleanup(func() { _ = os.Remove("/tmp/seaweedfs-" + part + "-grpc-" + port + ".sock") })
-			args, addresses[flag] = append(args, "-"+flag+"="+port), address
-		}
-	}
-	weed, logs := exec.CommandContext(t.Context(), "weed", args...), &apptest.Logs{}
-	weed.Dir, weed.Stdout, weed.Stderr = dir, logs, logs
-	// One volume is enough, and is made sooner than seven.
-	weed.Env = []string{"WEED_MASTER_VOLUME_GROWTH_COPY_1=1"}
-	require.NoError(t, weed.Start())
-	t.Cleanup(func() {
-		_ = weed.Wait()
-		if t.Failed() {
-			t.Log("SeaweedFS's log:\n" + logs.String())
-		}
-	})
-	client, err := minio.New(addresses["s3.port"], &minio.Options{Creds: credentials.NewStaticV4("site", secret, ""), MaxRetries: 1})
-	require.NoError(t, err)
-	apptest.Until(t, "the bucket is made", func() bool { return client.MakeBucket(t.Context(), "backups", minio.MakeBucketOptions{}) == nil })
-	for name, value := range map[string]string{
-		"AWS_ENDPOINT_URL": "http://" + addresses["s3.port"], "AWS_ENDPOINT_URL_S3": "", "AWS_REGION": "", "AWS_DEFAULT_REGION": "",
-		"AWS_ACCESS_KEY_ID": "site", "AWS_SECRET_ACCESS_KEY": secret, "AWS_SESSION_TOKEN": "",
-	} {
-		require.NoError(t, os.Setenv(name, value))
-	}
-}
-
-// SeaweedFS takes only one write in its first 15 s, so this runs beside the other tests. None of them reads AWS_*.
+// SeaweedFS is slow to start, so this runs beside the other tests. None of them reads AWS_*.
 func TestASiteComesBackFromItsBucketAlone(t *testing.T) {
 	t.Parallel()
-	startS3(t)
-	const address = "s3://backups/island club"
+	s3, err := seaweed.Start()
+	require.NoError(t, err)
+	t.Cleanup(s3.Close)
+	const address = "s3://" + seaweed.Bucket + "/island club"
 	bucket, err := place.At(address)
 	require.NoError(t, err)
 	list := func(folder string) []string {
@@ -98,12 +51,8 @@ func TestASiteComesBackFromItsBucketAlone(t *testing.T) {
 	id, err := storage.SiteID(t.Context(), site.Bus)
 	require.NoError(t, err)
 	expired := "hellapagos-20200101T000000Z-" + id + ".zip"
+	require.NoError(t, s3.Await(t.Context()))
 	require.NoError(t, bucket.Put(t.Context(), expired, strings.NewReader("old"), 3))
-	apptest.Until(t, "SeaweedFS takes a second write", func() bool {
-		ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
-		defer cancel()
-		return bucket.Put(ctx, "probes/write", strings.NewReader("up"), 2) == nil
-	})
 
 	site.Flags.BackupFlags = projectorrole.BackupFlags{BackupTo: address, BackupEvery: time.Hour, BackupKeep: time.Hour}
 	site.Restart()

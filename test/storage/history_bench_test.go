@@ -86,6 +86,7 @@ func writeHistory(b *testing.B, data string, players []string) {
 		players[regulars+i] = made.ID
 		return err
 	})
+	index := results.NewIndex(conn)
 	inParallel(*resultCount, func(i int, random *rand.Rand) error {
 		seated := map[string]bool{players[i%len(players)]: true}
 		if i%10 == 0 {
@@ -102,7 +103,7 @@ func writeHistory(b *testing.B, data string, players []string) {
 			result.Seats = append(result.Seats, protocol.SeatResult{Player: player, Character: "fisher", Status: status, Built: 4, Rounds: 8, Moves: 16})
 		}
 		encoded, _ := json.Marshal(result)
-		return results.NewIndex(conn).Store(b.Context(), decider.Key{Kind: decider.Game, ID: result.Game}, results.Stored{Result: encoded})
+		return index.Store(b.Context(), decider.GameKey(result.Game), results.Stored{FirstSeq: uint64(i + 1), LastSeq: uint64(i + 1), Result: encoded})
 	})
 }
 
@@ -114,12 +115,19 @@ type serve struct {
 	began   time.Time
 }
 
-func startServe(b *testing.B, program, data string) serve {
+func buildProgram(b *testing.B) string {
+	program := filepath.Join(b.TempDir(), "hellapagos")
+	require.NoError(b, exec.CommandContext(b.Context(), "go", "build", "-ldflags=-s -w", "-o", program, "hellapagos/cmd/hellapagos").Run())
+	return program
+}
+
+func startServe(b *testing.B, program, data string, flags ...string) serve {
 	address, err := ports.Reserve()
 	require.NoError(b, err)
 	ops, err := ports.Reserve()
 	require.NoError(b, err)
 	command := exec.CommandContext(b.Context(), program, "serve", "--data", data, "--listen", address, "--ops-listen", ops, "--rate-limit=false")
+	command.Args = append(command.Args, flags...)
 	s := serve{&apptest.Site{T: b, URL: "http://" + address}, &apptest.Site{T: b, URL: "http://" + ops}, command, time.Now()}
 	require.NoError(b, command.Start())
 	return s
@@ -189,8 +197,7 @@ func makeHistory(b *testing.B, program, data string) (clients []*apptest.Client)
 
 // BenchmarkHistory starts serve on a long history, first with no cache and then with it, and times its reads.
 func BenchmarkHistory(b *testing.B) {
-	data, program := cmp.Or(*keptHistory, apptest.DataFolder(b)), filepath.Join(b.TempDir(), "hellapagos")
-	require.NoError(b, exec.CommandContext(b.Context(), "go", "build", "-ldflags=-s -w", "-o", program, "hellapagos/cmd/hellapagos").Run())
+	data, program := cmp.Or(*keptHistory, apptest.DataFolder(b)), buildProgram(b)
 	clients, random := makeHistory(b, program, data), rand.New(rand.NewPCG(2, 2))
 	b.ReportMetric(float64(folderBytes(filepath.Join(data, "cache")))/1e6, "cache-MB")
 

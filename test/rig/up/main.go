@@ -32,7 +32,10 @@ func (u *up) Run(ctx context.Context) error {
 	if err := rig.Build(ctx, "bin"); err != nil {
 		return err
 	}
-	cluster, err := rig.Start(ctx, rig.Options{Dir: u.Dir, Bin: "bin", TLS: true, GatewayPort: u.Port, RateLimit: true})
+	cluster, err := rig.Start(ctx, rig.Options{
+		Dir: u.Dir, Bin: "bin", TLS: true, GatewayPort: u.Port, RateLimit: true,
+		ProjectorEnv: []string{"HELLAPAGOS_ARCHIVE=" + filepath.Join(u.Dir, "archive")},
+	})
 	if err != nil {
 		return err
 	}
