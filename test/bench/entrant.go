@@ -143,7 +143,7 @@ func (p *entrant) saw(page context.Context, view []byte) {
 	if page != p.page || page.Err() != nil || stringAfter(view, `"game":"`) != p.game {
 		return
 	}
-	p.noteSighting(seen.version, view, now)
+	p.noteSighting(seen, view, now)
 	if seen.step == p.step {
 		return
 	}
@@ -185,7 +185,7 @@ func (p *entrant) after(ctx context.Context, act func()) {
 	}()
 }
 
-func (p *entrant) noteSighting(version int, view []byte, now time.Time) {
+func (p *entrant) noteSighting(seen head, view []byte, now time.Time) {
 	e := p.event
 	e.mu.Lock()
 	defer e.mu.Unlock()
@@ -195,13 +195,15 @@ func (p *entrant) noteSighting(version int, view []byte, now time.Time) {
 		p.arrived, e.arrivals[p.round] = true, append(e.arrivals[p.round], now)
 	}
 	if e.games[p.game] == nil {
-		e.games[p.game] = &gameTimes{sent: map[int]time.Time{}}
+		e.games[p.game] = &gameTimes{sent: map[int]time.Time{}, phases: map[int]bool{}}
 	}
 	if p.sitting == nil {
-		p.sitting = &sitting{from: version}
+		p.sitting = &sitting{from: seen.version}
 		e.games[p.game].sittings = append(e.games[p.game].sittings, p.sitting)
+	} else if seen.step != p.step {
+		e.games[p.game].phases[seen.version] = true
 	}
-	for p.sitting.from+len(p.sitting.seenAt) <= version {
+	for p.sitting.from+len(p.sitting.seenAt) <= seen.version {
 		p.sitting.seenAt = append(p.sitting.seenAt, now)
 	}
 }
@@ -218,7 +220,7 @@ func (p *entrant) move(page context.Context, game string, command protocol.Comma
 	defer e.mu.Unlock()
 	switch {
 	case err == nil:
-		e.games[game].sent[version] = sent
+		e.games[game].sent[version], e.acks = sent, append(e.acks, time.Since(sent))
 	case page.Err() == nil:
 		e.missed, e.firstMiss = e.missed+1, cmp.Or(e.firstMiss, err)
 	}

@@ -25,14 +25,18 @@ import (
 
 // eventPlan is a tournament of connected people.
 type eventPlan struct {
-	entrants, spectators int
+	entrants, spectators, rounds int
+	// wholeViews leaves out "moved", which the release of format 2 does not know.
+	wholeViews bool
 	// A person moves after a pause of up to longestPause. A phase lasts as long as its slowest seat.
 	longestPause time.Duration
 	breakSeconds int
+	// cutAfter, unless it is 0, ends the run before the tournament.
+	cutAfter time.Duration
 }
 
 const (
-	eventRounds, eventGameRounds, eventTableSize = 2, 2, 5
+	eventTableSize = 5
 	// One entrant in so many drops in each game, says something with a move, or looks at the standings or the history after a game.
 	dropOneIn, chatOneIn, standingsOneIn, historyOneIn = 10, 10, 3, 3
 )
@@ -45,6 +49,8 @@ type event struct {
 	fail         context.CancelCauseFunc
 	id           string
 	viewsWatched atomic.Int64
+	// playersBytes counts all that the entrants' sockets have been sent.
+	playersBytes atomic.Int64
 
 	mu sync.Mutex
 	// traffic counts the requests and socket frames sent, by their shapes.
@@ -53,13 +59,16 @@ type event struct {
 	// arrivals are when each entrant first saw each round's table.
 	arrivals           map[int][]time.Time
 	roundBegan         map[int]time.Time
+	acks               latencies
 	missed, turnedAway int
 	firstMiss          error
 }
 
 // gameTimes has when each version's move was sent, and the stretches in which each seat was connected.
 type gameTimes struct {
-	sent     map[int]time.Time
+	sent map[int]time.Time
+	// phases are the versions that began one.
+	phases   map[int]bool
 	sittings []*sitting
 }
 
@@ -151,11 +160,9 @@ func (s *site) gatherEvent(ctx context.Context, plan eventPlan) (e *event, organ
 	var owner, created struct{ ID, Token string }
 	err = s.call(ctx, http.MethodPost, "/v1/players", "", map[string]string{"name": "Organiser"}, &owner)
 	if err == nil {
-		options := settings.Options
-		options.MaxRounds = new(eventGameRounds)
 		err = s.call(ctx, http.MethodPost, "/v1/tournaments", owner.Token, map[string]any{
-			"name": "Open", "table_size": eventTableSize, "break_seconds": plan.breakSeconds, "preset": settings.Preset, "options": options,
-			"stages": []protocol.Stage{{Format: "swiss", Rounds: eventRounds}},
+			"name": "Open", "table_size": eventTableSize, "break_seconds": plan.breakSeconds, "preset": protocol.PresetContest, "timers": settings.Timers,
+			"stages": []protocol.Stage{{Format: "swiss", Rounds: plan.rounds}},
 		}, &created)
 	}
 	e.id = created.ID
@@ -179,8 +186,20 @@ func (e *event) watch() {
 		}
 	}
 	if socket := e.listen(e.ctx, "/v1/socket", "", hear); socket != nil {
-		e.check(e.ctx, wsjson.Write(e.ctx, socket, map[string]string{"type": "subscribe", "topic": "channel/" + e.id}))
+		e.check(e.ctx, wsjson.Write(e.ctx, socket, e.frame("subscribe", "channel/"+e.id, nil)))
 	}
+}
+
+// pageFrame is what a page sends on its socket.
+type pageFrame struct {
+	Type    string            `json:"type"`
+	Topic   string            `json:"topic"`
+	Moved   bool              `json:"moved,omitempty"`
+	Command *protocol.Command `json:"command,omitempty"`
+}
+
+func (e *event) frame(kind, topic string, command *protocol.Command) pageFrame {
+	return pageFrame{kind, topic, kind == "subscribe" && !e.wholeViews, command}
 }
 
 func (e *event) path() string { return "/v1/tournaments/" + e.id }
@@ -188,34 +207,37 @@ func (e *event) path() string { return "/v1/tournaments/" + e.id }
 // play starts the tournament, and calls eachSecond until it is over.
 func (e *event) play(organiser string, eachSecond func()) error {
 	err := e.call(e.ctx, http.MethodPost, e.path()+"/commands", organiser, map[string]string{"type": "start"}, nil)
-	for err == nil && bus.Pause(e.ctx, min(time.Second, e.longestPause)) {
+	for began := time.Now(); err == nil && bus.Pause(e.ctx, min(time.Second, e.longestPause)); {
 		eachSecond()
 		var now protocol.Tournament
 		err = json.Unmarshal(e.get(e.ctx, e.path(), organiser), &now)
 		if now.RoundBegan != nil {
 			e.roundBegan[now.Round] = *now.RoundBegan
 		}
-		if now.Status == protocol.TournamentOver {
+		if now.Status == protocol.TournamentOver || e.cutAfter > 0 && time.Since(began) > e.cutAfter {
 			return nil
 		}
 	}
 	return errors.Join(err, context.Cause(e.ctx))
 }
 
-// timings gives how long each move took to be seen by all who were connected at its table, and how long each
-// entrant took from a round's start to the first view of their table.
-func (e *event) timings() (moves, arrivals latencies) {
+// timings gives how long the last move of each phase took to show the next to all who were connected at its table,
+// and how long each entrant took from a round's start to the first view of their table.
+func (e *event) timings() (phases, arrivals latencies) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for _, game := range e.games {
 		for version, sent := range game.sent {
+			if !game.phases[version] {
+				continue
+			}
 			var slowest time.Duration
 			for _, s := range game.sittings {
 				if at := version - s.from; at > 0 && at < len(s.seenAt) {
 					slowest = max(slowest, s.seenAt[at].Sub(sent))
 				}
 			}
-			moves = append(moves, slowest)
+			phases = append(phases, slowest)
 		}
 	}
 	for round, began := range e.roundBegan {
@@ -223,5 +245,5 @@ func (e *event) timings() (moves, arrivals latencies) {
 			arrivals = append(arrivals, at.Sub(began))
 		}
 	}
-	return moves, arrivals
+	return phases, arrivals
 }

@@ -18,16 +18,16 @@ import (
 
 func TestTheEntrantsSendWhatThePagesSendAndAreAllTimed(t *testing.T) {
 	t.Parallel()
-	const entrants = 20
+	const entrants, rounds = 20, 2
 	server := apptest.Start(t)
-	e, organiser, err := newSite(server.URL).gatherEvent(t.Context(), eventPlan{entrants: entrants, spectators: 2, longestPause: 60 * time.Millisecond})
+	e, organiser, err := newSite(server.URL).gatherEvent(t.Context(), eventPlan{entrants: entrants, spectators: 2, rounds: rounds, longestPause: 60 * time.Millisecond})
 	defer e.fail(nil)
 	require.NoError(t, err)
 	require.NoError(t, e.play(organiser, func() {}))
 
-	moves, arrivals := e.timings()
-	assert.GreaterOrEqual(t, len(moves), entrants*eventRounds*eventGameRounds)
-	assert.Positive(t, moves.quantileMs(0.5))
+	phases, arrivals := e.timings()
+	assert.GreaterOrEqual(t, len(phases), 2*rounds*entrants/eventTableSize, "a game has several phases")
+	assert.Positive(t, phases.quantileMs(0.5))
 	assert.Len(t, arrivals, entrants*len(e.roundBegan))
 	assert.Positive(t, e.viewsWatched.Load())
 	listed, err := os.ReadFile("traffic.json")

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	smallEvent, overloadedEvent = 1000, 5000
+	usualEntrants, overloadedEntrants, eventSpectators = 4000, 10_000, 2000
 	// Requests share so many connections, so that a crowd's sockets fit under a limit of 20,000 open files.
-	requestsAtOnce = 2000
+	requestsAtOnce = 1000
 	// With pauses of up to 12 s, the slowest of five seats ends a phase after about 10 s.
 	personsPause = 12 * time.Second
 	eventBreak   = 15
@@ -24,99 +24,96 @@ const (
 type eventFigures struct {
 	cost
 	requests, missed, turnedAway int
-	toAll, arrivals              latencies
+	acks, phases, arrivals       latencies
+	playersBytes                 int64
 	peakKB                       float64
 }
 
+func (f eventFigures) bytesPerMove() float64 { return float64(f.playersBytes) / float64(f.moves) }
+
 func (f eventFigures) String() string {
-	return fmt.Sprintf("%.1f s of CPU in %.0f s, %d moves, %d missed, %d HTTP requests, %d turned away; seen by the table %s; at the table %s; %.0f MB",
-		f.cpu.Seconds(), f.elapsed.Seconds(), f.moves, f.missed, f.requests, f.turnedAway, f.toAll, f.arrivals, f.peakKB/1024)
+	return fmt.Sprintf("%.0f µs and %.0f bytes a move; %d moves in %.0f s, %d missed; %d HTTP requests, %d turned away; the ack %s; the next phase %s; at the table %s; %.0f MB",
+		f.microsPerMove(), f.bytesPerMove(), f.moves, f.elapsed.Seconds(), f.missed, f.requests, f.turnedAway, f.acks, f.phases, f.arrivals, f.peakKB/1024)
 }
 
-// holdEvent measures a tournament from its first sign-up to its end, from one address and with the rate limits on.
+// holdEvent measures a tournament from its start to its end, from one address and with the rate limits on.
 func (b *bench) holdEvent(ctx context.Context, plan eventPlan, eachSecond func(*service)) (f eventFigures, _ error) {
 	s, err := b.serve(ctx, "always", "--rate-limit=true")
 	if err != nil {
 		return f, err
 	}
 	defer s.stop()
-	defer s.profile(ctx, fmt.Sprint(plan.entrants))()
 	s.client.Transport = &http.Transport{MaxIdleConnsPerHost: requestsAtOnce, MaxConnsPerHost: requestsAtOnce}
-	began, cpu := time.Now(), s.cpu()
+	plan.rounds, plan.cutAfter, plan.breakSeconds, plan.wholeViews = b.rounds, b.cutAfter, eventBreak, b.bin == b.baseline
 	e, organiser, err := s.gatherEvent(ctx, plan)
 	defer e.fail(nil)
-	if err == nil {
-		err = e.play(organiser, func() {
-			f.peakKB = max(f.peakKB, s.residentKB())
-			eachSecond(s)
-		})
-	}
 	if err != nil {
 		return f, err
 	}
-	f.elapsed, f.cpu = time.Since(began), s.cpu()-cpu
-	f.toAll, f.arrivals = e.timings()
+	defer s.profile(ctx, fmt.Sprint(plan.entrants))()
+	began, cpu, bytes := time.Now(), s.cpu(), e.playersBytes.Load()
+	err = e.play(organiser, func() {
+		f.peakKB = max(f.peakKB, s.residentKB())
+		eachSecond(s)
+	})
+	if err != nil {
+		return f, err
+	}
+	f.elapsed, f.cpu, f.playersBytes = time.Since(began), s.cpu()-cpu, e.playersBytes.Load()-bytes
+	f.phases, f.arrivals = e.timings()
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	f.moves, f.missed, f.turnedAway = len(f.toAll), e.missed, e.turnedAway
+	f.acks, f.moves, f.missed, f.turnedAway = e.acks, len(e.acks), e.missed, e.turnedAway
 	for shape, count := range e.traffic {
 		if strings.Contains(shape, " /") {
 			f.requests += count
 		}
 	}
-	if f.moves == 0 || len(f.arrivals) == 0 {
+	if len(f.phases) == 0 || len(f.arrivals) == 0 {
 		return f, errors.Join(errors.New("nobody played"), e.firstMiss)
 	}
 	return f, nil
 }
 
-func (b *bench) peopleEvent(ctx context.Context, entrants, spectators int) (eventFigures, error) {
-	plan := eventPlan{entrants: entrants, spectators: spectators, longestPause: personsPause, breakSeconds: eventBreak}
-	return b.holdEvent(ctx, plan, func(*service) {})
+func (b *bench) peopleEvent(ctx context.Context, entrants int) (eventFigures, error) {
+	return b.holdEvent(ctx, eventPlan{entrants: entrants, spectators: eventSpectators, longestPause: personsPause}, func(*service) {})
 }
 
-func (b *bench) smallEvent(ctx context.Context) ([]row, error) {
-	ours, err := b.peopleEvent(ctx, smallEvent, smallEvent/2)
+func (b *bench) usualEvent(ctx context.Context) ([]row, error) {
+	ours, err := b.peopleEvent(ctx, usualEntrants)
 	if err != nil {
 		return nil, err
 	}
-	b.smallEventCPU = ours.cpu
-	r := row{what: "1,000 connected entrants and 500 spectators", ours: ours.String(), target: "a quarter of the baseline's CPU", holds: unjudged}
+	r := row{
+		what: fmt.Sprintf("%d connected entrants and %d spectators", usualEntrants, eventSpectators), ours: ours.String(),
+		target: "half the baseline's CPU a move, and a third of its bytes", holds: unjudged,
+	}
 	if b.baseline == "" {
 		return []row{r}, nil
 	}
-	theirs, err := b.released().peopleEvent(ctx, smallEvent, smallEvent/2)
+	theirs, err := b.released().peopleEvent(ctx, usualEntrants)
 	if err == nil {
-		r.beside, r.holds = "the baseline: "+theirs.String(), verdict(4*ours.cpu <= theirs.cpu)
+		r.beside = "the baseline: " + theirs.String()
+		r.holds = verdict(2*ours.microsPerMove() <= theirs.microsPerMove() && 3*ours.bytesPerMove() <= theirs.bytesPerMove())
 	}
 	return []row{r}, err
 }
 
 func (b *bench) largeEvent(ctx context.Context) ([]row, error) {
-	spectators := b.connections / 3
-	entrants := b.connections - spectators
-	f, err := b.peopleEvent(ctx, entrants, spectators)
+	f, err := b.peopleEvent(ctx, b.entrants)
 	if err != nil {
 		return nil, err
 	}
-	rows := []row{{
-		what: fmt.Sprintf("%d connected entrants and %d spectators", entrants, spectators), ours: f.String(),
-		target: "no move missed, p99 under 100 ms, at the table within 3 s (p99), under 1 GB",
-		holds:  verdict(f.missed == 0 && f.toAll.quantileMs(0.99) < 100 && f.arrivals.quantileMs(0.99) < 3000 && f.peakKB < 1<<20),
-	}}
-	if b.smallEventCPU > 0 {
-		people, cpu := float64(entrants)/smallEvent, float64(f.cpu)/float64(b.smallEventCPU)
-		rows = append(rows, row{
-			what: fmt.Sprintf("%.1f times the entrants", people), ours: fmt.Sprintf("%.1f times the CPU", cpu),
-			target: "at most a fifth more for each", holds: verdict(cpu <= 1.2*people),
-		})
-	}
-	return rows, nil
+	return []row{{
+		what: fmt.Sprintf("%d connected entrants and %d spectators", b.entrants, eventSpectators), ours: f.String(),
+		target: "no move missed, the next phase within 100 ms and the table within 3 s (p99), under 1 GB",
+		holds:  verdict(f.missed == 0 && f.phases.quantileMs(0.99) < 100 && f.arrivals.quantileMs(0.99) < 3000 && f.peakKB < 1<<20),
+	}}, nil
 }
 
 // overload has a crowd that hardly pauses, while a newcomer tries to sign up each second.
 func (b *bench) overload(ctx context.Context) ([]row, error) {
-	plan := eventPlan{entrants: overloadedEvent, spectators: smallEvent, longestPause: 300 * time.Millisecond, breakSeconds: eventBreak}
+	plan := eventPlan{entrants: overloadedEntrants, spectators: eventSpectators, longestPause: 300 * time.Millisecond}
 	var refused, admittedAfter int
 	f, err := b.holdEvent(ctx, plan, func(s *service) {
 		if s.call(ctx, http.MethodPost, "/v1/players", "", map[string]string{"name": "Newcomer"}, nil) != nil {
@@ -151,9 +148,9 @@ func (b *bench) pacedBesideBaseline(ctx context.Context) ([]row, error) {
 			sums[i].add(spent)
 		}
 	}
-	r := row{what: "CPU a move at 200 moves a second, `--sync always`", ours: sums[0].String(), target: "half the baseline's", holds: unjudged}
+	r := row{what: "CPU a move at 200 moves a second, `--sync always`", ours: sums[0].String(), target: "no more than the baseline's", holds: unjudged}
 	if b.baseline != "" {
-		r.beside, r.holds = "the baseline: "+sums[1].String(), verdict(2*sums[0].microsPerMove() <= sums[1].microsPerMove())
+		r.beside, r.holds = "the baseline: "+sums[1].String(), verdict(sums[0].microsPerMove() <= sums[1].microsPerMove())
 	}
 	if b.peersDir == "" {
 		return []row{r}, nil

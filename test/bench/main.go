@@ -32,9 +32,11 @@ type bench struct {
 	profiles string
 	measure  time.Duration
 	// connections is how many players or spectators the large scenarios connect.
-	connections   int
-	peers         map[string]peerFigures
-	smallEventCPU time.Duration
+	connections int
+	peers       map[string]peerFigures
+	// entrants are those of the large event, and rounds those of every event.
+	entrants, rounds int
+	cutAfter         time.Duration
 	// scenario is the one that runs, and scratch holds its data.
 	scenario, scratch string
 }
@@ -49,7 +51,7 @@ var scenarios = []scenario{
 	{"durable", (*bench).durableRate},
 	{"latency", (*bench).latency},
 	{"paced", (*bench).pacedBesideBaseline},
-	{"event", (*bench).smallEvent},
+	{"event", (*bench).usualEvent},
 	{"crowd", (*bench).largeEvent},
 	{"overload", (*bench).overload},
 	{"players", (*bench).manyPlayers},
@@ -68,6 +70,9 @@ func main() {
 	flag.StringVar(&b.profiles, "profiles", "", "write the server's CPU and heap profiles to this folder")
 	flag.DurationVar(&b.measure, "measure", 6*time.Second, "how long a saturated server is measured")
 	flag.IntVar(&b.connections, "connections", 15_000, "how many players or spectators connect at once")
+	flag.IntVar(&b.entrants, "entrants", 16_000, "how many enter the large event")
+	flag.IntVar(&b.rounds, "rounds", 2, "how many Swiss rounds of whole games an event has")
+	flag.DurationVar(&b.cutAfter, "cut-after", 0, "stop an event after so long, for a quick profile")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := b.run(ctx, flag.Args())
@@ -82,8 +87,8 @@ func (b *bench) run(ctx context.Context, names []string) error {
 	if b.measure < time.Second || b.measure > maxMeasure {
 		return fmt.Errorf("-measure is from 1s to %s, not %s", maxMeasure, b.measure)
 	}
-	if b.connections < minConnections || b.connections > maxConnections {
-		return fmt.Errorf("-connections is from %d to %d, not %d", minConnections, maxConnections, b.connections)
+	if min(b.connections, b.entrants) < minConnections || max(b.connections, b.entrants) > maxConnections {
+		return fmt.Errorf("-connections and -entrants are from %d to %d", minConnections, maxConnections)
 	}
 	chosen, err := choose(names)
 	if err != nil {

@@ -32,6 +32,7 @@ type pages struct {
 func (p *pages) connect(ctx context.Context) {
 	answers := make(chan []byte, 4)
 	socket := p.listen(ctx, "/v1/socket", p.token, func(frame []byte) {
+		p.playersBytes.Add(int64(len(frame)))
 		switch stringAfter(frame, `"type":"`) {
 		case "table":
 			p.called(stringAfter(frame, `"game":"`))
@@ -54,11 +55,7 @@ func (p *pages) connect(ctx context.Context) {
 
 func (p *pages) write(kind, topic string, command *protocol.Command) {
 	p.count(kind + " " + topic)
-	frame, _ := json.Marshal(struct {
-		Type    string            `json:"type"`
-		Topic   string            `json:"topic"`
-		Command *protocol.Command `json:"command,omitempty"`
-	}{kind, topic, command})
+	frame, _ := json.Marshal(p.frame(kind, topic, command))
 	p.mu.Lock()
 	socket := p.socket
 	p.mu.Unlock()

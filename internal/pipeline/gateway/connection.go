@@ -16,6 +16,8 @@ import (
 const (
 	// pingInterval is well under the idle time-outs of common proxies.
 	pingInterval = 15 * time.Second
+	// earlyPing is how much sooner a ping goes, if it can share a write with news.
+	earlyPing = 5 * time.Second
 	// closeTimeout is how long a peer that does not answer, such as a sleeping phone, holds up a restart.
 	closeTimeout = 250 * time.Millisecond
 )
@@ -44,14 +46,18 @@ type connection struct {
 	mu            sync.Mutex
 	speaker       speaker
 	pings         *time.Timer
+	pingedAt      time.Time
 	subscriptions []*subscription
 }
 
 // subscription is one feed of a connection. A connection that has only ever one gives it no topic.
 type subscription struct {
 	topic string
-	// feed is nil while it is being opened.
+	moved bool
+	// opened is closed once the feed is there, or has been refused.
+	opened  chan struct{}
 	feed    Feed
+	refusal error
 	hasNews atomic.Bool
 }
 
@@ -72,7 +78,7 @@ func (g *Gateway) openConnectionOn(ctx context.Context, open OpenFeed, key strin
 	if err != nil {
 		return nil, err
 	}
-	only := &subscription{}
+	only := &subscription{opened: make(chan struct{})}
 	c.mu.Lock()
 	c.subscriptions = append(c.subscriptions, only)
 	c.mu.Unlock()
@@ -88,8 +94,10 @@ func (c *connection) openFeed(ctx context.Context, s *subscription, open OpenFee
 		s.hasNews.Store(true)
 		c.push()
 	}
+	defer close(s.opened)
 	feed, err := open(ctx, c.caller, key, notify)
 	if err != nil {
+		s.refusal = err
 		return err
 	}
 	c.mu.Lock()
@@ -117,7 +125,7 @@ func (c *connection) start(transport string, s speaker) {
 	c.mu.Lock()
 	ended := c.ctx.Err() != nil
 	if !ended {
-		c.speaker, c.pings = s, time.AfterFunc(pingInterval, c.ping)
+		c.speaker, c.pings, c.pingedAt = s, time.AfterFunc(pingInterval, c.ping), time.Now()
 	}
 	c.mu.Unlock()
 	if ended {
@@ -161,7 +169,7 @@ func (c *connection) push() {
 			if s.feed == nil || !s.hasNews.Swap(false) {
 				continue
 			}
-			err := s.feed.Deliver(Events{c.speaker, s.topic})
+			err := s.feed.Deliver(Events{s.moved, c.speaker, s.topic})
 			if _, refused := errors.AsType[*protocol.Refusal](err); refused && s.topic != "" {
 				err = c.refuse(s, err)
 			}
@@ -182,19 +190,27 @@ func (c *connection) write(speak func() (flush bool, err error)) {
 	}
 	c.out.Cork()
 	flush, err := speak()
+	if flush && err == nil && time.Since(c.pingedAt) > pingInterval-earlyPing {
+		c.pingedAt, err = time.Now(), c.speaker.sendPing()
+	}
 	c.out.Uncork(flush)
 	if err != nil {
 		c.end(err)
 	}
 }
 
+// ping checks the caller's token, and makes a write if none has taken a ping along.
 func (c *connection) ping() {
 	if c.isRevoked() {
 		c.end(errRevoked)
 	}
 	c.write(func() (bool, error) {
-		c.pings.Reset(pingInterval)
-		return true, c.speaker.sendPing()
+		quiet := time.Since(c.pingedAt)
+		if quiet > pingInterval-earlyPing {
+			quiet = 0
+		}
+		c.pings.Reset(c.gateway.OnTick(pingInterval - quiet))
+		return true, nil
 	})
 }
 

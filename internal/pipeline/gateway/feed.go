@@ -30,6 +30,8 @@ type OpenFeed func(ctx context.Context, caller Caller, key string, notify func()
 
 // Events writes a feed's events in the form that its connection needs.
 type Events struct {
+	// Moved says that the reader takes the event "moved" in place of a view in which nothing else has changed.
+	Moved   bool
 	speaker speaker
 	topic   string
 }

@@ -76,6 +76,7 @@ type Gateway struct {
 	scopes    map[string][]protocol.Scope
 	keyTopics []string
 	load      load
+	ticks     ticks
 	// guarded is the mux, behind the checks that hold for every route.
 	guarded   http.Handler
 	nameEpoch atomic.Uint64

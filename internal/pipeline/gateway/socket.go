@@ -179,15 +179,15 @@ var errLargeFrame = protocol.Refuse(protocol.TooLarge, "a frame holds at most %d
 
 // command passes a command to the topic's feed, and answers it.
 func (s *socket) command(topic string, body []byte) {
-	answer, commander := socketAnswer{Type: "ack", Topic: topic}, s.commander(topic)
-	err := cmp.Or(s.allow(), s.caller.Require(protocol.ScopePlay))
-	switch {
-	case err != nil:
-	case len(body) > MaxBodyBytes:
+	var commander Commander
+	answer, err := socketAnswer{Type: "ack", Topic: topic}, cmp.Or(s.allow(), s.caller.Require(protocol.ScopePlay))
+	if err == nil && len(body) > MaxBodyBytes {
 		err = errLargeFrame
-	case commander == nil:
-		err = protocol.Refuse(protocol.Conflict, "subscribe to a table before you send it commands")
-	default:
+	}
+	if err == nil {
+		commander, err = s.commander(topic)
+	}
+	if err == nil {
 		answer.ID, answer.Version, err = commander.Command(s.ctx, body)
 	}
 	if err != nil {
@@ -212,15 +212,21 @@ func (s *socket) answer(answer socketAnswer, commander Commander) {
 	}
 }
 
-func (s *socket) commander(topic string) Commander {
+var errNoTable = protocol.Refuse(protocol.Conflict, "subscribe to a table before you send it commands")
+
+// commander waits for a topic that is still being opened.
+func (s *socket) commander(topic string) (Commander, error) {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, one := range s.subscriptions {
-		if commander, ok := one.feed.(Commander); ok && one.topic == topic {
-			return commander
-		}
+	subscribed := s.subscriptionTo(topic)
+	s.mu.Unlock()
+	if subscribed == nil {
+		return nil, errNoTable
 	}
-	return nil
+	<-subscribed.opened
+	if commander, ok := subscribed.feed.(Commander); ok {
+		return commander, nil
+	}
+	return nil, cmp.Or[error](subscribed.refusal, errNoTable)
 }
 
 func (s *socket) awaitView() {

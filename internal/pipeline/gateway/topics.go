@@ -57,6 +57,7 @@ func (g *Gateway) serveTopicsSocket(w http.ResponseWriter, r *http.Request, call
 func (g *Gateway) serveTopicsStream(w http.ResponseWriter, r *http.Request, caller Caller) error {
 	var asked struct {
 		Topics []string `json:"topics"`
+		Moved  bool     `json:"moved"`
 	}
 	body, err := io.ReadAll(r.Body)
 	if err != nil {
@@ -70,7 +71,7 @@ func (g *Gateway) serveTopicsStream(w http.ResponseWriter, r *http.Request, call
 	}
 	c, err := g.openConnection(caller)
 	if err == nil {
-		c.serveEvents(w, r, topicsStream{eventSpeaker{c}, asked.Topics})
+		c.serveEvents(w, r, topicsStream{eventSpeaker{c}, asked.Topics, asked.Moved})
 	}
 	return err
 }
@@ -78,8 +79,8 @@ func (g *Gateway) serveTopicsStream(w http.ResponseWriter, r *http.Request, call
 var errTooManyTopics = protocol.Refuse(protocol.TooLarge, "a connection follows at most %d topics", maxTopics)
 
 // subscribe starts a topic's feed afresh. It does not wait, so that a slow topic holds up no move.
-func (c *connection) subscribe(topic string) {
-	s := &subscription{topic: topic}
+func (c *connection) subscribe(topic string, moved bool) {
+	s := &subscription{topic: topic, moved: moved, opened: make(chan struct{})}
 	kind, key, _ := strings.Cut(topic, "/")
 	open, err := c.gateway.topics[kind], c.allow()
 	c.mu.Lock()
@@ -113,16 +114,26 @@ func (c *connection) allow() error {
 	return c.gateway.players.Allow(c.caller.ID)
 }
 
+// subscriptionTo needs the connection's lock.
+func (c *connection) subscriptionTo(topic string) *subscription {
+	for _, s := range c.subscriptions {
+		if s.topic == topic {
+			return s
+		}
+	}
+	return nil
+}
+
 // dropTopic needs the connection's lock. It leaves the old list whole, for whoever is ranging over it.
 func (c *connection) dropTopic(topic string) {
-	at := slices.IndexFunc(c.subscriptions, func(s *subscription) bool { return s.topic == topic })
-	if at < 0 {
+	dropped := c.subscriptionTo(topic)
+	if dropped == nil {
 		return
 	}
-	if feed := c.subscriptions[at].feed; feed != nil {
-		feed.Close()
+	if dropped.feed != nil {
+		dropped.feed.Close()
 	}
-	c.subscriptions = slices.Concat(c.subscriptions[:at], c.subscriptions[at+1:])
+	c.subscriptions = slices.DeleteFunc(slices.Clone(c.subscriptions), func(s *subscription) bool { return s == dropped })
 }
 
 // refuse ends one subscription, and tells the reader why. It needs the connection's lock.
@@ -140,7 +151,7 @@ func (c *connection) sendRefusal(topic string, cause error) error {
 		*Problem
 		RetryAfter int `json:"retry_after,omitempty"`
 	}{problem, int(problem.wait.Round(time.Second) / time.Second)})
-	return Events{c.speaker, topic}.Send("refused", "", data)
+	return Events{speaker: c.speaker, topic: topic}.Send("refused", "", data)
 }
 
 // appendFrameHead begins {"type": EVENT, "topic": TOPIC, "data": DATA}.
@@ -171,6 +182,7 @@ func (s topicsSocket) listen() error {
 			Type    string          `json:"type"`
 			Topic   string          `json:"topic"`
 			Command json.RawMessage `json:"command"`
+			Moved   bool            `json:"moved"`
 		}
 		err := jsonv2.Unmarshal(data, &frame, fastjson.DefaultOptionsV1(), jsonv2.RejectUnknownMembers(true))
 		switch {
@@ -179,13 +191,13 @@ func (s topicsSocket) listen() error {
 		case err == nil && frame.Type == "command":
 			s.command(frame.Topic, frame.Command)
 		case err == nil && frame.Type == "subscribe":
-			s.subscribe(frame.Topic)
+			s.subscribe(frame.Topic, frame.Moved)
 		case err == nil && frame.Type == "unsubscribe":
 			s.mu.Lock()
 			defer s.mu.Unlock()
 			s.dropTopic(frame.Topic)
 		default:
-			s.answer(refusalOf("", nil, protocol.Refuse(protocol.Malformed, `a frame is JSON with a "type" of subscribe, unsubscribe or command, a "topic", and no other field but "command"`)), nil)
+			s.answer(refusalOf("", nil, protocol.Refuse(protocol.Malformed, `a frame is JSON with a "type" of subscribe, unsubscribe or command, a "topic", and no other field but "command" or "moved"`)), nil)
 		}
 	})
 }
@@ -194,6 +206,7 @@ func (s topicsSocket) listen() error {
 type topicsStream struct {
 	eventSpeaker
 	topics []string
+	moved  bool
 }
 
 const frameEvent = "event: frame\ndata: "
@@ -211,7 +224,7 @@ func (s topicsStream) sendPing() error {
 func (s topicsStream) listen() error {
 	s.write(func() (bool, error) { return true, s.sendPing() })
 	for _, topic := range s.topics {
-		s.subscribe(topic)
+		s.subscribe(topic, s.moved)
 	}
 	return s.eventSpeaker.listen()
 }

@@ -95,13 +95,14 @@ func (h *Hub) add(game, player string, notify func()) (*Viewer, error) {
 	defer h.mu.Unlock()
 	t := h.tables[game]
 	if t == nil {
-		t = &table{game: game, overloaded: h.gateway.Overloaded, viewers: map[*Viewer]struct{}{}, speakers: map[string]struct{}{}}
+		t = &table{game: game, gateway: h.gateway, viewers: map[*Viewer]struct{}{}, speakers: map[string]struct{}{}}
+		t.sweep.timer = time.AfterFunc(time.Hour, t.runSweep)
+		t.sweep.timer.Stop()
 		var err error
-		t.unsubscribe, err = subscribe(h.conn, game, func(frame *Frame) {
-			if t.offer(frame, false) && !frame.At.IsZero() {
-				h.gateway.Telemetry.Stage(telemetry.StageDeliver, frame.Trace, frame.At, time.Now())
-			}
-		}, t.say)
+		t.unsubscribe, err = subscribe(h.conn, game,
+			func(frame *Frame) { h.timeDelivery(t.offer(frame, false), frame.Trace, frame.At) },
+			func(moves *Moves) { h.timeDelivery(t.offerMoves(moves), moves.Trace, moves.At) },
+			t.say)
 		if err != nil {
 			return nil, err
 		}
@@ -114,18 +115,9 @@ func (h *Hub) add(game, player string, notify func()) (*Viewer, error) {
 	return v, nil
 }
 
-// Close stops watching.
-func (v *Viewer) Close() {
-	h := v.hub
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	t := v.table
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	delete(t.viewers, v)
-	if len(t.viewers) == 0 {
-		t.unsubscribe()
-		delete(h.tables, t.game)
+func (h *Hub) timeDelivery(delivered bool, trace string, madeAt time.Time) {
+	if delivered && !madeAt.IsZero() {
+		h.gateway.Telemetry.Stage(telemetry.StageDeliver, trace, madeAt, time.Now())
 	}
 }
 
@@ -154,7 +146,7 @@ func (h *Hub) each(visit func(*table)) {
 func (h *Hub) Redraw(player string) {
 	var spokeAt []*table
 	h.each(func(t *table) {
-		seated := t.frame.You(player) != nil
+		seated := t.frame.SeatOf(player) != nil
 		t.stale = t.stale || seated
 		t.earlierChat = shared{}
 		if _, spoke := t.speakers[player]; spoke || seated && len(t.speakers) > 0 {

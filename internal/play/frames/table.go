@@ -2,8 +2,6 @@ package frames
 
 import (
 	"bytes"
-	"maps"
-	"slices"
 	"sync"
 	"time"
 
@@ -15,23 +13,22 @@ const (
 	chatBacklog = 256
 	// sharedFor is how long one read serves those who come to a table.
 	sharedFor = time.Second
-	// overloadPause is how often spectators are served during an overload.
-	overloadPause = 2 * time.Second
 )
 
 // table is the latest frame of one game, and its viewers.
 type table struct {
 	game        string
 	unsubscribe func()
-	overloaded  func() bool
+	gateway     *gateway.Gateway
 
-	mu      sync.Mutex
-	frame   *Frame
+	mu    sync.Mutex
+	frame *Frame
+	// moves are the latest, which may have come before the frame that they follow.
+	moves   *Moves
 	viewers map[*Viewer]struct{}
 	// stale asks for the frame again at the next beat.
-	stale bool
-	// One goroutine at a time sweeps over the spectators, and does so again if there was news meanwhile.
-	sweeping, unswept       bool
+	stale                   bool
+	sweep                   sweep
 	firstFrame, earlierChat shared
 	// chatEdition grows when one of the speakers changes.
 	speakers    map[string]struct{}
@@ -76,20 +73,7 @@ func (v *Viewer) EarlierChat(read func() ([]byte, error)) ([]byte, error) {
 }
 
 func (t *table) showsChatTo(v *Viewer) bool {
-	return t.frame != nil && (t.frame.OpenChat || t.frame.You(v.player) != nil)
-}
-
-// Viewer is one reader of a table. Frames never queue for it: it takes the latest when it can.
-type Viewer struct {
-	hub    *Hub
-	table  *table
-	player string
-	// notify says that there may be something to deliver. It must not wait.
-	notify func()
-	sent   *Frame
-	chat   [][]byte
-	// chatEdition is the table's, as this viewer last heard of it.
-	chatEdition int
+	return t.frame != nil && (t.frame.OpenChat || t.frame.SeatOf(v.player) != nil)
 }
 
 // offer takes a newer frame. One that was asked for also replaces its own version, as it may lack a name.
@@ -98,13 +82,28 @@ func (t *table) offer(frame *Frame, asked bool) bool {
 	taken := t.frame == nil || frame.Version > t.frame.Version ||
 		asked && frame.Version == t.frame.Version && !bytes.Equal(frame.Public, t.frame.Public)
 	if taken {
-		t.frame = frame
+		t.frame = frame.With(t.moves)
 	}
 	t.mu.Unlock()
 	if taken {
 		t.announce()
 	}
 	return taken
+}
+
+// offerMoves leaves moves whose frame was lost to the next Watch.
+func (t *table) offerMoves(moves *Moves) bool {
+	t.mu.Lock()
+	before := t.frame
+	if t.moves = moves; before != nil {
+		t.frame = before.With(moves)
+	}
+	after := t.frame
+	t.mu.Unlock()
+	if after != before {
+		t.announceMoves(before, after)
+	}
+	return after != before
 }
 
 func (t *table) say(message []byte) {
@@ -118,66 +117,4 @@ func (t *table) say(message []byte) {
 	}
 	t.mu.Unlock()
 	t.announce()
-}
-
-// announce serves the players here and now. Spectators, who may be thousands, never hold them up.
-func (t *table) announce() {
-	players := make([]*Viewer, 0, 16)
-	t.mu.Lock()
-	for v := range t.viewers {
-		if t.frame != nil && t.frame.You(v.player) != nil {
-			players = append(players, v)
-		}
-	}
-	t.unswept = len(players) < len(t.viewers)
-	if t.unswept && !t.sweeping {
-		t.sweeping = true
-		go t.sweep()
-	}
-	t.mu.Unlock()
-	for _, v := range players {
-		v.notify()
-	}
-}
-
-func (t *table) sweep() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for t.unswept {
-		t.unswept = false
-		viewers := slices.AppendSeq(make([]*Viewer, 0, len(t.viewers)), maps.Keys(t.viewers))
-		t.mu.Unlock()
-		for _, v := range viewers {
-			v.notify()
-		}
-		if t.overloaded() {
-			time.Sleep(overloadPause)
-		}
-		t.mu.Lock()
-	}
-	t.sweeping = false
-}
-
-// News gives the frame if it is new to the viewer, and the chat that has waited. One goroutine at a time may call it.
-func (v *Viewer) News() (*Frame, [][]byte, error) {
-	v.table.mu.Lock()
-	frame, chat := v.table.frame, v.chat
-	v.chat = nil
-	v.table.mu.Unlock()
-	if len(chat) > chatBacklog {
-		return nil, nil, gateway.ErrTooSlow
-	}
-	if frame == v.sent {
-		return nil, chat, nil
-	}
-	v.sent = frame
-	return frame, chat, nil
-}
-
-// Delivered is the version of the last frame that News gave.
-func (v *Viewer) Delivered() int {
-	if v.sent == nil {
-		return 0
-	}
-	return v.sent.Version
 }

@@ -79,7 +79,7 @@ func (r *Routes) view(w http.ResponseWriter, request *http.Request, caller gatew
 	if err != nil {
 		return err
 	}
-	if frame.HasHostClaim() && frame.You(caller.ID) != nil {
+	if frame.HasHostClaim() && frame.SeatOf(caller.ID) != nil {
 		presence.Report(r.Gateway.Bus, request.PathValue("id"), caller.ID)
 	}
 	w.Header().Set("Content-Type", "application/json")

@@ -2,7 +2,6 @@ package tables
 
 import (
 	"context"
-	"strconv"
 
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/play/frames"
@@ -42,13 +41,9 @@ func (r *Routes) openTableWithChat(ctx context.Context, caller gateway.Caller, g
 }
 
 func (f *tableFeed) Deliver(events gateway.Events) error {
-	frame, chat, err := f.News()
-	if err == nil && frame != nil {
-		view := frame.ViewParts(f.caller.ID)
-		err = events.Send("view", strconv.Itoa(frame.Version), view[:]...)
-		if frame.HasHostClaim() && frame.You(f.caller.ID) != nil {
-			presence.Report(f.routes.Gateway.Bus, f.game, f.caller.ID)
-		}
+	frame, chat, err := f.SendNews(events)
+	if frame != nil && frame.HasHostClaim() && frame.SeatOf(f.caller.ID) != nil {
+		presence.Report(f.routes.Gateway.Bus, f.game, f.caller.ID)
 	}
 	if err == nil && f.earlierChat != nil {
 		err = events.Send("earlier_chat", "", f.earlierChat)

@@ -28,7 +28,11 @@ import (
 const testGame = "game"
 
 func frameOf(version, padding int) *frames.Frame {
-	return &frames.Frame{Version: version, Public: fmt.Appendf(nil, `{"version":%d,"padding":"%*s"}`, version, padding, "")}
+	return &frames.Frame{
+		Version: version, Public: fmt.Appendf(nil, `{"version":%d,"padding":"%*s"}`, version, padding, ""),
+		// This seats the readers, who have no ID, so that each frame is for them at once.
+		Seats: []frames.Seat{{You: []byte("{}")}},
+	}
 }
 
 // serveOneTable publishes no frame by itself.

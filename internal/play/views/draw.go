@@ -9,6 +9,7 @@ import (
 
 	"hellapagos/internal/domain"
 	"hellapagos/internal/domain/view"
+	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
@@ -28,11 +29,21 @@ func encode(state *domain.State, public protocol.View) *frames.Frame {
 	frame.Public, _ = fastjson.Marshal(&public)
 	for seat, sitter := range state.Seats {
 		if sitter.Bot == "" && sitter.Barred == "" {
-			you, _ := fastjson.Marshal(view.Private(state, seat))
-			frame.Seats = append(frame.Seats, frames.Seat{Player: sitter.Player, You: you})
+			you := view.Private(state, seat)
+			you.Move = nil
+			encoded, _ := fastjson.Marshal(you)
+			frame.Seats = append(frame.Seats, frames.Seat{Number: seat, Player: sitter.Player, You: encoded, Move: encodeMove(sitter.Move)})
 		}
 	}
 	return frame
+}
+
+func encodeMove(move *protocol.Move) []byte {
+	if move == nil {
+		return nil
+	}
+	encoded, _ := fastjson.Marshal(move)
+	return encoded
 }
 
 // lookUp is what a frame needs from outside the partition: what is missing, and then what was read.
@@ -54,9 +65,9 @@ func (m *Model) read(ctx context.Context, l *lookUp) error {
 	return err
 }
 
-// draw gives a game's frame. It runs under the partition's lock, so it reads nothing from the store:
+// publicView gives a game's view with its names and labels. It runs under the partition's lock, so it reads nothing from the store:
 // if something is not cached, it notes that in l and gives nil.
-func (m *Model) draw(fold *decider.Fold, l *lookUp) *frames.Frame {
+func (m *Model) publicView(fold *decider.Fold, l *lookUp) *protocol.View {
 	state, _ := fold.State.(*domain.State)
 	labels, labelled := m.entrants.CachedLabels(state.Origin)
 	if !labelled {
@@ -78,17 +89,24 @@ func (m *Model) draw(fold *decider.Fold, l *lookUp) *frames.Frame {
 	}
 	public.Label(labels)
 	m.namesakes.number(&public)
-	return encode(state, public)
+	return &public
 }
 
 // publish may fail or be lost: the gateway's next beat then shows that it is behind.
-func (m *Model) publish(fold *decider.Fold, trace string) {
+// The record, if there is one, is all that has happened since the last call.
+func (m *Model) publish(fold *decider.Fold, record *events.Record, trace string) {
 	game := fold.Key.ID
 	if m.naming[game] {
 		return
 	}
 	var missing lookUp
-	if frame := m.draw(fold, &missing); frame != nil {
+	if public := m.publicView(fold, &missing); public != nil {
+		state, _ := fold.State.(*domain.State)
+		if since, onlyMoved := m.watches.drawingOf(game).follow(fold, public, record); onlyMoved {
+			_ = frames.PublishMoves(m.partition.Bus, game, movesOf(state, since, fold.Version, trace))
+			return
+		}
+		frame := encode(state, *public)
 		frame.At, frame.Trace = time.Now(), trace
 		_ = frames.Publish(m.partition.Bus, game, frame)
 		return
@@ -101,7 +119,7 @@ func (m *Model) publish(fold *decider.Fold, trace string) {
 		m.partition.Locked(func() {
 			delete(m.naming, game)
 			if err == nil {
-				m.publish(fold, trace)
+				m.publish(fold, nil, trace)
 			}
 		})
 	}()
@@ -114,7 +132,10 @@ func (m *Model) frame(ctx context.Context, question frames.Question) (frame *fra
 			if question.Watch && !fold.State.Finished() {
 				m.watches.renew(question.Game, time.Now())
 			}
-			frame = m.draw(fold, l)
+			if public := m.publicView(fold, l); public != nil {
+				m.watches.drawingOf(question.Game).begin(fold, public)
+				frame = encode(fold.State.(*domain.State), *public)
+			}
 			return nil
 		})
 		if err != nil || frame != nil {

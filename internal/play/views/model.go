@@ -46,7 +46,7 @@ func NewModel(partition *projector.Partition, names Names, entrants Entrants) *M
 func (m *Model) Observe(change projector.Change) {
 	state, isGame := change.Fold.State.(*domain.State)
 	if isGame && change.Live && m.watches.has(state.ID) {
-		m.publish(change.Fold, change.Trace)
+		m.publish(change.Fold, change.Record, change.Trace)
 	}
 }
 

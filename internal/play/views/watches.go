@@ -15,25 +15,43 @@ const watchFor = 10 * frames.WatchInterval
 // watches knows which tables a gateway follows. The rest, such as most of a tournament's bot
 // tables, are never drawn.
 type watches struct {
-	until map[string]time.Time
+	byGame map[string]*watch
 	// allUntil covers the time that gateways need to tell a new owner what they follow.
 	allUntil time.Time
 	sweptAt  time.Time
 }
 
-func newWatches() watches { return watches{until: map[string]time.Time{}} }
+type watch struct {
+	until time.Time
+	drawing
+}
+
+func newWatches() watches { return watches{byGame: map[string]*watch{}} }
 
 func (w *watches) takeOver() { w.allUntil = time.Now().Add(3 * frames.WatchInterval) }
 
-func (w *watches) renew(game string, now time.Time) { w.until[game] = now.Add(watchFor) }
+func (w *watches) renew(game string, now time.Time) {
+	if w.byGame[game] == nil {
+		w.byGame[game] = &watch{}
+	}
+	w.byGame[game].until = now.Add(watchFor)
+}
+
+// drawingOf gives one that is not kept, if no gateway is known to follow the table.
+func (w *watches) drawingOf(game string) *drawing {
+	if watched := w.byGame[game]; watched != nil {
+		return &watched.drawing
+	}
+	return &drawing{}
+}
 
 func (w *watches) has(game string) bool {
 	now := time.Now()
 	if now.Sub(w.sweptAt) > watchFor {
 		w.sweptAt = now
-		maps.DeleteFunc(w.until, func(_ string, until time.Time) bool { return now.After(until) })
+		maps.DeleteFunc(w.byGame, func(_ string, watched *watch) bool { return now.After(watched.until) })
 	}
-	return now.Before(w.until[game]) || now.Before(w.allUntil)
+	return w.byGame[game] != nil || now.Before(w.allUntil)
 }
 
 func (m *Model) watch(_ context.Context, versions map[string]int) (ended []string, _ error) {
@@ -47,7 +65,7 @@ func (m *Model) watch(_ context.Context, versions map[string]int) (ended []strin
 			}
 			m.watches.renew(game, now)
 			if fold.Version > version {
-				m.publish(fold, "")
+				m.publish(fold, nil, "")
 			}
 		}
 	})

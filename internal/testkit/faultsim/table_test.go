@@ -128,7 +128,7 @@ func (t *table) see(frame *frames.Frame, open phase) {
 	t.step = open.step
 	for _, p := range t.players {
 		var you protocol.You
-		if seen := frame.You(p.id); seen != nil && assert.NoError(t, json.Unmarshal(seen, &you)) && you.Legal != nil && p.temper != absent {
+		if seen := frame.SeatOf(p.id); seen != nil && assert.NoError(t, json.Unmarshal(seen.You, &you)) && you.Legal != nil && p.temper != absent {
 			t.plan(p, open, you.Legal)
 		}
 	}
