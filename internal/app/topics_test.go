@@ -41,6 +41,49 @@ func TestOneSubscriptionOpensATableWithItsChatAndTakesItsMoves(t *testing.T) {
 	assert.Equal(t, "view", stranger.Next("view", "chat", "earlier_chat").Type, "a private table's chat is for those seated there")
 }
 
+func TestMovedStandsInForAViewAndShowsAMoveOnlyToItsMover(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	game, players := server.Game(3, object{"timers": object{"choose": 600}})
+	follow := func(client *apptest.Client) *apptest.Socket {
+		socket := client.Follow()
+		socket.Send(object{"type": "subscribe", "topic": "table/" + game, "moved": true})
+		socket.Next("view")
+		return socket
+	}
+	mover, moversTablet, other, spectator := follow(players[2]), follow(players[2]), follow(players[0]), follow(server.Spectator())
+	plain := players[1].Follow("table/" + game)
+	plain.Next("view")
+	expect := func(socket *apptest.Socket, data string) {
+		t.Helper()
+		frame := socket.Next("view", "moved")
+		require.Equal(t, "moved", frame.Type)
+		assert.JSONEq(t, data, string(frame.Data))
+	}
+
+	version := players[2].Send(game, choose(1, "build")).Version()
+	for _, socket := range []*apptest.Socket{mover, moversTablet} {
+		expect(socket, fmt.Sprintf(`{"version":%d,"seats":[2],"move":{"actions":["build"]}}`, version))
+	}
+	for _, socket := range []*apptest.Socket{other, spectator} {
+		expect(socket, fmt.Sprintf(`{"version":%d,"seats":[2]}`, version))
+	}
+	assert.Equal(t, players[1].View(game), apptest.NextData(plain, "view", anything[protocol.View]))
+
+	players[0].Send(game, choose(1, "water")).OK()
+	expect(other, fmt.Sprintf(`{"version":%d,"seats":[0,2],"move":{"actions":["water"]}}`, version+1))
+	players[1].Send(game, choose(1, "build")).OK()
+	assert.Equal(t, players[0].View(game), apptest.NextData(other, "view", anything[protocol.View]), "a new phase is a whole view")
+}
+
+func TestACommandRightAfterItsSubscriptionWaitsForTheTopic(t *testing.T) {
+	t.Parallel()
+	game, players := apptest.Start(t).Game(3, object{"timers": object{"choose": 600}})
+	socket := players[0].Follow("table/" + game)
+	socket.Send(object{"type": "command", "topic": "table/" + game, "command": choose(1, "build")})
+	assert.Equal(t, "ack", socket.Next("ack", "error").Type)
+}
+
 func TestABadSubscriptionOrFrameIsRefusedAndTheSocketGoesOn(t *testing.T) {
 	t.Parallel()
 	server := apptest.Start(t)

@@ -49,7 +49,7 @@ type event struct {
 	fail         context.CancelCauseFunc
 	id           string
 	viewsWatched atomic.Int64
-	// playersBytes counts all that the entrants' sockets have been sent.
+	// playersBytes counts what the entrants have been sent by their tables.
 	playersBytes atomic.Int64
 
 	mu sync.Mutex

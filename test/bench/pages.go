@@ -32,7 +32,9 @@ type pages struct {
 func (p *pages) connect(ctx context.Context) {
 	answers := make(chan []byte, 4)
 	socket := p.listen(ctx, "/v1/socket", p.token, func(frame []byte) {
-		p.playersBytes.Add(int64(len(frame)))
+		if bytes.Contains(frame, []byte(`"topic":"table/`)) {
+			p.playersBytes.Add(int64(len(frame)))
+		}
 		switch stringAfter(frame, `"type":"`) {
 		case "table":
 			p.called(stringAfter(frame, `"game":"`))

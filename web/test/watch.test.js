@@ -96,7 +96,7 @@ test('a caster’s link opens a transparent overlay that is behind, and revoking
   const secret = new URL(address).hash.slice(1);
   assert.deepEqual(
     [calls, frames],
-    [[], [{ type: 'subscribe', topic: `feed/${cup.id}/${secret}` }]],
+    [[], [{ type: 'subscribe', topic: `feed/${cup.id}/${secret}`, moved: true }]],
     'a delayed page asks for nothing live, and keeps the secret out of URLs',
   );
 

@@ -76,7 +76,7 @@ func Mount(service string, tel *telemetry.Telemetry, conn *bus.Conn, recorder *t
 
 // Run takes samples until ctx ends.
 func (p *Page) Run(ctx context.Context) error {
-	for bus.Pause(ctx, sampleInterval) {
+	for bus.Tick(ctx, sampleInterval) {
 		p.mu.Lock()
 		p.samples = append(p.samples[max(len(p.samples)+1-maxSamples, 0):], takeSample(p.sampled, time.Now()))
 		p.mu.Unlock()

@@ -79,7 +79,7 @@ func (h *History) followAccounts(ctx context.Context) error {
 		h.names.met.Store(asked)
 		select {
 		case <-h.names.wake:
-		case <-time.After(accountsPoll):
+		case <-time.After(bus.UntilTick(accountsPoll)):
 		case <-ctx.Done():
 			err = ctx.Err()
 		}

@@ -77,7 +77,7 @@ func (m *Meter) charge(payer Payer, bytes int64) {
 
 // Run reports the charges until ctx ends.
 func (m *Meter) Run(ctx context.Context) {
-	for bus.Pause(ctx, reportInterval) {
+	for bus.Tick(ctx, reportInterval) {
 		if !m.on {
 			m.send(ctx, report{Off: true})
 		}

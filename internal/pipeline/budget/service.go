@@ -52,7 +52,7 @@ func Serve(ctx context.Context, conn *bus.Conn) error {
 		return err
 	}
 	defer stop()
-	for forgotAt := time.Now(); bus.Pause(ctx, raisesInterval); {
+	for forgotAt := time.Now(); bus.Tick(ctx, raisesInterval); {
 		revision = s.readRaises(ctx, revision)
 		if time.Since(forgotAt) > forgetInterval {
 			forgotAt = time.Now()

@@ -7,8 +7,8 @@ import (
 	"hellapagos/internal/events"
 )
 
-// BeatInterval is how often gateways and projectors say that they are serving. A coordinator
-// sends no time-out until it has heard from both since the deadline.
+// BeatInterval is how often each role says that it is serving. A coordinator sends no time-out
+// until it has heard from a gateway and a projector since the deadline.
 const BeatInterval = 250 * time.Millisecond
 
 const gatewayBeat = "beat.gateway"
@@ -37,12 +37,12 @@ func (c *Conn) HearProjector(partition int, hear func(seq uint64)) (stop func(),
 type MemberBeat struct {
 	Node    string `json:"node"`
 	Leaving bool   `json:"leaving,omitempty"`
+	// Holds are the partitions that it works on.
+	Holds []int `json:"holds,omitempty"`
 }
 
-// BeatMember tells the other processes of a role of this one.
-func (c *Conn) BeatMember(role string, leaving bool) {
-	_ = c.publishJSON("beat.member."+role, MemberBeat{c.node, leaving})
-}
+// BeatMember tells the processes of a role, this one too, of this one.
+func (c *Conn) BeatMember(role string, beat MemberBeat) { _ = c.publishJSON("beat.member."+role, beat) }
 
 // HearMembers calls hear at each beat of a role's processes.
 func (c *Conn) HearMembers(role string, hear func(MemberBeat)) (stop func(), err error) {

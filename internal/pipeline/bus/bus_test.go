@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"sync"
 	"testing"
 	"time"
 
@@ -18,7 +17,6 @@ import (
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/embedded"
-	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/bustest"
@@ -89,45 +87,6 @@ func TestQueriesCarryRefusalsAndHideOtherErrors(t *testing.T) {
 	_, err = query.Ask(ctx, conn, "panic")
 	assert.Equal(t, protocol.Unavailable, protocol.CodeOf(err))
 	assert.NotContains(t, err.Error(), "secret")
-}
-
-func TestPeersShareThePartitionsAndHandThemOver(t *testing.T) {
-	t.Parallel()
-	server := bustest.Server(t)
-	var mu sync.Mutex
-	owned := [2]int{}
-	count := func(peer, change int) {
-		mu.Lock()
-		defer mu.Unlock()
-		owned[peer] += change
-	}
-	start := func(peer int) func() {
-		conn := bustest.Connect(t, server)
-		ctx, cancel := context.WithCancel(t.Context())
-		var running sync.WaitGroup
-		running.Go(func() {
-			assert.NoError(t, lease.Share(ctx, conn, "test", func(ctx context.Context, _ int) error {
-				count(peer, 1)
-				<-ctx.Done()
-				count(peer, -1)
-				return nil
-			}))
-		})
-		return func() { cancel(); running.Wait() }
-	}
-	await := func(want [2]int) {
-		require.Eventually(t, func() bool {
-			mu.Lock()
-			defer mu.Unlock()
-			return owned == want
-		}, patience, 10*time.Millisecond)
-	}
-	stopFirst := start(0)
-	await([2]int{16, 0})
-	defer start(1)()
-	await([2]int{8, 8})
-	stopFirst()
-	await([2]int{0, 16})
 }
 
 func TestDataFromANewerFormatIsRefused(t *testing.T) {

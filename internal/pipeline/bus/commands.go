@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	fastjson "github.com/go-json-experiment/json/v1"
 	"github.com/nats-io/nats.go"
 
 	"hellapagos/internal/pipeline/decider"
@@ -49,7 +50,7 @@ type Command struct {
 func GameCommand(game, player string, order protocol.Order) Command {
 	id := order.ID
 	order.ID = ""
-	body, _ := json.Marshal(order)
+	body, _ := fastjson.Marshal(&order)
 	return Command{
 		Key: decider.Key{Kind: decider.Game, ID: game}, System: player == "",
 		By: player, ID: id, Type: string(order.Type), Body: body,
@@ -71,7 +72,7 @@ func commandMessage(partition int, command Command) (*nats.Msg, error) {
 	if !ids.Valid(command.Key.ID) {
 		return nil, protocol.Refuse(protocol.NotFound, "no such %s", command.Key.Kind)
 	}
-	data, err := json.Marshal(command)
+	data, err := fastjson.Marshal(&command)
 	if err != nil {
 		return nil, fmt.Errorf("encode a %s command: %w", command.Type, err)
 	}

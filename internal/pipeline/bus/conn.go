@@ -2,7 +2,6 @@
 package bus
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -55,6 +54,7 @@ type Conn struct {
 	tracer       Tracer
 	handles      sync.Map
 	indexed      sync.Map
+	epoch        recentEpoch
 	usage        atomic.Pointer[measuredUsage]
 	onStored     func(stream string, seq uint64)
 	acks         waiters[func(*nats.Msg)]
@@ -82,7 +82,7 @@ func Connect(options Options) (*Conn, error) {
 		c.nc.Close()
 		return nil, fmt.Errorf("subscribe on NATS: %w", err)
 	}
-	if options.InProcess == nil {
+	if !c.InProcess() {
 		go c.leaveStrandedServers()
 	}
 	return c, nil
@@ -151,6 +151,9 @@ func (c *Conn) Logger() *slog.Logger { return c.log }
 // Connected says whether a server is in reach.
 func (c *Conn) Connected() bool { return c.nc.IsConnected() }
 
+// InProcess says that the server runs in this process, so that nothing is lost on the way to it.
+func (c *Conn) InProcess() bool { return c.nc.Opts.InProcessServer != nil }
+
 // Reconnects grows each time that the connection comes back, having missed what was published meanwhile.
 func (c *Conn) Reconnects() uint64 { return c.nc.Stats().Reconnects }
 
@@ -164,16 +167,4 @@ func (c *Conn) Close() {
 		_ = c.nc.FlushTimeout(time.Second)
 	}
 	c.nc.Close()
-}
-
-// Pause waits for the duration, and says false if ctx ended first.
-func Pause(ctx context.Context, duration time.Duration) bool {
-	timer := time.NewTimer(duration)
-	defer timer.Stop()
-	select {
-	case <-ctx.Done():
-		return false
-	case <-timer.C:
-		return true
-	}
 }

@@ -14,6 +14,8 @@ const (
 	followHeartbeat = time.Second
 	// stallCheck is how often a reader that has had nothing asks whether it should have.
 	stallCheck = 2 * time.Second
+	// inProcessSlack makes both checks rarer where no server can die under a reader.
+	inProcessSlack = 10
 )
 
 // ErrRewound ends a Follow on a single server that has restarted, and may have lost the stream's tail.
@@ -100,7 +102,7 @@ func (f *follower) consume(ctx context.Context) error {
 	a := &attempt{}
 	a.ctx, a.end = context.WithCancelCause(ctx)
 	consuming, err := consumer.Consume(func(msg jetstream.Msg) { f.receive(a, msg) },
-		jetstream.PullMaxMessages(followBatch), jetstream.PullHeartbeat(followHeartbeat),
+		jetstream.PullMaxMessages(followBatch), jetstream.PullHeartbeat(f.slackened(followHeartbeat)),
 		jetstream.ConsumeErrHandler(func(_ jetstream.ConsumeContext, err error) { a.end(err) }))
 	if err != nil {
 		a.end(err)
@@ -182,16 +184,34 @@ func (f *follower) checkEnd() {
 	}
 }
 
+func (f *follower) slackened(interval time.Duration) time.Duration {
+	if f.stream.conn.InProcess() {
+		return inProcessSlack * interval
+	}
+	return interval
+}
+
 // watch ends an attempt that makes no progress though there is more to read. After a server's
 // death a consumer can stay stalled while its heartbeats go on.
 func (f *follower) watch(a *attempt) {
 	var seen uint64
 	owed := false
-	for Pause(a.ctx, stallCheck) {
+	for checkedAt := time.Now(); Tick(a.ctx, time.Second); {
+		if f.rewound() {
+			a.end(ErrRewound)
+		}
 		f.mu.Lock()
-		progressed, waitingForEnd, afterSeq := a.received != seen, f.caughtUp != nil, f.afterSeq
-		seen = a.received
+		received, waitingForEnd, afterSeq := a.received, f.caughtUp != nil, f.afterSeq
 		f.mu.Unlock()
+		patience := f.slackened(stallCheck)
+		if waitingForEnd {
+			patience = stallCheck // The end may have been removed, wherever the server runs.
+		}
+		if time.Since(checkedAt) < patience {
+			continue
+		}
+		progressed := received != seen
+		seen, checkedAt = received, time.Now().Truncate(time.Second)
 		switch {
 		case progressed:
 			owed = false

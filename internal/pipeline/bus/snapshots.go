@@ -7,6 +7,8 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"sync"
+	"time"
 
 	"github.com/klauspost/compress/snappy"
 
@@ -96,6 +98,23 @@ func (c *Conn) CacheEpoch(ctx context.Context) (string, error) {
 		}
 	}
 	return string(message.Data), err
+}
+
+type recentEpoch struct {
+	mu     sync.Mutex
+	id     string
+	readAt time.Time
+}
+
+// RecentCacheEpoch is a CacheEpoch that may be half a second old, or "". Each cache of a process looks at it often.
+func (c *Conn) RecentCacheEpoch(ctx context.Context) string {
+	c.epoch.mu.Lock()
+	defer c.epoch.mu.Unlock()
+	if time.Since(c.epoch.readAt) > time.Second/2 {
+		c.epoch.id, _ = c.CacheEpoch(ctx)
+		c.epoch.readAt = time.Now()
+	}
+	return c.epoch.id
 }
 
 // DropCaches has every projector make its caches again, also one that is not running now.

@@ -1,8 +1,6 @@
 package bus
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -18,8 +16,6 @@ const (
 	commandStreamBytes = 16 << 20
 	// ChatRetention is how long chat is kept.
 	ChatRetention = 30 * 24 * time.Hour
-	// LeaseTTL outlasts the election of a stream's leader, which takes 4 to 7 s.
-	LeaseTTL = 10 * time.Second
 	// MaxMessageBytes is the most that one message holds, less room for its headers.
 	MaxMessageBytes = rpc.MaxMessageBytes
 )
@@ -29,7 +25,6 @@ const (
 	resultStream   = "RESULTS"
 	chatStream     = "CHAT"
 	snapshotStream = "SNAPSHOTS"
-	leaseStream    = "LEASES"
 )
 
 func commandStream(partition int) string { return fmt.Sprintf("CMD_%02d", partition) }
@@ -56,23 +51,13 @@ func storeConfig(replicas int) jetstream.StreamConfig {
 	return config
 }
 
-func leaseConfig(replicas int) jetstream.StreamConfig {
-	leases := streamConfig(leaseStream, replicas, "lease.>")
-	leases.MaxMsgsPerSubject, leases.MaxAge = 1, LeaseTTL
-	if replicas == 1 {
-		// A restarted all-in-one server must not wait out its own old leases.
-		leases.Storage = jetstream.MemoryStorage
-	}
-	return leases
-}
-
 // topology lists every stream but the store.
 func topology(partitions, replicas int) []jetstream.StreamConfig {
 	chat := streamConfig(chatStream, replicas, "chat.>")
 	chat.MaxAge = ChatRetention
 
 	configs := []jetstream.StreamConfig{
-		chat, leaseConfig(replicas),
+		chat,
 		streamConfig(resultStream, replicas, "result.>"),
 		unsynced(streamConfig(snapshotStream, replicas, "snapshot.>")),
 	}
@@ -90,17 +75,4 @@ func unsynced(config jetstream.StreamConfig) jetstream.StreamConfig {
 		config.PersistMode = jetstream.AsyncPersistMode
 	}
 	return config
-}
-
-// Leases is the stream of subjects "lease.>", whose messages expire after LeaseTTL.
-func (c *Conn) Leases() Stream { return c.Stream(leaseStream) }
-
-// ReadLease is Leases().Last. A single server keeps that stream in memory, so after its restart it is made again.
-func (c *Conn) ReadLease(ctx context.Context, subject string) (Message, error) {
-	current, err := c.Leases().Last(ctx, subject)
-	if errors.Is(err, jetstream.ErrStreamNotFound) && c.replicas == 1 {
-		_, failure := c.js.CreateStream(ctx, leaseConfig(1))
-		return current, errors.Join(err, failure)
-	}
-	return current, err
 }

@@ -125,7 +125,7 @@ func (c *Conn) WatchUsage(measure func(context.Context) (Usage, error)) {
 			if usage := c.Usage(); usage.LimitBytes == 0 || usage.FreeBytes() > 2*maxGamesReserve {
 				pause = usageTimeout
 			}
-			time.Sleep(pause)
+			time.Sleep(UntilTick(pause))
 			c.measureUsage(measure)
 		}
 	}()

@@ -57,9 +57,11 @@ type uptime struct {
 
 func (u *uptime) noteStored(seq uint64) { u.storedSeq = max(u.storedSeq, seq) }
 
-// HeardGateway notes a gateway's beat.
-func (c *Core) HeardGateway(now time.Time) {
-	c.uptime.gatewayAt, c.uptime.changed = now, true
+// HeardGateway notes the time of a gateway's latest beat.
+func (c *Core) HeardGateway(at time.Time) {
+	if !at.Equal(c.uptime.gatewayAt) {
+		c.uptime.gatewayAt, c.uptime.changed = at, true
+	}
 }
 
 // HeardProjector notes a beat of the partition's projector, which has read up to seq.

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -38,6 +39,8 @@ type Coordinator struct {
 
 	serving atomic.Int32
 	lag     lagMeter
+	// gatewayBeatAt wakes no partition. One whose clock waits for it looks often enough.
+	gatewayBeatAt atomic.Pointer[time.Time]
 }
 
 // Run returns when ctx has ended and the partitions are handed over.
@@ -45,6 +48,11 @@ func (c *Coordinator) Run(ctx context.Context) error {
 	c.Telemetry.Join(role)
 	c.Telemetry.Registry.MustRegister(&c.lag)
 	defer c.Telemetry.Registry.Unregister(&c.lag)
+	stop, err := c.Bus.HearGateways(func() { c.gatewayBeatAt.Store(new(time.Now())) })
+	if err != nil {
+		return err
+	}
+	defer stop()
 	return lease.Share(ctx, c.Bus, role, c.own)
 }
 

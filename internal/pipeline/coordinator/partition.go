@@ -16,8 +16,10 @@ import (
 
 const (
 	// readAhead is how many commands wait between the stream's reader and the core.
-	readAhead     = 256
-	purgeInterval = time.Second
+	readAhead = 256
+	// A purge rewrites a file, so it waits for purgeAtOnce commands, or purgePatience.
+	purgeInterval, purgePatience = time.Second, 5 * time.Second
+	purgeAtOnce                  = 256
 	// finishTimeout is how long a partition that is handed over waits for its writes in flight.
 	finishTimeout = 500 * time.Millisecond
 	failurePause  = 200 * time.Millisecond
@@ -30,6 +32,7 @@ type Partition struct {
 	Bus       *bus.Conn
 	Telemetry *telemetry.Telemetry
 
+	owner      *Coordinator
 	streams    bus.Partition
 	core       *Core
 	inbox      inbox
@@ -48,7 +51,7 @@ type Partition struct {
 
 func newPartition(c *Coordinator, number int) *Partition {
 	return &Partition{
-		Number: number, Bus: c.Bus, Telemetry: c.Telemetry, streams: c.Bus.Partition(number),
+		Number: number, Bus: c.Bus, Telemetry: c.Telemetry, owner: c, streams: c.Bus.Partition(number),
 		inbox: inbox{wake: make(chan struct{}, 1)}, loadSlots: make(chan struct{}, loadsAtOnce), stopped: make(chan struct{}),
 	}
 }
@@ -83,11 +86,6 @@ func (p *Partition) Inspect(ctx context.Context, key decider.Key, visit func(*de
 
 func (p *Partition) run(ctx context.Context) error {
 	defer close(p.stopped)
-	stopGateways, err := p.Bus.HearGateways(func() { p.inbox.put(func() { p.core.HeardGateway(time.Now()) }) })
-	if err != nil {
-		return err
-	}
-	defer stopGateways()
 	stopProjector, err := p.Bus.HearProjector(p.Number, func(seq uint64) {
 		p.projectedSeq.Store(seq)
 		p.inbox.put(func() { p.core.HeardProjector(seq, time.Now()) })
@@ -131,7 +129,7 @@ func (p *Partition) serve(ctx context.Context, commands <-chan bus.Command) erro
 		case <-timer.C:
 			// A write whose answer is lost must not keep commands unread.
 			p.gathering.end()
-			timer.Reset(p.core.NextAdvance(time.Now()))
+			timer.Reset(min(p.core.NextAdvance(time.Now()), bus.UntilTick(tickInterval)))
 		case <-p.inbox.wake:
 		case command := <-readable:
 			// Whatever else has arrived is taken too, so that it can share a record.
@@ -177,6 +175,9 @@ func (p *Partition) finish(ended context.Context) {
 
 func (p *Partition) advance(ctx context.Context) {
 	p.inbox.run()
+	if at := p.owner.gatewayBeatAt.Load(); at != nil {
+		p.core.HeardGateway(*at)
+	}
 	began := time.Now()
 	effects := p.core.Advance(began)
 	decided := time.Now()
@@ -262,10 +263,12 @@ func (p *Partition) find(ctx context.Context, key decider.Key) (bus.FoundLog, er
 
 // keepPurging moves the checkpoint, which is simply where the command stream begins.
 func (p *Partition) keepPurging(ctx context.Context) {
-	purged, restarted := uint64(1), p.Bus.WatchRestart()
-	for bus.Pause(ctx, purgeInterval) && !restarted() {
-		if below := p.purgeBelow.Load(); below > purged && p.streams.Commands.Purge(ctx, "", below) == nil {
-			purged = below
+	purged, purgedAt, restarted := uint64(1), time.Time{}, p.Bus.WatchRestart()
+	for bus.Tick(ctx, purgeInterval) && !restarted() {
+		below := p.purgeBelow.Load()
+		due := below >= purged+purgeAtOnce || below > purged && time.Since(purgedAt) >= purgePatience
+		if due && p.streams.Commands.Purge(ctx, "", below) == nil {
+			purged, purgedAt = below, time.Now()
 		}
 	}
 }

@@ -61,12 +61,12 @@ func (s *Server) requireSoundFiles(acceptLoss bool) error {
 // keepMarking stops at damage, as a new listing would be of the damaged files.
 func (s *Server) keepMarking(ctx context.Context) {
 	for failing := false; s.damagedStreams.Load() == 0; {
-		err := s.marker.List(true)
+		err := s.marker.ListChanged()
 		if err != nil && !failing {
 			s.log.Warn("the streams' marks cannot be written", "error", err)
 		}
 		failing = err != nil
-		if !bus.Pause(ctx, markInterval) {
+		if !bus.Tick(ctx, markInterval) {
 			return
 		}
 	}

@@ -66,7 +66,7 @@ func (s *Server) usedBytes() (used int64, err error) {
 func (s *Server) keepWritable(ctx context.Context) {
 	var spare spareRoom
 	defer spare.release()
-	for bus.Pause(ctx, reopenInterval) {
+	for bus.Tick(ctx, reopenInterval) {
 		free, err := freeBytes(s.dir)
 		switch {
 		case s.Ready() != nil || err == nil && free < spareBytes/2:

@@ -24,6 +24,7 @@ const (
 	pruneLag = 5 * time.Second
 	// marksOutdatedAfter is more than a server that keeps marks falls behind with its listings.
 	marksOutdatedAfter = 20 * time.Second
+	relistAfter        = 8 * time.Second
 )
 
 type listing struct {
@@ -97,6 +98,9 @@ type markFile struct {
 	sealed    map[int]int64
 	nextBlock string
 	samples   map[int][]sample
+	// listedAt and listedSeq are as of the last listing.
+	listedAt  time.Time
+	listedSeq uint64
 }
 
 // lock gives a stream's marks, locked also if there is an error.
@@ -157,13 +161,26 @@ func (m *Marker) Close() {
 }
 
 // List notes the block files that each stream has now, and whether their server is still running.
-func (m *Marker) List(running bool) (failure error) {
+func (m *Marker) List(running bool) error {
+	return m.listEach(running, func(*markFile) bool { return true })
+}
+
+// ListChanged is a running server's List. It passes over the streams whose last listing still holds.
+func (m *Marker) ListChanged() error { return m.listEach(true, (*markFile).mayHaveChanged) }
+
+func (f *markFile) mayHaveChanged() bool {
+	folder, err := os.Stat(f.path(blocksFolder))
+	// A file system's clock is coarse, so a change shortly before the listing may have come after it.
+	return err != nil || f.seq != f.listedSeq || time.Since(f.listedAt) > relistAfter || f.listedAt.Sub(folder.ModTime()) < 2*time.Second
+}
+
+func (m *Marker) listEach(running bool, due func(*markFile) bool) (failure error) {
 	for _, name := range namesIn(embeddedStream(m.data, "").dir) {
 		if !bus.IsLasting(name) {
 			continue
 		}
 		f, err := m.lock(name)
-		if err == nil {
+		if err == nil && due(f) {
 			err = m.list(f, running)
 		}
 		f.mu.Unlock()
@@ -195,6 +212,7 @@ func (f *markFile) resample(sealed map[int]int64) {
 
 func (m *Marker) list(f *markFile, running bool) error {
 	settled := time.Now()
+	f.listedAt, f.listedSeq = settled, f.seq
 	if running {
 		settled = settled.Add(-pruneLag)
 	}

@@ -140,7 +140,7 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 // keepBeating also sends the streams elsewhere while the bus is out of reach. They would stay open
 // and show nothing, while the other gateways keep the clocks running.
 func (g *Gateway) keepBeating(ctx context.Context) {
-	for reachedAt := time.Now(); bus.Pause(ctx, bus.BeatInterval); {
+	for reachedAt := time.Now(); bus.Tick(ctx, bus.BeatInterval); {
 		if g.Bus.Connected() {
 			reachedAt = time.Now()
 			g.Bus.BeatGateway()

@@ -1,24 +1,23 @@
 // Package lease spreads the partitions among the processes of a role.
+//
+// Each process says in a beat which partitions it holds, and its leases lapse when its beats stop. The beats
+// go over core NATS, so the election of a stream's leader touches no lease.
 package lease
 
 import (
 	"context"
-	"errors"
-	"strconv"
-	"sync"
+	"maps"
+	"slices"
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
 )
 
 const (
-	leaseRenewal = 2 * time.Second
-	// leasePoll is how soon a lease that was released or has expired is noticed.
-	leasePoll      = 100 * time.Millisecond
-	releaseTimeout = 3 * time.Second
+	// joinWait is how long a newcomer listens for its peers, who answer its first beat at once.
+	joinWait, joinWaitInProcess = 300 * time.Millisecond, 50 * time.Millisecond
+	restartPause                = 200 * time.Millisecond
 )
-
-var errUnsure = errors.New("the lease may or may not be ours")
 
 // Singleton is work that only one process of a role does at a time, until ctx ends: the owner of
 // SingletonPartition. If it fails, that partition starts again.
@@ -27,107 +26,96 @@ type Singleton func(ctx context.Context) error
 // SingletonPartition is the partition whose owner is asked for what a Singleton keeps.
 const SingletonPartition = 0
 
+// Work serves one partition until ctx ends.
+type Work func(ctx context.Context, partition int) error
+
+// holder is this process's leases. Only Share's goroutine uses it.
+type holder struct {
+	conn  *bus.Conn
+	role  string
+	work  Work
+	peers members
+	// held has a partition until its work has returned, and the function that asks for that.
+	held     map[int]context.CancelFunc
+	released chan int
+}
+
 // Share spreads the partitions among the processes of a role, until ctx ends. It calls work for
-// each partition that this process owns, and again if that returns. When the partition is lost or
-// handed over, work's context ends. A lease only spreads work: two owners must be harmless.
-func Share(ctx context.Context, c *bus.Conn, role string, work func(ctx context.Context, partition int) error) error {
-	peers := &members{conn: c, role: role, heardAt: map[string]time.Time{}, leftAt: map[string]time.Time{}}
-	stop, err := c.HearMembers(role, peers.hear)
+// each partition that this process owns, and again if that returns. When the partition is handed
+// over, work's context ends. A lease only spreads work: two owners must be harmless.
+func Share(ctx context.Context, c *bus.Conn, role string, work Work) error {
+	h := &holder{conn: c, role: role, work: work, peers: newMembers(c.Node()), held: map[int]context.CancelFunc{}, released: make(chan int)}
+	beats, gone := make(chan bus.MemberBeat), make(chan struct{})
+	defer close(gone)
+	stop, err := c.HearMembers(role, func(beat bus.MemberBeat) {
+		select {
+		case beats <- beat:
+		case <-gone:
+		}
+	})
 	if err != nil {
 		return err
 	}
 	defer stop()
-	peers.announce()
-	var holders sync.WaitGroup
-	for partition := range c.Partitions() {
-		l := &lease{
-			conn: c, subject: "lease." + role + "." + strconv.Itoa(partition),
-			wanted: func() bool { return peers.shouldOwn(partition) }, hasLeft: peers.hasLeft,
+
+	joined, ended, mayClaim := time.After(joinWait), ctx.Done(), false
+	if c.InProcess() {
+		joined = time.After(joinWaitInProcess)
+	}
+	for nextBeat := time.NewTimer(0); ended != nil || len(h.held) > 0; {
+		select {
+		case <-nextBeat.C:
+			nextBeat.Reset(bus.UntilTick(bus.BeatInterval))
+			h.beat(ctx)
+		case beat := <-beats:
+			if isNewcomer := h.peers.hear(beat, time.Now()); isNewcomer {
+				h.beat(ctx)
+			}
+		case partition := <-h.released:
+			delete(h.held, partition)
+			h.beat(ctx)
+		case <-joined:
+			mayClaim = true
+		case <-ended:
+			ended = nil
+			h.beat(ctx)
 		}
-		holders.Go(func() {
-			l.run(ctx, func(ctx context.Context) {
-				for ctx.Err() == nil {
-					if err := work(ctx, partition); err != nil && ctx.Err() == nil {
-						c.Logger().Warn("starting a partition again", "role", role, "partition", partition, "error", err)
-					}
-					bus.Pause(ctx, 2*leasePoll)
-				}
-			})
-		})
+		if mayClaim && ctx.Err() == nil {
+			h.rebalance(ctx)
+		}
 	}
-	for bus.Pause(ctx, memberBeatInterval) {
-		peers.announce()
-	}
-	peers.leave()
-	holders.Wait()
 	return nil
 }
 
-// lease is a message that names its holder, and expires unless it is written again.
-type lease struct {
-	conn    *bus.Conn
-	subject string
-	wanted  func() bool
-	hasLeft func(node string) bool
+func (h *holder) beat(ctx context.Context) {
+	h.conn.BeatMember(h.role, bus.MemberBeat{Node: h.conn.Node(), Leaving: ctx.Err() != nil, Holds: slices.Collect(maps.Keys(h.held))})
 }
 
-func (l *lease) run(ctx context.Context, work func(context.Context)) {
-	for bus.Pause(ctx, leasePoll) {
-		if !l.wanted() || l.claim(ctx) != nil {
-			continue
-		}
-		held, lose := context.WithCancel(ctx)
-		var working sync.WaitGroup
-		working.Go(func() { work(held) })
-		l.keep(ctx)
-		lose()
-		working.Wait()
-		l.release(ctx)
-	}
-}
-
-// claim takes or renews the lease, and gives ErrConflict if it is another's.
-func (l *lease) claim(ctx context.Context) error {
-	node := l.conn.Node()
-	current, err := l.conn.ReadLease(ctx, l.subject)
-	switch {
-	case err == nil && string(current.Data) != node && !l.hasLeft(string(current.Data)):
-		return bus.ErrConflict
-	case err != nil && !errors.Is(err, bus.ErrNotFound):
-		return err
-	}
-	_, err = l.conn.Leases().AppendAfter(ctx, l.subject, []byte(node), current.Seq)
-	if errors.Is(err, bus.ErrConflict) {
-		// The rival may be our own earlier write: the next claim will tell.
-		return errUnsure
-	}
-	return err
-}
-
-// keep returns when the lease is lost or should go to another.
-func (l *lease) keep(ctx context.Context) {
-	renewedAt := time.Now()
-	for bus.Pause(ctx, leasePoll) && l.wanted() {
-		if time.Since(renewedAt) < leaseRenewal {
-			continue
-		}
-		askedAt := time.Now()
-		switch err := l.claim(ctx); {
-		case err == nil:
-			renewedAt = askedAt
-		case errors.Is(err, bus.ErrConflict), time.Since(renewedAt) > bus.LeaseTTL:
-			return
+// rebalance lets go of the partitions that are dealt to others, and takes ours once nobody holds them.
+func (h *holder) rebalance(ctx context.Context) {
+	nodes, before := h.peers.staying(), len(h.held)
+	for partition := range h.conn.Partitions() {
+		release, held := h.held[partition]
+		switch ours := nodes[partition%len(nodes)] == h.conn.Node(); {
+		case held && !ours:
+			release()
+		case !held && ours && !h.peers.hold(partition):
+			h.take(ctx, partition)
 		}
 	}
+	if len(h.held) > before {
+		h.beat(ctx)
+	}
 }
 
-// release removes only our own message, so it cannot end a successor's lease.
-func (l *lease) release(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), releaseTimeout)
-	defer cancel()
-	current, err := l.conn.ReadLease(ctx, l.subject)
-	if err != nil || string(current.Data) != l.conn.Node() {
-		return
-	}
-	_ = l.conn.Leases().Delete(ctx, current.Seq)
+func (h *holder) take(ctx context.Context, partition int) {
+	ctx, h.held[partition] = context.WithCancel(ctx)
+	go func() {
+		for again := true; again; again = bus.Pause(ctx, restartPause) {
+			if err := h.work(ctx, partition); err != nil && ctx.Err() == nil {
+				h.conn.Logger().Warn("starting a partition again", "role", h.role, "partition", partition, "error", err)
+			}
+		}
+		h.released <- partition
+	}()
 }

@@ -1,27 +1,85 @@
 package lease
 
 import (
+	"context"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/testkit/bustest"
-
-	"github.com/stretchr/testify/require"
 )
 
-func TestTheLeaseOfAMemberThatHasLeftIsNotWaitedOut(t *testing.T) {
-	t.Parallel()
-	conn := bustest.New(t)
+// share counts the partitions that a new member works on, until stop.
+func share(t *testing.T, conn *bus.Conn) (owned *atomic.Int32, stop func()) {
+	owned = new(atomic.Int32)
+	ctx, cancel := context.WithCancel(t.Context())
+	var running sync.WaitGroup
+	running.Go(func() {
+		assert.NoError(t, Share(ctx, conn, "test", func(ctx context.Context, _ int) error {
+			owned.Add(1)
+			defer owned.Add(-1)
+			<-ctx.Done()
+			return nil
+		}))
+	})
+	stop = func() { cancel(); running.Wait() }
+	t.Cleanup(stop)
+	return owned, stop
+}
 
-	peers := &members{conn: conn, heardAt: map[string]time.Time{}, leftAt: map[string]time.Time{}}
-	l := &lease{conn: conn, subject: "lease.test.0", hasLeft: peers.hasLeft}
-	claimFromPeer := func() error {
-		_, err := conn.Leases().Append(t.Context(), l.subject, []byte("peer"))
-		require.NoError(t, err)
-		return l.claim(t.Context())
+func await(t *testing.T, owned *atomic.Int32, want int32) {
+	t.Helper()
+	require.Eventually(t, func() bool { return owned.Load() == want }, time.Minute, time.Millisecond)
+}
+
+func TestPeersShareThePartitionsAndTakeThoseOfOneThatLeavesOrDies(t *testing.T) {
+	t.Parallel()
+	server := bustest.Server(t)
+	first, stopFirst := share(t, bustest.Connect(t, server))
+	await(t, first, 16)
+	second, _ := share(t, bustest.Connect(t, server))
+	await(t, first, 8)
+	await(t, second, 8)
+	stopFirst()
+	await(t, second, 16)
+
+	doomed := bustest.Connect(t, server)
+	third, _ := share(t, doomed)
+	await(t, third, 8)
+	await(t, second, 8)
+	doomed.Close()
+	await(t, second, 16)
+}
+
+func TestOnlyAProcessThatHearsItselfTakesAPeerForDead(t *testing.T) {
+	t.Parallel()
+	began, peers := time.Now(), newMembers("self")
+	require.True(t, peers.hear(bus.MemberBeat{Node: "peer", Holds: []int{3}}, began))
+	afterOutage := began.Add(time.Minute)
+	for range missedBeats - 1 {
+		peers.hear(bus.MemberBeat{Node: "self"}, afterOutage)
 	}
-	require.ErrorIs(t, claimFromPeer(), bus.ErrConflict)
-	peers.hear(bus.MemberBeat{Node: "peer", Leaving: true})
-	require.Eventually(t, func() bool { return claimFromPeer() == nil }, time.Minute, leasePoll)
+	assert.True(t, peers.hold(3), "our own silence is no evidence")
+	peers.hear(bus.MemberBeat{Node: "self"}, afterOutage)
+	assert.False(t, peers.hold(3))
+	assert.Equal(t, []string{"self"}, peers.staying())
+
+	peers.hear(bus.MemberBeat{Node: "peer", Holds: []int{3}}, began)
+	for range 10 * missedBeats {
+		peers.hear(bus.MemberBeat{Node: "self"}, began.Add(time.Second))
+	}
+	assert.True(t, peers.hold(3), "nor is a burst of our beats")
+}
+
+func TestTheLeaseOfAMemberThatIsSlowToLeaveIsNotWaitedOut(t *testing.T) {
+	t.Parallel()
+	peers := newMembers("self")
+	peers.hear(bus.MemberBeat{Node: "peer", Leaving: true, Holds: []int{3}}, time.Now().Add(-partingTime))
+	assert.False(t, peers.hold(3))
+	assert.Equal(t, []string{"self"}, peers.staying())
 }

@@ -3,74 +3,73 @@ package lease
 import (
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
 )
 
 const (
-	memberBeatInterval = 500 * time.Millisecond
-	memberTimeout      = 3 * time.Second
+	// A peer is taken for dead once it has missed so many beats, while as many of our own came back to us.
+	// So a process that was frozen, or cut off from NATS, does not blame the others.
+	missedBeats = 7
 	// partingTime is how long a member that is leaving has to release its leases itself.
 	partingTime = 500 * time.Millisecond
 )
 
-// members knows the live processes of one role, and so which of them should own each partition.
+// members knows the other live processes of one role, and what they hold.
 type members struct {
-	conn *bus.Conn
-	role string
-
-	mu      sync.Mutex
-	heardAt map[string]time.Time
-	leftAt  map[string]time.Time
-	leaving bool
+	self   string
+	byNode map[string]*member
 }
 
-func (m *members) announce() {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.conn.BeatMember(m.role, m.leaving)
+type member struct {
+	holds   []int
+	heardAt time.Time
+	// ownBeats counts ours that have come back since heardAt.
+	ownBeats int
+	// leftAt is when it first said that it is leaving.
+	leftAt time.Time
 }
 
-func (m *members) leave() {
-	m.mu.Lock()
-	m.leaving = true
-	m.mu.Unlock()
-	m.announce()
-}
+func newMembers(self string) members { return members{self, map[string]*member{}} }
 
-func (m *members) hear(beat bus.MemberBeat) {
-	m.mu.Lock()
-	_, known := m.heardAt[beat.Node]
-	m.heardAt[beat.Node] = time.Now()
-	if beat.Leaving {
-		delete(m.heardAt, beat.Node)
-		maps.DeleteFunc(m.leftAt, func(_ string, at time.Time) bool { return time.Since(at) > 2*bus.LeaseTTL })
-		m.leftAt[beat.Node] = time.Now()
+func (m members) hear(beat bus.MemberBeat, now time.Time) (isNewcomer bool) {
+	if beat.Node == m.self {
+		maps.DeleteFunc(m.byNode, func(_ string, peer *member) bool {
+			peer.ownBeats++
+			return peer.ownBeats >= missedBeats && now.Sub(peer.heardAt) >= missedBeats*bus.BeatInterval
+		})
+		return false
 	}
-	m.mu.Unlock()
-	if !known && !beat.Leaving && beat.Node != m.conn.Node() {
-		// A newcomer learns of us at once, before it claims anything.
-		m.announce()
+	peer, known := m.byNode[beat.Node]
+	if !known {
+		peer = &member{}
+		m.byNode[beat.Node] = peer
 	}
+	peer.holds, peer.heardAt, peer.ownBeats = beat.Holds, now, 0
+	if beat.Leaving && peer.leftAt.IsZero() {
+		peer.leftAt = now
+	}
+	return !known && !beat.Leaving
 }
 
-// hasLeft lets a lease be taken whose release was slow, or was overtaken by a renewal in flight.
-func (m *members) hasLeft(node string) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	at, left := m.leftAt[node]
-	return left && time.Since(at) > partingTime
+// staying lists the nodes that partitions are dealt to, in an order that all agree on.
+func (m members) staying() []string {
+	nodes := []string{m.self}
+	for node, peer := range m.byNode {
+		if peer.leftAt.IsZero() {
+			nodes = append(nodes, node)
+		}
+	}
+	slices.Sort(nodes)
+	return nodes
 }
 
-// shouldOwn deals the partitions out in the order of the members' names, which all agree on.
-func (m *members) shouldOwn(partition int) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	now := time.Now()
-	m.heardAt[m.conn.Node()] = now
-	maps.DeleteFunc(m.heardAt, func(_ string, at time.Time) bool { return now.Sub(at) > memberTimeout })
-	nodes := slices.Sorted(maps.Keys(m.heardAt))
-	return nodes[partition%len(nodes)] == m.conn.Node()
+func (m members) hold(partition int) bool {
+	for _, peer := range m.byNode {
+		if slices.Contains(peer.holds, partition) && (peer.leftAt.IsZero() || time.Since(peer.leftAt) < partingTime) {
+			return true
+		}
+	}
+	return false
 }

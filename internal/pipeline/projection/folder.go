@@ -48,9 +48,9 @@ func (f Folder) runOnce(ctx context.Context, schema Schema, work func(context.Co
 	}
 	ctx, end := context.WithCancelCause(ctx)
 	go func() {
-		for bus.Pause(ctx, epochPoll) {
-			if err := f.Check(ctx, cache); errors.Is(err, errNewEpoch) {
-				end(err)
+		for bus.Tick(ctx, epochPoll) {
+			if recent := f.Bus.RecentCacheEpoch(ctx); recent != "" && recent != cache.Epoch && errors.Is(f.Check(ctx, cache), errNewEpoch) {
+				end(errNewEpoch)
 			}
 		}
 	}()

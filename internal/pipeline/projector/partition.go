@@ -17,6 +17,8 @@ import (
 	"hellapagos/internal/pipeline/telemetry"
 )
 
+const idleBeatInterval = 5 * time.Second
+
 // Partition is one event stream, folded.
 type Partition struct {
 	Number    int
@@ -159,9 +161,15 @@ func (p *Partition) keepBeating(ctx context.Context) {
 	defer owned.Dec()
 	p.owner.serving.Add(1)
 	defer p.owner.serving.Add(-1)
-	for beating := true; beating; beating = bus.Pause(ctx, bus.BeatInterval) {
+	var beatSeq uint64
+	var beatAt time.Time
+	for beating := true; beating; beating = bus.Tick(ctx, bus.BeatInterval) {
 		p.Locked(func() {
-			p.Bus.BeatProjector(p.Number, p.ledger.Seq)
+			// With no live log, no clock waits for a beat.
+			if len(p.ledger.Live) > 0 || p.ledger.Seq != beatSeq || time.Since(beatAt) > idleBeatInterval {
+				beatSeq, beatAt = p.ledger.Seq, time.Now()
+				p.Bus.BeatProjector(p.Number, beatSeq)
+			}
 			p.recent.expire(time.Now())
 		})
 	}

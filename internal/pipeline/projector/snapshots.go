@@ -22,7 +22,7 @@ const (
 
 func (p *Partition) keepSnapshotting(ctx context.Context) {
 	size, restarted := 0, p.Bus.WatchRestart()
-	for bus.Pause(ctx, snapshotCheck) && !restarted() {
+	for bus.Tick(ctx, snapshotCheck) && !restarted() {
 		size = cmp.Or(p.snapshot(ctx, max(minUnsavedBytes, size)), size)
 	}
 	if !restarted() && !errors.Is(context.Cause(ctx), errRebuild) {

@@ -2,7 +2,6 @@ package rpc
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -93,7 +92,7 @@ func ask[Answer any](ctx context.Context, c Conn, subject string, question any, 
 		ctx, cancel = context.WithTimeout(ctx, askTimeout)
 		defer cancel()
 	}
-	data, err := json.Marshal(question)
+	data, err := fastjson.Marshal(question)
 	if err != nil {
 		return answer, err
 	}

@@ -2,7 +2,6 @@ package rpc
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -61,7 +60,7 @@ func (handler Handler[Question, Answer]) inJSON(ctx context.Context, data []byte
 	if err != nil {
 		return nil, err
 	}
-	data, err = json.Marshal(reply[Answer]{Answer: &answer})
+	data, err = fastjson.Marshal(reply[Answer]{Answer: &answer})
 	if len(data) > MaxMessageBytes {
 		return nil, fmt.Errorf("the answer takes %d bytes", len(data))
 	}
@@ -138,7 +137,7 @@ func (l *listener) receive(request *nats.Msg) {
 			if _, refused := errors.AsType[*protocol.Refusal](err); !refused {
 				l.peer.log.Warn("a request failed", "request", l.name, "error", err)
 			}
-			answer, _ = json.Marshal(reply[struct{}]{Refusal: protocol.AsRefusal(err)})
+			answer, _ = fastjson.Marshal(reply[struct{}]{Refusal: protocol.AsRefusal(err)})
 		}
 		_ = request.Respond(answer)
 	}()

@@ -21,7 +21,7 @@ const (
 
 // Sweep shreds the staged values whose command can no longer be accepted, until ctx ends.
 func Sweep(ctx context.Context, conn *bus.Conn) error {
-	for bus.Pause(ctx, sweepInterval) {
+	for bus.Tick(ctx, sweepInterval) {
 		if err := sweepExpired(ctx, conn); err != nil && ctx.Err() == nil {
 			conn.Logger().Debug("some staged values are not swept yet", "error", err)
 		}

@@ -28,7 +28,7 @@ func ask(ctx context.Context, conn *bus.Conn, question Question) (*Frame, error)
 
 // View is what a spectator sees of a table as it stands in the log now.
 func View(ctx context.Context, conn *bus.Conn, game string) (view protocol.View, err error) {
-	frame, err := ask(ctx, conn, Question{Game: game})
+	frame, err := ask(ctx, conn, Question{Game: game, PublicOnly: true})
 	if err == nil {
 		err = fastjson.Unmarshal(frame.Public, &view)
 	}

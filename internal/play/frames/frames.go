@@ -45,6 +45,8 @@ type Question struct {
 	Game string `json:"game"`
 	// Watch asks for the later frames to be published.
 	Watch bool `json:"watch,omitempty"`
+	// PublicOnly leaves out the seats.
+	PublicOnly bool `json:"public_only,omitempty"`
 }
 
 // Current is answered by the projector that owns the game's partition.

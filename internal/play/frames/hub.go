@@ -165,7 +165,7 @@ func (h *Hub) Run(ctx context.Context) {
 	busy := map[int]*sync.Mutex{}
 	var beats sync.WaitGroup
 	defer beats.Wait()
-	for bus.Pause(ctx, WatchInterval) {
+	for bus.Tick(ctx, WatchInterval) {
 		followed := map[int][]*table{}
 		h.each(func(t *table) {
 			if !t.frame.Final || t.stale {

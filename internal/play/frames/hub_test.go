@@ -2,6 +2,7 @@ package frames
 
 import (
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -36,4 +37,36 @@ func TestAReaderThatLagsGetsOnlyTheLatestViewAndIsDroppedForUnreadChat(t *testin
 	require.ErrorIs(t, deliver(), gateway.ErrTooSlow)
 	slow.Close()
 	assert.Empty(t, h.tables)
+}
+
+func TestMovesThatOvertakeTheirFrameWaitForIt(t *testing.T) {
+	h := NewHub(&gateway.Gateway{Bus: bustest.New(t)})
+	v, err := h.add("game", "", func() {})
+	require.NoError(t, err)
+	defer v.Close()
+	seen := func() string {
+		frame, _, _ := v.News()
+		return string(frame.Public)
+	}
+	v.table.offerMoves(&Moves{Since: 4, Version: 6, BySeat: [][]byte{nil, []byte("{}")}})
+	v.table.offer(&Frame{Version: 3, Public: []byte(`{"version":3,"seats":[{"moved":true,"a":1},{"moved":false,"a":1}]}`)}, true)
+	assert.Contains(t, seen(), `"version":3`, "they do not follow this one")
+	v.table.offer(&Frame{Version: 5, Public: []byte(`{"version":5,"seats":[{"moved":false,"a":1},{"moved":false,"a":1}]}`)}, true)
+	assert.JSONEq(t, `{"version":6,"seats":[{"moved":false,"a":1},{"moved":true,"a":1}]}`, seen())
+}
+
+func TestSpectatorsAreToldAFewTimesASecondAndOfTheLastChange(t *testing.T) {
+	h := NewHub(&gateway.Gateway{Bus: bustest.New(t)})
+	told := make(chan struct{}, 1000)
+	v, err := h.add("game", "", func() { told <- struct{}{} })
+	require.NoError(t, err)
+	defer v.Close()
+	began := time.Now()
+	for version := 1; version <= 3; version++ {
+		v.table.offer(&Frame{Version: version}, false)
+		<-told
+		frame, _, _ := v.News()
+		assert.Equal(t, version, frame.Version)
+	}
+	assert.GreaterOrEqual(t, time.Since(began), 2*sweepPause)
 }

@@ -6,19 +6,12 @@ import (
 	"maps"
 	"slices"
 	"sync"
-	"time"
 
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
 )
 
-const (
-	// pollInterval is how soon an assignment whose broadcast was lost is found.
-	pollInterval = 5 * time.Second
-	pollBatch    = 2000
-	// maxTables is how many tables a stream remembers having told of.
-	maxTables = 256
-)
+// maxTables is how many tables a stream remembers having told of.
+const maxTables = 256
 
 // listeners are the open feeds of players' own tables.
 type listeners struct {
@@ -57,7 +50,7 @@ func (r *Routes) listen(ctx context.Context, caller gateway.Caller, notify func(
 	all.mu.Lock()
 	all.byPlayer[l.player] = append(all.byPlayer[l.player], l)
 	all.mu.Unlock()
-	r.poll(ctx, caller.ID)
+	r.introduce(ctx, caller.ID)
 	return l, nil
 }
 
@@ -90,14 +83,16 @@ func (l *listener) Deliver(events gateway.Events) error {
 	return nil
 }
 
-func (all *listeners) tell(one assignment) {
+func (all *listeners) tell(assignments []assignment) {
 	var told []*listener
 	all.mu.Lock()
-	for _, l := range all.byPlayer[one.Player] {
-		if !slices.Contains(l.told, one.Table.Game) && len(l.unsent) < maxTables {
-			l.told = append(l.told[max(len(l.told)-maxTables+1, 0):], one.Table.Game)
-			l.unsent = append(l.unsent, one.Table)
-			told = append(told, l)
+	for _, one := range assignments {
+		for _, l := range all.byPlayer[one.Player] {
+			if !slices.Contains(l.told, one.Table.Game) && len(l.unsent) < maxTables {
+				l.told = append(l.told[max(len(l.told)-maxTables+1, 0):], one.Table.Game)
+				l.unsent = append(l.unsent, one.Table)
+				told = append(told, l)
+			}
 		}
 	}
 	all.mu.Unlock()
@@ -110,35 +105,4 @@ func (all *listeners) players() []string {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	return slices.Collect(maps.Keys(all.byPlayer))
-}
-
-// assignmentsOf gives the oldest first.
-func (r *Routes) assignmentsOf(ctx context.Context, players ...string) ([]assignment, error) {
-	parts, err := assignmentsQuery.AskOwners(ctx, r.gw.Bus, players)
-	found := slices.Concat(parts...)
-	slices.SortFunc(found, func(a, b assignment) int { return a.Since.Compare(b.Since) })
-	return found, err
-}
-
-// poll tells whatever the partitions that answer know. The others are asked again in a while.
-func (r *Routes) poll(ctx context.Context, players ...string) {
-	found, _ := r.assignmentsOf(ctx, players...)
-	for _, one := range found {
-		r.listeners.tell(one)
-	}
-}
-
-// Run feeds the streams until ctx ends.
-func (r *Routes) Run(ctx context.Context) error {
-	stop, err := assignedTopic.Subscribe(r.gw.Bus, bus.EveryKey, r.listeners.tell)
-	if err != nil {
-		return err
-	}
-	defer stop()
-	for bus.Pause(ctx, pollInterval) {
-		for players := range slices.Chunk(r.listeners.players(), pollBatch) {
-			r.poll(ctx, players...)
-		}
-	}
-	return nil
 }

@@ -5,11 +5,13 @@ package mytables
 import (
 	"context"
 	"slices"
+	"strconv"
 	"time"
 
 	"hellapagos/internal/domain"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
+	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
@@ -31,8 +33,24 @@ type assignment struct {
 	Since  time.Time `json:"since"`
 }
 
+// assigned is a partition's new assignments. It comes with none too, each positionInterval, so that a gateway
+// learns of news that was lost on the way, or that a new owner found in the log.
+type assigned struct {
+	Partition int `json:"partition"`
+	position
+	Assignments []assignment `json:"assignments,omitempty"`
+}
+
+// position counts the assignments that one run of a partition has published.
+type position struct {
+	Run   string `json:"run"`
+	Count int    `json:"count"`
+}
+
+const positionInterval = 5 * time.Second
+
 var (
-	assignedTopic    = bus.Topic[assignment]{Name: "assignment"}
+	assignedTopic    = bus.Topic[assigned]{Name: "assigned"}
 	assignmentsQuery = rpc.Read[[]string, []assignment]{Name: "assignments"}
 )
 
@@ -41,11 +59,12 @@ type Index struct {
 	partition *projector.Partition
 	byPlayer  map[string][]assignment
 	byGame    map[string][]string
+	position  position
 }
 
 // NewIndex starts empty, and is filled by Observe.
 func NewIndex(partition *projector.Partition) projector.Subscriber {
-	return &Index{partition, map[string][]assignment{}, map[string][]string{}}
+	return &Index{partition, map[string][]assignment{}, map[string][]string{}, position{Run: ids.New()}}
 }
 
 // Observe implements projector.Subscriber.
@@ -54,16 +73,28 @@ func (x *Index) Observe(change projector.Change) {
 	if !isGame {
 		return
 	}
-	for _, added := range x.update(state) {
-		if change.Live {
-			_ = assignedTopic.Publish(x.partition.Bus, added.Player, added)
-		}
+	if added := x.update(state); len(added) > 0 && change.Live {
+		x.publish(added)
 	}
+}
+
+// publish needs the partition's lock.
+func (x *Index) publish(added []assignment) {
+	x.position.Count += len(added)
+	_ = assignedTopic.Publish(x.partition.Bus, strconv.Itoa(x.partition.Number), assigned{x.partition.Number, x.position, added})
 }
 
 // Run implements projector.Subscriber.
 func (x *Index) Run(ctx context.Context) error {
-	return rpc.Service{assignmentsQuery.By(x.assignmentsOf)}.RunOwner(ctx, x.partition.Bus, x.partition.Number)
+	stop, err := rpc.Service{assignmentsQuery.By(x.assignmentsOf)}.StartOwner(x.partition.Bus, x.partition.Number)
+	if err != nil {
+		return err
+	}
+	defer stop()
+	for running := true; running; running = bus.Tick(ctx, positionInterval) {
+		x.partition.Locked(func() { x.publish(nil) })
+	}
+	return nil
 }
 
 func assignedTo(state *domain.State) []string {

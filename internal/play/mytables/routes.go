@@ -11,6 +11,7 @@ import (
 type Routes struct {
 	gw        *gateway.Gateway
 	listeners listeners
+	following following
 }
 
 type tableList struct {
@@ -22,7 +23,7 @@ func (tableList) SchemaName() string { return "TablesCallList" }
 
 // Mount adds the routes, which must be Run.
 func Mount(gw *gateway.Gateway) *Routes {
-	r := &Routes{gw: gw, listeners: listeners{byPlayer: map[string][]*listener{}}}
+	r := &Routes{gw: gw, listeners: listeners{byPlayer: map[string][]*listener{}}, following: following{heard: map[int]position{}}}
 	gw.AddTopic("me", r.openMe)
 	gateway.Handle(gw, gateway.Route{
 		Name: "list-my-tables", Method: http.MethodGet, Path: "/v1/me/tables", SignedIn: true,

@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	matchInterval = 200 * time.Millisecond
+	matchInterval = 250 * time.Millisecond
 	// createTimeout is how long a table is tried for, before its players go back to the queue.
 	createTimeout = time.Minute
 )
@@ -48,7 +48,7 @@ func Run(ctx context.Context, conn *bus.Conn, log *slog.Logger) error {
 	var creating sync.WaitGroup
 	defer creating.Wait()
 	defer stop()
-	for bus.Pause(ctx, matchInterval) {
+	for bus.Tick(ctx, matchInterval) {
 		m.mu.Lock()
 		due := m.queue.due(time.Now())
 		m.mu.Unlock()

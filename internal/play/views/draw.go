@@ -19,14 +19,12 @@ const nameTimeout = 5 * time.Second
 
 // Draw gives the frame that a projector publishes for a state.
 func Draw(state *domain.State, version int, name func(player string) string) *frames.Frame {
-	return encode(state, view.Public(state, version, name))
+	return encode(state, new(view.Public(state, version, name)))
 }
 
 // encode gives a game's views as JSON: the public one once, and each person's private part.
-func encode(state *domain.State, public protocol.View) *frames.Frame {
-	frame := &frames.Frame{Version: public.Version, Final: state.Finished(), OpenChat: public.OpenChat(), PrivatePast: !public.ChatFrom.IsZero()}
-	// A view holds nothing that JSON cannot.
-	frame.Public, _ = fastjson.Marshal(&public)
+func encode(state *domain.State, public *protocol.View) *frames.Frame {
+	frame := encodePublic(public)
 	for seat, sitter := range state.Seats {
 		if sitter.Bot == "" && sitter.Barred == "" {
 			you := view.Private(state, seat)
@@ -35,6 +33,13 @@ func encode(state *domain.State, public protocol.View) *frames.Frame {
 			frame.Seats = append(frame.Seats, frames.Seat{Number: seat, Player: sitter.Player, You: encoded, Move: encodeMove(sitter.Move)})
 		}
 	}
+	return frame
+}
+
+func encodePublic(public *protocol.View) *frames.Frame {
+	frame := &frames.Frame{Version: public.Version, Final: public.Ending != nil, OpenChat: public.OpenChat(), PrivatePast: !public.ChatFrom.IsZero()}
+	// A view holds nothing that JSON cannot.
+	frame.Public, _ = fastjson.Marshal(public)
 	return frame
 }
 
@@ -106,7 +111,7 @@ func (m *Model) publish(fold *decider.Fold, record *events.Record, trace string)
 			_ = frames.PublishMoves(m.partition.Bus, game, movesOf(state, since, fold.Version, trace))
 			return
 		}
-		frame := encode(state, *public)
+		frame := encode(state, public)
 		frame.At, frame.Trace = time.Now(), trace
 		_ = frames.Publish(m.partition.Bus, game, frame)
 		return
@@ -132,9 +137,13 @@ func (m *Model) frame(ctx context.Context, question frames.Question) (frame *fra
 			if question.Watch && !fold.State.Finished() {
 				m.watches.renew(question.Game, time.Now())
 			}
-			if public := m.publicView(fold, l); public != nil {
+			switch public := m.publicView(fold, l); {
+			case public == nil:
+			case question.PublicOnly:
+				frame = encodePublic(public)
+			default:
 				m.watches.drawingOf(question.Game).begin(fold, public)
-				frame = encode(fold.State.(*domain.State), *public)
+				frame = encode(fold.State.(*domain.State), public)
 			}
 			return nil
 		})

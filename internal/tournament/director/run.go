@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	// tasksAtOnce bounds the commands that one tournament has in flight.
-	tasksAtOnce = 128
+	// tasksAtOnce bounds the commands that one tournament has in flight. They go out together, so that
+	// each partition has a batch of tables to create.
+	tasksAtOnce = 512
 	// botTablesAtOnce bounds the games with no person, which play as fast as the pipeline allows.
 	// Each adds to the queue that people's moves and questions stand in, so a process's tournaments
 	// share the bound. Tables with a person are never held back.

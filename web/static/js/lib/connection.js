@@ -1,6 +1,7 @@
 // The page's one connection, over which it hears of all that it follows: a WebSocket, else an event stream.
 // While it has neither, each subscriber asks for itself.
 import { ApiError } from './api.js';
+import { withMoves } from './moved.js';
 import { session } from './session.js';
 import { openSocket } from './socket.js';
 import { readEvents } from './sse.js';
@@ -24,6 +25,8 @@ const LONGEST_PAUSE_MS = 30_000;
 const subscribers = new Set();
 /** The commands that await their answers, by ID. @type {Map<string, (answer: any) => void>} */
 const unanswered = new Map();
+/** Each topic's last view, which its `moved` events build on. @type {Map<string, Wire.View>} */
+const views = new Map();
 const alarm = createAlarm();
 
 let attempt = new AbortController();
@@ -59,7 +62,9 @@ export function subscribe(topic, listeners, signal) {
   subscribers.add(subscriber);
   signal.addEventListener('abort', () => {
     subscribers.delete(subscriber);
-    if (!topics().includes(topic)) change('unsubscribe', topic);
+    if (topics().includes(topic)) return;
+    views.delete(topic);
+    change('unsubscribe', topic);
   });
   if (started) change('subscribe', topic);
   else start();
@@ -93,9 +98,12 @@ export async function sendCommand(topic, command) {
   throw refusal;
 }
 
+/** @param {string} topic */
+const subscription = (topic) => ({ type: 'subscribe', topic, moved: true });
+
 /** @type {(type: 'subscribe' | 'unsubscribe', topic: string) => void} */
 function change(type, topic) {
-  if (kind === 'socket') return send({ type, topic });
+  if (kind === 'socket') return send(type === 'subscribe' ? subscription(topic) : { type, topic });
   // A stream's topics are fixed when it opens. A socket that is still opening takes them up at its first frame.
   if (usingStream) {
     changingTopics = true;
@@ -139,7 +147,7 @@ export function comeBackMs() {
 async function useSocket(signal) {
   /** @param {any} frame */
   const onFrame = (frame) => {
-    if (!kind) topics().forEach((topic) => send({ type: 'subscribe', topic }));
+    if (!kind) topics().forEach((topic) => send(subscription(topic)));
     kind = 'socket';
     hadSocket = true;
     hear(frame);
@@ -166,7 +174,7 @@ async function useStream(signal) {
   };
   usingStream = true;
   if (!document.hidden) {
-    const request = { method: 'POST', body: JSON.stringify({ topics: topics() }) };
+    const request = { method: 'POST', body: JSON.stringify({ topics: topics(), moved: true }) };
     // The subscribers then ask for themselves, and get the server's reason.
     await readEvents('/v1/stream', onEvent, signal, FIRST_FRAME_MS, {}, request).catch((error) => {
       if (error instanceof ApiError) welcomeAt = Date.now() + error.retryAfterSeconds * 1000;
@@ -189,7 +197,21 @@ function hear(frame) {
   if (frame.type === 'ping') spreadMs = frame.spread_ms;
   else if (frame.type === 'ack' || frame.type === 'error') unanswered.get(frame.id)?.(frame);
   else if (frame.type === 'refused') refused(frame.topic, new ApiError(frame.data, frame.data.retry_after));
-  else listenersOf(frame.topic).forEach((subscriber) => subscriber.onEvent(frame.type, frame.data));
+  else if (frame.type === 'moved') hearMoves(frame.topic, frame.data);
+  else tell(frame.topic, frame.type, frame.data);
+}
+
+/** Subscribers get whole views only. @type {(topic: string, moved: import('./moved.js').Moved) => void} */
+function hearMoves(topic, moved) {
+  const view = views.get(topic);
+  if (view) tell(topic, 'view', withMoves(view, moved));
+}
+
+/** @type {(topic: string, event: string, data: any) => void} */
+function tell(topic, event, data) {
+  const listeners = listenersOf(topic);
+  if (event === 'view' && listeners.length) views.set(topic, data);
+  listeners.forEach((subscriber) => subscriber.onEvent(event, data));
 }
 
 /** @param {string} topic */

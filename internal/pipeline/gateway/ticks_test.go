@@ -1,0 +1,35 @@
+package gateway
+
+import (
+	"strconv"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestOnlyACrowdsMovesWaitForATick(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, began := &Gateway{}, time.Now()
+		for move := range 10_000 {
+			g.AwaitTick(strconv.Itoa(move % (crowdedTables - 1)))
+		}
+		assert.Zero(t, time.Since(began), "fewer tables wait for nothing, however fast they play")
+
+		g.AwaitTick("one more")
+		g.AwaitTick("and another")
+		assert.Equal(t, tickInterval, time.Since(began))
+
+		var moving sync.WaitGroup
+		for range movesPerTick {
+			moving.Go(func() { g.AwaitTick("any") })
+		}
+		moving.Wait()
+		assert.Equal(t, tickInterval, time.Since(began), "a full tick goes at once")
+
+		<-time.After(3 * time.Second)
+		assert.False(t, g.Crowded())
+	})
+}
