@@ -140,7 +140,7 @@ linters:
             - { pkg: hellapagos/internal/pipeline/embedded, desc: only hellapagos itself starts a NATS server }
         no-rules-and-no-log:
           list-mode: lax
-          files: ["**/internal/{pipeline/gateway,domain/bot}/**", "!$test"]
+          files: ["**/internal/{pipeline/gateway,pipeline/connections,domain/bot}/**", "!$test"]
           deny:
             - { pkg: hellapagos/internal/domain$, desc: gateways and bots see only views }
             - { pkg: hellapagos/internal/events, desc: gateways and bots see only views }

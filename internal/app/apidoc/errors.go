@@ -8,7 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/problem"
 	"hellapagos/internal/protocol"
 )
 
@@ -27,7 +27,7 @@ func addErrors(operation *huma.Operation, own map[protocol.Code]string) {
 	}
 	maps.Copy(causes, own)
 	for _, code := range slices.Sorted(maps.Keys(causes)) {
-		status, line := strconv.Itoa(gateway.StatusOf(code)), fmt.Sprintf("`%s`: %s", code, causes[code])
+		status, line := strconv.Itoa(problem.StatusOf(code)), fmt.Sprintf("`%s`: %s", code, causes[code])
 		if response := operation.Responses[status]; response != nil {
 			response.Description += "\n" + line
 		} else {

@@ -124,31 +124,31 @@ func (p Partition) NoteArchiving(ctx context.Context, through uint64) error {
 	return nil
 }
 
-// PauseArchiving keeps records that are stored from now on in their streams until ctx ends, and for up to LeaseTTL more
+// PauseArchiving keeps records that are stored from now on in their streams until ctx ends, and for up to leaseTTL more
 // unless release is called. A backup needs it: its catalog is copied last, and must list nothing after its Cut.
 func (c *Conn) PauseArchiving(ctx context.Context) (release func()) {
 	subject := "lease.backup." + c.node
 	// A failure is left to the backup's own check, so that a full store can still be backed up.
-	renew := func() { _, _ = c.Leases().Append(ctx, subject, nil) }
+	renew := func() { _, _ = c.leases().Append(ctx, subject, nil) }
 	renew()
 	renewing, stop := context.WithCancel(ctx)
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		for Pause(renewing, LeaseTTL/5) {
+		for Pause(renewing, leaseTTL/5) {
 			renew()
 		}
 	}()
 	return func() {
 		stop()
 		<-done
-		_ = c.Leases().Purge(ctx, subject, 0)
+		_ = c.leases().Purge(ctx, subject, 0)
 	}
 }
 
 // IsArchivingPaused is asked after records are read, and before they are archived.
 func (c *Conn) IsArchivingPaused(ctx context.Context) (bool, error) {
-	_, err := c.ReadLease(ctx, "lease.backup.*")
+	_, err := c.readLease(ctx, "lease.backup.*")
 	if errors.Is(err, ErrNotFound) {
 		return false, nil
 	}

@@ -12,14 +12,11 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go"
-	"github.com/nats-io/nats.go/jetstream"
 )
 
 const (
 	censusSubject = "beat.census"
 	censusWait    = time.Second
-	// leaseStream is where the roles of formats 1 and 2 kept their leases.
-	leaseStream = "LEASES"
 )
 
 // Reader is a process that reaches the storage.
@@ -115,7 +112,7 @@ func (c *Conn) findOlder(ctx context.Context, format int) (role string, _ error)
 		return "gateway", nil
 	case noLease == nil:
 		return strings.Split(lease.Subject, ".")[1], nil
-	case errors.Is(noLease, ErrNotFound), errors.Is(noLease, jetstream.ErrStreamNotFound):
+	case errors.Is(noLease, ErrNotFound):
 		return "", nil
 	}
 	return "", noLease
@@ -132,9 +129,7 @@ func (c *Conn) Migrate(ctx context.Context, format int, migrate func(context.Con
 		}
 		installation.Format = format
 		stored, _ := json.Marshal(installation)
-		if _, err = c.Store().AppendAfter(ctx, installationSubject, stored, revision); err == nil {
-			_ = c.js.DeleteStream(ctx, leaseStream) // If it stays, it is empty and harmless.
-		}
+		_, err = c.Store().AppendAfter(ctx, installationSubject, stored, revision)
 	}
 	if errors.Is(err, ErrConflict) {
 		return c.Migrate(ctx, format, migrate)

@@ -19,7 +19,7 @@ const (
 var quorumQuery = rpc.Read[struct{}, bool]{Name: "pulse"}
 
 func (c *Conn) reachesQuorum(ctx context.Context, _ struct{}) (bool, error) {
-	_, err := c.Store().Last(ctx, "kv.none")
+	_, err := c.Stream(leaseStream).Last(ctx, "lease.none")
 	return errors.Is(err, ErrNotFound), nil
 }
 

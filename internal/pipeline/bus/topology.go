@@ -1,6 +1,8 @@
 package bus
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -16,6 +18,8 @@ const (
 	commandStreamBytes = 16 << 20
 	// ChatRetention is how long chat is kept.
 	ChatRetention = 30 * 24 * time.Hour
+	// leaseTTL outlasts the election of a stream's leader, which takes 4 to 7 s.
+	leaseTTL = 10 * time.Second
 	// MaxMessageBytes is the most that one message holds, less room for its headers.
 	MaxMessageBytes = rpc.MaxMessageBytes
 )
@@ -25,6 +29,7 @@ const (
 	resultStream   = "RESULTS"
 	chatStream     = "CHAT"
 	snapshotStream = "SNAPSHOTS"
+	leaseStream    = "LEASES"
 )
 
 func commandStream(partition int) string { return fmt.Sprintf("CMD_%02d", partition) }
@@ -51,13 +56,23 @@ func storeConfig(replicas int) jetstream.StreamConfig {
 	return config
 }
 
+func leaseConfig(replicas int) jetstream.StreamConfig {
+	leases := streamConfig(leaseStream, replicas, "lease.>")
+	leases.MaxMsgsPerSubject, leases.MaxAge = 1, leaseTTL
+	if replicas == 1 {
+		// A restarted all-in-one server must not wait out its own old leases.
+		leases.Storage = jetstream.MemoryStorage
+	}
+	return leases
+}
+
 // topology lists every stream but the store.
 func topology(partitions, replicas int) []jetstream.StreamConfig {
 	chat := streamConfig(chatStream, replicas, "chat.>")
 	chat.MaxAge = ChatRetention
 
 	configs := []jetstream.StreamConfig{
-		chat,
+		chat, leaseConfig(replicas),
 		streamConfig(resultStream, replicas, "result.>"),
 		unsynced(streamConfig(snapshotStream, replicas, "snapshot.>")),
 	}
@@ -75,4 +90,18 @@ func unsynced(config jetstream.StreamConfig) jetstream.StreamConfig {
 		config.PersistMode = jetstream.AsyncPersistMode
 	}
 	return config
+}
+
+// leases is the stream of subjects "lease.>", whose messages expire after leaseTTL. A running backup holds one.
+// So did each partition's owners in formats 1 and 2.
+func (c *Conn) leases() Stream { return c.Stream(leaseStream) }
+
+// readLease is leases().Last. A single server keeps that stream in memory, so after its restart it is made again.
+func (c *Conn) readLease(ctx context.Context, subject string) (Message, error) {
+	current, err := c.leases().Last(ctx, subject)
+	if errors.Is(err, jetstream.ErrStreamNotFound) && c.replicas == 1 {
+		_, failure := c.js.CreateStream(ctx, leaseConfig(1))
+		return current, errors.Join(err, failure)
+	}
+	return current, err
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/connections"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/protocol"
 )
@@ -40,7 +41,7 @@ func Mount(gw *gateway.Gateway, checkModerator func(context.Context, *bus.Conn, 
 	for _, kind := range []Kind{Players, Results, Events, Moderation} {
 		h.audiences[kind] = &audience{changed: make(chan struct{}, 1), readers: map[*reader]struct{}{}}
 	}
-	gw.AddTopic("changes", func(ctx context.Context, caller gateway.Caller, kind string, notify func()) (gateway.Feed, error) {
+	gw.AddTopic("changes", func(ctx context.Context, caller gateway.Caller, kind string, notify func()) (connections.Feed, error) {
 		wanted := h.audiences[Kind(kind)]
 		if wanted == nil {
 			return nil, protocol.Refuse(protocol.NotFound, "the kinds of change are players, results, events and moderation")
@@ -58,7 +59,7 @@ func Mount(gw *gateway.Gateway, checkModerator func(context.Context, *bus.Conn, 
 // Note takes a change that the gateway has heard of by itself.
 func (h *Hub) Note(kind Kind) {
 	if a := h.audiences[kind]; a != nil {
-		gateway.Wake(a.changed)
+		connections.Wake(a.changed)
 	}
 }
 
@@ -118,15 +119,15 @@ type reader struct {
 	due      atomic.Bool
 }
 
-// Deliver implements gateway.Feed.
-func (r *reader) Deliver(events gateway.Events) error {
+// Deliver implements connections.Feed.
+func (r *reader) Deliver(events connections.Events) error {
 	if !r.due.Swap(false) {
 		return nil
 	}
 	return events.Send("changed", "", []byte("{}"))
 }
 
-// Close implements gateway.Feed.
+// Close implements connections.Feed.
 func (r *reader) Close() {
 	r.audience.mu.Lock()
 	defer r.audience.mu.Unlock()

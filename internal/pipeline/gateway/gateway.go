@@ -1,4 +1,4 @@
-// Package gateway is the machinery of HTTP, WebSocket and SSE, and their limits. It knows no rules.
+// Package gateway is the machinery of routes and topics: who calls, and what they may ask. It knows no rules.
 package gateway
 
 import (
@@ -19,13 +19,15 @@ import (
 
 	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/connections"
+	"hellapagos/internal/pipeline/problem"
 	"hellapagos/internal/pipeline/telemetry"
 	"hellapagos/internal/protocol"
 )
 
 const (
-	// MaxBodyBytes is the most that a request's body or a socket's frame holds, unless its route allows more.
-	MaxBodyBytes = 64 << 10
+	// MaxBodyBytes is the most that a request's body holds, unless its route allows more.
+	MaxBodyBytes = connections.MaxFrameBytes
 	// drainTimeout is longer than a command waits for its verdict.
 	drainTimeout = 8 * time.Second
 	// cutOffAfter leaves time to move to another NATS server.
@@ -61,13 +63,13 @@ type Gateway struct {
 	// Page serves every path outside the API. It is set before Serve.
 	Page http.Handler
 
-	config    Config
-	mux       *http.ServeMux
-	api       huma.API
-	players   *Limiter
-	strangers *Limiter
-	streams   *streams
-	proxies   *proxies
+	config      Config
+	mux         *http.ServeMux
+	api         huma.API
+	players     *Limiter
+	strangers   *Limiter
+	connections *connections.Set
+	proxies     *proxies
 	// routes and inputs go by the mux's patterns.
 	routes map[string]Route
 	inputs map[string]input
@@ -91,14 +93,14 @@ func New(conn *bus.Conn, config Config, tel *telemetry.Telemetry) *Gateway {
 	g.api.OpenAPI().OnAddOperation = append(g.api.OpenAPI().OnAddOperation, g.noteInput)
 	g.players = g.NewLimiter(playerRequestsPerSecond, playerBurst)
 	g.strangers = g.NewLimiter(addressRequestsPerSecond, addressBurst)
-	g.streams = newStreams(config)
+	g.connections = connections.NewSet(connections.Config{Max: config.MaxConnections, LimitEach: config.RateLimit, Open: tel.Connections, OnTick: g.OnTick})
 	g.guarded = http.HandlerFunc(g.serveAdmitted)
 	if len(config.AllowedOrigins) > 0 {
 		g.guarded = g.newCORS().Handler(g.guarded)
 	}
 	g.mountTopics()
 	g.mux.HandleFunc("/v1/", func(w http.ResponseWriter, r *http.Request) {
-		WriteError(w, protocol.Refuse(protocol.NotFound, "there is no such %s route", r.Method))
+		problem.Write(w, protocol.Refuse(protocol.NotFound, "there is no such %s route", r.Method))
 	})
 	return g
 }
@@ -125,11 +127,11 @@ func (g *Gateway) Serve(ctx context.Context, listener net.Listener) error {
 		<-ctx.Done()
 		draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 		defer cancel()
-		g.streams.drain()
+		g.connections.Drain()
 		if server.Shutdown(draining) != nil {
 			_ = server.Close()
 		}
-		g.streams.wait(draining)
+		g.connections.Wait(draining)
 	})
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return fmt.Errorf("serve HTTP: %w", err)
@@ -145,7 +147,7 @@ func (g *Gateway) keepBeating(ctx context.Context) {
 			reachedAt = time.Now()
 			g.Bus.BeatGateway()
 		} else if time.Since(reachedAt) > cutOffAfter {
-			g.streams.sendAway()
+			g.connections.SendAway()
 		}
 	}
 }
@@ -153,7 +155,7 @@ func (g *Gateway) keepBeating(ctx context.Context) {
 // Ready says why the gateway should get no traffic, or nil.
 func (g *Gateway) Ready() error {
 	switch {
-	case g.streams.isDraining():
+	case g.connections.Draining():
 		return errors.New("the gateway is draining")
 	case g.Bus.Partitions() == 0:
 		return errors.New("no coordinator or projector has answered yet")
@@ -186,7 +188,7 @@ func (g *Gateway) serveAdmitted(w http.ResponseWriter, r *http.Request) {
 		err = g.refuseUnread(w, r)
 	}
 	if err != nil {
-		WriteError(w, err)
+		problem.Write(w, err)
 		return
 	}
 	g.mux.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, caller)))
@@ -230,7 +232,7 @@ func (g *Gateway) admit(r *http.Request, route Route) (Caller, error) {
 
 // Disconnect ends a player's streams, whose token may no longer be good, and starts a new NameEpoch.
 func (g *Gateway) Disconnect(player string) {
-	g.streams.endPlayer(player)
+	g.connections.EndPlayer(player)
 	g.nameEpoch.Add(1)
 }
 

@@ -1,14 +1,17 @@
 package gateway
 
 import (
+	"errors"
 	"io"
 	"maps"
 	"net/http"
 	"net/url"
 	"slices"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"hellapagos/internal/pipeline/problem"
 	"hellapagos/internal/protocol"
 )
 
@@ -73,4 +76,22 @@ func requireEmptyBody(w http.ResponseWriter, r *http.Request) error {
 		return protocol.Refuse(protocol.Malformed, "this route takes no body: %v", err)
 	}
 	return nil
+}
+
+// validationProblem words the errors that huma finds before a handler runs.
+func validationProblem(status int, message string, causes ...error) huma.StatusError {
+	const mostCauses = 5
+	var details []string
+	for _, cause := range causes[:min(len(causes), mostCauses)] {
+		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
+			details = append(details, detail.Location+": "+detail.Message)
+		}
+	}
+	if len(details) > 0 {
+		message = strings.Join(details, "; ")
+	}
+	if status == http.StatusRequestEntityTooLarge {
+		return problem.Of(protocol.Refuse(protocol.TooLarge, "%s", message))
+	}
+	return problem.Of(protocol.Refuse(protocol.Malformed, "%s", message))
 }

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"hellapagos/internal/pipeline/cache"
+	"hellapagos/internal/pipeline/problem"
 
 	"hellapagos/internal/protocol"
 )
@@ -16,8 +17,6 @@ const (
 	playerBurst              = 200
 	addressRequestsPerSecond = 1000
 	addressBurst             = 50_000
-	streamsPerPlayer         = 32
-	streamsPerAddress        = 10_000
 	// limiterKeys bounds a limiter's memory. A key that is rarely used starts afresh.
 	limiterKeys = 100_000
 )
@@ -51,12 +50,5 @@ func (l *Limiter) AllowMany(key string, uses int) error {
 		return nil
 	}
 	wait := time.Duration((float64(uses) - bucket.Tokens()) / float64(l.rate) * float64(time.Second))
-	return limitedError{protocol.Refuse(protocol.RateLimited, "too many requests; wait and try again"), wait}
+	return problem.Later(protocol.Refuse(protocol.RateLimited, "too many requests; wait and try again"), wait)
 }
-
-type limitedError struct {
-	error
-	wait time.Duration
-}
-
-func (e limitedError) Unwrap() error { return e.error }

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"hellapagos/internal/pipeline/problem"
 	"hellapagos/internal/protocol"
 )
 
@@ -56,5 +57,5 @@ func (g *Gateway) AdmitNewcomer() error {
 		return nil
 	}
 	refusal := protocol.Refuse(protocol.Unavailable, "the server is at its capacity, and serves running games first; try again soon")
-	return limitedError{refusal, overloadLasts + rand.N(overloadSpread)}
+	return problem.Later(refusal, overloadLasts+rand.N(overloadSpread))
 }

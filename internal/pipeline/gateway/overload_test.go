@@ -2,16 +2,25 @@ package gateway
 
 import (
 	"context"
+	"io"
+	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"testing"
 	"time"
 
+	"hellapagos/internal/pipeline/telemetry"
+	"hellapagos/internal/testkit/bustest"
+
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func TestSlowMovesTurnNewcomersAndSpectatorsAwayButNotPlayers(t *testing.T) {
-	ctx, g, _ := serveOneTable(t)
+	ctx := t.Context()
+	tel, err := telemetry.New(ctx, "test", io.Discard, slog.LevelError)
+	require.NoError(t, err)
+	g := New(bustest.New(t), Config{MaxConnections: 10}, tel)
 	g.config.RateLimit = true
 	g.Authenticate = func(context.Context, string) (Caller, error) { return Caller{ID: "player"}, nil }
 	for path, newcomer := range map[string]bool{"/v1/move": false, "/v1/create": true} {

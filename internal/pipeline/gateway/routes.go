@@ -20,6 +20,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"hellapagos/internal/pipeline/budget"
+	"hellapagos/internal/pipeline/problem"
 	"hellapagos/internal/pipeline/telemetry"
 	"hellapagos/internal/protocol"
 )
@@ -48,7 +49,7 @@ func newAPI(mux *http.ServeMux) huma.API {
 // schemaPrefixes are the packages whose schemas are not named after them. Generated clients depend on
 // these names, so they stay as they were released.
 var schemaPrefixes = map[string]string{
-	"protocol": "", "gateway": "",
+	"protocol": "", "gateway": "", "problem": "",
 	"account": "Player", "api": "Tournamentapi", "broadcast": "Cast", "gatewayrole": "App", "invite": "Link",
 	"onetime": "Ticket", "publictables": "Tables", "rounds": "Tables", "rules": "Tournament", "service": "Desk",
 }
@@ -132,7 +133,7 @@ func Handle[In, Out any](g *Gateway, route Route, handler func(context.Context, 
 	operation.Middlewares = huma.Middlewares{func(ctx huma.Context, next func(huma.Context)) {
 		r, w := humago.Unwrap(ctx)
 		if route.SignedIn && !route.AnyToken && CallerOf(ctx.Context()).ID == "" {
-			WriteError(w, ErrNoToken)
+			problem.Write(w, ErrNoToken)
 			return
 		}
 		// No cookie stands in for a token, so a body is read as JSON whatever a tool such as curl calls it.
@@ -151,7 +152,7 @@ func Handle[In, Out any](g *Gateway, route Route, handler func(context.Context, 
 		}
 		if err != nil {
 			g.logFault(ctx, route, err)
-			return nil, problemOf(err)
+			return nil, problem.Of(err)
 		}
 		return out, nil
 	})
@@ -190,7 +191,7 @@ func (g *Gateway) HandleRaw(raw Raw, handler func(http.ResponseWriter, *http.Req
 		}
 		if err != nil {
 			g.logFault(r.Context(), raw.Route, err)
-			WriteError(w, err)
+			problem.Write(w, err)
 		}
 	})
 }
@@ -215,7 +216,7 @@ func (g *Gateway) describe(raw Raw, operation huma.Operation) *huma.Operation {
 	status := cmp.Or(raw.Status, http.StatusOK)
 	operation.Responses = map[string]*huma.Response{
 		strconv.Itoa(status): {Description: http.StatusText(status), Content: map[string]*huma.MediaType{raw.Produces: {Schema: schemaOf(raw.Schema)}}},
-		"default":            {Description: "Error", Content: map[string]*huma.MediaType{problemType: {Schema: schemaOf(Problem{})}}},
+		"default":            {Description: "Error", Content: map[string]*huma.MediaType{problem.MediaType: {Schema: schemaOf(problem.Problem{})}}},
 	}
 	return &operation
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"hellapagos/internal/pipeline/connections"
 	"hellapagos/internal/protocol"
 )
 
@@ -75,7 +76,7 @@ func (g *Gateway) withinScope(caller Caller, route Route) (Caller, error) {
 
 // topicWithinScope is withinScope for a kind of topic.
 func (g *Gateway) topicWithinScope(kind string, open OpenFeed) OpenFeed {
-	return func(ctx context.Context, caller Caller, key string, notify func()) (Feed, error) {
+	return func(ctx context.Context, caller Caller, key string, notify func()) (connections.Feed, error) {
 		if caller.Key != nil && !slices.Contains(g.keyTopics, kind) {
 			caller = caller.asStranger()
 		}

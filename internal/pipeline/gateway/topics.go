@@ -1,29 +1,17 @@
 package gateway
 
 import (
-	"encoding/json"
-	"fmt"
-	"io"
+	"cmp"
+	"context"
 	"net/http"
-	"slices"
 	"strings"
-	"time"
 
-	jsonv2 "github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	fastjson "github.com/go-json-experiment/json/v1"
-
+	"hellapagos/internal/pipeline/connections"
 	"hellapagos/internal/protocol"
 )
 
-const (
-	// maxTopics is how many topics one connection follows at a time.
-	maxTopics     = 32
-	maxTopicBytes = 200
-	// spreadPerStream sets how long a crowd takes to come back after a restart.
-	spreadPerStream = 500 * time.Microsecond
-	maxSpread       = 20 * time.Second
-)
+// OpenFeed is a connections.Open for a caller, and for the thing with the key.
+type OpenFeed func(ctx context.Context, caller Caller, key string, notify func()) (connections.Feed, error)
 
 // AddTopic lets a page follow "KIND/KEY", or just "KIND", over its one connection. It is called before Serve.
 func (g *Gateway) AddTopic(kind string, open OpenFeed) {
@@ -34,197 +22,84 @@ func (g *Gateway) mountTopics() {
 	g.HandleRaw(Raw{Route: Route{
 		Name: "open-topics-socket", Method: http.MethodGet, Path: "/v1/socket", Status: http.StatusSwitchingProtocols,
 		Summary: "A WebSocket that follows any topics, and takes commands for their tables",
-	}, Produces: "application/json"}, g.serveTopicsSocket)
+	}, Produces: "application/json"}, func(w http.ResponseWriter, r *http.Request, caller Caller) error {
+		if err := g.checkUpgrade(r); err != nil {
+			return err
+		}
+		return g.connections.ServeTopicsSocket(w, r, reader{g, caller})
+	})
 	g.HandleRaw(Raw{Route: Route{
 		Name: "stream-topics", Method: http.MethodPost, Path: "/v1/stream",
 		Summary: `The frames of /v1/socket as server-sent events, for the topics of the body {"topics": […]}`,
-	}, Accepts: "application/json", Produces: EventStream}, g.serveTopicsStream)
-}
-
-func (g *Gateway) serveTopicsSocket(w http.ResponseWriter, r *http.Request, caller Caller) error {
-	if err := g.checkUpgrade(r); err != nil {
-		return err
-	}
-	c, err := g.openConnection(caller)
-	if err != nil {
-		return err
-	}
-	s := &socket{connection: c}
-	s.accept(w, r, topicsSocket{s})
-	return nil
-}
-
-func (g *Gateway) serveTopicsStream(w http.ResponseWriter, r *http.Request, caller Caller) error {
-	var asked struct {
-		Topics []string `json:"topics"`
-		Moved  bool     `json:"moved"`
-	}
-	body, err := io.ReadAll(r.Body)
-	if err != nil {
-		return err
-	}
-	if err := protocol.DecodeJSON(body, &asked); err != nil {
-		return protocol.Refuse(protocol.Malformed, "not a list of topics: %v", err)
-	}
-	if len(asked.Topics) > maxTopics {
-		return errTooManyTopics
-	}
-	c, err := g.openConnection(caller)
-	if err == nil {
-		c.serveEvents(w, r, topicsStream{eventSpeaker{c}, asked.Topics, asked.Moved})
-	}
-	return err
-}
-
-var errTooManyTopics = protocol.Refuse(protocol.TooLarge, "a connection follows at most %d topics", maxTopics)
-
-// subscribe starts a topic's feed afresh. It does not wait, so that a slow topic holds up no move.
-func (c *connection) subscribe(topic string, moved bool) {
-	s := &subscription{topic: topic, moved: moved, opened: make(chan struct{})}
-	kind, key, _ := strings.Cut(topic, "/")
-	open, err := c.gateway.topics[kind], c.allow()
-	c.mu.Lock()
-	c.dropTopic(topic)
-	switch {
-	case err != nil:
-	case open == nil || len(topic) > maxTopicBytes:
-		err = protocol.Refuse(protocol.NotFound, "there is no such topic")
-	case len(c.subscriptions) >= maxTopics:
-		err = errTooManyTopics
-	default:
-		c.subscriptions = append(c.subscriptions, s)
-	}
-	c.mu.Unlock()
-	if err != nil {
-		c.write(func() (bool, error) { return true, c.sendRefusal(topic, err) })
-		return
-	}
-	go func() {
-		if err := c.openFeed(c.ctx, s, open, key); err != nil {
-			c.write(func() (bool, error) { return true, c.refuse(s, err) })
-		}
-	}()
-}
-
-// allow counts a frame from the reader as a request.
-func (c *connection) allow() error {
-	if c.caller.ID == "" {
-		return c.gateway.strangers.Allow(c.caller.Address)
-	}
-	return c.gateway.players.Allow(c.caller.ID)
-}
-
-// subscriptionTo needs the connection's lock.
-func (c *connection) subscriptionTo(topic string) *subscription {
-	for _, s := range c.subscriptions {
-		if s.topic == topic {
-			return s
-		}
-	}
-	return nil
-}
-
-// dropTopic needs the connection's lock. It leaves the old list whole, for whoever is ranging over it.
-func (c *connection) dropTopic(topic string) {
-	dropped := c.subscriptionTo(topic)
-	if dropped == nil {
-		return
-	}
-	if dropped.feed != nil {
-		dropped.feed.Close()
-	}
-	c.subscriptions = slices.DeleteFunc(slices.Clone(c.subscriptions), func(s *subscription) bool { return s == dropped })
-}
-
-// refuse ends one subscription, and tells the reader why. It needs the connection's lock.
-func (c *connection) refuse(s *subscription, cause error) error {
-	if !slices.Contains(c.subscriptions, s) {
-		return nil
-	}
-	c.dropTopic(s.topic)
-	return c.sendRefusal(s.topic, cause)
-}
-
-func (c *connection) sendRefusal(topic string, cause error) error {
-	problem := problemOf(cause)
-	data, _ := json.Marshal(struct {
-		*Problem
-		RetryAfter int `json:"retry_after,omitempty"`
-	}{problem, int(problem.wait.Round(time.Second) / time.Second)})
-	return Events{speaker: c.speaker, topic: topic}.Send("refused", "", data)
-}
-
-// appendFrameHead begins {"type": EVENT, "topic": TOPIC, "data": DATA}.
-func appendFrameHead(buffer []byte, topic, event string) []byte {
-	buffer = append(append(append(buffer, `{"type":"`...), event...), `","topic":`...)
-	buffer, _ = jsontext.AppendQuote(buffer, topic)
-	return append(buffer, `,"data":`...)
-}
-
-func (c *connection) pingFrame() []byte {
-	spread := min(time.Duration(c.gateway.streams.total())*spreadPerStream, maxSpread)
-	return fmt.Appendf(nil, `{"type":"ping","spread_ms":%d}`, spread.Milliseconds())
-}
-
-// topicsSocket is a socket whose reader chooses what it carries.
-type topicsSocket struct{ *socket }
-
-func (topicsSocket) appendHead(buffer []byte, topic, event, _ string) []byte {
-	return appendFrameHead(buffer, topic, event)
-}
-
-func (s topicsSocket) sendPing() error { return s.send(s.pingFrame()) }
-
-func (s topicsSocket) listen() error {
-	s.write(func() (bool, error) { return true, s.sendPing() })
-	return s.eachFrame(func(data []byte) {
-		var frame struct {
-			Type    string          `json:"type"`
-			Topic   string          `json:"topic"`
-			Command json.RawMessage `json:"command"`
-			Moved   bool            `json:"moved"`
-		}
-		err := jsonv2.Unmarshal(data, &frame, fastjson.DefaultOptionsV1(), jsonv2.RejectUnknownMembers(true))
-		switch {
-		case len(data) > MaxBodyBytes:
-			s.answer(refusalOf("", nil, errLargeFrame), nil)
-		case err == nil && frame.Type == "command":
-			s.command(frame.Topic, frame.Command)
-		case err == nil && frame.Type == "subscribe":
-			s.subscribe(frame.Topic, frame.Moved)
-		case err == nil && frame.Type == "unsubscribe":
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			s.dropTopic(frame.Topic)
-		default:
-			s.answer(refusalOf("", nil, protocol.Refuse(protocol.Malformed, `a frame is JSON with a "type" of subscribe, unsubscribe or command, a "topic", and no other field but "command" or "moved"`)), nil)
-		}
+	}, Accepts: "application/json", Produces: connections.EventStream}, func(w http.ResponseWriter, r *http.Request, caller Caller) error {
+		return g.connections.ServeTopicsEvents(w, r, reader{g, caller})
 	})
 }
 
-// topicsStream gives a topicsSocket's frames as events, where WebSockets are blocked.
-type topicsStream struct {
-	eventSpeaker
-	topics []string
-	moved  bool
+// ServeFeed answers with one feed as server-sent events. It returns an error only if it has written nothing.
+func (g *Gateway) ServeFeed(w http.ResponseWriter, r *http.Request, open OpenFeed, key string) error {
+	asking := reader{g, CallerOf(r.Context())}
+	return g.connections.ServeEvents(w, r, asking, asking.opener(open, key))
 }
 
-const frameEvent = "event: frame\ndata: "
-
-func (topicsStream) appendHead(buffer []byte, topic, event, _ string) []byte {
-	return appendFrameHead(append(buffer, frameEvent...), topic, event)
-}
-
-func (topicsStream) appendTail(buffer []byte) []byte { return append(buffer, "}\n\n"...) }
-
-func (s topicsStream) sendPing() error {
-	return s.send(fmt.Appendf(nil, "%s%s\n\n", frameEvent, s.pingFrame()))
-}
-
-func (s topicsStream) listen() error {
-	s.write(func() (bool, error) { return true, s.sendPing() })
-	for _, topic := range s.topics {
-		s.subscribe(topic, s.moved)
+// ServeSocket is ServeFeed over a WebSocket, which also takes commands. fields names the field of each event's data.
+func (g *Gateway) ServeSocket(w http.ResponseWriter, r *http.Request, open OpenFeed, key string, fields map[string]string) error {
+	if err := g.checkUpgrade(r); err != nil {
+		return err
 	}
-	return s.eventSpeaker.listen()
+	asking := reader{g, CallerOf(r.Context())}
+	return g.connections.ServeSocket(w, r, asking, asking.opener(open, key), fields)
+}
+
+func (g *Gateway) checkUpgrade(r *http.Request) error {
+	if !strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
+		return protocol.Refuse(protocol.Malformed, "this route is a WebSocket")
+	}
+	if !g.allowsOrigin(r) {
+		return protocol.Refuse(protocol.Forbidden, "this origin is not allowed")
+	}
+	return nil
+}
+
+// reader is a caller as a connections.Reader.
+type reader struct {
+	gateway *Gateway
+	caller  Caller
+}
+
+func (r reader) opener(open OpenFeed, key string) connections.Open {
+	return func(ctx context.Context, notify func()) (connections.Feed, error) {
+		return open(ctx, r.caller, key, notify)
+	}
+}
+
+func (r reader) Holder() (string, bool) {
+	return cmp.Or(r.caller.ID, r.caller.Address), r.caller.ID != ""
+}
+
+func (r reader) AllowFrame() error {
+	if r.caller.ID == "" {
+		return r.gateway.strangers.Allow(r.caller.Address)
+	}
+	return r.gateway.players.Allow(r.caller.ID)
+}
+
+func (r reader) AllowCommand() error {
+	return cmp.Or(r.AllowFrame(), r.caller.Require(protocol.ScopePlay))
+}
+
+func (r reader) Recheck(ctx context.Context) error {
+	if r.caller.ID == "" {
+		return nil
+	}
+	return r.gateway.Recheck(ctx, r.caller)
+}
+
+func (r reader) OpenTopic(ctx context.Context, topic string, notify func()) (connections.Feed, error) {
+	kind, key, _ := strings.Cut(topic, "/")
+	open := r.gateway.topics[kind]
+	if open == nil {
+		return nil, connections.ErrNoTopic
+	}
+	return open(ctx, r.caller, key, notify)
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/connections"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/telemetry"
 )
@@ -70,7 +71,7 @@ func (h *Hub) Frame(ctx context.Context, game string, minVersion int) (*Frame, e
 		return frame, err
 	}
 	wake := make(chan struct{}, 1)
-	v, err := h.Watch(ctx, game, "", func() { gateway.Wake(wake) })
+	v, err := h.Watch(ctx, game, "", func() { connections.Wake(wake) })
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"hellapagos/internal/pipeline/connections"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/testkit/bustest"
 )
@@ -34,7 +35,7 @@ func TestAReaderThatLagsGetsOnlyTheLatestViewAndIsDroppedForUnreadChat(t *testin
 		slow.table.say([]byte("{}"))
 	}
 	assert.Len(t, slow.chat, chatBacklog+1)
-	require.ErrorIs(t, deliver(), gateway.ErrTooSlow)
+	require.ErrorIs(t, deliver(), connections.ErrTooSlow)
 	slow.Close()
 	assert.Empty(t, h.tables)
 }

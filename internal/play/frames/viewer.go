@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"sync/atomic"
 
-	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/connections"
 )
 
 // Viewer is one reader of a table. Frames never queue for it: it takes the latest when it can.
@@ -29,7 +29,7 @@ func (v *Viewer) News() (*Frame, [][]byte, error) {
 	v.chat = nil
 	v.table.mu.Unlock()
 	if len(chat) > chatBacklog {
-		return nil, nil, gateway.ErrTooSlow
+		return nil, nil, connections.ErrTooSlow
 	}
 	if frame == v.sent {
 		return nil, chat, nil
@@ -39,7 +39,7 @@ func (v *Viewer) News() (*Frame, [][]byte, error) {
 }
 
 // SendNews is News that also sends the frame: as "moved" if the reader takes that and it is enough, or else as "view".
-func (v *Viewer) SendNews(events gateway.Events) (*Frame, [][]byte, error) {
+func (v *Viewer) SendNews(events connections.Events) (*Frame, [][]byte, error) {
 	v.paced.Store(events.Moved)
 	earlier := v.sent
 	frame, chat, err := v.News()

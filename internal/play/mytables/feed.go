@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"hellapagos/internal/pipeline/connections"
 	"hellapagos/internal/pipeline/gateway"
 )
 
@@ -31,17 +32,17 @@ type listener struct {
 	introduction []byte
 }
 
-func (r *Routes) openTables(ctx context.Context, caller gateway.Caller, _ string, notify func()) (gateway.Feed, error) {
+func (r *Routes) openTables(ctx context.Context, caller gateway.Caller, _ string, notify func()) (connections.Feed, error) {
 	return r.listen(ctx, caller, notify, nil)
 }
 
 // openMe also tells a page its player's name. A rename ends the player's streams, so each device hears of it.
-func (r *Routes) openMe(ctx context.Context, caller gateway.Caller, _ string, notify func()) (gateway.Feed, error) {
+func (r *Routes) openMe(ctx context.Context, caller gateway.Caller, _ string, notify func()) (connections.Feed, error) {
 	introduction, _ := json.Marshal(map[string]string{"id": caller.ID, "name": caller.Name})
 	return r.listen(ctx, caller, notify, introduction)
 }
 
-func (r *Routes) listen(ctx context.Context, caller gateway.Caller, notify func(), introduction []byte) (gateway.Feed, error) {
+func (r *Routes) listen(ctx context.Context, caller gateway.Caller, notify func(), introduction []byte) (connections.Feed, error) {
 	if caller.ID == "" {
 		return nil, gateway.ErrNoToken
 	}
@@ -64,7 +65,7 @@ func (l *listener) Close() {
 	}
 }
 
-func (l *listener) Deliver(events gateway.Events) error {
+func (l *listener) Deliver(events connections.Events) error {
 	l.all.mu.Lock()
 	unsent, introduction := l.unsent, l.introduction
 	l.unsent, l.introduction = nil, nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 
+	"hellapagos/internal/pipeline/connections"
 	"hellapagos/internal/pipeline/gateway"
 )
 
@@ -39,7 +40,7 @@ func Mount(gw *gateway.Gateway) *Routes {
 	gw.HandleRaw(gateway.Raw{Route: gateway.Route{
 		Name: "stream-my-tables", Method: http.MethodGet, Path: "/v1/me/stream", SignedIn: true,
 		Summary: "A table event for each table that waits for the caller, the current ones first",
-	}, Produces: gateway.EventStream}, func(w http.ResponseWriter, request *http.Request, _ gateway.Caller) error {
+	}, Produces: connections.EventStream}, func(w http.ResponseWriter, request *http.Request, _ gateway.Caller) error {
 		return gw.ServeFeed(w, request, r.openTables, "")
 	})
 	return r

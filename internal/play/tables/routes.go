@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"hellapagos/internal/people/chat"
+	"hellapagos/internal/pipeline/connections"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/play/presence"
@@ -58,7 +59,7 @@ func Mount(gw *gateway.Gateway, hub *frames.Hub, talk *chat.Routes) {
 	r.Gateway.HandleRaw(gateway.Raw{Route: gateway.Route{
 		Name: "stream-views", Method: http.MethodGet, Path: "/v1/games/{id}/stream",
 		Summary: "The events view (the current one first), chat, ping and reconnect",
-	}, Produces: gateway.EventStream}, func(w http.ResponseWriter, request *http.Request, _ gateway.Caller) error {
+	}, Produces: connections.EventStream}, func(w http.ResponseWriter, request *http.Request, _ gateway.Caller) error {
 		return r.Gateway.ServeFeed(w, request, r.openTable, request.PathValue("id"))
 	})
 

@@ -3,6 +3,7 @@ package tables
 import (
 	"context"
 
+	"hellapagos/internal/pipeline/connections"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/play/presence"
@@ -24,13 +25,13 @@ type tableFeed struct {
 	keepsChat bool
 }
 
-func (r *Routes) openTable(ctx context.Context, caller gateway.Caller, game string, notify func()) (gateway.Feed, error) {
+func (r *Routes) openTable(ctx context.Context, caller gateway.Caller, game string, notify func()) (connections.Feed, error) {
 	viewer, err := r.hub.Watch(ctx, game, caller.ID, notify)
 	return &tableFeed{routes: r, caller: caller, game: game, Viewer: viewer}, err
 }
 
 // openTableWithChat gives all that a page needs to open a table, in one round trip.
-func (r *Routes) openTableWithChat(ctx context.Context, caller gateway.Caller, game string, notify func()) (gateway.Feed, error) {
+func (r *Routes) openTableWithChat(ctx context.Context, caller gateway.Caller, game string, notify func()) (connections.Feed, error) {
 	viewer, err := r.hub.Join(ctx, game, caller.ID, notify)
 	if err != nil {
 		return nil, err
@@ -40,7 +41,7 @@ func (r *Routes) openTableWithChat(ctx context.Context, caller gateway.Caller, g
 	return &tableFeed{r, caller, game, viewer, earlier, true}, nil
 }
 
-func (f *tableFeed) Deliver(events gateway.Events) error {
+func (f *tableFeed) Deliver(events connections.Events) error {
 	frame, chat, err := f.SendNews(events)
 	if frame != nil && frame.HasHostClaim() && frame.SeatOf(f.caller.ID) != nil {
 		presence.Report(f.routes.Gateway.Bus, f.game, f.caller.ID)

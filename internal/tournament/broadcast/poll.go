@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"hellapagos/internal/pipeline/connections"
 	"hellapagos/internal/pipeline/gateway"
 )
 
@@ -45,7 +46,7 @@ type poller struct {
 }
 
 // open gives a feed of a source, once the projector has answered. The link is 0 for a source that needs none.
-func (all *pollers) open(ctx context.Context, src source, link int, notify func()) (gateway.Feed, error) {
+func (all *pollers) open(ctx context.Context, src source, link int, notify func()) (connections.Feed, error) {
 	v := &viewer{link: link, epoch: all.gw.NameEpoch(), notify: notify}
 	all.join(src, v)
 	var err error

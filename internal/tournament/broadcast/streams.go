@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"hellapagos/internal/pipeline/connections"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
@@ -14,7 +15,7 @@ import (
 // mountTopics adds channel/ID, and feed/ID/SECRET, which may go on with /ROUND/TABLE.
 func (r routes) mountTopics() {
 	r.gw.AddTopic("channel", r.openChannel)
-	r.gw.AddTopic("feed", func(ctx context.Context, _ gateway.Caller, key string, notify func()) (gateway.Feed, error) {
+	r.gw.AddTopic("feed", func(ctx context.Context, _ gateway.Caller, key string, notify func()) (connections.Feed, error) {
 		id, rest, _ := strings.Cut(key, "/")
 		secret, place, isFixed := strings.Cut(rest, "/")
 		round, table, _ := strings.Cut(place, "/")
@@ -28,7 +29,7 @@ func (r routes) mountTopics() {
 
 func (r routes) mountStreams() {
 	stream := func(name, path, summary string) gateway.Raw {
-		return gateway.Raw{Route: gateway.Route{Name: name, Method: http.MethodGet, Path: path, Summary: summary}, Produces: gateway.EventStream}
+		return gateway.Raw{Route: gateway.Route{Name: name, Method: http.MethodGet, Path: path, Summary: summary}, Produces: connections.EventStream}
 	}
 	public := stream("stream-tournament", root+"/stream", "A tournament's public channel: the events view, tournament, ping and reconnect")
 	public.Schema = Channel{}
@@ -58,20 +59,20 @@ func (r routes) serveFeed(w http.ResponseWriter, req *http.Request, _ gateway.Ca
 	if err != nil {
 		return err
 	}
-	return r.gw.ServeFeed(w, req, func(ctx context.Context, _ gateway.Caller, id string, notify func()) (gateway.Feed, error) {
+	return r.gw.ServeFeed(w, req, func(ctx context.Context, _ gateway.Caller, id string, notify func()) (connections.Feed, error) {
 		return r.openFeed(ctx, id, secret, fixed, notify)
 	}, req.PathValue("id"))
 }
 
-func (r routes) openChannel(ctx context.Context, _ gateway.Caller, id string, notify func()) (gateway.Feed, error) {
+func (r routes) openChannel(ctx context.Context, _ gateway.Caller, id string, notify func()) (connections.Feed, error) {
 	return r.pollers.open(ctx, source{Tournament: id}, 0, notify)
 }
 
-func (r routes) openFinishedGame(ctx context.Context, _ gateway.Caller, id string, notify func()) (gateway.Feed, error) {
+func (r routes) openFinishedGame(ctx context.Context, _ gateway.Caller, id string, notify func()) (connections.Feed, error) {
 	return r.pollers.open(ctx, source{Game: id}, 0, notify)
 }
 
-func (r routes) openFeed(ctx context.Context, id, secret string, fixed rules.Place, notify func()) (gateway.Feed, error) {
+func (r routes) openFeed(ctx context.Context, id, secret string, fixed rules.Place, notify func()) (connections.Feed, error) {
 	link, err := ask(ctx, r.gw.Bus, admitQuery, request{Tournament: id, Link: hashOf(secret)})
 	if err != nil {
 		return nil, err

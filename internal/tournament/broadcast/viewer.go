@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"cmp"
 
-	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/connections"
 )
 
 // viewer is one reader's feed of a source. It remembers what it has sent.
@@ -21,7 +21,7 @@ type viewer struct {
 }
 
 // Deliver writes what is new in the order of cause and effect: moves, their outcome, talk, and then standings.
-func (v *viewer) Deliver(events gateway.Events) error {
+func (v *viewer) Deliver(events connections.Events) error {
 	p := v.poller.latest.Load()
 	if p.revokes(v.link) {
 		return cmp.Or(events.Send("revoked", "", []byte("{}")), errBadLink)
@@ -42,7 +42,7 @@ func (v *viewer) Deliver(events gateway.Events) error {
 
 func (v *viewer) Close() { v.leave() }
 
-func (v *viewer) sendTable(events gateway.Events, table *tablePicture) error {
+func (v *viewer) sendTable(events connections.Events, table *tablePicture) error {
 	if table.Game != v.game {
 		v.game, v.phases = table.Game, 0
 	}
@@ -57,7 +57,7 @@ func (v *viewer) sendTable(events gateway.Events, table *tablePicture) error {
 	return sendChanged(events, "talk", &v.talk, table.Talk)
 }
 
-func sendChanged(events gateway.Events, name string, sent *[]byte, data []byte) error {
+func sendChanged(events connections.Events, name string, sent *[]byte, data []byte) error {
 	if len(data) == 0 || bytes.Equal(*sent, data) {
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"hellapagos/internal/pipeline/connections"
 	"hellapagos/internal/pipeline/gateway"
 )
 
@@ -38,7 +39,7 @@ type hub struct {
 func Mount(gw *gateway.Gateway) {
 	h := &hub{gateway: gw, watchers: map[string]*watcher{}}
 	for _, kind := range []topic{bulletin, whole, standings, eventChat} {
-		gw.AddTopic(string(kind), func(_ context.Context, caller gateway.Caller, id string, notify func()) (gateway.Feed, error) {
+		gw.AddTopic(string(kind), func(_ context.Context, caller gateway.Caller, id string, notify func()) (connections.Feed, error) {
 			return h.add(id, &reader{topic: kind, player: caller.ID, notify: notify}), nil
 		})
 	}
@@ -55,7 +56,7 @@ func (h *hub) add(id string, r *reader) *reader {
 		go r.watcher.run(ctx)
 	}
 	r.watcher.readers[r] = struct{}{}
-	gateway.Wake(r.watcher.joined)
+	connections.Wake(r.watcher.joined)
 	return r
 }
 
@@ -109,8 +110,8 @@ func (r *reader) refuse(refusal error) {
 	r.notify()
 }
 
-// Deliver implements gateway.Feed.
-func (r *reader) Deliver(events gateway.Events) error {
+// Deliver implements connections.Feed.
+func (r *reader) Deliver(events connections.Events) error {
 	r.mu.Lock()
 	unsent, refusal := r.unsent, r.refusal
 	r.unsent = nil
@@ -124,7 +125,7 @@ func (r *reader) Deliver(events gateway.Events) error {
 	return events.Send("tournament", "", unsent...)
 }
 
-// Close implements gateway.Feed.
+// Close implements connections.Feed.
 func (r *reader) Close() {
 	w := r.watcher
 	w.hub.mu.Lock()

@@ -1,4 +1,4 @@
-package gateway
+package connections
 
 import (
 	"context"
@@ -38,9 +38,11 @@ type speaker interface {
 // connection is a stream whose socket has been taken from the HTTP server, which lets go of its
 // goroutines and buffers. An idle connection holds one goroutine, which listens, and no buffer for writing.
 type connection struct {
-	*stream
-	gateway *Gateway
-	out     *nonblocking.Conn
+	set    *Set
+	reader Reader
+	ctx    context.Context
+	end    context.CancelCauseFunc
+	out    *nonblocking.Conn
 
 	// mu guards the rest, and lets one writer at a time use the speaker, which is nil before start.
 	mu            sync.Mutex
@@ -61,20 +63,9 @@ type subscription struct {
 	hasNews atomic.Bool
 }
 
-// openConnection takes room for a connection, and gives it back, with its feeds, once the connection has ended.
-func (g *Gateway) openConnection(caller Caller) (*connection, error) {
-	s, err := g.streams.open(caller)
-	if err != nil {
-		return nil, err
-	}
-	c := &connection{stream: s, gateway: g}
-	context.AfterFunc(c.ctx, c.release)
-	return c, nil
-}
-
-// openConnectionOn opens a connection for one feed.
-func (g *Gateway) openConnectionOn(ctx context.Context, open OpenFeed, key string) (*connection, error) {
-	c, err := g.openConnection(CallerOf(ctx))
+// openOn opens a connection for one feed.
+func (all *Set) openOn(ctx context.Context, reader Reader, open Open) (*connection, error) {
+	c, err := all.open(reader)
 	if err != nil {
 		return nil, err
 	}
@@ -82,20 +73,20 @@ func (g *Gateway) openConnectionOn(ctx context.Context, open OpenFeed, key strin
 	c.mu.Lock()
 	c.subscriptions = append(c.subscriptions, only)
 	c.mu.Unlock()
-	if err := c.openFeed(ctx, only, open, key); err != nil {
+	if err := c.openFeed(ctx, only, open); err != nil {
 		c.end(err)
 		return nil, err
 	}
 	return c, nil
 }
 
-func (c *connection) openFeed(ctx context.Context, s *subscription, open OpenFeed, key string) error {
+func (c *connection) openFeed(ctx context.Context, s *subscription, open Open) error {
 	notify := func() {
 		s.hasNews.Store(true)
 		c.push()
 	}
 	defer close(s.opened)
-	feed, err := open(ctx, c.caller, key, notify)
+	feed, err := open(ctx, notify)
 	if err != nil {
 		s.refusal = err
 		return err
@@ -134,7 +125,7 @@ func (c *connection) start(transport string, s speaker) {
 	}
 	c.push()
 	go func() {
-		open := c.gateway.Telemetry.Connections.WithLabelValues(transport)
+		open := c.set.config.Open.WithLabelValues(transport)
 		open.Inc()
 		defer open.Dec()
 		c.end(s.listen())
@@ -156,7 +147,7 @@ func (c *connection) release() {
 			one.feed.Close()
 		}
 	}
-	c.gateway.streams.close(c.stream)
+	c.set.close(c)
 }
 
 // push never waits. A reader whose connection is clogged is skipped, and gets the latest news once there is room.
@@ -209,16 +200,13 @@ func (c *connection) ping() {
 		if quiet > pingInterval-earlyPing {
 			quiet = 0
 		}
-		c.pings.Reset(c.gateway.OnTick(pingInterval - quiet))
+		c.pings.Reset(c.set.config.OnTick(pingInterval - quiet))
 		return true, nil
 	})
 }
 
 // isRevoked catches a revocation whose broadcast was lost. An outage ends no stream.
 func (c *connection) isRevoked() bool {
-	if c.caller.ID == "" {
-		return false
-	}
-	err := c.gateway.Recheck(c.ctx, c.caller)
+	err := c.reader.Recheck(c.ctx)
 	return err != nil && protocol.CodeOf(err) != protocol.Unavailable
 }

@@ -1,4 +1,4 @@
-package gateway
+package connections
 
 import (
 	"context"
@@ -24,9 +24,9 @@ type Commander interface {
 	Delivered() int
 }
 
-// OpenFeed starts a caller's feed of the thing with the key. The feed calls notify, with no lock of
-// its own held, whenever it may have news. ctx lasts only as long as the call.
-type OpenFeed func(ctx context.Context, caller Caller, key string, notify func()) (Feed, error)
+// Open starts a feed. The feed calls notify, with no lock of its own held, whenever it may have news.
+// ctx lasts only as long as the call.
+type Open func(ctx context.Context, notify func()) (Feed, error)
 
 // Events writes a feed's events in the form that its connection needs.
 type Events struct {

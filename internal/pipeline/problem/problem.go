@@ -1,19 +1,18 @@
-package gateway
+// Package problem words a refusal for a client, as RFC 9457 says.
+package problem
 
 import (
 	"encoding/json"
 	"errors"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
-
-	"github.com/danielgtaylor/huma/v2"
 
 	"hellapagos/internal/protocol"
 )
 
-const problemType = "application/problem+json"
+// MediaType is that of a Problem.
+const MediaType = "application/problem+json"
 
 var statuses = map[protocol.Code]int{
 	protocol.Malformed:       http.StatusBadRequest,
@@ -54,12 +53,26 @@ func StatusOf(code protocol.Code) int {
 	return http.StatusConflict
 }
 
-func problemOf(err error) *Problem {
+type later struct {
+	error
+	wait time.Duration
+}
+
+func (e later) Unwrap() error { return e.error }
+
+// Later adds to a refusal how long the client should wait before it tries again.
+func Later(refusal error, wait time.Duration) error { return later{refusal, wait} }
+
+// Of words a refusal. Any other error is a 503 that tells nothing of its cause.
+func Of(err error) *Problem {
 	refusal := protocol.AsRefusal(err)
 	status := StatusOf(refusal.Code)
-	limited, _ := errors.AsType[limitedError](err)
+	limited, _ := errors.AsType[later](err)
 	return &Problem{http.StatusText(status), status, refusal.Code, refusal.Detail, refusal.Condition, refusal.Cause, limited.wait}
 }
+
+// Wait is what Later has added, or 0.
+func (p *Problem) Wait() time.Duration { return p.wait }
 
 func (p *Problem) Error() string { return string(p.Code) + ": " + p.Detail }
 
@@ -67,7 +80,7 @@ func (p *Problem) Error() string { return string(p.Code) + ": " + p.Detail }
 func (p *Problem) GetStatus() int { return p.Status }
 
 // ContentType is for huma.
-func (p *Problem) ContentType(string) string { return problemType }
+func (p *Problem) ContentType(string) string { return MediaType }
 
 // GetHeaders is for huma.
 func (p *Problem) GetHeaders() http.Header {
@@ -81,31 +94,13 @@ func (p *Problem) GetHeaders() http.Header {
 	return header
 }
 
-// WriteError answers with a refusal. Any other error is a 503 that tells nothing of its cause.
-func WriteError(w http.ResponseWriter, err error) {
-	problem := problemOf(err)
+// Write answers with the Problem of an error.
+func Write(w http.ResponseWriter, err error) {
+	problem := Of(err)
 	for name, values := range problem.GetHeaders() {
 		w.Header()[name] = values
 	}
-	w.Header().Set("Content-Type", problemType)
+	w.Header().Set("Content-Type", MediaType)
 	w.WriteHeader(problem.Status)
 	_ = json.NewEncoder(w).Encode(problem)
-}
-
-// validationProblem words the errors that huma finds before a handler runs.
-func validationProblem(status int, message string, causes ...error) huma.StatusError {
-	const mostCauses = 5
-	var details []string
-	for _, cause := range causes[:min(len(causes), mostCauses)] {
-		if detail, ok := errors.AsType[*huma.ErrorDetail](cause); ok {
-			details = append(details, detail.Location+": "+detail.Message)
-		}
-	}
-	if len(details) > 0 {
-		message = strings.Join(details, "; ")
-	}
-	if status == http.StatusRequestEntityTooLarge {
-		return problemOf(protocol.Refuse(protocol.TooLarge, "%s", message))
-	}
-	return problemOf(protocol.Refuse(protocol.Malformed, "%s", message))
 }

@@ -1,4 +1,4 @@
-package gateway
+package connections
 
 import (
 	"errors"
@@ -9,9 +9,9 @@ import (
 // EventStream is the media type of server-sent events.
 const EventStream = "text/event-stream"
 
-// ServeFeed answers with a feed as server-sent events. It returns an error only if it has written nothing.
-func (g *Gateway) ServeFeed(w http.ResponseWriter, r *http.Request, open OpenFeed, key string) error {
-	c, err := g.openConnectionOn(r.Context(), open, key)
+// ServeEvents answers with a feed as server-sent events. It returns an error only if it has written nothing.
+func (all *Set) ServeEvents(w http.ResponseWriter, r *http.Request, reader Reader, open Open) error {
+	c, err := all.openOn(r.Context(), reader, open)
 	if err == nil {
 		c.serveEvents(w, r, eventSpeaker{c})
 	}

@@ -1,22 +1,19 @@
-package gateway
+package connections
 
 import (
 	"context"
 	"encoding/json"
-	"io"
-	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"testing"
 	"time"
 
 	"github.com/coder/websocket"
+	"github.com/prometheus/client_golang/prometheus"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"hellapagos/internal/pipeline/telemetry"
 	"hellapagos/internal/protocol"
-	"hellapagos/internal/testkit/bustest"
 )
 
 // silentTable stores every command at version 2, and never shows more than version 1.
@@ -32,22 +29,35 @@ func (silentTable) Command(_ context.Context, body []byte) (string, int, error) 
 	return command.ID, 2, err
 }
 
-func serveOneTable(t *testing.T) (ctx context.Context, g *Gateway, url string) {
+// player is a Reader who may do anything, until their token is refused.
+type player struct{ refusal error }
+
+func (player) Holder() (string, bool)          { return "player", true }
+func (player) AllowFrame() error               { return nil }
+func (player) AllowCommand() error             { return nil }
+func (p player) Recheck(context.Context) error { return p.refusal }
+
+func (player) OpenTopic(context.Context, string, func()) (Feed, error) { return nil, ErrNoTopic }
+
+func newTestSet() *Set {
+	open := prometheus.NewGaugeVec(prometheus.GaugeOpts{Name: "open"}, []string{"transport"})
+	return NewSet(Config{Max: 10, Open: open, OnTick: func(wait time.Duration) time.Duration { return wait }})
+}
+
+func serveOneTable(t *testing.T) (ctx context.Context, url string) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
-	tel, err := telemetry.New(ctx, "test", io.Discard, slog.LevelError)
-	require.NoError(t, err)
-	g = New(bustest.New(t), Config{MaxConnections: 10}, tel)
-	open := func(context.Context, Caller, string, func()) (Feed, error) { return silentTable{}, nil }
+	all := newTestSet()
+	open := func(context.Context, func()) (Feed, error) { return silentTable{}, nil }
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		assert.NoError(t, g.ServeSocket(w, r, open, "", map[string]string{"view": "view"}))
+		assert.NoError(t, all.ServeSocket(w, r, player{}, open, map[string]string{"view": "view"}))
 	}))
 	t.Cleanup(server.Close)
-	return ctx, g, server.URL
+	return ctx, server.URL
 }
 
 func TestAnAckComesThoughItsViewNeverDoes(t *testing.T) {
-	ctx, _, url := serveOneTable(t)
+	ctx, url := serveOneTable(t)
 	conn, _, err := websocket.Dial(ctx, url, nil) //nolint:bodyclose // Dial closes it
 	require.NoError(t, err)
 	defer func() { _ = conn.CloseNow() }()
@@ -67,10 +77,8 @@ func TestAnAckComesThoughItsViewNeverDoes(t *testing.T) {
 }
 
 func TestAPingEndsARevokedCallersConnectionButAnOutageDoesNot(t *testing.T) {
-	_, g, _ := serveOneTable(t)
 	for code, want := range map[protocol.Code]error{protocol.Unavailable: nil, protocol.Banned: errRevoked, protocol.Unauthenticated: errRevoked} {
-		g.Recheck = func(context.Context, Caller) error { return protocol.Refuse(code, "no") }
-		c, err := g.openConnection(Caller{ID: "player"})
+		c, err := newTestSet().open(player{protocol.Refuse(code, "no")})
 		require.NoError(t, err)
 		c.ping()
 		assert.Equal(t, want, context.Cause(c.ctx), code)

@@ -1,4 +1,4 @@
-package gateway
+package connections
 
 import (
 	"bufio"
@@ -10,19 +10,21 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/coder/websocket"
 
 	"hellapagos/internal/pipeline/nonblocking"
+	"hellapagos/internal/pipeline/problem"
 	"hellapagos/internal/protocol"
 )
 
 const (
 	subprotocol = "hellapagos.v1"
+	// MaxFrameBytes is the most that a client's frame holds.
+	MaxFrameBytes = 64 << 10
 	// maxSkippedBytes is the largest frame that is refused with an error. A larger one closes the socket.
-	maxSkippedBytes = 16 * MaxBodyBytes
+	maxSkippedBytes = 16 * MaxFrameBytes
 	// A socket's own buffers hold a usual command, and a control frame.
 	socketReadBytes, socketWriteBytes = 256, 128
 	// ackDelay is how long an ack waits to share a write with the view that shows its command.
@@ -41,11 +43,8 @@ type socket struct {
 
 // ServeSocket answers with a WebSocket that gives a feed's events, each as {"type": EVENT, FIELD: DATA},
 // and passes it commands. It returns an error only if it has written nothing.
-func (g *Gateway) ServeSocket(w http.ResponseWriter, r *http.Request, open OpenFeed, key string, fields map[string]string) error {
-	if err := g.checkUpgrade(r); err != nil {
-		return err
-	}
-	c, err := g.openConnectionOn(r.Context(), open, key)
+func (all *Set) ServeSocket(w http.ResponseWriter, r *http.Request, reader Reader, open Open, fields map[string]string) error {
+	c, err := all.openOn(r.Context(), reader, open)
 	if err != nil {
 		return err
 	}
@@ -54,19 +53,9 @@ func (g *Gateway) ServeSocket(w http.ResponseWriter, r *http.Request, open OpenF
 	return nil
 }
 
-func (g *Gateway) checkUpgrade(r *http.Request) error {
-	if !strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
-		return protocol.Refuse(protocol.Malformed, "this route is a WebSocket")
-	}
-	if !g.allowsOrigin(r) {
-		return protocol.Refuse(protocol.Forbidden, "this origin is not allowed")
-	}
-	return nil
-}
-
 // accept answers the request, whether or not it can be upgraded.
 func (s *socket) accept(w http.ResponseWriter, r *http.Request, speaker speaker) {
-	// The library's own check of the origin is skipped, as checkUpgrade has made ours.
+	// The library's own check of the origin is skipped, as the gateway has made ours.
 	conn, err := websocket.Accept(upgrade{w, s.connection}, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true})
 	if err != nil {
 		s.end(err)
@@ -141,7 +130,7 @@ func (s *socket) listen() error {
 	return s.eachFrame(func(frame []byte) { s.command("", frame) })
 }
 
-// eachFrame lends take each frame, cut off one byte past MaxBodyBytes.
+// eachFrame lends take each frame, cut off one byte past MaxFrameBytes.
 func (s *socket) eachFrame(take func([]byte)) error {
 	for {
 		_, frame, err := s.conn.Reader(context.Background())
@@ -150,8 +139,8 @@ func (s *socket) eachFrame(take func([]byte)) error {
 		}
 		borrowed := nonblocking.Borrow()
 		data := bytes.NewBuffer(*borrowed)
-		_, err = data.ReadFrom(io.LimitReader(frame, MaxBodyBytes+1))
-		if err == nil && data.Len() > MaxBodyBytes {
+		_, err = data.ReadFrom(io.LimitReader(frame, MaxFrameBytes+1))
+		if err == nil && data.Len() > MaxFrameBytes {
 			_, err = io.Copy(io.Discard, frame)
 		}
 		// A socket that is being closed, as after a ban, takes no more commands.
@@ -175,13 +164,13 @@ type socketAnswer struct {
 	protocol.Cause
 }
 
-var errLargeFrame = protocol.Refuse(protocol.TooLarge, "a frame holds at most %d bytes", MaxBodyBytes)
+var errLargeFrame = protocol.Refuse(protocol.TooLarge, "a frame holds at most %d bytes", MaxFrameBytes)
 
 // command passes a command to the topic's feed, and answers it.
 func (s *socket) command(topic string, body []byte) {
 	var commander Commander
-	answer, err := socketAnswer{Type: "ack", Topic: topic}, cmp.Or(s.allow(), s.caller.Require(protocol.ScopePlay))
-	if err == nil && len(body) > MaxBodyBytes {
+	answer, err := socketAnswer{Type: "ack", Topic: topic}, s.reader.AllowCommand()
+	if err == nil && len(body) > MaxFrameBytes {
 		err = errLargeFrame
 	}
 	if err == nil {
@@ -242,10 +231,10 @@ func refusalOf(topic string, command []byte, err error) socketAnswer {
 		ID string `json:"id"`
 	}
 	_ = json.NewDecoder(bytes.NewReader(command)).Decode(&named)
-	problem := problemOf(err)
-	answer := socketAnswer{Type: "error", Topic: topic, ID: named.ID, Code: problem.Code, Detail: problem.Detail, Cause: problem.Cause}
-	if problem.Code == protocol.RateLimited || problem.wait > 0 {
-		answer.RetryAfter = int(problem.wait/time.Second) + 1
+	worded := problem.Of(err)
+	answer := socketAnswer{Type: "error", Topic: topic, ID: named.ID, Code: worded.Code, Detail: worded.Detail, Cause: worded.Cause}
+	if worded.Code == protocol.RateLimited || worded.Wait() > 0 {
+		answer.RetryAfter = int(worded.Wait()/time.Second) + 1
 	}
 	return answer
 }

@@ -1,4 +1,4 @@
-package gateway
+package connections
 
 import (
 	"bufio"
@@ -13,15 +13,15 @@ import (
 )
 
 func TestAnEventStreamRunsOverHTTP2AndIsToldToReconnect(t *testing.T) {
-	ctx, g, _ := serveOneTable(t)
-	open := func(context.Context, Caller, string, func()) (Feed, error) { return silentTable{}, nil }
+	all := newTestSet()
+	open := func(context.Context, func()) (Feed, error) { return silentTable{}, nil }
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		assert.NoError(t, g.ServeFeed(w, r, open, ""))
+		assert.NoError(t, all.ServeEvents(w, r, player{}, open))
 	}))
 	server.EnableHTTP2 = true
 	server.StartTLS()
 	defer server.Close()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, server.URL, http.NoBody)
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL, http.NoBody)
 	require.NoError(t, err)
 	reply, err := server.Client().Do(request)
 	require.NoError(t, err)
@@ -32,7 +32,7 @@ func TestAnEventStreamRunsOverHTTP2AndIsToldToReconnect(t *testing.T) {
 	first, err := stream.ReadString('\n')
 	require.NoError(t, err)
 	assert.Equal(t, "event: view\n", first)
-	g.streams.drain()
+	all.Drain()
 	rest, err := io.ReadAll(stream)
 	require.NoError(t, err)
 	assert.Equal(t, "id: 1\ndata: {}\n\nevent: reconnect\ndata: {}\n\n", string(rest))
