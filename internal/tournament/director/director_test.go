@@ -1,6 +1,7 @@
 package director_test
 
 import (
+	"io"
 	"net/http"
 	"testing"
 
@@ -32,4 +33,27 @@ func TestATableWithAPersonNeverWaitsForBots(t *testing.T) {
 	for _, table := range large.Tables() {
 		require.NotEmpty(t, table.Ending)
 	}
+}
+
+func TestARestartCreatesNoLiveTableAgain(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	event := server.SignUp("Organiser").Host(apptest.Swiss(1, 3))
+	event.Send("add_bots", "count", 2).OK()
+	event.Send("join").OK()
+	event.Send("start").OK()
+	game := event.Await(func(seen protocol.Tournament) bool { return seen.You.Game != "" }).You.Game
+	apptest.Until(t, "the game is made", func() bool { return server.Spectator().Get("/v1/games/"+game).Status == http.StatusOK })
+
+	server.Restart()
+	// A director passes a pause on only to a table that it knows to exist.
+	event.Send("pause").OK()
+	server.Spectator().Await(game, func(view protocol.View) bool { return view.Paused })
+	reply, err := http.Get("http://" + server.OpsAddress + "/metrics")
+	require.NoError(t, err)
+	defer reply.Body.Close()
+	metrics, err := io.ReadAll(reply.Body)
+	require.NoError(t, err)
+	require.Regexp(t, `commands_total\{.*"tournament_pause".*\} 1`, string(metrics))
+	require.NotRegexp(t, `commands_total\{.*"create".*\} [1-9]`, string(metrics))
 }

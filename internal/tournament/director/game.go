@@ -9,6 +9,7 @@ import (
 
 	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/tournament/rules"
@@ -94,12 +95,17 @@ func (g *game) next(state *rules.State) work {
 	return g.reseat(state)
 }
 
+// lookUp finds out whether an earlier director has made the game, and whether it has ended.
 func (g *game) lookUp(ctx context.Context, r *run) error {
+	lastSeq, err := r.partition.Bus.LastSeq(ctx, decider.GameKey(g.id))
+	if err != nil {
+		return err
+	}
 	result, err := r.results.OfGame(ctx, g.id)
 	if err != nil && !errors.Is(err, bus.ErrNotFound) {
 		return err
 	}
-	g.inherited, g.ending = false, err == nil
+	g.inherited, g.created, g.ending = false, lastSeq > 0, err == nil
 	if g.ending {
 		r.hear(rules.ScoreOf(result))
 	}
