@@ -74,7 +74,7 @@ func TestAWeeklyEventIsMadeOnceAtTheSameLocalTimeUntilItIsStopped(t *testing.T) 
 	start := time.Date(time.Now().Year()+2, time.March, 24, 19, 0, 0, 0, berlin)
 	weekly := object{"every": "week", "zone": "Europe/Berlin"}
 	for _, plan := range []object{
-		{"repeat": weekly}, {"starts_at": start, "repeat": object{"every": "day", "zone": "UTC"}}, {"starts_at": start, "repeat": object{"every": "week", "zone": "Berlin"}},
+		{"repeat": weekly}, {"starts_at": start, "repeat": object{"every": "month", "zone": "UTC"}}, {"starts_at": start, "repeat": object{"every": "week", "zone": "Berlin"}},
 	} {
 		plan["name"] = "Bad"
 		assert.Equal(t, protocol.BadOption, owner.Post("/v1/tournaments", plan).Code(), plan)
