@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"log/slog"
+	"net/netip"
+	"strings"
 
 	"hellapagos/internal/pipeline/bus"
 )
@@ -56,4 +58,20 @@ func (f NATSFlags) ReplicasOn(conn *bus.Conn) int {
 		return cmp.Or(f.Replicas, clusterReplicas)
 	}
 	return cmp.Or(f.Replicas, 1)
+}
+
+// ParseNetworks reads a flag's list of CIDR networks and single addresses.
+func ParseNetworks(flag string, given []string) (networks []netip.Prefix, _ error) {
+	for _, text := range given {
+		text = strings.TrimSpace(text)
+		network, err := netip.ParsePrefix(text)
+		if address, notOne := netip.ParseAddr(text); notOne == nil {
+			network, err = address.Prefix(address.BitLen())
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %q is no address or CIDR network", flag, text)
+		}
+		networks = append(networks, network)
+	}
+	return networks, nil
 }

@@ -20,6 +20,7 @@ import (
 	"hellapagos/internal/people/chat"
 	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/outbound"
 	"hellapagos/internal/pipeline/telemetry"
 	"hellapagos/internal/play/frames"
 )
@@ -39,6 +40,9 @@ type Process struct {
 	Players *account.Directory
 	Chat    *chat.Service
 	Reports *moderation.Service
+
+	// Outbound is set in a server that projects. An operator's command sends no webhook and no push.
+	Outbound *outbound.Client
 
 	// Timeline is set in a process that coordinates.
 	Timeline *timeline.Recorder

@@ -66,14 +66,15 @@ func (s *State) timeOut(request *Request) ([]events.Event, error) {
 }
 
 func (d *draft) open(phase protocol.Phase) {
-	allowed := d.timer(phase)
+	allowed := d.Timer(phase)
 	if d.Step == 0 && d.Origin != nil && d.Origin.Kind == protocol.OriginTournament {
 		allowed += min(allowed, arrivalTime)
 	}
 	d.emit(&events.PhaseOpened{Phase: phase, Deadline: deadline(d.now, allowed)})
 }
 
-func (s *State) timer(phase protocol.Phase) time.Duration {
+// Timer is how long a phase lasts at this table.
+func (s *State) Timer(phase protocol.Phase) time.Duration {
 	seconds := s.Settings.Timers.Choose
 	switch phase {
 	case protocol.PhaseVote:
@@ -124,7 +125,7 @@ func (s *State) resume(request *Request) ([]events.Event, error) {
 // resumption gives back the time that was left, and at least a moment to move in.
 func (s *State) resumption(now time.Time) *events.Resumed {
 	left := s.Deadline.Sub(later(s.PausedAt, s.PhaseOpenedAt))
-	return &events.Resumed{Deadline: deadline(now, max(left, min(grace, s.timer(s.Phase))))}
+	return &events.Resumed{Deadline: deadline(now, max(left, min(grace, s.Timer(s.Phase))))}
 }
 
 func (s *State) checkClockKeeper(request *Request) error {
@@ -153,4 +154,10 @@ func later(a, b time.Time) time.Time {
 		return a
 	}
 	return b
+}
+
+// FirstPhaseTime is how long the players of a tournament's table have for their first move.
+func FirstPhaseTime(settings protocol.Settings) time.Duration {
+	allowed := (&State{Settings: withDefaults(settings)}).Timer(protocol.PhaseChoose)
+	return allowed + min(allowed, arrivalTime)
 }

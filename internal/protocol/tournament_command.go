@@ -66,6 +66,9 @@ const (
 	DoImport  TournamentAction = "import"
 	DoClaim   TournamentAction = "claim"
 	DoRecover TournamentAction = "recover"
+
+	DoAddWebhook    TournamentAction = "add_webhook"
+	DoRemoveWebhook TournamentAction = "remove_webhook"
 )
 
 // TournamentCommand is what a client sends to a tournament.

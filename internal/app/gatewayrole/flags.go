@@ -2,12 +2,12 @@ package gatewayrole
 
 import (
 	"fmt"
-	"net/netip"
 	"net/url"
 	"strings"
 
 	"golang.org/x/net/idna"
 
+	"hellapagos/internal/app"
 	"hellapagos/internal/pipeline/gateway"
 )
 
@@ -50,18 +50,9 @@ func (f HTTPFlags) config() (gateway.Config, error) {
 		}
 		config.PublicURL = origin
 	}
-	for _, proxy := range f.TrustedProxies {
-		proxy = strings.TrimSpace(proxy)
-		network, err := netip.ParsePrefix(proxy)
-		if address, notOne := netip.ParseAddr(proxy); notOne == nil {
-			network, err = address.Prefix(address.BitLen())
-		}
-		if err != nil {
-			return config, fmt.Errorf("--trusted-proxies: %q is no address or CIDR network", proxy)
-		}
-		config.TrustedProxies = append(config.TrustedProxies, network)
-	}
-	return config, nil
+	proxies, err := app.ParseNetworks("--trusted-proxies", f.TrustedProxies)
+	config.TrustedProxies = proxies
+	return config, err
 }
 
 // originOf writes a site's address as a browser does in its Origin header.

@@ -22,7 +22,9 @@ import (
 	"hellapagos/internal/play/invite"
 	"hellapagos/internal/play/mygames"
 	"hellapagos/internal/play/mytables"
+	"hellapagos/internal/play/presence"
 	"hellapagos/internal/play/publictables"
+	"hellapagos/internal/play/push"
 	"hellapagos/internal/play/quickmatch"
 	"hellapagos/internal/play/replays"
 	"hellapagos/internal/play/reviews"
@@ -30,8 +32,10 @@ import (
 	"hellapagos/internal/play/tables"
 	"hellapagos/internal/tournament/api"
 	"hellapagos/internal/tournament/broadcast"
+	"hellapagos/internal/tournament/feed"
 	"hellapagos/internal/tournament/live"
 	"hellapagos/internal/tournament/service"
+	"hellapagos/internal/tournament/webhooks"
 	"hellapagos/web"
 )
 
@@ -104,6 +108,10 @@ func Add(p *app.Process, listener net.Listener, flags HTTPFlags) error {
 	role.Page = web.WithPreviews(role.Page, api.Previews(p.Bus, config.PublicURL))
 	live.Mount(role)
 	broadcast.Mount(role)
+	feed.Mount(role)
+	webhooks.Mount(role)
+	push.Mount(role, config.PublicURL)
+	p.Go(func(ctx context.Context) error { return presence.AnswerRollCalls(ctx, p.Bus, role.IsConnected) })
 	invite.Mount(role)
 	quickmatch.Mount(role)
 	mygames.Mount(role)

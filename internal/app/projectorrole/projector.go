@@ -28,6 +28,7 @@ import (
 	"hellapagos/internal/play/mytables"
 	"hellapagos/internal/play/presence"
 	"hellapagos/internal/play/publictables"
+	"hellapagos/internal/play/push"
 	"hellapagos/internal/play/replays"
 	"hellapagos/internal/play/reviews"
 	"hellapagos/internal/play/rounds"
@@ -35,8 +36,10 @@ import (
 	"hellapagos/internal/tournament/broadcast"
 	"hellapagos/internal/tournament/commands"
 	"hellapagos/internal/tournament/entry"
+	"hellapagos/internal/tournament/feed"
 	"hellapagos/internal/tournament/listing"
 	"hellapagos/internal/tournament/qualifiers"
+	"hellapagos/internal/tournament/reminders"
 	"hellapagos/internal/tournament/rosterimport"
 	"hellapagos/internal/tournament/rosterstore"
 	"hellapagos/internal/tournament/sanctions"
@@ -44,6 +47,7 @@ import (
 	"hellapagos/internal/tournament/series"
 	"hellapagos/internal/tournament/service"
 	"hellapagos/internal/tournament/texts"
+	"hellapagos/internal/tournament/webhooks"
 )
 
 // Command is the command that runs that role.
@@ -52,6 +56,7 @@ type Command struct {
 	app.OpsFlags
 	ArchiveFlags
 	BackupFlags
+	OutboundFlags
 	CacheDir string `placeholder:"DIR" help:"Keep the caches of ratings and lists in this folder, which no other projector uses. Without it, each start makes them again in a temporary one."`
 }
 
@@ -62,6 +67,9 @@ func (c *Command) Run(ctx context.Context) error { return app.Run(ctx, c) }
 func (c *Command) Start(ctx context.Context, logs io.Writer) (*app.Process, error) {
 	return app.StartOnStorage(ctx, "projector", c.NATSFlags, c.OpsFlags, logs, func(p *app.Process) error {
 		p.CacheDir = c.CacheDir
+		if err := c.UseOutbound(p); err != nil {
+			return err
+		}
 		files, mover, err := c.OpenArchive(p, "")
 		if err != nil {
 			return err
@@ -84,6 +92,7 @@ func Add(p *app.Process, now func() time.Time, backups Backups, mover *archiver.
 	p.OnStop(p.Players.OnForget(seats.Forget))
 	signIns := signin.NewStore(p.Bus, p.Players)
 	invitations := invite.New(p.Bus, p.Chat)
+	pushes := push.New(p.Bus, p.Players, p.Outbound)
 	stores := service.Stores{
 		Bus: p.Bus, Players: p.Players, Chat: p.Chat, Reports: p.Reports,
 		Texts: texts.NewStore(p.Bus, p.Players), Rosters: rosterstore.New(p.Bus), Seasons: season.NewStore(p.Bus),
@@ -97,8 +106,10 @@ func Add(p *app.Process, now func() time.Time, backups Backups, mover *archiver.
 		p.Reports.Endpoints(),
 		replays.Service{Bus: p.Bus, Name: p.Players.Name, Labels: seats.Labels, Chat: p.Chat, Airing: seats.Airing}.Endpoints(),
 		invitations.Endpoints(),
+		pushes.Endpoints(),
+		presence.RollCallEndpoints(p.Bus),
 		mygames.Names{Players: p.Players, Labels: seats.Labels}.Endpoints(),
-		export.Service{Players: p.Players, SignIns: signIns, Chat: p.Chat, Reports: p.Reports}.Endpoints(),
+		export.Service{Players: p.Players, SignIns: signIns, Chat: p.Chat, Reports: p.Reports, Pushes: pushes}.Endpoints(),
 	).Start(p.Bus)
 	if err != nil {
 		return nil, err
@@ -107,7 +118,7 @@ func Add(p *app.Process, now func() time.Time, backups Backups, mover *archiver.
 
 	// handlers are all that follows from an event, but for the tournaments' own.
 	handlers := slices.Concat(p.Players.Handlers(), p.Reports.Handlers(), signIns.Handlers(), presence.Handlers(p.Bus), []reactor.Handler{
-		account.OnErasure("seasons", stores.Seasons.Erase), account.OnErasure("former-seats", invitations.Erase),
+		account.OnErasure("seasons", stores.Seasons.Erase), account.OnErasure("former-seats", invitations.Erase), account.OnErasure("push", pushes.Erase),
 		account.OnErasure("history", func(ctx context.Context, player string) error { return history.Erase(ctx, p.Bus, p.Players, player) }),
 	}, broadcast.Handlers(p.Bus), revocation.Handlers(backups.List))
 	serveTournaments := func(ctx context.Context, partition *projector.Partition) error {
@@ -116,8 +127,10 @@ func Add(p *app.Process, now func() time.Time, backups Backups, mover *archiver.
 		entries := entry.New(tournaments, signIns)
 		orders, sanctioned := commands.New(tournaments, entries), sanctions.Service{Service: tournaments}
 		qualifying := qualifiers.Service{Service: tournaments}
+		hooks := webhooks.New(tournaments, partition, p.Outbound)
+		outgoing := sending(p, slices.Concat(hooks.Handlers(), reminders.Handlers(tournaments, pushes)))
 		stop, err := slices.Concat(
-			qualifying.Endpoints(),
+			qualifying.Endpoints(), feed.Endpoints(tournaments), hooks.Endpoints(),
 			tournaments.Endpoints(), entries.Endpoints(), orders.Endpoints(), sanctioned.Endpoints(), rosterimport.Endpoints(tournaments),
 			broadcast.New(p.Bus, tournaments, p.Players, seats, p.Chat, now).Endpoints(),
 		).StartOwner(p.Bus, partition.Number)
@@ -125,7 +138,7 @@ func Add(p *app.Process, now func() time.Time, backups Backups, mover *archiver.
 			return err
 		}
 		defer stop()
-		return reactor.Run(ctx, partition, slices.Concat(handlers, entries.Handlers(), orders.Handlers(), sanctioned.Handlers(), qualifying.Handlers(), series.Handlers(tournaments))...)
+		return reactor.Run(ctx, partition, slices.Concat(handlers, outgoing, entries.Handlers(), orders.Handlers(), sanctioned.Handlers(), qualifying.Handlers(), series.Handlers(tournaments))...)
 	}
 
 	p.Go(func(ctx context.Context) error {
@@ -162,6 +175,9 @@ func Add(p *app.Process, now func() time.Time, backups Backups, mover *archiver.
 	}
 	if mover != nil {
 		role.Workers = append(role.Workers, mover.Worker(reactor.CatchUp, lists.CatchUp))
+	}
+	if p.Outbound != nil {
+		role.Subscribers = append(role.Subscribers, pushes.WatchSlowGames)
 	}
 	p.Go(role.Run)
 	return role, nil

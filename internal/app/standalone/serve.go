@@ -31,6 +31,7 @@ type Serve struct {
 	AcceptLoss bool   `help:"Start although stored records are damaged or missing. The damaged files are kept."`
 	projectorrole.ArchiveFlags
 	projectorrole.BackupFlags
+	projectorrole.OutboundFlags
 	gatewayrole.HTTPFlags
 	TLS https.Flags `embed:""`
 	app.OpsFlags
@@ -53,6 +54,9 @@ func (c *Serve) Run(ctx context.Context) error { return app.Run(ctx, c) }
 func (c *Serve) Start(ctx context.Context, logs io.Writer) (*app.Process, error) {
 	return app.Start(ctx, "hellapagos", c.OpsFlags, logs, func(p *app.Process) error {
 		if err := c.TLS.Check(); err != nil {
+			return err
+		}
+		if err := c.UseOutbound(p); err != nil {
 			return err
 		}
 		listener, err := p.Listen("--listen", c.Listen)

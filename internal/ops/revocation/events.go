@@ -30,6 +30,7 @@ var allListed = []listed{
 	list[sanction.CasterLinkRevoked](decider.Moderation, nil),
 	list[rules.LinkReissued](decider.Tournament, nil),
 	list[rules.OrganisersChanged](decider.Tournament, nil),
+	list[rules.WebhookRemoved](decider.Tournament, nil),
 }
 
 // list takes the events that pass a check, or all if that is nil.

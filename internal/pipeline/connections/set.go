@@ -115,6 +115,18 @@ func (all *Set) EndPlayer(player string) {
 	}
 }
 
+// Holds says whether a player has a connection whose reader passes a check.
+func (all *Set) Holds(player string, passes func(Reader) bool) bool {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for c := range all.byHolder[player] {
+		if passes(c.reader) {
+			return true
+		}
+	}
+	return false
+}
+
 // Drain sends all away, and takes no more.
 func (all *Set) Drain() {
 	all.mu.Lock()

@@ -236,6 +236,14 @@ func (g *Gateway) Disconnect(player string) {
 	g.nameEpoch.Add(1)
 }
 
+// IsConnected says whether a player has a socket or an event stream open here. A program with their key doesn't count.
+func (g *Gateway) IsConnected(player string) bool {
+	return g.connections.Holds(player, func(held connections.Reader) bool {
+		r, _ := held.(reader)
+		return r.caller.Key == nil
+	})
+}
+
 // NameEpoch grows whenever a name may have been erased. A cached reply that holds names is good
 // only in the epoch in which it was asked for.
 func (g *Gateway) NameEpoch() uint64 { return g.nameEpoch.Load() }

@@ -29,6 +29,22 @@ type Handler struct {
 	wants           func(events.Event) bool
 	run             func(context.Context, task) error
 	unawaited       bool
+	// slots is how many of its tasks run at once in a partition.
+	slots int
+}
+
+const usualSlots = 8
+
+// Concurrent is a handler that runs so many tasks at once in a partition, because each may wait long for something outside.
+func (h Handler) Concurrent(tasks int) Handler {
+	h.slots = tasks
+	return h
+}
+
+// Held is a handler whose tasks are only stored, and left to the partition's next owner.
+func (h Handler) Held() Handler {
+	h.run = func(context.Context, task) error { return LaterError{At: time.Now().Add(time.Hour)} }
+	return h
 }
 
 // Unawaited is a handler that Settle does not wait for, as it depends on something outside the service.
@@ -46,7 +62,7 @@ func On[Event events.Event](name string, run func(context.Context, Cause[Event])
 func When[Event events.Event](name string, check func(Event) bool, run func(context.Context, Cause[Event]) error) Handler {
 	var example Event
 	return Handler{
-		name: name, eventType: example.EventType(),
+		name: name, eventType: example.EventType(), slots: usualSlots,
 		wants: func(event events.Event) bool {
 			wanted, ok := event.(Event)
 			return ok && check(wanted)
@@ -62,6 +78,10 @@ func When[Event events.Event](name string, check func(Event) bool, run func(cont
 }
 
 // LaterError has a task run again at a time. Until then it counts as neither failed nor due.
-type LaterError struct{ At time.Time }
+type LaterError struct {
+	At time.Time
+	// OrOnRecord runs it sooner if its log has got another record since the attempt began.
+	OrOnRecord bool
+}
 
 func (e LaterError) Error() string { return "not before " + e.At.String() }

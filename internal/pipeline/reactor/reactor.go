@@ -89,12 +89,14 @@ func (r *reactor) follow(ctx context.Context) error {
 		return err
 	}
 	return r.follower.Run(ctx, saved.Seq, func(records []projector.Record, reached projector.Position) error {
-		due := map[string]task{}
+		due, grown := map[string]task{}, map[decider.Key]bool{}
 		for _, record := range records {
+			grown[record.Key] = true
 			if record.At.After(handledUntil) {
 				r.addTasks(due, record)
 			}
 		}
+		r.runner.noteGrown(grown)
 		if len(due) == 0 && reached.Seq < saved.Seq+projector.CheckpointEvery {
 			return nil
 		}

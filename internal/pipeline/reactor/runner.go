@@ -15,11 +15,9 @@ import (
 )
 
 const (
-	// Each handler has slots of its own, so that one which hangs holds up no other.
-	slotsPerHandler = 8
-	attemptTimeout  = 2 * time.Minute
-	firstRetry      = 250 * time.Millisecond
-	slowestRetry    = 30 * time.Second
+	attemptTimeout = 2 * time.Minute
+	firstRetry     = 250 * time.Millisecond
+	slowestRetry   = 30 * time.Second
 )
 
 // runner runs stored tasks, and removes each once it has succeeded.
@@ -27,8 +25,9 @@ type runner struct {
 	telemetry *telemetry.Telemetry
 	tasks     vault.Bucket
 	handlers  []Handler
-	slots     map[string]chan struct{}
-	running   sync.WaitGroup
+	// Each handler has slots of its own, so that one which hangs holds up no other.
+	slots   map[string]chan struct{}
+	running sync.WaitGroup
 	// started has a *progress for each task in hand, by its key.
 	started sync.Map
 }
@@ -37,12 +36,14 @@ type progress struct {
 	log decider.Key
 	// settled is closed once the task has succeeded, or has first been put off.
 	settled chan struct{}
+	// grown holds a token once the log has got another record.
+	grown chan struct{}
 }
 
 func newRunner(tel *telemetry.Telemetry, tasks vault.Bucket, handlers []Handler) *runner {
 	r := &runner{telemetry: tel, tasks: tasks, handlers: handlers, slots: map[string]chan struct{}{}}
 	for _, handler := range handlers {
-		r.slots[handler.name] = make(chan struct{}, slotsPerHandler)
+		r.slots[handler.name] = make(chan struct{}, handler.slots)
 		// An alert on a rise needs the counter from before its first.
 		tel.ReactorFailures.WithLabelValues(handler.name)
 	}
@@ -50,7 +51,7 @@ func newRunner(tel *telemetry.Telemetry, tasks vault.Bucket, handlers []Handler)
 }
 
 func (r *runner) start(ctx context.Context, key string, t task) {
-	p := &progress{t.Log, make(chan struct{})}
+	p := &progress{t.Log, make(chan struct{}), make(chan struct{}, 1)}
 	if _, inHand := r.started.LoadOrStore(key, p); inHand {
 		return
 	}
@@ -68,11 +69,37 @@ func (r *runner) start(ctx context.Context, key string, t task) {
 			if err == nil || putOff {
 				settle()
 			}
-			if !putOff || !bus.Pause(ctx, time.Until(later.At)) {
+			if !putOff || !p.wait(ctx, later) {
 				return
 			}
 		}
 	})
+}
+
+// wait says false if ctx ends first.
+func (p *progress) wait(ctx context.Context, later LaterError) bool {
+	var grown <-chan struct{}
+	if later.OrOnRecord {
+		grown = p.grown
+	}
+	select {
+	case <-time.After(time.Until(later.At)):
+	case <-grown:
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
+}
+
+// noteGrown wakes the tasks that wait for a record of one of the logs.
+func (r *runner) noteGrown(logs map[decider.Key]bool) {
+	for _, value := range r.started.Range {
+		if p, _ := value.(*progress); logs[p.log] {
+			select {
+			case p.grown <- struct{}{}:
+			default:
+			}
+		}
+	}
 }
 
 // retry gives nil or a LaterError, unless ctx ends.

@@ -16,6 +16,7 @@ import (
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/play/mygames"
+	"hellapagos/internal/play/push"
 	"hellapagos/internal/protocol"
 )
 
@@ -63,17 +64,18 @@ type Entries func(ctx context.Context, conn *bus.Conn, player string) ([]Entry, 
 
 // Player is the account itself.
 type Player struct {
-	ID          string          `json:"id"`
-	Name        string          `json:"name"`
-	FirstName   string          `json:"first_name" doc:"The name that they signed up with"`
-	Created     time.Time       `json:"created,omitzero" doc:"To the hour"`
-	SignIns     []signin.Method `json:"sign_ins"`
-	Keys        []protocol.Key  `json:"keys,omitempty"`
-	Moderator   bool            `json:"moderator,omitempty"`
-	NameHidden  bool            `json:"name_hidden,omitempty"`
-	Banned      bool            `json:"banned,omitempty"`
-	BannedUntil time.Time       `json:"banned_until,omitzero"`
-	BanReason   string          `json:"ban_reason,omitempty"`
+	ID            string          `json:"id"`
+	Name          string          `json:"name"`
+	FirstName     string          `json:"first_name" doc:"The name that they signed up with"`
+	Created       time.Time       `json:"created,omitzero" doc:"To the hour"`
+	SignIns       []signin.Method `json:"sign_ins"`
+	Keys          []protocol.Key  `json:"keys,omitempty"`
+	PushEndpoints []string        `json:"push_endpoints,omitempty" doc:"Where their browsers are sent pushes"`
+	Moderator     bool            `json:"moderator,omitempty"`
+	NameHidden    bool            `json:"name_hidden,omitempty"`
+	Banned        bool            `json:"banned,omitempty"`
+	BannedUntil   time.Time       `json:"banned_until,omitzero"`
+	BanReason     string          `json:"ban_reason,omitempty"`
 }
 
 // Game is a table, with what the player said there.
@@ -105,6 +107,7 @@ type Service struct {
 	SignIns *signin.Store
 	Chat    *chat.Service
 	Reports *moderation.Service
+	Pushes  *push.Service
 }
 
 // Endpoints answer the gateways.
@@ -117,10 +120,11 @@ func (s Service) player(ctx context.Context, id string) (Player, error) {
 	first, unnamed := s.Players.FirstName(ctx, id)
 	methods, unlisted := s.SignIns.List(ctx, id)
 	keys, unopened := s.Players.Keys(ctx, id)
+	endpoints, unsent := s.Pushes.EndpointsOf(ctx, id)
 	return Player{
 		ID: id, Name: found.Name, FirstName: first, Created: found.Created, SignIns: methods, Keys: keys, Moderator: found.Moderator,
-		NameHidden: found.NameHidden, Banned: found.IsBanned(), BannedUntil: found.BannedUntil, BanReason: found.BanReason,
-	}, errors.Join(unread, unnamed, unlisted, unopened)
+		NameHidden: found.NameHidden, Banned: found.IsBanned(), BannedUntil: found.BannedUntil, BanReason: found.BanReason, PushEndpoints: endpoints,
+	}, errors.Join(unread, unnamed, unlisted, unopened, unsent)
 }
 
 func (s Service) lines(ctx context.Context, asked linesQuestion) ([]protocol.Message, error) {

@@ -24,6 +24,8 @@ const (
 	calendarType = "text/calendar"
 	// usualRound is a guess at a game's length, for the end that calendars want.
 	usualRound = 20 * time.Minute
+	// alarmAhead is 15 minutes before the start, when check-in is open.
+	alarmAhead = "-PT15M"
 
 	previewRunes = 300
 	maxPreviews  = 1024
@@ -61,6 +63,11 @@ func (a *api) calendar(w http.ResponseWriter, r *http.Request, _ gateway.Caller)
 	event.SetURL(link)
 	if shown.Status == protocol.TournamentCancelled {
 		event.SetStatus(ics.ObjectStatusCancelled)
+	} else {
+		alarm := event.AddAlarm()
+		alarm.SetAction(ics.ActionDisplay)
+		alarm.SetTrigger(alarmAhead)
+		alarm.SetDescription(shown.Name)
 	}
 	attach(w, calendarType, "calendar.ics")
 	serve(w, r, []byte(calendar.Serialize(ics.WithNewLineWindows)))

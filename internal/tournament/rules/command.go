@@ -50,7 +50,7 @@ type topic struct {
 	events   facts
 }
 
-var commands, catalog = index(entry, invitations, qualifiers, arenas, schedules, rosters, control, rulings, organisers, conduct, shortage, flags, eventChat, seasons, repeats, sanctions, topic{events: facts{
+var commands, catalog = index(entry, invitations, qualifiers, arenas, schedules, rosters, control, rulings, organisers, conduct, shortage, flags, eventChat, seasons, repeats, sanctions, webhooks, topic{events: facts{
 	&Created{}, &StageReached{}, &CutMade{}, &RoundBegan{}, &TablesSeated{}, &SeatingClosed{}, &RoundEnded{}, &GameEnded{},
 }})
 

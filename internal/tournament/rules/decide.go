@@ -46,6 +46,8 @@ type Order struct {
 	Feed    *Feed    `json:"feed,omitempty"`
 	// Occurrence places a new tournament in its series, or with PlanRepeat the next one.
 	Occurrence *Occurrence `json:"occurrence,omitempty"`
+	// Webhook is the one to add, or by its ID the one to remove.
+	Webhook *Webhook `json:"webhook,omitempty"`
 	// Deadline is the alarm that an Advance answers. From and Until bound an Outage.
 	Deadline time.Time `json:"deadline,omitzero"`
 	From     time.Time `json:"from,omitzero"`

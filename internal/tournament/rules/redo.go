@@ -6,7 +6,7 @@ import (
 	"hellapagos/internal/events"
 )
 
-// Redo gives the events that bring a log from a backup up to a later LinkReissued or OrganisersChanged.
+// Redo gives the events that bring a log from a backup up to a later LinkReissued, OrganisersChanged or WebhookRemoved.
 func (s *State) Redo(lost events.Event) (due []events.Event) {
 	switch e := lost.(type) {
 	case *LinkReissued:
@@ -14,6 +14,10 @@ func (s *State) Redo(lost events.Event) (due []events.Event) {
 			for link := entrant.Link + 1; link <= e.Link; link++ {
 				due = append(due, s.reissue(e.Entrant, link))
 			}
+		}
+	case *WebhookRemoved:
+		if _, found := s.Webhook(e.ID); found {
+			due = append(due, e)
 		}
 	case *OrganisersChanged:
 		holds := e.Owner == s.Owner && slices.Equal(e.Organisers, s.Organisers) && e.Recovery <= s.Recovery

@@ -96,6 +96,10 @@ type State struct {
 	// HiddenTeams are those whose name only organisers see.
 	HiddenTeams map[int]bool `json:"hidden_teams,omitempty"`
 
+	// EventFeed is what spectators' programs are told, in order. An event's ID is its place here, from 1.
+	EventFeed []FeedItem `json:"event_feed,omitempty"`
+	Webhooks  []Webhook  `json:"webhooks,omitempty"`
+
 	Progress
 	Rounds []Round `json:"rounds"`
 	Tables []Table `json:"tables"`
@@ -216,7 +220,9 @@ func (s *State) Evolve(event events.Event, at time.Time) error {
 		return fmt.Errorf("%w: tournament ruleset %d", events.ErrNewerFormat, created.Ruleset)
 	}
 	at = at.UTC()
+	status, open := s.Status, s.Open
 	known.apply(s, at)
+	s.extendFeed(event, at, status, s.Open < open)
 	s.Events++
 	s.Touched = at
 	if s.Census.Free < minTable {

@@ -147,3 +147,6 @@ func (t *Tournament) load(ctx context.Context, find func(*rules.State) texts.Ref
 	})
 	return t.service.Texts.Load(ctx, ref)
 }
+
+// Name gives the tournament's present name.
+func (t *Tournament) Name(ctx context.Context) (string, error) { return t.load(ctx, texts.NameOf) }
