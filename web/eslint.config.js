@@ -20,7 +20,7 @@ const LATER_CSS = {
 };
 const LATER_JS = ['top-level-await', 'window'];
 // The pages use these only where a browser has them.
-const OPTIONAL_JS = ['notifications', 'share'];
+const OPTIONAL_JS = ['notifications', 'push', 'share', 'trusted-types'];
 
 export default [
   {

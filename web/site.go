@@ -18,12 +18,17 @@ import (
 
 // contentTypes is our own, because the system's table differs between machines.
 var contentTypes = map[string]string{
-	".html": "text/html; charset=utf-8",
-	".js":   "text/javascript; charset=utf-8",
-	".css":  "text/css; charset=utf-8",
-	".map":  "application/json",
-	".svg":  "image/svg+xml",
+	".html":        "text/html; charset=utf-8",
+	".js":          "text/javascript; charset=utf-8",
+	".css":         "text/css; charset=utf-8",
+	".map":         "application/json",
+	".svg":         "image/svg+xml",
+	".png":         "image/png",
+	".webmanifest": "application/manifest+json",
 }
+
+// rootFiles have addresses that never change, as a browser keeps those for an installed site.
+var rootFiles = []string{"sw.js", "manifest.webmanifest", "icon-192.png", "icon-512.png"}
 
 // site is the embedded client. Its version changes with any of its files.
 type site struct {
@@ -43,7 +48,7 @@ func loadSite() (*site, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range matching("art/*") {
+	for _, name := range append(matching("art/*"), rootFiles...) {
 		bodies[name], _ = fs.ReadFile(files, name)
 	}
 	// A page needs every sprite sheet, so it gets them in one request.

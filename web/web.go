@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -59,6 +60,9 @@ func (s *site) find(urlPath string) (*asset, string) {
 			return s.assets[name], cacheForever
 		}
 		// During a rolling upgrade, a page from one release asks a gateway of another.
+		return s.assets[name], cacheRevalidate
+	}
+	if name := strings.TrimPrefix(urlPath, "/"); slices.Contains(rootFiles, name) {
 		return s.assets[name], cacheRevalidate
 	}
 	if urlPath == "/favicon.ico" {

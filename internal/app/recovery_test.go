@@ -85,6 +85,9 @@ func TestALostMachineComesBackAndRevivesNobody(t *testing.T) {
 	next.Post("/roster", "name\nAnna\n").OK()
 	next.Send("add_organiser", "player", clients["helper"].ID).OK()
 	leakedLink := next.Entrants()[0].Code
+	// Nothing happens in that tournament which its webhook wants.
+	var leakedHook protocol.WebhookCreated
+	next.Post("/webhooks", object{"url": "https://localhost/hook", "types": []string{"finished"}}).Expect(http.StatusCreated).Into(&leakedHook)
 
 	backingUpTo(place, time.Hour, time.Hour)(&site.Flags)
 	site.Restart()
@@ -108,13 +111,14 @@ func TestALostMachineComesBackAndRevivesNobody(t *testing.T) {
 	next.Send("reissue_link", "entrant", 1).OK()
 	next.Send("remove_organiser", "player", clients["helper"].ID).OK()
 	next.Send("reset_recovery").OK()
+	host.Do(http.MethodDelete, "/v1/tournaments/"+next.ID+"/webhooks/"+leakedHook.ID, nil).Expect(http.StatusNoContent)
 	require.NoError(t, site.Reports.Act(t.Context(), host.ID, moderation.Action{Type: sanction.Unlist, Tournament: next.ID, Reason: "Rude name"}))
 	newLink := next.Entrants()[0].Code
 	apptest.Until(t, "nothing waits to be listed", func() bool {
 		_, err := vault.NewBucket(site.Bus, "reactor-task").Last(t.Context(), "*.*.*.*.list-revocation")
 		return errors.Is(err, bus.ErrNotFound)
 	})
-	listed := awaitFiles(t, 15, place, "revocations", "*", "*.json")
+	listed := awaitFiles(t, 16, place, "revocations", "*", "*.json")
 	for _, file := range listed {
 		entry, err := os.ReadFile(file)
 		require.NoError(t, err)
@@ -149,6 +153,7 @@ func TestALostMachineComesBackAndRevivesNobody(t *testing.T) {
 			site.Spectator().Do(http.MethodGet, "/v1/tournaments/"+cup.ID+"/desk", nil, broadcast.LinkHeader, secret).Into(&desk)
 			assert.Equal(t, mayPin, desk.MayPin)
 		}
+		assert.NotContains(t, string(next.Get("/webhooks").OK().Body), leakedHook.ID)
 		next.As(clients["helper"]).Get("/entrants").Expect(http.StatusForbidden)
 		next.As(newDevice).Post("/recover", object{"code": next.RecoveryCode}).Refused(http.StatusForbidden, protocol.Forbidden)
 		next.As(newDevice).Post("/claim", object{"code": leakedLink}).Refused(http.StatusForbidden, protocol.Forbidden)

@@ -55,6 +55,8 @@ declare namespace Wire {
   type AuditLine = Schemas['AuditLine'];
   type OrganiserCall = Schemas['OrganiserCall'];
   type Ruling = Schemas['Ruling'];
+  type Webhook = Schemas['Webhook'];
+  type WebhookDelivery = Schemas['WebhookDelivery'];
   type Flag = Schemas['Flag'];
   type SharedGame = Schemas['SharedGame'];
 

@@ -26,6 +26,8 @@ const (
 	// Every push is padded to recordBytes, so its size tells the push service nothing. A name of maxNameRunes fits.
 	recordBytes  = 1024
 	maxNameRunes = 80
+	// longestTTL is the most that push services take.
+	longestTTL = 28 * 24 * time.Hour
 )
 
 // Type is what a push tells of.
@@ -131,7 +133,7 @@ func (s *Service) sendToDevice(ctx context.Context, keys *siteKeys, message Mess
 		Endpoint: subscription.Endpoint, Keys: webpush.Keys{Auth: subscription.Keys.Auth, P256dh: subscription.Keys.P256dh},
 	}, &webpush.Options{
 		HTTPClient: via, RecordSize: recordBytes, Subscriber: to.Contact, VAPIDPublicKey: keys.Public, VAPIDPrivateKey: keys.Private,
-		TTL: max(int(time.Until(message.Deadline).Seconds()), 0), Urgency: webpush.UrgencyHigh,
+		TTL: int(min(max(time.Until(message.Deadline), 0), longestTTL).Seconds()), Urgency: webpush.UrgencyHigh,
 		// The push service can read the topic, so it is a hash.
 		Topic: ids.Derive("topic", subscription.Keys.Auth, message.URL),
 	})

@@ -39,10 +39,16 @@ func Handlers(tournaments *service.Service, pushes *push.Service) []reactor.Hand
 	r := reminders{tournaments, pushes, time.Now()}
 	handlers := []reactor.Handler{
 		reactor.On("push-check-in", service.Opening(tournaments, r.checkIn)),
+		// Anyone can invite anyone to a tournament of any name, so only a place that was won is pushed.
+		reactor.When("push-qualified", func(e *rules.Invited) bool { return e.Qualifier != "" }, service.Opening(tournaments, r.qualified)),
 		reactor.On("push-table", service.Opening(tournaments, r.tablesReady)),
 		reactor.When("push-round", func(e *rules.Created) bool { return e.Plan.StartsAt != nil }, roundAfter[*rules.Created](r)),
 		reactor.When("push-round", func(e *rules.RoundEnded) bool { return !e.Until.IsZero() }, roundAfter[*rules.RoundEnded](r)),
 		reactor.On("push-round", roundAfter[*rules.Scheduled](r)),
+		reactor.When("push-round", func(e *rules.StatusChanged) bool { return e.Status == protocol.TournamentRunning }, roundAfter[*rules.StatusChanged](r)),
+		reactor.On("push-round", roundAfter[*rules.StageScheduled](r)),
+		reactor.On("push-round", roundAfter[*rules.StageReached](r)),
+		reactor.On("push-round", roundAfter[*rules.GoGiven](r)),
 		reactor.On("push-round", roundAfter[*rules.ClockMoved](r)),
 		reactor.On("push-round", roundAfter[*rules.PutBack](r)),
 	}
@@ -90,6 +96,21 @@ func (r reminders) checkIn(ctx context.Context, t *service.Tournament, cause rea
 	})
 }
 
+func (r reminders) qualified(ctx context.Context, t *service.Tournament, cause reactor.Cause[*rules.Invited]) error {
+	return r.send(ctx, t, cause.Position, func(state *rules.State) (messages []push.Message) {
+		deadline := startOr(state, cause.At.Add(openEnded))
+		if !deadline.After(cause.At) {
+			deadline = cause.At.Add(openEnded) // A final that is overdue waits for its finalists.
+		}
+		for _, player := range cause.Event.Players {
+			if state.QualifierOf(player) != "" {
+				messages = append(messages, push.Message{Player: player, Type: push.Qualified, URL: "/t/" + state.ID, Deadline: deadline})
+			}
+		}
+		return messages
+	})
+}
+
 func startOr(state *rules.State, otherwise time.Time) time.Time {
 	if state.Plan.StartsAt == nil {
 		return otherwise
@@ -126,7 +147,10 @@ func (r reminders) roundSoon(ctx context.Context, t *service.Tournament, round i
 				rank := board.RankOf(number)
 				return rank != 0 && board.Lines[rank-1].Qualifies
 			}
-			return status == protocol.EntrantActive || status == protocol.EntrantRegistered
+			if status == protocol.EntrantInvited {
+				return state.Entrant(number).Qualifier != ""
+			}
+			return status == protocol.EntrantActive || status == protocol.EntrantRegistered || status == protocol.EntrantResting
 		})
 	})
 }

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"time"
 
 	"hellapagos/internal/protocol"
@@ -11,9 +12,9 @@ func (s *State) NextRoundAt() time.Time {
 	switch {
 	case s.Down:
 	case s.Status == protocol.TournamentOpen && s.Plan.StartsAt != nil && !s.reach(1).Wait:
-		return *s.Plan.StartsAt
+		return later(*s.Plan.StartsAt, *cmp.Or(s.Plan.Stages[0].StartsAt, s.Plan.StartsAt))
 	case s.Status == protocol.TournamentRunning && !s.Playing && !s.Short && !s.Waiting:
-		return s.Until
+		return later(s.Until, s.StageStart())
 	}
 	return time.Time{}
 }

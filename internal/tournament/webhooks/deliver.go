@@ -45,7 +45,11 @@ func (s *Service) Handlers() []reactor.Handler {
 	for i := range handlers {
 		handlers[i] = handlers[i].Unawaited().Concurrent(hooksAtOnce)
 	}
-	return append(handlers, reactor.On("shred-webhook", s.shred))
+	return append(handlers,
+		reactor.On("shred-webhook", s.shred),
+		reactor.On("pass-webhooks-on", passOnAfter[*rules.RepeatPlanned](s)).Unawaited(),
+		reactor.On("pass-webhooks-on", passOnAfter[*rules.WebhookAdded](s)).Unawaited(),
+	)
 }
 
 func (s *Service) shred(ctx context.Context, cause reactor.Cause[*rules.WebhookRemoved]) error {

@@ -45,7 +45,7 @@ func Mount(gw *gateway.Gateway) {
 		if err := calls.Allow(caller.Address); err != nil {
 			return nil, err
 		}
-		body := addition{caller.NewID("webhook of "+in.ID, in.IdempotencyKey), in.Body}
+		body := addition{ID: caller.NewID("webhook of "+in.ID, in.IdempotencyKey), NewWebhook: in.Body}
 		return gateway.Answer(service.Ask(ctx, gw.Bus, addQuery, service.Request[addition]{Tournament: in.ID, By: caller.ID, Body: body}))
 	})
 	gateway.Handle(gw, gateway.Route{

@@ -28,6 +28,8 @@ const secretBytes = 32
 
 type addition struct {
 	ID string `json:"id"`
+	// Secret is set for a webhook that a series passes on.
+	Secret string `json:"secret,omitempty"`
 	protocol.NewWebhook
 }
 
@@ -102,17 +104,21 @@ func (s *Service) sendAddition(ctx context.Context, t *service.Tournament, r ser
 	if err := t.Check(r.By, order); err != nil {
 		return err
 	}
-	if err := cmp.Or(s.client.Check(ctx, "url", r.Body.URL), checkChat(r.Body.URL)); err != nil {
+	if err := cmp.Or(s.client.Check(ctx, "url", r.Body.URL), checkChat(r.Body.URL), s.checkNotPassedTwice(ctx, t, r.Body)); err != nil {
 		return err
 	}
-	secret := make([]byte, secretBytes)
-	_, _ = rand.Read(secret)
-	stored, _ := json.Marshal(receiver{r.Body.URL, "whsec_" + base64.StdEncoding.EncodeToString(secret)})
+	stored, _ := json.Marshal(receiver{r.Body.URL, cmp.Or(r.Body.Secret, newSecret())})
 	if err := s.Texts.Stage(ctx, stage, texts.Ref{Tournament: t.ID, Key: hook.Key, Author: hook.By}, string(stored)); err != nil {
 		return err
 	}
 	_, err := t.SendStaged(ctx, r.By, order, stage)
 	return err
+}
+
+func newSecret() string {
+	secret := make([]byte, secretBytes)
+	_, _ = rand.Read(secret)
+	return "whsec_" + base64.StdEncoding.EncodeToString(secret)
 }
 
 // find refuses anyone but an organiser.

@@ -1,8 +1,13 @@
 // Tells a player whose tab is hidden that a move is due: in the title always, and by notification if they asked.
+import { askToPush } from '../account/notifications.js';
 import { t } from '../lib/i18n.js';
+import { pushState } from '../lib/push.js';
 import { setTitle } from '../lib/router.js';
 
-export const canAskToNotify = () => 'Notification' in window && Notification.permission === 'default';
+export const canAskToNotify = () =>
+  pushState() === 'off' || ('Notification' in window && Notification.permission === 'default');
+
+export const askToNotify = () => (pushState() === 'off' ? askToPush() : Notification.requestPermission());
 
 /**
  * @param {AbortSignal} signal
@@ -11,7 +16,7 @@ export const canAskToNotify = () => 'Notification' in window && Notification.per
 export function createAttention(signal) {
   /** @type {Wire.View} */
   let latest;
-  /** @type {Notification | undefined} */
+  /** @type {{close: () => void} | undefined} */
   let notice;
   let notifiedStep = -1;
 
@@ -33,11 +38,18 @@ export function createAttention(signal) {
 /** @param {Wire.View} view */
 function notify(view) {
   if (!('Notification' in window) || Notification.permission !== 'granted') return undefined;
+  const url = `/g/${view.game}`;
+  const options = { body: t(`phase.${view.phase}`), tag: url, data: url, renotify: true };
   try {
-    const notice = new Notification(t('game.your_move'), { body: t(`phase.${view.phase}`), tag: view.game });
+    const notice = new Notification(t('game.your_move'), options);
     notice.onclick = () => focus();
     return notice;
   } catch {
-    return undefined; // Android has the class, but only a service worker may use it.
+    // Android has the class, but only a service worker may use it.
+    const shown = navigator.serviceWorker.getRegistration().then(async (worker) => {
+      await worker?.showNotification(t('game.your_move'), options);
+      return (await worker?.getNotifications({ tag: url })) ?? [];
+    });
+    return { close: () => void shown.then((notices) => notices.forEach((notice) => notice.close())) };
   }
 }

@@ -7,7 +7,7 @@ import { navigate } from '../lib/router.js';
 import { shareBox } from '../lib/share.js';
 import { button, confirmDialog, openDialog, toast } from '../lib/ui.js';
 import { forgetTable } from '../shell/recent.js';
-import { canAskToNotify } from './attention.js';
+import { askToNotify, canAskToNotify } from './attention.js';
 import { fairDeal, summary } from './settings.js';
 import { mySeat } from './sitting.js';
 
@@ -42,7 +42,7 @@ export function openMenu(sitting) {
       canAskToNotify() &&
       button(
         t('game.notify'),
-        thenClose(() => Notification.requestPermission()),
+        thenClose(askToNotify),
       ),
     seat && view.origin?.tournament && button(t('tour.call.button'), call),
     view.origin?.tournament &&

@@ -11,6 +11,7 @@ import home from './en/home.js';
 import keys from './en/keys.js';
 import lobby from './en/lobby.js';
 import moderation from './en/moderation.js';
+import news from './en/news.js';
 import playing from './en/playing.js';
 import ratings from './en/ratings.js';
 import reasons from './en/reasons.js';
@@ -39,6 +40,7 @@ export default {
   ...keys,
   ...lobby,
   ...moderation,
+  ...news,
   ...playing,
   ...ratings,
   ...reasons,

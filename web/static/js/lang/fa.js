@@ -11,6 +11,7 @@ import home from './fa/home.js';
 import keys from './fa/keys.js';
 import lobby from './fa/lobby.js';
 import moderation from './fa/moderation.js';
+import news from './fa/news.js';
 import playing from './fa/playing.js';
 import ratings from './fa/ratings.js';
 import reasons from './fa/reasons.js';
@@ -39,6 +40,7 @@ export default {
   ...keys,
   ...lobby,
   ...moderation,
+  ...news,
   ...playing,
   ...ratings,
   ...reasons,

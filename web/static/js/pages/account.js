@@ -1,6 +1,7 @@
 import { openTransfer, otherPlayerList } from '../account/devices.js';
 import { keepButtons, settleOffer } from '../account/keep.js';
 import { keyList } from '../account/keys.js';
+import { pushPanel } from '../account/notifications.js';
 import { providerName } from '../account/provider.js';
 import { ApiError, get, request } from '../lib/api.js';
 import { writeCookie } from '../lib/cookie.js';
@@ -45,6 +46,7 @@ export async function mount(root, { signal }) {
     links,
     h('div', { class: 'panel' }, nameForm()),
     methods,
+    pushPanel(),
     devicesPanel(signal, keys.refresh),
     panel(t('keys.title'), keys.node),
   );

@@ -14,6 +14,7 @@ import { flagsTab } from '../tournament/console/flags.js';
 import { reportsTab } from '../tournament/console/reports.js';
 import { lockedOut, settingsTab } from '../tournament/console/staff.js';
 import { tableTools } from '../tournament/console/tables.js';
+import { webhooksTab } from '../tournament/console/webhooks.js';
 import { followTournament } from '../tournament/live.js';
 import { announcements } from '../tournament/news.js';
 import { linkButton } from '../tournament/parts.js';
@@ -29,6 +30,7 @@ const TABS = {
   flags: flagsTab,
   reports: reportsTab,
   audit: auditTab,
+  webhooks: webhooksTab,
   settings: settingsTab,
 };
 

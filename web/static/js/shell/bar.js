@@ -1,6 +1,7 @@
 import { logo } from '../lib/art.js';
 import { fill, h } from '../lib/dom.js';
 import { language, languages, t, useLanguage } from '../lib/i18n.js';
+import { storePushTexts } from '../lib/push.js';
 import { showPage } from '../lib/router.js';
 import { button, iconButton, openDialog } from '../lib/ui.js';
 import { isDark, toggleTheme } from './theme.js';
@@ -40,5 +41,5 @@ async function switchTo(code) {
   history.replaceState(history.state, '', url);
   const shown = showPage();
   drawBar();
-  await shown;
+  await Promise.all([shown, storePushTexts()]);
 }

@@ -1,4 +1,5 @@
 // The reader's own part in a tournament: entering it, checking in, and where they stand.
+import { pushOffer } from '../account/notifications.js';
 import { post, randomId } from '../lib/api.js';
 import { h } from '../lib/dom.js';
 import { num, rich, t } from '../lib/i18n.js';
@@ -158,6 +159,7 @@ function ownStatus(live, standing) {
       ]),
     goesOn(now) && nextStep(live, standing.status),
     rest && h('div', null, rest),
+    goesOn(now) && isIn && pushOffer(),
     goesOn(now) && isIn && ownAnswer(live),
     !hasEnded(now) && isIn && withdrawButton(live),
   );
