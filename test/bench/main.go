@@ -60,6 +60,7 @@ var scenarios = []scenario{
 	{"log", (*bench).logSize},
 	{"spectators", (*bench).manySpectators},
 	{"deaf", (*bench).deafReaders},
+	{"pushes", (*bench).pushes},
 }
 
 func main() {

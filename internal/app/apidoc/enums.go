@@ -25,11 +25,13 @@ var enums = map[reflect.Type]string{
 	reflect.TypeFor[protocol.Period]():           "hour day week",
 	reflect.TypeFor[protocol.TournamentStatus](): "open running paused over cancelled",
 	reflect.TypeFor[protocol.TableStatus]():      "open counted corrected void",
+	reflect.TypeFor[protocol.FeedType]():         "started round_started table_finished round_finished ruling announcement finished cancelled test",
 	reflect.TypeFor[protocol.Scope]():            "read play organise",
 	reflect.TypeFor[protocol.EntrantStatus]():    "invited pending registered active withdrawn no_show eliminated removed disqualified rejected resting replaced",
 	reflect.TypeFor[protocol.TournamentAction](): "join check_in withdraw rest call_organiser add_bots invite approve reject schedule start go pause resume extend " +
 		"announce remove disqualify reinstate void correct reissue_link rename redact finish message mute unmute hide_name show_name hide_team show_team " +
-		"close_call describe open_chat close_chat add_organiser remove_organiser reset_recovery cancel set_season set_qualifiers stop_repeat create import claim recover",
+		"close_call describe open_chat close_chat add_organiser remove_organiser reset_recovery cancel set_season set_qualifiers stop_repeat create import claim recover " +
+		"add_webhook remove_webhook",
 }
 
 // addEnums lists the values of each field of such a type, unless its tag does.

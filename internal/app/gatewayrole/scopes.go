@@ -22,7 +22,7 @@ var keyAccess = gateway.KeyAccess{
 			"create-tournament", "send-tournament-command", "upload-roster", "preview-roster", "export-personal-links", "post-event-chat",
 			"list-entrants", "get-audit-log", "list-tournament-reports", "list-flags", "review-table",
 			"get-caster-desk", "pin-table", "unpin-table", "create-caster-link", "revoke-caster-link",
-			"create-season", "edit-season",
+			"create-season", "edit-season", "add-webhook", "list-webhooks", "test-webhook", "remove-webhook",
 		},
 	},
 	Topics: []string{"table", "me", "bulletin", "tournament", "event-chat"},

@@ -38,12 +38,7 @@ export function openMenu(sitting) {
     seat?.host &&
       !view.settings.public &&
       button([icon(view.paused ? 'play' : 'pause'), view.paused ? t('game.resume') : t('game.pause')], pause),
-    seat &&
-      canAskToNotify() &&
-      button(
-        t('game.notify'),
-        thenClose(askToNotify),
-      ),
+    seat && canAskToNotify() && button(t('game.notify'), thenClose(askToNotify)),
     seat && view.origin?.tournament && button(t('tour.call.button'), call),
     view.origin?.tournament &&
       h('a', { class: 'button', href: `/t/${view.origin.tournament}` }, icon('trophy'), t('game.tournament')),

@@ -1,13 +1,15 @@
 export default {
   'push.title': 'Notifications',
-  'push.about': 'While you have no page open, this device can tell you of check-in, your round, your table, a place in a final, and your move in a slow game.',
+  'push.about':
+    'While you have no page open, this device can tell you of check-in, your round, your table, a place in a final, and your move in a slow game.',
   'push.turn_on': 'Turn notifications on',
   'push.turn_off': 'Turn notifications off',
   'push.remind_me': 'Notify me of my rounds',
   'push.failed': 'This browser could not reach its push service.',
   'push.state.on': 'Notifications are on for this device.',
   'push.state.blocked': 'The browser blocks this site’s notifications. Allow them in its settings.',
-  'push.state.install': 'For notifications on an iPhone or iPad, choose Share, then Add to Home Screen, and open the site from there.',
+  'push.state.install':
+    'For notifications on an iPhone or iPad, choose Share, then Add to Home Screen, and open the site from there.',
   'push.state.unsupported': 'This browser cannot get notifications from this site.',
   'push.check_in': 'Check-in has opened',
   'push.round_soon': 'Your round is about to start',

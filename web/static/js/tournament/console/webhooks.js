@@ -97,7 +97,13 @@ const deliveryRow = (delivery) =>
   h(
     'li',
     { class: 'listing' },
-    h('span', { class: 'grow' }, typeName(delivery.type), h('br'), h('time', { class: 'muted' }, dateTime(delivery.at))),
+    h(
+      'span',
+      { class: 'grow' },
+      typeName(delivery.type),
+      h('br'),
+      h('time', { class: 'muted' }, dateTime(delivery.at)),
+    ),
     h('span', null, outcomeOf(delivery)),
   );
 
