@@ -93,8 +93,8 @@ test('an entrant who has closed the page is notified of their table, in their la
   await pressing(page)(fa['push.remind_me']);
   await page.getByText(fa['push.state.on']).waitFor();
 
-  // A file of the site's keeps the worker in reach, and holds no connection.
-  await page.goto('/icon-192.png');
+  // This address keeps the worker in reach, and holds no connection.
+  await page.goto('/v1/time');
   const devtools = await page.context().newCDPSession(page);
   const registered = new Promise((resolve) =>
     devtools.on('ServiceWorker.workerRegistrationUpdated', ({ registrations: [first] }) => first && resolve(first)),

@@ -30,7 +30,7 @@ groups:
         annotations: { summary: "{{ $value }} tables are stopped by a record that cannot be read." }
 
       - alert: HellapagosEffectsStuck
-        expr: sum by (handler) (hellapagos_reactor_backlog{job="hellapagos"}) > 0 or sum by (handler) (increase(hellapagos_reactor_failures_total{job="hellapagos"}[2m])) > 0
+        expr: sum by (handler) (hellapagos_reactor_backlog{job="hellapagos",handler!="deliver-webhook"}) > 0 or sum by (handler) (increase(hellapagos_reactor_failures_total{job="hellapagos"}[2m])) > 0
         for: 10m
         labels: { severity: warning }
         annotations: { summary: "The reactor's handler {{ $labels.handler }} keeps failing or is behind." }
