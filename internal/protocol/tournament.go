@@ -80,7 +80,7 @@ const (
 // Repeat has the next tournament created when this one starts, or should have.
 type Repeat struct {
 	Every Period `json:"every" doc:"week, day or hour"`
-	Zone  string `json:"zone" required:"false" doc:"The IANA time zone whose clock it keeps to, such as Europe/Berlin. An hourly series needs none"`
+	Zone  string `json:"zone" doc:"The IANA time zone whose clock it keeps to, such as Europe/Berlin"`
 }
 
 // Conditions are what a player must meet to join. A personal link meets all but NoBots.

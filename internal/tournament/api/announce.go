@@ -145,7 +145,7 @@ func inBrief(shown protocol.Tournament) string {
 	}
 	start := shown.StartsAt.UTC()
 	if shown.Repeat != nil {
-		if zone, err := recurrence.Zone(*shown.Repeat); err == nil {
+		if zone, err := recurrence.Zone(shown.Repeat.Zone); err == nil {
 			start = start.In(zone)
 		}
 	}

@@ -125,7 +125,7 @@ func TestChampionships(t *testing.T) {
 	t.Run("an hourly series moves its stages along", func(t *testing.T) {
 		start := time.Now().UTC().Truncate(time.Second)
 		event := host.Host(apptest.Object{
-			"starts_at": start, "repeat": apptest.Object{"every": "hour"},
+			"starts_at": start, "repeat": apptest.Object{"every": "hour", "zone": "Asia/Tehran"},
 			"stages": []apptest.Object{{"format": "swiss"}, {"format": "final", "starts_at": start.Add(40 * time.Minute)}},
 		})
 		var next protocol.Tournament

@@ -62,7 +62,7 @@ func CreateNew(ctx context.Context, stores service.Stores, r service.Request[pro
 	plan := r.Body.TournamentPlan
 	_, badPlan := rules.CompletePlan(plan)
 	if badPlan == nil && plan.Repeat != nil {
-		_, badPlan = recurrence.Zone(*plan.Repeat)
+		_, badPlan = recurrence.Zone(plan.Repeat.Zone)
 	}
 	if err := cmp.Or(badWords, badPlan); err != nil {
 		return err
@@ -112,7 +112,7 @@ func CopyOf(shown protocol.Tournament) protocol.NewTournament {
 func MoveStages(shown protocol.Tournament, start time.Time) []protocol.Stage {
 	stages, from, zone := slices.Clone(shown.Stages), cmp.Or(shown.StartsAt, shown.StartedAt), time.UTC
 	if shown.Repeat != nil && shown.Repeat.Every != protocol.EveryHour {
-		if own, err := recurrence.Zone(*shown.Repeat); err == nil {
+		if own, err := recurrence.Zone(shown.Repeat.Zone); err == nil {
 			zone = own
 		}
 	}

@@ -10,11 +10,7 @@ import (
 )
 
 // Zone loads the IANA time zone whose clock a series keeps to. It refuses the names that mean the server's own.
-func Zone(repeat protocol.Repeat) (*time.Location, error) {
-	name := repeat.Zone
-	if name == "" && repeat.Every == protocol.EveryHour {
-		return time.UTC, nil
-	}
+func Zone(name string) (*time.Location, error) {
 	zone, err := time.LoadLocation(name)
 	if err != nil || name == "" || name == "Local" || !unicode.IsUpper(rune(name[0])) {
 		return nil, protocol.Refuse(protocol.BadOption, "repeat.zone must be a time zone such as Europe/Berlin, not %.40q", name)

@@ -21,7 +21,7 @@ func TestTheLocalTimeHoldsThroughDaylightSaving(t *testing.T) {
 		"America/New_York": {"2027-03-07T02:30:00-05:00", "2027-03-14T03:30:00-04:00", "2027-03-21T02:30:00-04:00"},
 		"Europe/Paris":     {"2027-03-21T02:30:00+01:00", "2027-03-28T03:30:00+02:00", "2027-04-04T02:30:00+02:00"},
 	} {
-		zone, err := recurrence.Zone(protocol.Repeat{Every: protocol.EveryWeek, Zone: name})
+		zone, err := recurrence.Zone(name)
 		require.NoError(t, err)
 		first, _ := time.Parse(time.RFC3339, starts[0])
 		at := first
@@ -39,13 +39,13 @@ func TestWeeksThatHavePassedAreLeftOut(t *testing.T) {
 
 func TestOnlyRealZonesAreTaken(t *testing.T) {
 	for _, name := range []string{"", "Local", "localtime", "Mars/Olympus", "+01:00", "../UTC"} {
-		_, err := recurrence.Zone(protocol.Repeat{Every: protocol.EveryWeek, Zone: name})
+		_, err := recurrence.Zone(name)
 		assert.Equal(t, protocol.BadOption, protocol.CodeOf(err), name)
 	}
 }
 
 func TestDaysKeepTheClockAndHoursTheirLength(t *testing.T) {
-	berlin, err := recurrence.Zone(protocol.Repeat{Every: protocol.EveryDay, Zone: "Europe/Berlin"})
+	berlin, err := recurrence.Zone("Europe/Berlin")
 	require.NoError(t, err)
 	first := time.Date(2027, 3, 27, 19, 0, 0, 0, berlin) // The clocks go forward that night.
 	nextDay := recurrence.Next(first, protocol.EveryDay, berlin, first)

@@ -107,7 +107,7 @@ func (s series) plan(ctx context.Context, t *service.Tournament) (err error) {
 
 func nextOccurrence(state *rules.State, now time.Time) (*rules.Occurrence, error) {
 	next := &rules.Occurrence{First: state.Occurrence.First}
-	zone, err := recurrence.Zone(*state.Plan.Repeat)
+	zone, err := recurrence.Zone(state.Plan.Repeat.Zone)
 	if err != nil {
 		return next, err
 	}
