@@ -85,7 +85,7 @@ func TestChampionships(t *testing.T) {
 		awaitHolders(5, 6)
 		qualifier.Send("disqualify", "entrant", ranked[4].Entrant, "reason", "Cheated").OK()
 		awaitHolders(6)
-		assert.NotContains(t, ownList(at(5)), final.ID)
+		apptest.Until(t, "the final has left the list of the disqualified", func() bool { return ownList(at(5))[final.ID].ID == "" })
 
 		final.Send("set_qualifiers").OK()
 		apptest.Until(t, "the qualifier feeds nothing", func() bool { return qualifier.Overview().Feeds == nil })
