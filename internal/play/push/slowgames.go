@@ -29,6 +29,8 @@ type slowGames struct {
 	partition *projector.Partition
 	// games has the open phase of each slow game. The partition's lock guards it.
 	games map[string]*phase
+	// opened holds a token once a phase has been added, so that a partition with no slow game rests.
+	opened chan struct{}
 }
 
 // phase has the players who need no more telling, and when to look for the others next.
@@ -51,7 +53,7 @@ func (t turn) key() string { return t.game + "." + t.Player }
 
 // WatchSlowGames makes a partition's subscriber.
 func (s *Service) WatchSlowGames(partition *projector.Partition) projector.Subscriber {
-	return &slowGames{s, partition, map[string]*phase{}}
+	return &slowGames{s, partition, map[string]*phase{}, make(chan struct{}, 1)}
 }
 
 // Observe implements projector.Subscriber.
@@ -64,17 +66,34 @@ func (g *slowGames) Observe(change projector.Change) {
 		delete(g.games, state.ID)
 	} else if known := g.games[state.ID]; known == nil || known.step != state.Step {
 		g.games[state.ID] = &phase{step: state.Step, told: map[string]bool{}, wait: firstRecheck}
+		select {
+		case g.opened <- struct{}{}:
+		default:
+		}
 	}
 }
 
 // Run implements projector.Subscriber.
 func (g *slowGames) Run(ctx context.Context) error {
-	for bus.Pause(ctx, sweepInterval) {
+	for g.awaitGames(ctx) && bus.Pause(ctx, sweepInterval) {
 		if err := g.tell(ctx, g.dueTurns()); err != nil && ctx.Err() == nil {
 			g.partition.Telemetry.Log.Warn("the pushes for slow games will be tried again", "partition", g.partition.Number, "error", err)
 		}
 	}
 	return nil
+}
+
+// awaitGames says false if ctx ends first.
+func (g *slowGames) awaitGames(ctx context.Context) bool {
+	var none bool
+	g.partition.Locked(func() { none = len(g.games) == 0 })
+	if none {
+		select {
+		case <-g.opened:
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err() == nil
 }
 
 func (g *slowGames) dueTurns() (turns []turn) {
@@ -86,10 +105,13 @@ func (g *slowGames) dueTurns() (turns []turn) {
 			}
 			p.checkAt, p.wait = now.Add(p.wait), min(2*p.wait, slowestRecheck)
 			// A table that was parked is never observed again.
-			if fold := g.partition.Live(decider.GameKey(game)); fold != nil {
-				state, _ := fold.State.(*domain.State)
-				turns = append(turns, p.turnsAt(state)...)
+			fold := g.partition.Live(decider.GameKey(game))
+			if fold == nil {
+				delete(g.games, game)
+				continue
 			}
+			state, _ := fold.State.(*domain.State)
+			turns = append(turns, p.turnsAt(state)...)
 		}
 	})
 	return turns

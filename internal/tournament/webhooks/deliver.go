@@ -163,12 +163,15 @@ func (s *Service) burst(ctx context.Context, t *service.Tournament, hook rules.W
 		if err != nil {
 			return err
 		}
-		attempts = append(attempts, attempt{done + 1, deliveryOf(event, outcome), outcome.RetryAfter})
+		attempts = append(attempts, attempt{deliveryOf(event, outcome), outcome.RetryAfter})
 		if !outcome.Accepted() {
 			break
 		}
 	}
 	_, err := vault.Update(ctx, s.progress, t.ID+"."+hook.ID, 0, func(p *progress) error {
+		if done > max(p.Done, hook.After) {
+			p.moveOn() // Also past an event that failed, and is no longer wanted.
+		}
 		for _, one := range attempts {
 			p.note(one)
 		}

@@ -32,7 +32,6 @@ type progress struct {
 
 // attempt is what became of one event.
 type attempt struct {
-	id         int
 	delivery   protocol.WebhookDelivery
 	retryAfter time.Duration
 }
@@ -48,10 +47,13 @@ func (p *progress) list(delivery protocol.WebhookDelivery) {
 	p.Deliveries = append([]protocol.WebhookDelivery{delivery}, p.Deliveries[:min(len(p.Deliveries), listedDeliveries-1)]...)
 }
 
+// moveOn forgets the failures of the event that was next.
+func (p *progress) moveOn() { *p = progress{Done: p.Done, Deliveries: p.Deliveries} }
+
 func (p *progress) note(a attempt) {
 	p.list(a.delivery)
 	if a.delivery.Delivered {
-		*p = progress{Done: a.id, Deliveries: p.Deliveries}
+		p.moveOn()
 		return
 	}
 	if p.Failures == 0 {

@@ -16,7 +16,7 @@ import (
 func TestAFailingReceiverIsTriedEverMoreRarelyAndSwitchedOffAfterADay(t *testing.T) {
 	began := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
 	fail := func(p *progress, at time.Time, status int) {
-		p.note(attempt{id: 1, delivery: protocol.WebhookDelivery{At: at, Status: status}})
+		p.note(attempt{delivery: protocol.WebhookDelivery{At: at, Status: status}})
 	}
 	p := progress{RetryAt: began}
 	for p.RetryAt.Before(began.Add(time.Minute)) {
@@ -24,8 +24,8 @@ func TestAFailingReceiverIsTriedEverMoreRarelyAndSwitchedOffAfterADay(t *testing
 	}
 	assert.WithinDuration(t, began.Add(time.Minute), p.RetryAt, 15*time.Second, "a minute's outage is soon made up")
 	recovered := p
-	recovered.note(attempt{id: 1, delivery: protocol.WebhookDelivery{Delivered: true}})
-	assert.Equal(t, progress{Done: 1, Deliveries: recovered.Deliveries}, recovered)
+	recovered.note(attempt{delivery: protocol.WebhookDelivery{Delivered: true}})
+	assert.Equal(t, progress{Deliveries: recovered.Deliveries}, recovered)
 
 	for !p.Off {
 		fail(&p, p.RetryAt, http.StatusBadGateway)

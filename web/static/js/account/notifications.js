@@ -39,6 +39,7 @@ export function pushOffer() {
   if (pushState() === 'install') return h('p', { class: 'small muted' }, t('push.state.install'));
   if (pushState() !== 'off') return null;
   const accept = () => askToPush().then(() => pushState() !== 'off' && offer.remove());
+  /** @type {HTMLElement} */
   const offer = h('div', null, button(t('push.remind_me'), accept, 'small', { 'data-key': 'push' }));
   return offer;
 }
