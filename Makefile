@@ -75,7 +75,7 @@ dist:
 # The image's files. The certificates let it reach NATS and a trace collector over TLS.
 rootfs:
 	GOOS=linux $(BUILD) -o $(ROOTFS)/usr/local/bin/ ./cmd/...
-	mkdir -p $(ROOTFS)/etc/ssl/certs $(ROOTFS)/state/data $(ROOTFS)/state/cache $(ROOTFS)/state/tmp $(ROOTFS)/state/var/backups
+	mkdir -p $(ROOTFS)/etc/ssl/certs $(ROOTFS)/state/data $(ROOTFS)/state/cache $(ROOTFS)/state/tmp $(ROOTFS)/state/var/archive $(ROOTFS)/state/var/backups
 	cp /etc/ssl/certs/ca-certificates.crt $(ROOTFS)/etc/ssl/certs/
 
 clean:

@@ -17,6 +17,13 @@ x-environment: &environment
   HELLAPAGOS_OPS_LISTEN: 0.0.0.0:9090
   OTEL_EXPORTER_OTLP_ENDPOINT: ${OTEL_EXPORTER_OTLP_ENDPOINT:-}
 
+x-archive: &archive
+  HELLAPAGOS_ARCHIVE: ${ARCHIVE:-/var/archive}
+  AWS_ENDPOINT_URL: ${AWS_ENDPOINT_URL:-}
+  AWS_REGION: ${AWS_REGION:-}
+  AWS_ACCESS_KEY_ID: ${AWS_ACCESS_KEY_ID:-}
+  AWS_SECRET_ACCESS_KEY: ${AWS_SECRET_ACCESS_KEY:-}
+
 services:
   gateway:
     <<: *role
@@ -40,24 +47,23 @@ services:
   coordinator:
     <<: *role
     entrypoint: [/usr/local/bin/coordinator]
-    environment: *environment
+    environment:
+      <<: [*environment, *archive]
+    volumes: ["archive:/var/archive:ro"]
     ports: ["127.0.0.1:9091:9090"]
 
   projector:
     <<: *role
     entrypoint: [/usr/local/bin/projector]
     environment:
-      <<: *environment
+      <<: [*environment, *archive]
       HELLAPAGOS_CACHE_DIR: /cache
+      HELLAPAGOS_ARCHIVE_AFTER: ${ARCHIVE_AFTER:-24h}
       HELLAPAGOS_BACKUP_TO: ${BACKUP_TO:-/var/backups}
       HELLAPAGOS_BACKUP_EVERY: ${BACKUP_EVERY:-24h}
       HELLAPAGOS_BACKUP_KEEP: ${BACKUP_KEEP:-168h}
-      AWS_ENDPOINT_URL: ${AWS_ENDPOINT_URL:-}
-      AWS_REGION: ${AWS_REGION:-}
-      AWS_ACCESS_KEY_ID: ${AWS_ACCESS_KEY_ID:-}
-      AWS_SECRET_ACCESS_KEY: ${AWS_SECRET_ACCESS_KEY:-}
     # The cache has no name, so that each projector gets its own.
-    volumes: [/cache, "backups:/var/backups"]
+    volumes: [/cache, "archive:/var/archive", "backups:/var/backups"]
 
   nats:
     build: { context: ../.., target: nats }
@@ -101,6 +107,7 @@ services:
       - ../helm/hellapagos/files/dashboard.json:/etc/grafana/hellapagos.json:ro
 
 volumes:
+  archive:
   backups:
   nats:
   prometheus:

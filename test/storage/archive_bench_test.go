@@ -42,14 +42,17 @@ const (
 	probePause  = 100 * time.Millisecond
 )
 
+// longGame takes ten rounds and about 120 moves, which is 58 KB in NATS. A usual game has a third of that.
+var longGame = apptest.Object{"preset": "long", "options": apptest.Object{"life": 4, "water": 9, "food": 9, "boat_wood": 40, "max_rounds": 10}}
+
 // playModels has five people play whole games through the API, with command IDs like the pages'. It gives their logs.
 func playModels(b *testing.B) (server *apptest.Server, logs [][]decider.Stored) {
 	server = apptest.Start(b, func(flags *standalone.Serve) { flags.ArchiveAfter = 0 })
 	for range modelGames {
-		game, players := server.Game(5, nil)
+		game, players := server.Game(5, longGame)
 		for turn, view := 0, players[0].View(game); view.Phase != protocol.PhaseOver; turn++ {
 			if view = players[turn%5].View(game); view.You.Legal != nil && view.You.Move == nil {
-				command, _ := bot.Move(view, protocol.Normal, uint64(view.Version))
+				command := staysAlive(view)
 				command.ID = hex.EncodeToString(randomBytes(16))
 				players[turn%5].Send(game, command).OK()
 			}
@@ -59,6 +62,18 @@ func playModels(b *testing.B) (server *apptest.Server, logs [][]decider.Stored) 
 		logs = append(logs, log)
 	}
 	return server, logs
+}
+
+// staysAlive chooses at random but avoids death, and votes nobody out, so that the game runs to its last round.
+func staysAlive(view protocol.View) protocol.Command {
+	command, _ := bot.Move(view, protocol.Normal, uint64(view.Version))
+	legal := view.You.Legal
+	safe := slices.DeleteFunc(slices.Clone(legal.Actions), func(action protocol.Action) bool { return slices.Contains(legal.Fatal, action) })
+	if view.Phase == protocol.PhaseChoose && len(safe) > 0 {
+		command = protocol.Command{Type: command.Type, Step: command.Step, Actions: []protocol.Action{safe[int(randomBytes(1)[0])%len(safe)]}}
+	}
+	command.Expel = nil
+	return command
 }
 
 func randomBytes(count int) []byte {
@@ -185,9 +200,10 @@ func BenchmarkArchiveMoves(b *testing.B) {
 	defer server.stop()
 	server.await("/v1/leaderboard")
 	const moved = "hellapagos_archived_logs_total"
-	began, before := time.Now(), server.metric(moved)
+	began, before, cpuBefore := time.Now(), server.metric(moved), server.cpuSeconds()
 	meanwhile := timeMoves(server, tables, func(time.Duration) bool { return server.metric(moved) >= float64(*dueCount) })
 	b.ReportMetric((float64(*dueCount)-before)/time.Since(began).Seconds(), "archived/s")
+	b.ReportMetric((server.cpuSeconds()-cpuBefore)/time.Since(began).Seconds(), "archiving-cores")
 	reportP99(b, "usual", usual)
 	reportP99(b, "archiving", meanwhile)
 	b.ReportMetric(0, "ns/op")

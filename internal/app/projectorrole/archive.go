@@ -22,9 +22,11 @@ func (f ArchiveFlags) OpenArchive(p *app.Process, data string) (*archive.Archive
 		return nil, nil, errors.New("--archive-after takes a time such as 24h")
 	}
 	files, err := archive.Open(p.Bus, f.Archive, data)
+	// It is made in any case, so that its metrics exist.
+	mover := archiver.New(files, f.ArchiveAfter, p.Telemetry.Registry)
 	if err != nil || f.Archive == "" && data == "" {
 		return files, nil, err
 	}
 	files.IgnoreRemembered()
-	return files, archiver.New(files, f.ArchiveAfter, p.Telemetry.Registry), nil
+	return files, mover, nil
 }

@@ -60,9 +60,12 @@ func (a *Archiver) Worker(followers ...CatchUp) projector.Worker {
 		pause := min(max(a.after/10, shortestPause), longestPause)
 		for {
 			more, err := w.pass(ctx)
-			if err != nil && ctx.Err() == nil {
+			if _, notMoved := errors.AsType[*notMovedError](err); notMoved && ctx.Err() == nil {
 				a.failures.Inc()
 				partition.Telemetry.Log.Warn("a log is not archived yet, and will be tried again", "partition", partition.Number, "error", err)
+			} else if err != nil {
+				// An outage of NATS is reported by others.
+				partition.Telemetry.Log.Debug("the archiver cannot read its stream", "partition", partition.Number, "error", err)
 			}
 			if ctx.Err() != nil || !more && !bus.Pause(ctx, pause) {
 				return nil
@@ -70,6 +73,9 @@ func (a *Archiver) Worker(followers ...CatchUp) projector.Worker {
 		}
 	}
 }
+
+// notMovedError is a pass's failure with a log that is due.
+type notMovedError struct{ error }
 
 type worker struct {
 	*Archiver
@@ -109,10 +115,10 @@ func (w *worker) pass(ctx context.Context) (more bool, err error) {
 	for _, log := range due {
 		err := w.move(ctx, log)
 		if fault, is := errors.AsType[*decider.ArchiveError](err); is && fault.Fault == decider.OutOfReach || ctx.Err() != nil {
-			return false, err
+			return false, &notMovedError{err}
 		}
 		if err != nil {
-			failure = err
+			failure = &notMovedError{err}
 			continue
 		}
 		w.scanner.forget(log)

@@ -20,6 +20,20 @@ tests:
           - exp_labels: { severity: critical, role: projector }
             exp_annotations: { summary: No projector is running. }
 
+  - name: the archive fails for 80 minutes
+    interval: 1m
+    input_series:
+      - { series: 'hellapagos_archive_failures_total{job="hellapagos"}', values: 0+16x80 1280x30 }
+      - { series: 'hellapagos_backup_uncovered_logs{job="hellapagos"}', values: 0x110 }
+    alert_rule_test:
+      - { eval_time: 30m, alertname: HellapagosArchiveFailing }
+      - eval_time: 70m
+        alertname: HellapagosArchiveFailing
+        exp_alerts:
+          - exp_labels: { severity: warning }
+            exp_annotations: { summary: Logs cannot be moved to the archive or copied from it. }
+      - { eval_time: 100m, alertname: HellapagosArchiveFailing }
+
   - name: no backup for 70 minutes, and then only one
     interval: 1m
     input_series:

@@ -40,6 +40,14 @@ groups:
         labels: { severity: critical }
         annotations: { summary: "{{ $value }} streams have damaged or missing records." }
 
+      - alert: HellapagosArchiveFailing
+        expr: >-
+          sum(increase(hellapagos_archive_failures_total{job="hellapagos"}[10m])) > 0
+          or max(hellapagos_backup_uncovered_logs{job="hellapagos"}) > 0
+        for: 1h
+        labels: { severity: warning }
+        annotations: { summary: Logs cannot be moved to the archive or copied from it. }
+
       - alert: HellapagosBackupMissing
         expr: max(hellapagos_last_backup_timestamp_seconds{job="hellapagos"}) < 1
         for: 1h
