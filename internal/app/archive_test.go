@@ -3,7 +3,6 @@ package app_test
 import (
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -209,10 +208,7 @@ func TestACrashAtAnyStepOfArchivingLosesAndDoublesNothing(t *testing.T) {
 		}
 		partition := server.Bus.Partition(archived.Partition)
 		require.NoError(t, partition.NoteArchiving(ctx, archived.LastSeq))
-		page := fmt.Sprintf("kv.archived.game.%d.%d", partition.Number, crc32.ChecksumIEEE([]byte(game))%256)
-		lines, _ := server.Bus.Store().Last(ctx, page)
-		_, err = server.Bus.Store().Append(ctx, page, fmt.Appendf(lines.Data, "\n%s %d %d %s -", game, archived.FirstSeq, archived.LastSeq, archived.Sum))
-		require.NoError(t, err)
+		require.NoError(t, server.Bus.AddToCatalog(ctx, archived))
 		removed := map[string][]decider.Stored{"its end is removed": log[4:], "its start is removed": log[:4], "removed behind a snapshot": log}[step]
 		for _, stored := range removed {
 			require.NoError(t, partition.Events.Delete(ctx, stored.Seq))

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"log/slog"
@@ -135,7 +136,8 @@ func addArchived(b *testing.B, data string, games int) {
 		if err := index.Store(b.Context(), key, results.Stored{FirstSeq: seq, LastSeq: seq, Result: encoded}); err != nil {
 			return err
 		}
-		return conn.Retire(b.Context(), bus.Archived{Key: key, Partition: conn.PartitionOf(key.ID), FirstSeq: seq, LastSeq: seq, Sum: hex.EncodeToString(randomBytes(8))})
+		line := bus.Archived{Key: key, Partition: conn.PartitionOf(key.ID), FirstSeq: seq, LastSeq: seq, Sum: hex.EncodeToString(randomBytes(8))}
+		return errors.Join(conn.AddToCatalog(b.Context(), line), conn.Retire(b.Context(), key))
 	})
 	onFolder(b, data, 16, func(conn *bus.Conn, _ *results.Index, number int) error {
 		extent, err := conn.Partition(number).Events.Extent(b.Context())

@@ -5,8 +5,6 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
-	"fmt"
-	"regexp"
 	"strconv"
 	"sync"
 	"time"
@@ -34,8 +32,6 @@ const (
 	maxTextBytes = 4 << 30
 )
 
-var headPattern = regexp.MustCompile(`^\{"format":\d+(,"prior":\d+,"at":"([^"]+)","bus_seq":(\d+),"bus_time":"([^"]+)")`)
-
 // The options are fixed, so neither can fail.
 var (
 	compressor = sync.OnceValue(func() *zstd.Encoder {
@@ -55,8 +51,11 @@ type position struct {
 }
 
 func (p position) appendHead(text []byte, prior int) []byte {
-	spell := func(nanos int64) string { return time.Unix(0, nanos).UTC().Format(time.RFC3339Nano) }
-	return fmt.Appendf(text, `,"prior":%d,"at":"%s","bus_seq":%d,"bus_time":"%s"`, prior, spell(p.at), p.busSeq, spell(p.busTime))
+	text = strconv.AppendInt(append(text, `,"prior":`...), int64(prior), 10)
+	text = time.Unix(0, p.at).UTC().AppendFormat(append(text, `,"at":"`...), time.RFC3339Nano)
+	text = strconv.AppendInt(append(text, `","bus_seq":`...), p.busSeq, 10)
+	text = time.Unix(0, p.busTime).UTC().AppendFormat(append(text, `,"bus_time":"`...), time.RFC3339Nano)
+	return append(text, '"')
 }
 
 type encoder struct {
@@ -80,22 +79,29 @@ func encode(log []decider.Stored) []byte {
 
 // addHead gives the rest of the record. That is all of it, unless the numbers give its head back byte for byte.
 func (e *encoder) addHead(record []byte, prior int) (rest []byte) {
-	parts := headPattern.FindSubmatch(record)
-	if parts == nil {
+	// A head is {"format":3,"prior":4,"at":"TIME","bus_seq":5,"bus_time":"TIME".
+	format, _, _ := bytes.Cut(record, []byte(","))
+	fields := bytes.SplitN(record, []byte(`":`), 7)
+	if len(fields) < 7 {
 		return record
 	}
-	at, _ := time.Parse(time.RFC3339Nano, string(parts[2]))
-	busSeq, _ := strconv.ParseInt(string(parts[3]), 10, 64)
-	busTime, _ := time.Parse(time.RFC3339Nano, string(parts[4]))
+	valueOf := func(field int) string {
+		value, _, _ := bytes.Cut(fields[field], []byte(","))
+		return string(bytes.Trim(value, `"`))
+	}
+	at, _ := time.Parse(time.RFC3339Nano, valueOf(3))
+	busSeq, _ := strconv.ParseInt(valueOf(4), 10, 64)
+	busTime, _ := time.Parse(time.RFC3339Nano, valueOf(5))
 	p := position{e.last.seq, e.last.storedAt, at.UnixNano(), busSeq, busTime.UnixNano()}
-	if !bytes.Equal(p.appendHead(nil, prior), parts[1]) {
+	rest, isExact := bytes.CutPrefix(record[len(format):], p.appendHead(nil, prior))
+	if !isExact {
 		return record
 	}
 	for _, distance := range []int64{p.storedAt - p.at, p.busSeq - e.last.busSeq, p.at - p.busTime} {
 		e.numbers = binary.AppendVarint(e.numbers, distance)
 	}
-	e.text, e.last = append(append(e.text, record[:len(parts[0])-len(parts[1])]...), headMark), p
-	return record[len(parts[0]):]
+	e.text, e.last = append(append(e.text, format...), headMark), p
+	return rest
 }
 
 // addRest cuts out the IDs that are in hex, as those of the pages are.

@@ -20,8 +20,11 @@ import (
 )
 
 const (
-	// logsPerSecond leaves a process time for play while it works through years of games.
-	logsPerSecond = 250
+	// These rates leave a process time for play while it works through years of games.
+	logsPerSecond    = 220
+	recordsPerSecond = 40_000
+	// syncWait outlasts the 2 minutes for which NATS may leave a line of the catalog unsynced, if it is set up so.
+	syncWait      = 3 * time.Minute
 	shortestPause = 250 * time.Millisecond
 	longestPause  = time.Minute
 	// noteLifetime is under the 5 s for which the check of a data folder lets a tombstone explain a missing file.
@@ -36,7 +39,8 @@ type CatchUp func(ctx context.Context, conn *bus.Conn, log decider.Key) error
 type Archiver struct {
 	archive *archive.Archive
 	after   time.Duration
-	pace    *rate.Limiter
+
+	listing, retiring, reading *rate.Limiter
 
 	moved, failures prometheus.Counter
 }
@@ -47,7 +51,8 @@ func New(files *archive.Archive, after time.Duration, registry prometheus.Regist
 		return promauto.With(registry).NewCounter(prometheus.CounterOpts{Name: name, Help: help})
 	}
 	return &Archiver{
-		archive: files, after: after, pace: rate.NewLimiter(logsPerSecond, 1),
+		archive: files, after: after,
+		listing: rate.NewLimiter(logsPerSecond, 1), retiring: rate.NewLimiter(logsPerSecond, 1), reading: rate.NewLimiter(recordsPerSecond, recordsPerWait),
 		moved:    counter("hellapagos_archived_logs_total", "Logs that have moved to the archive."),
 		failures: counter("hellapagos_archive_failures_total", "Passes of the archiver that left a log in its stream, to try again."),
 	}
@@ -56,10 +61,11 @@ func New(files *archive.Archive, after time.Duration, registry prometheus.Regist
 // Worker waits for the followers before it moves a log that they follow, which is any but a game's.
 func (a *Archiver) Worker(followers ...CatchUp) projector.Worker {
 	return func(ctx context.Context, partition *projector.Partition) error {
-		w := &worker{Archiver: a, partition: partition, conn: partition.Bus, followers: followers, scanner: newScanner(partition)}
+		w := &worker{Archiver: a, partition: partition, conn: partition.Bus, followers: followers, scanner: newScanner(partition, a.reading)}
 		pause := min(max(a.after/10, shortestPause), longestPause)
 		for {
 			more, err := w.pass(ctx)
+			err = errors.Join(err, w.retireListed(ctx))
 			if _, notMoved := errors.AsType[*notMovedError](err); notMoved && ctx.Err() == nil {
 				a.failures.Inc()
 				partition.Telemetry.Log.Warn("a log is not archived yet, and will be tried again", "partition", partition.Number, "error", err)
@@ -85,12 +91,21 @@ type worker struct {
 	scanner   *scanner
 
 	remembered bool
-	notedAt    time.Time
+	// The stream's note was last written at notedAt, with notedSeq.
+	notedAt  time.Time
+	notedSeq uint64
 	// blocked says that logs are due which the last pass could not move. No more are read until they have.
 	blocked bool
+	// listed are in the catalog, and still in the stream. The oldest is first.
+	listed []listedLog
 }
 
-// pass reads on in the stream, and moves the logs that are due. It says whether there is more to read at once.
+type listedLog struct {
+	key decider.Key
+	at  time.Time
+}
+
+// pass reads on in the stream, and lists the logs that are due. It says whether there is more to read at once.
 func (w *worker) pass(ctx context.Context) (more bool, err error) {
 	if err := w.remember(ctx); err != nil {
 		return false, err
@@ -106,14 +121,14 @@ func (w *worker) pass(ctx context.Context) (more bool, err error) {
 		w.blocked = false
 		return more && err == nil, err
 	}
-	w.blocked, w.notedAt = true, time.Time{}
+	w.blocked = true
 	if paused, err := w.conn.IsArchivingPaused(ctx); paused {
 		return false, err
 	}
 	// One log that cannot move, such as a tournament whose earlier file is damaged, holds up no other.
 	var failure error
 	for _, log := range due {
-		err := w.move(ctx, log)
+		err := w.list(ctx, log)
 		if fault, is := errors.AsType[*decider.ArchiveError](err); is && fault.Fault == decider.OutOfReach || ctx.Err() != nil {
 			return false, &notMovedError{err}
 		}
@@ -122,7 +137,7 @@ func (w *worker) pass(ctx context.Context) (more bool, err error) {
 			continue
 		}
 		w.scanner.forget(log)
-		w.moved.Inc()
+		w.listed = append(w.listed, listedLog{log.key, time.Now()})
 	}
 	w.blocked = false
 	return more, failure
@@ -141,21 +156,45 @@ func (w *worker) remember(ctx context.Context) error {
 	return err
 }
 
-func (w *worker) move(ctx context.Context, log *candidate) error {
-	if err := errors.Join(w.remember(ctx), w.pace.Wait(ctx), w.awaitFollowers(ctx, log.key)); err != nil {
+func (w *worker) list(ctx context.Context, log *candidate) error {
+	if err := errors.Join(w.remember(ctx), w.listing.Wait(ctx), w.awaitFollowers(ctx, log.key)); err != nil {
 		return err
 	}
 	archived, err := w.write(ctx, log)
+	if err == nil && w.notedSeq < archived.LastSeq {
+		err = w.note(ctx)
+	}
 	if err != nil {
 		return err
 	}
-	if time.Since(w.notedAt) > noteLifetime {
-		if err := w.conn.Partition(w.partition.Number).NoteArchiving(ctx, w.scanner.seq); err != nil {
-			return err
-		}
-		w.notedAt = time.Now()
+	return w.conn.AddToCatalog(ctx, archived)
+}
+
+func (w *worker) note(ctx context.Context) error {
+	err := w.conn.Partition(w.partition.Number).NoteArchiving(ctx, w.scanner.seq)
+	if err == nil {
+		w.notedAt, w.notedSeq = time.Now(), w.scanner.seq
 	}
-	return w.conn.Retire(ctx, archived)
+	return err
+}
+
+// retireListed removes the records of the logs whose lines would now outlast a power cut.
+func (w *worker) retireListed(ctx context.Context) error {
+	for len(w.listed) > 0 && time.Since(w.listed[0].at) >= min(w.after, syncWait) {
+		err := w.retiring.Wait(ctx)
+		if err == nil && time.Since(w.notedAt) > noteLifetime {
+			err = w.note(ctx)
+		}
+		if err == nil {
+			err = w.conn.Retire(ctx, w.listed[0].key)
+		}
+		if err != nil {
+			return &notMovedError{err}
+		}
+		w.listed = w.listed[1:]
+		w.moved.Inc()
+	}
+	return nil
 }
 
 func (w *worker) awaitFollowers(ctx context.Context, key decider.Key) error {

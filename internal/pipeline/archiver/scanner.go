@@ -8,6 +8,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/projector"
@@ -15,6 +17,7 @@ import (
 
 const (
 	recordsPerPass = 4000
+	recordsPerWait = 64
 	// keptBytes of records wait in memory for the end of their log. Reading a log by its subject costs ten times as much.
 	keptBytes = 4 << 20
 )
@@ -24,6 +27,7 @@ const (
 type scanner struct {
 	partition *projector.Partition
 	stream    bus.Partition
+	pace      *rate.Limiter
 	// seq is how far it has read.
 	seq   uint64
 	logs  map[decider.Key]*candidate
@@ -40,8 +44,8 @@ type candidate struct {
 	dropped bool
 }
 
-func newScanner(partition *projector.Partition) *scanner {
-	return &scanner{partition: partition, stream: partition.Bus.Partition(partition.Number), logs: map[decider.Key]*candidate{}}
+func newScanner(partition *projector.Partition, pace *rate.Limiter) *scanner {
+	return &scanner{partition: partition, stream: partition.Bus.Partition(partition.Number), pace: pace, logs: map[decider.Key]*candidate{}}
 }
 
 var (
@@ -67,6 +71,9 @@ func (s *scanner) readOn(ctx context.Context, before time.Time) (more bool, _ er
 			}
 			count++
 			s.add(stored)
+			if count%recordsPerWait == 0 {
+				return s.pace.WaitN(ctx, recordsPerWait)
+			}
 			return nil
 		})
 	}

@@ -29,13 +29,38 @@ func (noArchive) Delete(_ context.Context, log Archived) error {
 	return &decider.ArchiveError{Key: log.Key, Fault: decider.OutOfReach, Cause: errors.New("this process has no archive")}
 }
 
-// Retire takes a log, whose file is safe in the archive or which is pruned, out of its stream. Records after
-// its LastSeq stay. It follows a NoteArchiving, and is safe to cut short and to repeat.
-func (c *Conn) Retire(ctx context.Context, log Archived) error {
-	if err := c.putInCatalog(ctx, log); err != nil {
+// AddToCatalog lists a log whose file is safe in the archive, or which is pruned. It never undoes a prune or a later move.
+func (c *Conn) AddToCatalog(ctx context.Context, log Archived) error {
+	listed, err := c.Archived(ctx, log.Key)
+	if err == nil {
+		// A line has room for one earlier file.
+		err = c.deleteReplaced(ctx, listed)
+	}
+	if err != nil {
 		return err
 	}
-	events, subject := c.placeOf(log.Key)
+	return c.editCatalog(ctx, log.Key, func(old Archived) Archived {
+		if old.LastSeq >= log.LastSeq && (old.IsPruned() || !log.IsPruned()) {
+			return old
+		}
+		if old.IsPruned() {
+			log.FirstSeq, log.Sum = 0, ""
+		}
+		return Archived{log.Key, log.Partition, log.FirstSeq, max(log.LastSeq, old.LastSeq), log.Sum, old.Sum}
+	})
+}
+
+// Retire removes what a log's line in the catalog makes needless: its records up to the line's LastSeq,
+// and an earlier file. It follows a NoteArchiving, and is safe to cut short and to repeat.
+func (c *Conn) Retire(ctx context.Context, key decider.Key) error {
+	log, err := c.Archived(ctx, key)
+	if err == nil {
+		err = c.deleteReplaced(ctx, log)
+	}
+	if err != nil || !log.Exists() {
+		return err
+	}
+	events, subject := c.placeOf(key)
 	if !log.IsPruned() {
 		if err := events.loadIndexes(ctx, log.FirstSeq, log.LastSeq); err != nil {
 			return err
@@ -44,39 +69,20 @@ func (c *Conn) Retire(ctx context.Context, log Archived) error {
 	return events.Purge(ctx, subject, log.LastSeq+1)
 }
 
-// putInCatalog never undoes a prune or a later move. It deletes the file that the log had before.
-func (c *Conn) putInCatalog(ctx context.Context, log Archived) error {
-	if err := c.deleteReplaced(ctx, log.Key); err != nil {
+func (c *Conn) deleteReplaced(ctx context.Context, log Archived) error {
+	if log.replaced == "" {
+		return nil
+	}
+	log.Sum = log.replaced
+	if err := c.archive.Delete(ctx, log); err != nil {
 		return err
 	}
-	stored, err := c.editCatalog(ctx, log.Key, func(old Archived) Archived {
-		if old.IsPruned() || old.LastSeq >= log.LastSeq && !log.IsPruned() {
-			return old
-		}
-		return Archived{log.Key, log.Partition, log.FirstSeq, max(log.LastSeq, old.LastSeq), log.Sum, old.Sum}
-	})
-	if err != nil || stored.replaced == "" {
-		return err
-	}
-	return c.deleteReplaced(ctx, log.Key)
-}
-
-func (c *Conn) deleteReplaced(ctx context.Context, key decider.Key) error {
-	file, err := c.Archived(ctx, key)
-	if err != nil || file.replaced == "" {
-		return err
-	}
-	file.Sum = file.replaced
-	if err := c.archive.Delete(ctx, file); err != nil {
-		return err
-	}
-	_, err = c.editCatalog(ctx, key, func(old Archived) Archived {
-		if old.replaced == file.Sum {
+	return c.editCatalog(ctx, log.Key, func(old Archived) Archived {
+		if old.replaced == log.replaced {
 			old.replaced = ""
 		}
 		return old
 	})
-	return err
 }
 
 // ArchivingNote is the key of a tombstone that stands for all the logs that have left an event stream.

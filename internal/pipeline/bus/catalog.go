@@ -135,27 +135,27 @@ func (p Partition) Catalog(ctx context.Context, kinds ...string) (all []Archived
 	return all, nil
 }
 
-// editCatalog stores what edit makes of a log's line, and gives it.
-func (c *Conn) editCatalog(ctx context.Context, key decider.Key, edit func(Archived) Archived) (Archived, error) {
+// editCatalog stores what edit makes of a log's line.
+func (c *Conn) editCatalog(ctx context.Context, key decider.Key, edit func(Archived) Archived) error {
 	for {
 		page, err := c.pageOf(ctx, key)
 		if err != nil {
-			return Archived{}, err
+			return err
 		}
 		old, before, after, err := page.split(key.ID)
 		if err != nil {
-			return old, err
+			return err
 		}
 		edited := edit(old)
 		if edited == old {
-			return old, nil
+			return nil
 		}
 		data := slices.Concat(before, edited.line(), after)
 		if len(data) > MaxMessageBytes {
-			return old, fmt.Errorf("the archive's catalog is full at %s", page.Subject)
+			return fmt.Errorf("the archive's catalog is full at %s", page.Subject)
 		}
 		if _, err = c.Store().AppendAfter(ctx, page.Subject, data, page.Seq); !errors.Is(err, ErrConflict) {
-			return edited, err
+			return err
 		}
 	}
 }

@@ -32,7 +32,13 @@ func (c *Conn) Prune(ctx context.Context, key decider.Key, firstSeq uint64, dryR
 	if dryRun {
 		return true, nil
 	}
-	return true, c.putInCatalog(ctx, Archived{Key: key, Partition: archived.Partition, LastSeq: archived.LastSeq})
+	if err := c.AddToCatalog(ctx, Archived{Key: key, Partition: archived.Partition, LastSeq: archived.LastSeq}); err != nil {
+		return false, err
+	}
+	if archived, err = c.Archived(ctx, key); err != nil {
+		return false, err
+	}
+	return true, c.deleteReplaced(ctx, archived)
 }
 
 func (c *Conn) pruneStream(ctx context.Context, key decider.Key, firstSeq uint64, dryRun bool) (pruned bool, err error) {
