@@ -188,6 +188,44 @@ func TestALostMachineComesBackAndRevivesNobody(t *testing.T) {
 	require.NoError(t, refused.Run(t.Context(), quiet))
 }
 
+func TestASeriesDoesNotCopyARemovedWebhookAgainAfterARestore(t *testing.T) {
+	t.Parallel()
+	site, place := apptest.Start(t), t.TempDir()
+	host := site.SignUp("host")
+	first := host.Host(object{
+		"stages": []object{{"format": "swiss", "rounds": 1}}, "options": object{"max_rounds": 1},
+		"starts_at": time.Now().Add(time.Hour), "repeat": object{"every": "week", "zone": "UTC"},
+	})
+	for _, path := range []string{"/leaked", "/kept"} {
+		// Neither is ever sent anything, as nothing is cancelled.
+		first.Post("/webhooks", object{"url": "https://localhost" + path, "types": []string{"cancelled"}}).Expect(http.StatusCreated)
+	}
+	first.Send("add_bots", "count", 3).OK()
+	backingUpTo(place, time.Hour, time.Hour)(&site.Flags)
+	site.Restart()
+	backup := awaitFiles(t, 1, place, "*.zip")[0]
+
+	next := first
+	playUntilCopied := func(count int) []protocol.Webhook {
+		first.Send("start").OK()
+		next.ID = first.Await(func(seen protocol.Tournament) bool { return seen.RepeatedAs != "" }).RepeatedAs
+		var list protocol.WebhookList
+		apptest.Until(t, "the webhooks are copied", func() bool {
+			next.Get("/webhooks").OK().Into(&list)
+			return len(list.Webhooks) >= count
+		})
+		return list.Webhooks
+	}
+	copies := playUntilCopied(2)
+	host.Do(http.MethodDelete, "/v1/tournaments/"+next.ID+"/webhooks/"+copies[0].ID, nil).Expect(http.StatusNoContent)
+	awaitFiles(t, 1, place, "revocations", "*", "*.json")
+
+	require.NoError(t, site.Stop())
+	site.Flags.Data, _ = restored(t, backup, "")
+	site.Restart()
+	assert.Equal(t, copies[1].ID, playUntilCopied(1)[0].ID)
+}
+
 func TestABackupExpiresOnlyOnceANewerOneIsWhole(t *testing.T) {
 	t.Parallel()
 	place := t.TempDir()

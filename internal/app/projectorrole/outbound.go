@@ -1,9 +1,14 @@
 package projectorrole
 
 import (
+	"context"
+	"time"
+
 	"hellapagos/internal/app"
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/outbound"
 	"hellapagos/internal/pipeline/reactor"
+	"hellapagos/internal/play/push"
 )
 
 // OutboundFlags are the same for every projector.
@@ -28,4 +33,21 @@ func sending(p *app.Process, handlers []reactor.Handler) []reactor.Handler {
 		handlers[i] = handlers[i].Held()
 	}
 	return handlers
+}
+
+// makePushKeys keeps no site from starting. If the storage is full or out of reach, it goes on trying.
+func makePushKeys(p *app.Process, pushes *push.Service) {
+	const attemptTime, retryPause = 2 * time.Second, 5 * time.Second
+	attempt := func(ctx context.Context) error {
+		ctx, cancel := context.WithTimeout(ctx, attemptTime)
+		defer cancel()
+		return pushes.MakeKeys(ctx)
+	}
+	err := attempt(context.Background())
+	p.Go(func(ctx context.Context) error {
+		for err != nil && bus.Pause(ctx, retryPause) {
+			err = attempt(ctx)
+		}
+		return nil
+	})
 }

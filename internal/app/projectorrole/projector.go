@@ -177,6 +177,7 @@ func Add(p *app.Process, now func() time.Time, backups Backups, mover *archiver.
 		role.Workers = append(role.Workers, mover.Worker(reactor.CatchUp, lists.CatchUp))
 	}
 	if p.Outbound != nil {
+		makePushKeys(p, pushes)
 		role.Subscribers = append(role.Subscribers, pushes.WatchSlowGames)
 	}
 	p.Go(role.Run)

@@ -15,6 +15,7 @@ import (
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/tournament/broadcast"
 	"hellapagos/internal/tournament/rules"
+	"hellapagos/internal/tournament/webhooks"
 )
 
 // Apply brings a restored installation, on which no role runs yet, up to date with the entries. It ends each
@@ -61,6 +62,10 @@ func (r restorer) apply(ctx context.Context, entry Entry) error {
 		return r.players.RemoveKey(ctx, entry.Log.ID, e.Key)
 	case *sanction.SignInRemoved:
 		return r.signIns.Shred(ctx, entry.Log.ID, e.Added)
+	case *rules.WebhookRemoved:
+		if err := webhooks.KeepRemoved(ctx, r.conn, entry.Log.ID, e.ID); err != nil {
+			return err
+		}
 	case *sanction.CasterLinkRevoked:
 		return broadcast.RemoveLink(ctx, r.conn, entry.Log.ID, e.Number)
 	}

@@ -42,12 +42,30 @@ func (c *Conn) RequireUnused(ctx context.Context) error {
 		if err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
 			return err
 		}
-		// The store always holds the installation's own record.
-		if extent.Messages > 1 || extent.Messages > 0 && name != storeStream {
+		if name == storeStream && extent.Messages > 0 {
+			own, err := c.countOwnValues(ctx)
+			if err != nil {
+				return err
+			}
+			extent.Messages -= min(own, extent.Messages)
+		}
+		if extent.Messages > 0 {
 			return ErrNotEmpty
 		}
 	}
 	return nil
+}
+
+// SiteKeysBucket is the vault's bucket for the one value that a site stores as it first starts.
+const SiteKeysBucket = "site-keys"
+
+// countOwnValues counts what the store holds before anyone has come: the installation's record, and the site's keys.
+func (c *Conn) countOwnValues(ctx context.Context) (uint64, error) {
+	_, err := c.Store().Last(ctx, "kv."+SiteKeysBucket+".*")
+	if errors.Is(err, ErrNotFound) {
+		return 1, nil
+	}
+	return 2, err
 }
 
 // EndRestore lets the installation be used.

@@ -52,7 +52,7 @@ func (s *Service) subscribe(ctx context.Context, asked subscribing) (done struct
 	if err := cmp.Or(s.client.Check(ctx, "endpoint", subscription.Endpoint), subscription.Keys.check()); err != nil {
 		return done, err
 	}
-	_, keyless := s.publicKey(ctx, struct{}{})
+	keyless := s.useKeys(ctx)
 	encoded, _ := json.Marshal(asked.Target)
 	sealed, err := s.players.Seal(ctx, asked.Player, string(encoded))
 	if err := cmp.Or(keyless, err); err != nil {

@@ -22,9 +22,9 @@ type Key struct {
 
 // Subscription is a browser's PushSubscription.
 type Subscription struct {
-	_        struct{} `additionalProperties:"true"`
-	Endpoint string   `json:"endpoint" doc:"An HTTPS address of up to 2048 bytes"`
-	Keys     Keys     `json:"keys"`
+	Endpoint       string   `json:"endpoint" doc:"An HTTPS address of up to 2048 bytes"`
+	ExpirationTime *float64 `json:"expirationTime,omitempty" nullable:"true" doc:"Not used: a push service says when a subscription is gone"`
+	Keys           Keys     `json:"keys"`
 }
 
 // Keys are what a push is encrypted for, in base64url.
@@ -33,10 +33,11 @@ type Keys struct {
 	Auth   string `json:"auth" maxLength:"200"`
 }
 
-// Endpoint names a subscription, so a whole PushSubscription will do.
+// Endpoint names a subscription. It has the other fields so that a whole PushSubscription will do.
 type Endpoint struct {
-	_        struct{} `additionalProperties:"true"`
-	Endpoint string   `json:"endpoint" minLength:"1"`
+	Endpoint       string   `json:"endpoint" minLength:"1"`
+	ExpirationTime *float64 `json:"expirationTime,omitempty" nullable:"true"`
+	Keys           *Keys    `json:"keys,omitempty"`
 }
 
 type subscribeInput struct {

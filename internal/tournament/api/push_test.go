@@ -115,6 +115,7 @@ func TestAMoveInASlowGameIsPushedOnceThroughARestart(t *testing.T) {
 	t.Parallel()
 	server := apptest.Start(t, reachingLoopback)
 	service := startPushService(t, server.Site)
+	require.NoError(t, server.Bus.RequireUnused(t.Context()), "the keys alone keep no backup from being restored")
 	const day = 86_400
 	game, players := server.Lobby(3, object{"options": object{"water": 5, "food": 5}, "timers": object{"choose": day, "vote": day}})
 	quick, others := server.Lobby(3, object{})

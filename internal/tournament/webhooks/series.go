@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/reactor"
 	"hellapagos/internal/pipeline/vault"
@@ -75,10 +76,20 @@ func (s *Service) passOneOn(ctx context.Context, tournament, next string, hook r
 	return protocol.UnlessRefused(err) // Whoever added it may be no organiser there.
 }
 
-// checkNotPassedTwice keeps a series from adding an address that an organiser has added by hand.
-func (s *Service) checkNotPassedTwice(ctx context.Context, t *service.Tournament, added addition) error {
+func removedCopies(conn *bus.Conn) vault.Bucket { return vault.NewBucket(conn, "webhook-removed") }
+
+// KeepRemoved is for a restore. A series would otherwise make a copy again that was made and removed after the backup.
+func KeepRemoved(ctx context.Context, conn *bus.Conn, tournament, id string) error {
+	return removedCopies(conn).Put(ctx, tournament+"."+id, []byte("true"), 0)
+}
+
+// checkCopy keeps a series from adding a webhook that was removed, or an address that an organiser has added by hand.
+func (s *Service) checkCopy(ctx context.Context, t *service.Tournament, added addition) error {
 	if added.Secret == "" {
 		return nil
+	}
+	if removed, err := vault.Load[bool](ctx, removedCopies(s.Bus), t.ID+"."+added.ID); err != nil || removed {
+		return cmp.Or(err, rules.ErrNoWebhook)
 	}
 	var hooks []rules.Webhook
 	t.View(func(state *rules.State) { hooks = slices.Clone(state.Webhooks) })

@@ -104,7 +104,7 @@ func (s *Service) sendAddition(ctx context.Context, t *service.Tournament, r ser
 	if err := t.Check(r.By, order); err != nil {
 		return err
 	}
-	if err := cmp.Or(s.client.Check(ctx, "url", r.Body.URL), checkChat(r.Body.URL), s.checkNotPassedTwice(ctx, t, r.Body)); err != nil {
+	if err := cmp.Or(s.client.Check(ctx, "url", r.Body.URL), checkChat(r.Body.URL), s.checkCopy(ctx, t, r.Body)); err != nil {
 		return err
 	}
 	stored, _ := json.Marshal(receiver{r.Body.URL, cmp.Or(r.Body.Secret, newSecret())})

@@ -28,7 +28,7 @@ operations:
     description: Ends its deliveries, and overwrites its address and secret.
     errors: *webhook
   get-push-key:
-    description: The site makes its VAPID keys when they are first asked for, and keeps them.
+    description: The site makes its VAPID keys at its first start, and keeps them.
   subscribe-to-pushes:
     description: >-
       The body is a browser's `PushSubscription`. A player has up to 10, and one more takes the place of the oldest. A push is JSON with `type`
