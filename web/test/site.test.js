@@ -47,7 +47,7 @@ for (const language of ['en', 'fa']) {
 
 /** The examples that need what the set-up cannot give: a code, a role, a provider, a rival, or a game that is over. */
 const NEEDS_MORE =
-  /passkey|provider|recovery-code$|^claim-|^recover-|look-up|moderat|list-reports|^report-|offer-seat|rematch|calendar|record|replay|feed|review|^pin-|(test|remove)-webhook/;
+  /passkey|provider|recovery-code$|^claim-|^recover-|look-up|moderat|list-reports|^report-|offer-seat|rematch|calendar|record|replay|feed|review|^pin-|revoke-key|(test|remove)-webhook/;
 
 /** Runs a curl command as far as its reply's status, as a stream has no end. */
 async function statusOf(command, variables) {
