@@ -195,6 +195,10 @@ func BenchmarkArchiveMoves(b *testing.B) {
 	}
 	// These moves also pass the time until the results and snapshots are stored.
 	timeMoves(server, tables, func(since time.Duration) bool { return since > 4*time.Second })
+	server.stop()
+
+	server = startServe(b, program, data)
+	server.await("/v1/leaderboard")
 	usual := timeMoves(server, tables, func(since time.Duration) bool { return since > 10*time.Second })
 	server.stop()
 

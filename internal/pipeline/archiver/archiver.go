@@ -21,7 +21,7 @@ import (
 
 const (
 	// These rates leave a process time for play while it works through years of games.
-	logsPerSecond    = 220
+	logsPerSecond    = 240
 	recordsPerSecond = 40_000
 	// syncWait outlasts the 2 minutes for which NATS may leave a line of the catalog unsynced, if it is set up so.
 	syncWait      = 3 * time.Minute
@@ -138,6 +138,9 @@ func (w *worker) pass(ctx context.Context) (more bool, err error) {
 		}
 		w.scanner.forget(log)
 		w.listed = append(w.listed, listedLog{log.key, time.Now()})
+		if err := w.retireListed(ctx); err != nil {
+			failure = err
+		}
 	}
 	w.blocked = false
 	return more, failure

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	recordsPerPass = 4000
+	recordsPerPass = 2000
 	recordsPerWait = 64
 	// keptBytes of records wait in memory for the end of their log. Reading a log by its subject costs ten times as much.
 	keptBytes = 4 << 20
