@@ -3,6 +3,7 @@
 package storage_test
 
 import (
+	"bytes"
 	"crypto/rand"
 	"encoding/hex"
 	"encoding/json"
@@ -12,7 +13,6 @@ import (
 	"log/slog"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -47,9 +47,9 @@ const (
 var longGame = apptest.Object{"preset": "long", "options": apptest.Object{"life": 4, "water": 9, "food": 9, "boat_wood": 40, "max_rounds": 10}}
 
 // playModels has five people play whole games through the API, with command IDs like the pages'. It gives their logs.
-func playModels(b *testing.B) (server *apptest.Server, logs [][]decider.Stored) {
+func playModels(b testing.TB, games int) (server *apptest.Server, logs [][]decider.Stored) {
 	server = apptest.Start(b, func(flags *standalone.Serve) { flags.ArchiveAfter = 0 })
-	for range modelGames {
+	for range games {
 		game, players := server.Game(5, longGame)
 		for turn, view := 0, players[0].View(game); view.Phase != protocol.PhaseOver; turn++ {
 			if view = players[turn%5].View(game); view.You.Legal != nil && view.You.Move == nil {
@@ -85,7 +85,7 @@ func randomBytes(count int) []byte {
 
 // BenchmarkArchiveSize weighs an archived game of five people.
 func BenchmarkArchiveSize(b *testing.B) {
-	server, logs := playModels(b)
+	server, logs := playModels(b, modelGames)
 	var records, plain int
 	for _, log := range logs {
 		apptest.Until(b, "the game is archived", func() bool {
@@ -103,7 +103,7 @@ func BenchmarkArchiveSize(b *testing.B) {
 }
 
 // onFolder works on a stopped data folder, with no fsync, on many games at once.
-func onFolder(b *testing.B, data string, games int, work func(conn *bus.Conn, index *results.Index, number int) error) {
+func onFolder(b testing.TB, data string, games int, work func(conn *bus.Conn, index *results.Index, number int) error) {
 	server, err := embedded.Start(data, embedded.Options{}, slog.New(slog.DiscardHandler))
 	require.NoError(b, err)
 	defer server.Close()
@@ -116,6 +116,15 @@ func onFolder(b *testing.B, data string, games int, work func(conn *bus.Conn, in
 		group.Go(func() error { return work(conn, index, number) })
 	}
 	require.NoError(b, group.Wait())
+}
+
+// storeCopy stores a game's log again under another ID.
+func storeCopy(b testing.TB, conn *bus.Conn, log []decider.Stored, game string) (err error) {
+	var seq uint64
+	for i := 0; i < len(log) && err == nil; i++ {
+		seq, err = conn.AppendAlone(b.Context(), decider.GameKey(game), bytes.ReplaceAll(log[i].Data, []byte(log[i].Key.ID), []byte(game)), seq)
+	}
+	return err
 }
 
 // addArchived leaves in NATS what archiving leaves of so many games: results, the catalog, and removed records.
@@ -176,15 +185,11 @@ func BenchmarkArchiveStart(b *testing.B) {
 
 // BenchmarkArchiveMoves times moves on serve, with --sync always: as usual, and while it archives a backlog of games.
 func BenchmarkArchiveMoves(b *testing.B) {
-	models, logs := playModels(b)
+	models, logs := playModels(b, modelGames)
 	require.NoError(b, models.Stop())
 	data, program := apptest.DataFolder(b), buildProgram(b)
-	onFolder(b, data, *dueCount, func(conn *bus.Conn, _ *results.Index, number int) (err error) {
-		key, log, seq := decider.GameKey(ids.New()), logs[number%len(logs)], uint64(0)
-		for i := 0; i < len(log) && err == nil; i++ {
-			seq, err = conn.AppendAlone(b.Context(), key, []byte(strings.ReplaceAll(string(log[i].Data), log[i].Key.ID, key.ID)), seq)
-		}
-		return err
+	onFolder(b, data, *dueCount, func(conn *bus.Conn, _ *results.Index, number int) error {
+		return storeCopy(b, conn, logs[number%len(logs)], ids.New())
 	})
 	server := startServe(b, program, data)
 	server.await("/v1/leaderboard")

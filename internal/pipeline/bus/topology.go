@@ -40,6 +40,9 @@ func KeepsEverything(stream string) bool {
 	return stream == resultStream || strings.HasPrefix(stream, "EVT_")
 }
 
+// IsResults says that a stream is that of the results.
+func IsResults(stream string) bool { return stream == resultStream }
+
 // IsLasting says that a stream holds what cannot be made again.
 func IsLasting(stream string) bool {
 	return KeepsEverything(stream) || stream == storeStream || stream == chatStream

@@ -14,6 +14,8 @@ import (
 const (
 	markInterval    = time.Second
 	inspectInterval = 24 * time.Hour
+	// firstInspection reads what the start has passed over.
+	firstInspection = 5 * time.Minute
 )
 
 // DamageError says that a data folder has lost records, and was left as it is.
@@ -32,7 +34,11 @@ func (e *DamageError) Error() string {
 }
 
 func (s *Server) requireSoundFiles(acceptLoss bool) error {
-	found, err := filestore.Inspect(s.dir)
+	inspect := filestore.InspectForStart
+	if acceptLoss {
+		inspect = filestore.Inspect
+	}
+	found, err := inspect(s.dir)
 	if err != nil {
 		return fmt.Errorf("check the data folder %s: %w", s.dir, err)
 	}
@@ -74,7 +80,7 @@ func (s *Server) keepMarking(ctx context.Context) {
 
 // keepInspecting finds damage while a backup still holds what was lost, and not at the next start.
 func (s *Server) keepInspecting(ctx context.Context) {
-	for bus.Pause(ctx, inspectInterval) {
+	for pause := firstInspection; bus.Pause(ctx, pause); pause = inspectInterval {
 		found, err := InspectRunning(ctx, s.dir)
 		if err != nil {
 			s.log.Warn("the data folder could not be checked", "error", err)

@@ -44,13 +44,20 @@ func (d Damage) String() string {
 func (d Damage) Disposable() bool { return !bus.IsLasting(d.Stream) }
 
 // Inspect reads every record of a data folder, and holds the streams to their marks. It changes nothing.
-func Inspect(data string) ([]Damage, error) {
+func Inspect(data string) ([]Damage, error) { return inspect(data, false) }
+
+// InspectForStart is an Inspect that passes over the full files of results, if nothing has touched them since a clean
+// stop. They are all that grows with history, and NATS does not read them as it starts.
+func InspectForStart(data string) ([]Damage, error) { return inspect(data, true) }
+
+func inspect(data string, forStart bool) ([]Damage, error) {
 	names := slices.Concat(namesIn(embeddedStream(data, "").dir), slices.DeleteFunc(namesIn(filepath.Join(data, marksFolder)),
 		func(name string) bool { return !bus.IsLasting(name) }))
 	slices.Sort(names)
 	var inspections []*inspection
 	for _, name := range slices.Compact(names) {
 		in := &inspection{stream: embeddedStream(data, name), marks: readMarks(data, name)}
+		in.trustsMarks = forStart && bus.IsResults(name) && !in.marks.Running && in.indexedSeq() >= in.marks.seq
 		if bus.IsLasting(name) {
 			in.marks.seq = max(in.marks.seq, in.indexedSeq())
 		}
@@ -92,6 +99,8 @@ type inspection struct {
 	stream
 	marks  marks
 	damage Damage
+	// trustsMarks says that a full file which is as they list it need not be read.
+	trustsMarks bool
 
 	blocks   map[int]blockSummary
 	lastSeq  uint64
@@ -122,6 +131,12 @@ func (in *inspection) run() error {
 	last := newest(sizes)
 	var content bytes.Buffer
 	for _, number := range slices.Sorted(maps.Keys(sizes)) {
+		// The last record must be read, and the newest file may have none.
+		if in.trustsMarks && number != last && sizes[last] > 0 && in.isAsMarked(number) {
+			// The gap that this leaves is none. The marks tell of a missing file.
+			in.blocks[number], in.removals = blockSummary{soundBytes: sizes[number]}, true
+			continue
+		}
 		err := readInto(&content, in.path(blockFile(number)))
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
@@ -142,6 +157,11 @@ func (in *inspection) run() error {
 	in.damage.Stream, in.damage.dir = in.name, in.dir
 	in.damage.lastSeq, in.damage.lastBlock = max(in.lastSeq, in.marks.seq), max(last, newest(in.marks.Blocks))
 	return nil
+}
+
+func (in *inspection) isAsMarked(number int) bool {
+	info, err := os.Stat(in.path(blockFile(number)))
+	return err == nil && info.Size() == in.marks.Blocks[number] && info.ModTime().Before(in.marks.Settled)
 }
 
 // readInto spares the collector a store's worth of garbage.

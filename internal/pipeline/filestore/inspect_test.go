@@ -150,3 +150,33 @@ func TestAFileThatNATSRemovedJustBeforeACrashIsNoDamage(t *testing.T) {
 		})
 	}
 }
+
+func TestAStartPassesOverOnlyUntouchedFullFilesOfResults(t *testing.T) {
+	t.Parallel()
+	data := t.TempDir()
+	write(t, data, func(conn *bus.Conn) {
+		for range 10 {
+			_, err := conn.Results().Append(t.Context(), "result.0.game", make([]byte, 900_000))
+			require.NoError(t, err)
+		}
+	})
+	count := func(inspect func(string) ([]filestore.Damage, error)) int {
+		found, err := inspect(data)
+		require.NoError(t, err)
+		return len(found)
+	}
+	assert.Zero(t, count(filestore.InspectForStart))
+	path := filepath.Join(data, "jetstream", "$G", "streams", "RESULTS", "msgs", "1.blk")
+	content, err := os.ReadFile(path)
+	require.NoError(t, err)
+	content[1000] ^= 1
+	require.NoError(t, os.WriteFile(path, content, 0o600))
+	require.NoError(t, os.Chtimes(path, time.Time{}, time.Now().Add(time.Second)))
+	assert.Equal(t, 1, count(filestore.InspectForStart))
+
+	require.NoError(t, os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour)))
+	assert.Zero(t, count(filestore.InspectForStart))
+	assert.Equal(t, 1, count(filestore.Inspect))
+	require.NoError(t, os.Remove(path))
+	assert.Equal(t, 1, count(filestore.InspectForStart))
+}
