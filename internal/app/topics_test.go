@@ -133,6 +133,25 @@ func TestATournamentIsPushedWithEachReadersOwnPart(t *testing.T) {
 	assert.Greater(t, view.Deadline.Sub(*event.Overview().RoundBegan), 67*time.Second, "there is time to arrive")
 }
 
+func TestAnOrganiserIsPushedThePasswordAndHearsOfAReport(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t)
+	host, sara, omid := server.SignUp("Organiser"), server.SignUp("Sara"), server.SignUp("Omid")
+	plan := apptest.Swiss(1, 3)
+	plan["conditions"] = object{"password": "open sesame"}
+	event := host.Host(plan)
+	event.As(sara).Send("join", "password", "open sesame").OK()
+	event.As(omid).Send("join", "password", "open sesame").OK()
+	event.As(omid).Post("/chat", object{"text": "Rude"}).Expect(http.StatusCreated)
+	console := host.Follow("tournament/" + event.ID)
+	shown := apptest.NextData(console, "tournament", anything[protocol.Tournament])
+	assert.Equal(t, "open sesame", shown.Conditions.Password)
+	assert.NotContains(t, string(sara.Follow("tournament/"+event.ID).Next("tournament").Data), "sesame")
+
+	event.As(sara).Post("/chat/reports", object{"player": omid.ID}).Expect(http.StatusNoContent)
+	assert.Equal(t, shown, apptest.NextData(console, "tournament", anything[protocol.Tournament]))
+}
+
 func TestAnErasedNameLeavesWhatWasPushed(t *testing.T) {
 	t.Parallel()
 	server := apptest.Start(t)

@@ -131,8 +131,8 @@ func Add(p *app.Process, now func() time.Time, backups Backups, mover *archiver.
 		outgoing := sending(p, slices.Concat(hooks.Handlers(), reminders.Handlers(tournaments, pushes)))
 		stop, err := slices.Concat(
 			qualifying.Endpoints(), feed.Endpoints(tournaments), hooks.Endpoints(),
-			tournaments.Endpoints(), entries.Endpoints(), orders.Endpoints(), sanctioned.Endpoints(), rosterimport.Endpoints(tournaments),
-			broadcast.New(p.Bus, tournaments, p.Players, seats, p.Chat, now).Endpoints(),
+			tournaments.Endpoints(ctx), entries.Endpoints(), orders.Endpoints(), sanctioned.Endpoints(), rosterimport.Endpoints(tournaments),
+			broadcast.New(p.Bus, tournaments, p.Players, seats, p.Chat, now).Endpoints(ctx),
 		).StartOwner(p.Bus, partition.Number)
 		if err != nil {
 			return err

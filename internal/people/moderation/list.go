@@ -67,6 +67,15 @@ func (s *Service) Page(ctx context.Context, scope Scope, after string, limit int
 	return page, nil
 }
 
+// LastHash changes whenever a report is filed in a tournament. It is empty if there is none, or the vault cannot be read.
+func (s *Service) LastHash(ctx context.Context, tournament string) string {
+	last, err := s.reports.Last(ctx, keyOf(tournament, "*", "*", "*"))
+	if err != nil {
+		return ""
+	}
+	return ids.Derive(string(last))
+}
+
 func (s *Service) newest(ctx context.Context, scope Scope, after string, count int) ([]vault.Entry, error) {
 	below, err := strconv.ParseUint(cmp.Or(after, "0"), 10, 64)
 	if err != nil {

@@ -165,6 +165,31 @@ func TestTheChannelAndTheFeedAreTopicsOfOneSocket(t *testing.T) {
 	assert.Equal(t, "channel/"+s.cup.ID, socket.Next("tournament").Topic)
 }
 
+func TestMovedStandsInForAViewOnTheChannelAndTheFeed(t *testing.T) {
+	t.Parallel()
+	s := newStage(t, 3, apptest.Swiss(1, 3))
+	s.cup.Send("start").OK()
+	game := s.seated(1)[0].Game
+	s.showUpTo(time.Now().Add(time.Hour))
+	var sockets []*apptest.Socket
+	for _, topic := range []string{"channel/" + s.cup.ID, "feed/" + s.cup.ID + "/" + s.link.Secret} {
+		socket := s.Spectator().Follow()
+		socket.Send(apptest.Object{"type": "subscribe", "topic": topic, "moved": true})
+		socket.Next("view")
+		sockets = append(sockets, socket)
+	}
+
+	before := s.players[0].Move(game)
+	for _, socket := range sockets {
+		assert.JSONEq(t, fmt.Sprintf(`{"version":%d,"seats":[%d]}`, before.Version+1, before.You.Seat), string(socket.Next("view", "moved").Data))
+	}
+	s.players[1].Move(game)
+	s.players[2].Move(game)
+	for _, socket := range sockets {
+		assert.Equal(t, 2, apptest.NextData(socket, "view", func(protocol.View) bool { return true }).Step, "a new phase is a whole view")
+	}
+}
+
 func TestAFinalsSeriesIsAsLateAsItsFeed(t *testing.T) {
 	t.Parallel()
 	s := newStage(t, 3, apptest.Object{"table_size": 3, "stages": []apptest.Object{{"format": "final", "games": 2}}})

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hellapagos/internal/people/chat"
+	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
@@ -22,15 +23,21 @@ const (
 	announceFor = 10 * time.Minute
 )
 
-func (s *Service) picture(ctx context.Context, src source) (drawn picture, err error) {
-	if src.Tournament == "" {
-		return s.finishedGame(ctx, src.Game)
+func (s *Service) picture(ctx context.Context, src source, last *picture) (_ *picture, err error) {
+	var drawn picture
+	switch {
+	case src.Tournament != "":
+		err = s.withTimeline(ctx, src.Tournament, src.Delayed, func(t *timeline) error {
+			drawn, err = s.drawChannel(ctx, t, src)
+			return err
+		})
+	case last != nil:
+		// A finished game changes only when a name is erased, and gateways then ask afresh.
+		return last, nil
+	default:
+		drawn, err = s.finishedGame(ctx, src.Game)
 	}
-	err = s.withTimeline(ctx, src.Tournament, src.Delayed, func(t *timeline) error {
-		drawn, err = s.drawChannel(ctx, t, src)
-		return err
-	})
-	return drawn, err
+	return &drawn, err
 }
 
 func (s *Service) drawChannel(ctx context.Context, t *timeline, src source) (drawn picture, _ error) {
@@ -127,7 +134,23 @@ func (s *Service) drawTable(ctx context.Context, g *game, shown extent) (drawn t
 	}
 	drawn.Game = table.Game
 	drawn.View, err = json.Marshal(table)
+	drawn.Still, drawn.Moved = splitMoved(table)
 	return drawn, err
+}
+
+// splitMoved gives a hash of all in a view but who has moved, and the event that tells that.
+func splitMoved(table protocol.View) (still string, moved []byte) {
+	seats, version := []int{}, table.Version
+	table.Version, table.Seats = 0, slices.Clone(table.Seats)
+	for number := range table.Seats {
+		if table.Seats[number].Moved {
+			seats = append(seats, number)
+		}
+		table.Seats[number].Moved = false
+	}
+	rest, _ := json.Marshal(table)
+	moved, _ = json.Marshal(map[string]any{"version": version, "seats": seats})
+	return ids.Derive(string(rest)), moved
 }
 
 func (t *timeline) following(place rules.Place, pinned bool) *Following {

@@ -106,7 +106,7 @@ func TestNothingLaterChangesAByteOfTheFeed(t *testing.T) {
 	for range 20 {
 		s.everyoneSays("Late")
 	}
-	s.awaitPolls()
+	s.awaitDrawing()
 	for _, table := range tables {
 		s.Finish(table.Game, s.players...)
 	}
@@ -115,7 +115,7 @@ func TestNothingLaterChangesAByteOfTheFeed(t *testing.T) {
 	s.cup.Send("announce", "text", champion.Name+" has won").OK()
 	s.cup.Send("rename", "text", "The cup of "+champion.Name).OK()
 	s.cup.Send("disqualify", "entrant", open.channel.Standings[0].Entrant, "reason", "Collusion").OK()
-	s.awaitPolls()
+	s.awaitDrawing()
 
 	s.host.Do(http.MethodDelete, s.path("/caster-links/1"), nil).Expect(http.StatusNoContent)
 	assert.Equal(t, append(slices.Clone(before), apptest.Event{Name: "revoked", Data: "{}"}), open.untilRevoked().heard)
@@ -214,7 +214,7 @@ func TestManyViewersCostOneComputation(t *testing.T) {
 	for _, feed := range feeds {
 		feed.until(func() bool { return feed.channel.Announcement == "Five minutes" })
 	}
-	assert.LessOrEqual(t, s.looks.Load(), 2+int64(time.Since(began)/broadcast.PollInterval))
+	assert.LessOrEqual(t, s.looks.Load(), 2+int64(time.Since(began)/broadcast.DrawInterval))
 }
 
 func TestLinks(t *testing.T) {

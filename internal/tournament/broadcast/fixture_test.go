@@ -72,8 +72,8 @@ func (s *stage) public() *screen {
 	return &screen{t: s.T, events: s.Spectator().Stream(s.path("/stream"))}
 }
 
-// awaitPolls returns once the one source that is being watched has been drawn afresh and sent.
-func (s *stage) awaitPolls() {
+// awaitDrawing returns once the one source that is being watched has been drawn afresh and sent.
+func (s *stage) awaitDrawing() {
 	from := s.looks.Load()
 	apptest.Until(s.T, "the feed has been drawn again", func() bool { return s.looks.Load() >= from+2 })
 }

@@ -3,6 +3,7 @@ package broadcast
 import (
 	"context"
 	"net/http"
+	"time"
 
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/pipeline/bus"
@@ -11,16 +12,20 @@ import (
 	"hellapagos/internal/tournament/rules"
 )
 
-const root = "/v1/tournaments/{id}"
+const (
+	root = "/v1/tournaments/{id}"
+	// askTimeout outlasts the first reading of a large tournament's log.
+	askTimeout = 30 * time.Second
+)
 
 type routes struct {
-	gw      *gateway.Gateway
-	pollers *pollers
+	gw  *gateway.Gateway
+	hub *hub
 }
 
 // Mount adds the streams and the casters' routes to a gateway.
 func Mount(gw *gateway.Gateway) {
-	r := routes{gw, &pollers{gw: gw, bySource: map[source]*poller{}}}
+	r := routes{gw, newHub(gw)}
 	r.mountStreams()
 	r.mountTopics()
 	r.mountChoices()

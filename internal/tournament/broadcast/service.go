@@ -44,10 +44,10 @@ func New(conn *bus.Conn, tournaments *service.Service, players *account.Director
 	}
 }
 
-// Endpoints are the requests that it answers.
-func (s *Service) Endpoints() rpc.Service {
+// Endpoints are the requests that it answers. What gateways follow is drawn until ctx ends.
+func (s *Service) Endpoints(ctx context.Context) rpc.Service {
 	return rpc.Service{
-		pictureQuery.By(s.picture), choicesQuery.By(s.choices), admitQuery.By(s.admit),
+		pictures.Serve(ctx, s.conn, s.picture), choicesQuery.By(s.choices), admitQuery.By(s.admit),
 		pinQuery.By(s.pin), issueQuery.By(s.issue), revokeQuery.By(s.revoke),
 	}
 }

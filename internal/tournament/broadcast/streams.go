@@ -65,11 +65,11 @@ func (r routes) serveFeed(w http.ResponseWriter, req *http.Request, _ gateway.Ca
 }
 
 func (r routes) openChannel(ctx context.Context, _ gateway.Caller, id string, notify func()) (connections.Feed, error) {
-	return r.pollers.open(ctx, source{Tournament: id}, 0, notify)
+	return r.open(ctx, source{Tournament: id}, 0, notify)
 }
 
 func (r routes) openFinishedGame(ctx context.Context, _ gateway.Caller, id string, notify func()) (connections.Feed, error) {
-	return r.pollers.open(ctx, source{Game: id}, 0, notify)
+	return r.open(ctx, source{Game: id}, 0, notify)
 }
 
 func (r routes) openFeed(ctx context.Context, id, secret string, fixed rules.Place, notify func()) (connections.Feed, error) {
@@ -77,7 +77,7 @@ func (r routes) openFeed(ctx context.Context, id, secret string, fixed rules.Pla
 	if err != nil {
 		return nil, err
 	}
-	return r.pollers.open(ctx, source{Tournament: id, Delayed: true, Fixed: fixed}, link, notify)
+	return r.open(ctx, source{Tournament: id, Delayed: true, Fixed: fixed}, link, notify)
 }
 
 func placeOf(roundText, tableText string, given bool) (rules.Place, error) {

@@ -6,11 +6,13 @@
 package broadcast
 
 import (
+	"cmp"
 	"encoding/json"
 	"time"
 
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/follow"
 	"hellapagos/internal/tournament/rules"
 )
 
@@ -90,7 +92,7 @@ type DeskTable struct {
 	Seats []protocol.Standing `json:"seats" doc:"By rank"`
 }
 
-// source is what a stream shows. All viewers of one source on a gateway share one poller.
+// source is what a stream shows. All viewers of one source on a gateway share one subscription.
 type source struct {
 	// Game is a finished game, for a source with no Tournament.
 	Game       string `json:"game,omitempty"`
@@ -99,6 +101,15 @@ type source struct {
 	// Fixed is shown instead of the table that the channel follows.
 	Fixed rules.Place `json:"fixed,omitzero"`
 }
+
+// LogID implements follow.Key.
+func (src source) LogID() string { return cmp.Or(src.Tournament, src.Game) }
+
+// DrawInterval is how often a source is drawn. The beat is steady, so that when bytes arrive tells
+// nothing of what is happening at the table now.
+const DrawInterval = 500 * time.Millisecond
+
+var pictures = follow.Topic[source, picture]{Name: "cast", Interval: DrawInterval}
 
 // picture is all that a source shows at one time, encoded once for every viewer.
 type picture struct {
@@ -109,8 +120,6 @@ type picture struct {
 	// Issued counts the links ever made, and Valid lists those that are not revoked.
 	Issued int   `json:"issued,omitempty"`
 	Valid  []int `json:"valid,omitempty"`
-	// epoch is the gateway's NameEpoch when it asked.
-	epoch uint64
 }
 
 // tablePicture is one game's part of a picture.
@@ -119,6 +128,9 @@ type tablePicture struct {
 	View  json.RawMessage   `json:"view,omitempty"`
 	Moves []json.RawMessage `json:"moves,omitempty"`
 	Talk  json.RawMessage   `json:"talk,omitempty"`
+	// Still is a hash of the view without who has moved. While it stays the same, the event Moved can stand for the view.
+	Still string          `json:"still,omitempty"`
+	Moved json.RawMessage `json:"moved,omitempty"`
 }
 
 // The feeds that a pin may name. With neither, it is for both.
@@ -141,7 +153,6 @@ type request struct {
 }
 
 var (
-	pictureQuery = rpc.Read[source, picture]{Name: "cast-picture"}
 	admitQuery   = rpc.Read[request, int]{Name: "cast-admit"}
 	choicesQuery = rpc.Read[request, Desk]{Name: "cast-desk"}
 	pinQuery     = rpc.Write[request, struct{}]{Name: "cast-pin"}

@@ -1,138 +1,108 @@
-// Package live pushes a tournament to the pages that follow it. A gateway asks about each tournament once
-// for all of its readers, and encodes once what is the same for all.
+// Package live gives a tournament's pages their topics. It adds each reader's own part to what the projector pushes for all.
 package live
 
 import (
-	"bytes"
 	"context"
-	"sync"
+	"encoding/json"
 	"time"
 
 	"hellapagos/internal/pipeline/connections"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/protocol"
+	"hellapagos/internal/tournament/follow"
+	"hellapagos/internal/tournament/service"
 )
-
-// topic is how much of a tournament a reader follows.
-type topic string
 
 const (
-	// bulletin is the tournament, sent only when its headline changes. It is for a player at a table.
-	bulletin topic = "bulletin"
-	// whole is the tournament, with its counts and the reader's rank kept up to date.
-	whole topic = "tournament"
-	// standings is the first page of the standings.
-	standings topic = "standings"
-	// eventChat is the latest messages of the event's chat.
-	eventChat topic = "event-chat"
+	// A headline reaches 10,000 readers a second, which leaves time for the tables of a round that has just begun.
+	headlinePerReader = 100 * time.Microsecond
+	// All else reaches 1,000 a second, so that any crowd costs the same, and a quarter of that in an overload.
+	changePerReader  = time.Millisecond
+	overloadSlowdown = 4
 )
 
-// hub has a watcher for each tournament that has readers in this gateway.
-type hub struct {
-	gateway *gateway.Gateway
+var errNotInChat = protocol.Refuse(protocol.NotSeated, "an event's chat is for its entrants and organisers, while it is on")
 
-	// mu also guards each watcher's readers.
-	mu       sync.Mutex
-	watchers map[string]*watcher
-}
+type topics struct{ gw *gateway.Gateway }
 
 // Mount adds the topics.
 func Mount(gw *gateway.Gateway) {
-	h := &hub{gateway: gw, watchers: map[string]*watcher{}}
-	for _, kind := range []topic{bulletin, whole, standings, eventChat} {
-		gw.AddTopic(string(kind), func(_ context.Context, caller gateway.Caller, id string, notify func()) (connections.Feed, error) {
-			return h.add(id, &reader{topic: kind, player: caller.ID, notify: notify}), nil
+	t := topics{gw}
+	hub := &follow.Hub[service.Followed, service.Picture, *reader]{Gateway: gw, Topic: service.Pushes, Pace: t.pace, Tell: t.tell}
+	for _, part := range []service.Part{service.BulletinPart, service.WholePart, service.StandingsPart, service.ChatPart} {
+		gw.AddTopic(string(part), func(ctx context.Context, caller gateway.Caller, id string, notify func()) (_ connections.Feed, err error) {
+			r := &reader{part: part, player: caller.ID, notify: notify}
+			r.leave, err = hub.Join(ctx, service.Followed{Tournament: id, Part: part}, r)
+			return r, err
 		})
 	}
 }
 
-func (h *hub) add(id string, r *reader) *reader {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	r.watcher = h.watchers[id]
-	if r.watcher == nil {
-		ctx, stop := context.WithCancel(context.Background())
-		r.watcher = &watcher{hub: h, id: id, stop: stop, readers: map[*reader]struct{}{}, joined: make(chan struct{}, 1)}
-		h.watchers[id] = r.watcher
-		go r.watcher.run(ctx)
+func (t topics) pace(f service.Followed, told, latest *service.Picture, readers int) time.Duration {
+	switch {
+	case told.Headline != latest.Headline:
+		return time.Duration(readers) * headlinePerReader
+	case f.Part == service.BulletinPart && told.Gist == latest.Gist && told.Edition == latest.Edition:
+		return follow.Never
+	case t.gw.Overloaded():
+		return time.Duration(readers) * changePerReader * overloadSlowdown
 	}
-	r.watcher.readers[r] = struct{}{}
-	connections.Wake(r.watcher.joined)
-	return r
+	return time.Duration(readers) * changePerReader
 }
 
-// reader is one page's feed of a tournament.
-type reader struct {
-	topic   topic
-	player  string
-	notify  func()
-	watcher *watcher
-
-	// Only the watcher uses these. They say how things stood when the reader was last brought up to date.
-	seen      moment
-	seenAt    time.Time
-	organiser bool
-	gist, you []byte
-
-	mu      sync.Mutex
-	unsent  [][]byte
-	refusal error
-}
-
-// offer sends a tournament, unless it would tell the reader nothing that they should hear now.
-func (r *reader) offer(shared encoded, you []byte) {
-	gist := shared.whole
-	if r.topic == bulletin {
-		gist = shared.withoutCounts
-	}
-	if bytes.Equal(gist, r.gist) && bytes.Equal(you, r.you) {
+func (t topics) tell(ctx context.Context, f service.Followed, latest *service.Picture, readers []*reader) {
+	if err := t.askOwnParts(ctx, f, latest, readers); err != nil {
+		// Pages then ask for themselves, and subscribe again if the cause may pass.
+		for _, r := range readers {
+			r.refuse(protocol.AsRefusal(err))
+		}
 		return
 	}
-	r.gist, r.you = gist, you
-	if you == nil {
-		r.send(shared.whole)
-	} else {
-		r.send(shared.whole[:len(shared.whole)-1], []byte(`,"you":`), you, []byte("}"))
+	for _, r := range readers {
+		switch {
+		case f.Part == service.ChatPart && !r.you.InChat:
+			r.refuse(errNotInChat)
+		case r.Eager():
+			t.tellOrganiser(ctx, f, *latest, r)
+		default:
+			r.offer(latest)
+		}
 	}
 }
 
-// send replaces whatever has not been delivered yet.
-func (r *reader) send(parts ...[]byte) {
-	r.mu.Lock()
-	r.unsent = parts
-	r.mu.Unlock()
-	r.notify()
+// askOwnParts asks, in one request, about those readers whose own part may have changed since it was last asked for.
+func (t topics) askOwnParts(ctx context.Context, f service.Followed, latest *service.Picture, readers []*reader) error {
+	question := service.Readers{Question: service.Question{Tournament: f.Tournament}}
+	if f.Part == service.WholePart {
+		question.MinVersion = latest.Version
+	}
+	var asked []*reader
+	for _, r := range readers {
+		if r.mayHaveChanged(latest.Mark) {
+			asked, question.Players = append(asked, r), append(question.Players, r.player)
+		}
+	}
+	if len(asked) == 0 {
+		return nil
+	}
+	yous, err := service.Ask(ctx, t.gw.Bus, service.Yous, question)
+	for i, you := range yous {
+		asked[i].you, asked[i].youAt = you, latest.Mark
+	}
+	return err
 }
 
-func (r *reader) refuse(refusal error) {
-	r.mu.Lock()
-	r.refusal = refusal
-	r.mu.Unlock()
-	r.notify()
-}
-
-// Deliver implements connections.Feed.
-func (r *reader) Deliver(events connections.Events) error {
-	r.mu.Lock()
-	unsent, refusal := r.unsent, r.refusal
-	r.unsent = nil
-	r.mu.Unlock()
-	if refusal != nil || unsent == nil {
-		return refusal
+// tellOrganiser shows more of the plan. It sends the tournament again when a report is filed, upon which a console reloads its lists.
+func (t topics) tellOrganiser(ctx context.Context, f service.Followed, own service.Picture, r *reader) {
+	shown, err := service.Ask(ctx, t.gw.Bus, service.Overview, service.Question{Tournament: f.Tournament, By: r.player})
+	if err != nil {
+		r.refuse(protocol.AsRefusal(err))
+		return
 	}
-	if r.topic == standings || r.topic == eventChat {
-		return events.Send(string(r.topic), "", unsent...)
+	if r.offered != nil && r.offered.Reported != own.Reported {
+		r.offered = nil
 	}
-	return events.Send("tournament", "", unsent...)
-}
-
-// Close implements connections.Feed.
-func (r *reader) Close() {
-	w := r.watcher
-	w.hub.mu.Lock()
-	defer w.hub.mu.Unlock()
-	delete(w.readers, r)
-	if len(w.readers) == 0 {
-		w.stop()
-		delete(w.hub.watchers, w.id)
-	}
+	shown.You = nil
+	own.Data, _ = json.Marshal(shown)
+	r.offer(&own)
 }

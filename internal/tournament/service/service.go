@@ -52,12 +52,12 @@ func New(partition *projector.Partition, stores Stores) *Service {
 	return &Service{stores, partition, cache.New[string, *Tournament](cache.Options{Size: maxTournaments, IdleTime: idleTime})}
 }
 
-// Endpoints are the requests that the service answers for its partition.
-func (s *Service) Endpoints() rpc.Service {
+// Endpoints are the requests that the service answers for its partition. What gateways follow is drawn until ctx ends.
+func (s *Service) Endpoints(ctx context.Context) rpc.Service {
 	return rpc.Service{
 		Overview.By(s.overview), Standings.By(s.standings), Entrants.By(s.entrants), Tables.By(s.tables),
 		Chat.By(s.readChat), Say.By(s.say), Report.By(s.reportInChat),
-		Progress.By(s.progress), Yous.By(s.yous), season.Scores.By(s.scores), seatsQuery.By(s.seatLabels), airingQuery.By(s.airing),
+		Pushes.Serve(ctx, s.Bus, s.draw), Yous.By(s.yous), season.Scores.By(s.scores), seatsQuery.By(s.seatLabels), airingQuery.By(s.airing),
 		Audit.By(s.audit), Reports.By(s.reports), Review.By(s.review), Flags.By(s.flags), RecoveryCode.By(s.recoveryCode), ownQuery.By(s.own),
 	}
 }

@@ -49,8 +49,9 @@ type Tournament struct {
 	// seatedEarly are the entrants whose table was labelled before the field was.
 	seatedEarly []int
 	// hasNext says that the series' next tournament is known to exist.
-	hasNext atomic.Bool
-	pace    pace
+	hasNext     atomic.Bool
+	pace        pace
+	reportCheck atomic.Pointer[reportCheck]
 }
 
 // View calls look with the tournament locked. The partition's games wait for it, so it must be quick, and
