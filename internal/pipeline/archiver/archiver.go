@@ -21,8 +21,8 @@ import (
 
 const (
 	// These rates leave a process time for play while it works through years of games.
-	logsPerSecond    = 240
-	recordsPerSecond = 40_000
+	logsPerSecond    = 220
+	recordsPerSecond = 30_000
 	// syncWait outlasts the 2 minutes for which NATS may leave a line of the catalog unsynced, if it is set up so.
 	syncWait      = 3 * time.Minute
 	shortestPause = 250 * time.Millisecond

@@ -17,7 +17,7 @@ import (
 
 const (
 	recordsPerPass = 2000
-	recordsPerWait = 64
+	recordsPerWait = 16
 	// keptBytes of records wait in memory for the end of their log. Reading a log by its subject costs ten times as much.
 	keptBytes = 4 << 20
 )
@@ -45,7 +45,9 @@ type candidate struct {
 }
 
 func newScanner(partition *projector.Partition, pace *rate.Limiter) *scanner {
-	return &scanner{partition: partition, stream: partition.Bus.Partition(partition.Number), pace: pace, logs: map[decider.Key]*candidate{}}
+	stream := partition.Bus.Partition(partition.Number)
+	stream.Events = stream.Events.InBackground()
+	return &scanner{partition: partition, stream: stream, pace: pace, logs: map[decider.Key]*candidate{}}
 }
 
 var (

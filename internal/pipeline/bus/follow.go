@@ -1,6 +1,7 @@
 package bus
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -11,6 +12,7 @@ import (
 
 const (
 	followBatch     = 512
+	backgroundBatch = 32
 	followHeartbeat = time.Second
 	// stallCheck is how often a reader that has had nothing asks whether it should have.
 	stallCheck = 2 * time.Second
@@ -102,7 +104,7 @@ func (f *follower) consume(ctx context.Context) error {
 	a := &attempt{}
 	a.ctx, a.end = context.WithCancelCause(ctx)
 	consuming, err := consumer.Consume(func(msg jetstream.Msg) { f.receive(a, msg) },
-		jetstream.PullMaxMessages(followBatch), jetstream.PullHeartbeat(f.slackened(followHeartbeat)),
+		jetstream.PullMaxMessages(cmp.Or(f.stream.batch, followBatch)), jetstream.PullHeartbeat(f.slackened(followHeartbeat)),
 		jetstream.ConsumeErrHandler(func(_ jetstream.ConsumeContext, err error) { a.end(err) }))
 	if err != nil {
 		a.end(err)

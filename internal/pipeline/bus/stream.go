@@ -28,10 +28,18 @@ type Message struct {
 type Stream struct {
 	conn *Conn
 	name string
+	// batch is how many messages a Scan asks for at once, or 0 for followBatch.
+	batch int
 }
 
 // Stream names a stream of the topology.
-func (c *Conn) Stream(name string) Stream { return Stream{c, name} }
+func (c *Conn) Stream(name string) Stream { return Stream{conn: c, name: name} }
+
+// InBackground is the stream for a reader that is in no hurry. Its small batches hold up no move on the same connection.
+func (s Stream) InBackground() Stream {
+	s.batch = backgroundBatch
+	return s
+}
 
 // Name is the one that NATS knows it by.
 func (s Stream) Name() string { return s.name }
