@@ -27,8 +27,8 @@ var contentTypes = map[string]string{
 	".webmanifest": "application/manifest+json",
 }
 
-// rootFiles have addresses that never change, as a browser keeps those for an installed site.
-var rootFiles = []string{"sw.js", "manifest.webmanifest", "icon-192.png", "icon-512.png"}
+// rootFiles have addresses that never change, as a browser keeps those for an installed site, and a chat app for a link.
+var rootFiles = []string{"sw.js", "manifest.webmanifest", "icon-192.png", "icon-512.png", "preview.png"}
 
 // site is the embedded client. Its version changes with any of its files.
 type site struct {

@@ -4,6 +4,7 @@ package web
 import (
 	"embed"
 	"encoding/json"
+	"html"
 	"log/slog"
 	"net/http"
 	"path"
@@ -31,11 +32,24 @@ const (
 // loadedSite is made at the first visit, as a server that only programs use never needs it.
 var loadedSite = sync.OnceValues(loadSite)
 
+// Options are what differs between two sites' pages. All may be left out.
+type Options struct {
+	// PublicURL is the site's origin, and CDN the one that spectators' pages read from.
+	PublicURL, CDN string
+	// Preview gives what a link to a page shows, or nil for the stock preview.
+	Preview func(*http.Request) *protocol.Preview
+}
+
 // Handler serves the client's files under /assets/{version}/, and its page for every path that the
 // client may route. Unknown API paths and missing files are 404.
-func Handler(log *slog.Logger) http.Handler {
+func Handler(log *slog.Logger, options Options) http.Handler {
+	page := sync.OnceValue(func() *asset {
+		site, _ := loadedSite()
+		filler := strings.NewReplacer("%ORIGIN%", html.EscapeString(options.PublicURL), "%CDN%", html.EscapeString(options.CDN))
+		return newAsset("index.html", []byte(filler.Replace(string(site.page.plain))))
+	})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		secure(w.Header(), r.URL.Path)
+		secure(w.Header(), r.URL.Path, options.CDN)
 		site, err := loadedSite()
 		if err != nil {
 			log.Error("the pages cannot be served", "error", err)
@@ -48,6 +62,10 @@ func Handler(log *slog.Logger) http.Handler {
 			return
 		}
 		w.Header().Set("Cache-Control", caching)
+		if file == site.page {
+			servePage(w, r, page(), options.Preview)
+			return
+		}
 		file.serve(w, r)
 	})
 }
@@ -74,12 +92,16 @@ func (s *site) find(urlPath string) (*asset, string) {
 	return s.page, cacheRevalidate
 }
 
-func secure(header http.Header, urlPath string) {
+func secure(header http.Header, urlPath, cdn string) {
 	ancestors := "'none'"
 	if strings.HasPrefix(urlPath, embedPrefix) {
 		ancestors = "*"
 	}
-	header.Set("Content-Security-Policy", policy+ancestors)
+	var connections string
+	if cdn != "" {
+		connections = "; connect-src 'self' " + cdn
+	}
+	header.Set("Content-Security-Policy", policy+ancestors+connections)
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "same-origin")
 }

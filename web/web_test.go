@@ -2,6 +2,7 @@ package web
 
 import (
 	"compress/gzip"
+	"image/png"
 	"io"
 	"log/slog"
 	"net/http"
@@ -20,8 +21,15 @@ func get(t *testing.T, target string, header ...string) *httptest.ResponseRecord
 		request.Header.Set(header[0], header[1])
 	}
 	reply := httptest.NewRecorder()
-	Handler(slog.Default()).ServeHTTP(reply, request)
+	Handler(slog.Default(), Options{PublicURL: "https://play.example"}).ServeHTTP(reply, request)
 	return reply
+}
+
+func TestALinksPreviewHasAPicture(t *testing.T) {
+	assert.Contains(t, get(t, "/g/abc").Body.String(), `<meta property="og:image" content="https://play.example/preview.png" />`)
+	picture, err := png.DecodeConfig(get(t, "/preview.png").Body)
+	assert.NoError(t, err)
+	assert.Equal(t, []int{1200, 630}, []int{picture.Width, picture.Height})
 }
 
 func TestClientPathsGetThePage(t *testing.T) {

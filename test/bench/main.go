@@ -32,8 +32,8 @@ type bench struct {
 	profiles string
 	measure  time.Duration
 	// connections is how many players or spectators the large scenarios connect.
-	connections int
-	peers       map[string]peerFigures
+	connections, viewers int
+	peers                map[string]peerFigures
 	// entrants are those of the large event, and rounds those of every event.
 	entrants, rounds int
 	cutAfter         time.Duration
@@ -59,6 +59,7 @@ var scenarios = []scenario{
 	{"scale", (*bench).tenTimes},
 	{"log", (*bench).logSize},
 	{"spectators", (*bench).manySpectators},
+	{"cdn", (*bench).behindACache},
 	{"deaf", (*bench).deafReaders},
 	{"pushes", (*bench).pushes},
 }
@@ -71,6 +72,7 @@ func main() {
 	flag.StringVar(&b.profiles, "profiles", "", "write the server's CPU and heap profiles to this folder")
 	flag.DurationVar(&b.measure, "measure", 6*time.Second, "how long a saturated server is measured")
 	flag.IntVar(&b.connections, "connections", 15_000, "how many players or spectators connect at once")
+	flag.IntVar(&b.viewers, "viewers", 50_000, "how many watch a channel through a cache")
 	flag.IntVar(&b.entrants, "entrants", 16_000, "how many enter the large event")
 	flag.IntVar(&b.rounds, "rounds", 2, "how many Swiss rounds of whole games an event has")
 	flag.DurationVar(&b.cutAfter, "cut-after", 0, "stop an event after so long, for a quick profile")

@@ -71,5 +71,6 @@ declare namespace Wire {
   type Series = Schemas['Series'];
   type Finalist = Schemas['Finalist'];
   type Channel = Schemas['CastChannel'];
+  type ChannelDocument = Schemas['CastDocument'];
   type Desk = Schemas['CastDesk'];
 }

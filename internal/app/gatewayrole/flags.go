@@ -15,6 +15,7 @@ import (
 type HTTPFlags struct {
 	Listen         string   `default:"127.0.0.1:8080" placeholder:"HOST:PORT" help:"Serve players on this address (default ${default})."`
 	PublicURL      string   `name:"public-url" placeholder:"URL" help:"The address that people use, such as https://play.example."`
+	CDNURL         string   `name:"cdn-url" placeholder:"URL" help:"Have channels, embeds and overlays read from this cache of the site, and hold no connection. It may be the site's own address."`
 	SiteName       string   `default:"Hellapagos" placeholder:"NAME" help:"The site's name, on its About page."`
 	Contact        string   `placeholder:"TEXT" help:"How to reach the site's owner, on its About page: an email address, a link or a line of text."`
 	TokenKey       []string `placeholder:"KEY" help:"Keys of 32 or more characters. The first signs tokens, and all verify them."`
@@ -53,6 +54,21 @@ func (f HTTPFlags) config() (gateway.Config, error) {
 	proxies, err := app.ParseNetworks("--trusted-proxies", f.TrustedProxies)
 	config.TrustedProxies = proxies
 	return config, err
+}
+
+// cdn is the origin of --cdn-url, or empty.
+func (f HTTPFlags) cdn(publicURL string) (string, error) {
+	if f.CDNURL == "" {
+		return "", nil
+	}
+	origin, err := originOf(f.CDNURL)
+	if err != nil {
+		return "", fmt.Errorf("--cdn-url: %w", err)
+	}
+	if strings.HasPrefix(origin, "http:") && (f.HTTPS || strings.HasPrefix(publicURL, "https:")) {
+		return "", fmt.Errorf("--cdn-url: the pages of an HTTPS site cannot read from %s, which is plain HTTP", origin)
+	}
+	return origin, nil
 }
 
 // originOf writes a site's address as a browser does in its Origin header.

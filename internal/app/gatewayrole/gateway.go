@@ -73,6 +73,10 @@ func Add(p *app.Process, listener net.Listener, flags HTTPFlags) error {
 	if err != nil {
 		return err
 	}
+	cdn, err := flags.cdn(config.PublicURL)
+	if err != nil {
+		return err
+	}
 	ring, err := token.NewRing(flags.TokenKey)
 	if err != nil {
 		return err
@@ -82,7 +86,7 @@ func Add(p *app.Process, listener net.Listener, flags HTTPFlags) error {
 		return err
 	}
 	role := gateway.New(p.Bus, config, p.Telemetry)
-	role.Page = web.Handler(p.Telemetry.Log)
+	role.Page = web.Handler(p.Telemetry.Log, web.Options{PublicURL: config.PublicURL, CDN: cdn, Preview: api.Previews(p.Bus, config.PublicURL)})
 	hub := frames.NewHub(role)
 	notices := changes.Mount(role, moderation.CheckModerator)
 	p.Go(notices.Run)
@@ -105,7 +109,6 @@ func Add(p *app.Process, listener net.Listener, flags HTTPFlags) error {
 	replays.Mount(role)
 	reviews.Mount(role)
 	api.Mount(role, config.PublicURL, provider.Issuer != "")
-	role.Page = web.WithPreviews(role.Page, api.Previews(p.Bus, config.PublicURL))
 	live.Mount(role)
 	broadcast.Mount(role)
 	feed.Mount(role)

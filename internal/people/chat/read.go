@@ -26,6 +26,8 @@ type reading struct {
 	Reader string `json:"reader"`
 	After  uint64 `json:"after"`
 	Limit  int    `json:"limit"`
+	// Latest stands in for After.
+	Latest bool `json:"latest,omitempty"`
 }
 
 var errPageFull = errors.New("the page is full")
@@ -37,6 +39,11 @@ func (s *Service) read(ctx context.Context, asked reading) (Page, error) {
 	}
 	if seat, seated := table.Seat(asked.Reader); (!seated || seat.Barred != "") && !table.OpenChat() {
 		return Page{}, protocol.Refuse(protocol.NotSeated, "a private table's chat is for those seated there")
+	}
+	if asked.Latest {
+		if asked.After, err = s.BeforeLatest(ctx, asked.Game, asked.Limit); err != nil {
+			return Page{}, err
+		}
 	}
 	page, err := s.PageFrom(ctx, asked.Game, table.ChatStart(asked.Reader), asked.After, asked.Limit)
 	for i, message := range page.Messages {

@@ -13,6 +13,7 @@ import (
 const (
 	messagesPerSecond = 1
 	messageBurst      = 30
+	latestMessages    = 50
 )
 
 type pageRequest struct {
@@ -33,7 +34,7 @@ func Mount(gw *gateway.Gateway) *Routes {
 		Name: "read-chat", Method: http.MethodGet, Path: "/v1/games/{id}/chat",
 		Summary: "Read a table's chat, oldest first",
 	}, func(ctx context.Context, caller gateway.Caller, in *pageRequest) (*gateway.Reply[Page], error) {
-		return gateway.Answer(readQuery.Ask(ctx, gw.Bus, reading{in.Game, caller.ID, in.After, in.Limit}))
+		return gateway.Answer(readQuery.Ask(ctx, gw.Bus, reading{Game: in.Game, Reader: caller.ID, After: in.After, Limit: in.Limit}))
 	})
 	return &Routes{gw.Bus, gw.NewLimiter(messagesPerSecond, messageBurst)}
 }
@@ -53,4 +54,10 @@ func (r *Routes) FirstPage(ctx context.Context, game, reader string) ([]byte, er
 		return nil, err
 	}
 	return json.Marshal(page)
+}
+
+// LatestForStrangers is the end of a table's chat, for a table whose chat is open.
+func (r *Routes) LatestForStrangers(ctx context.Context, game string) ([]protocol.Message, error) {
+	page, err := readQuery.Ask(ctx, r.conn, reading{Game: game, Limit: latestMessages, Latest: true})
+	return page.Messages, err
 }

@@ -34,6 +34,8 @@ func Mount(gw *gateway.Gateway) {
 		if err == nil {
 			// Only a game's real ID gets this far, so it is safe in a header.
 			w.Header().Set("Content-Disposition", `attachment; filename="hellapagos-`+r.PathValue("id")+`.ndjson"`)
+			// A record holds no names, and is the same for everyone.
+			w.Header().Set("Cache-Control", "public, max-age=60")
 			send(w, recordType, document)
 		}
 		return err

@@ -36,6 +36,7 @@ func Mount(gw *gateway.Gateway, hub *frames.Hub, talk *chat.Routes) {
 	mountPresets(gw)
 	r.mountCreate()
 	r.mountRematch()
+	r.mountPublic()
 	gw.AddTopic("table", r.openTableWithChat)
 
 	type commandInput struct {

@@ -183,6 +183,7 @@ func TestAnEventIsAnnouncedByItsLinkAndItsCalendarFile(t *testing.T) {
 	assert.Contains(t, page, `<meta property="og:title" content="&#34;&gt;&lt;script&gt;$1 %ASSETS%; جام, A&amp;B" />`)
 	assert.Contains(t, page, `<meta property="og:description" content="Rules: https://club.example/a;b END:VEVENT `)
 	assert.Contains(t, page, `<meta property="og:url" content="`+server.URL+`/t/`+event.ID+`" />`)
+	assert.Contains(t, page, `<meta property="og:image" content="`+server.URL+`/preview.png" />`)
 	assert.Equal(t, []int{1, 1, 0}, []int{strings.Count(page, "og:title"), strings.Count(page, "<script"), strings.Count(page, "<b>")})
 	assert.Contains(t, string(owner.Get("/s/"+newSeason(owner, 0)).OK().Body), "<title>Winter</title>")
 	assert.Contains(t, string(owner.Get("/t/nothing").OK().Body), "<title>Hellapagos</title>")

@@ -122,7 +122,7 @@ func Previews(conn *bus.Conn, publicURL string) func(*http.Request) *protocol.Pr
 		if shared == nil {
 			return nil
 		}
-		return &protocol.Preview{Title: shared.Title, Description: shared.Description, URL: originOf(r, publicURL) + r.URL.EscapedPath()}
+		return &protocol.Preview{Title: shared.Title, Description: shared.Description, Origin: originOf(r, publicURL), Path: r.URL.EscapedPath()}
 	}
 }
 

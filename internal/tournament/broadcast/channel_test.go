@@ -49,6 +49,10 @@ func TestTheChannelFollowsTheLeadersFromRoundToRound(t *testing.T) {
 	assert.Equal(t, protocol.PhaseOver, channel.lastViewOf(leaders.Game).Phase)
 	assert.Equal(t, s.cup.Standings(), channel.channel.Standings)
 	assert.Empty(t, channel.moves)
+
+	var document broadcast.Document
+	s.Spectator().Get(s.path("/channel")).OK().Into(&document)
+	assert.Equal(t, broadcast.Document{Tournament: channel.channel, View: &channel.view, Ended: new(channel.lastViewOf(leaders.Game))}, document)
 }
 
 func (s *screen) lastViewOf(game string) (last protocol.View) {

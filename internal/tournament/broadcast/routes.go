@@ -28,6 +28,7 @@ func Mount(gw *gateway.Gateway) {
 	r := routes{gw, newHub(gw)}
 	r.mountStreams()
 	r.mountTopics()
+	r.mountDocument()
 	r.mountChoices()
 	r.mountLinks()
 }

@@ -47,7 +47,7 @@ func New(conn *bus.Conn, tournaments *service.Service, players *account.Director
 // Endpoints are the requests that it answers. What gateways follow is drawn until ctx ends.
 func (s *Service) Endpoints(ctx context.Context) rpc.Service {
 	return rpc.Service{
-		pictures.Serve(ctx, s.conn, s.picture), choicesQuery.By(s.choices), admitQuery.By(s.admit),
+		pictures.Serve(ctx, s.conn, s.picture), documentQuery.By(s.document), choicesQuery.By(s.choices), admitQuery.By(s.admit),
 		pinQuery.By(s.pin), issueQuery.By(s.issue), revokeQuery.By(s.revoke),
 	}
 }

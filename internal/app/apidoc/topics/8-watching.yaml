@@ -17,7 +17,7 @@ operations:
       left out. The first request for a seat takes a second or two, and counts for a limit of 30 at once and then one a minute.
     errors: *finished
   get-record:
-    description: One JSON object a line, each chained to the last by its hash. It reveals the seed, so anyone can check the deal and the result.
+    description: One JSON object a line, each chained to the last by its hash. It reveals the seed, so anyone can check the deal and the result. A cache may keep it for a minute.
     errors: *finished
   stream-game-feed:
     description: Sends a finished game in the form of a caster's feed, so that an overlay can be tried on it.
@@ -25,6 +25,17 @@ operations:
     messages:
       - &moves { name: moves, from: server, schema: CastMoves, description: The choices or ballots that counted in one phase. It comes before the view that shows their outcome. }
       - &view { name: view, from: server, schema: View, description: A spectator's view of the table that is followed. }
+  get-public-table:
+    description: >-
+      It ignores any token, any site may read it, and a cache may keep it for a second. Send its `ETag` as `If-None-Match` to get 304 while it is the same.
+    errors:
+      not_found: There is no such table.
+  get-channel:
+    description: >-
+      What the tournament's `/stream` shows now. It ignores any token, any site may read it, and a cache may keep it for a second.
+      Send its `ETag` as `If-None-Match` to get 304 while it is the same.
+    errors:
+      not_found: There is no such tournament.
   stream-tournament:
     description: Follows the table of the best-ranked entrant who is playing, or the one that is pinned. It is live, and shows no secrets.
     errors:

@@ -31,6 +31,8 @@ const alarm = createAlarm();
 
 let attempt = new AbortController();
 let started = false;
+/** No connection is wanted until something subscribes. */
+let hungUp = false;
 /** @type {'socket' | 'stream' | undefined} */
 let kind;
 /** @type {(frame: object) => void} */
@@ -66,8 +68,16 @@ export function subscribe(topic, listeners, signal) {
     views.delete(topic);
     change('unsubscribe', topic);
   });
+  if (hungUp) alarm.ring();
+  hungUp = false;
   if (started) change('subscribe', topic);
   else start();
+}
+
+/** Closes the connection if nothing is followed over it. */
+export function hangUpIfIdle() {
+  hungUp = subscribers.size === 0;
+  if (hungUp) reconnect();
 }
 
 /** Gives up a connection that seems dead, and makes another at once. */
@@ -122,6 +132,7 @@ function start() {
 
 async function keepConnected() {
   for (let failures = 0; ;) {
+    while (hungUp) await alarm.wait(LONGEST_PAUSE_MS);
     // What a page subscribes to in one go shares one attempt.
     await sleep(0);
     const { signal } = (attempt = new AbortController());

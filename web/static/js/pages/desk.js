@@ -7,7 +7,7 @@ import { channelAddresses, pageButton } from '../watch/addresses.js';
 import { createChannel } from '../watch/channel.js';
 import { linksPanel } from '../watch/desk-links.js';
 import { pinByNumber, tableList } from '../watch/desk-tables.js';
-import { hideLinkSecret, linkHeaders, linkSecret } from '../watch/source.js';
+import { hideLinkSecret, linkHeaders, linkSecret, subscribeToChannel } from '../watch/source.js';
 
 const RETRY_MS = 3000;
 
@@ -21,11 +21,12 @@ export function mount(root, context) {
   let onAir;
   let asked = 0;
 
-  // The list is read when the table has got as far as a change, so that it tells no result first.
-  const { heading, screen, standings, secrets, talk } = createChannel(root, context, (channel) => {
+  /** The list is read when the table has got as far as a change, so that it tells no result first. @param {Wire.Channel} channel */
+  function onChannel(channel) {
     onAir = channel;
     refresh();
-  });
+  }
+  const { heading, screen, standings, secrets, talk } = createChannel(root, context, onChannel, subscribeToChannel);
 
   /** @type {import('../watch/desk-tables.js').Pin} */
   const pin = (place) =>

@@ -3,6 +3,7 @@ import { fill, h, redraw } from '../lib/dom.js';
 import { isolate, list, t } from '../lib/i18n.js';
 import { nameOf } from '../table/names.js';
 import { tableName } from '../tournament/parts.js';
+import { followDocument } from '../watch/cdn.js';
 import { refuse } from '../watch/channel.js';
 import { brandLink } from '../watch/embed.js';
 import { delayBadge, slate } from '../watch/parts.js';
@@ -27,15 +28,23 @@ export function mount(root, { params, signal }) {
     stage.element.hidden = !round;
   }
 
-  new Feed(
-    params.id,
-    {
-      onView: (view) => stage.hear('view', view),
-      onRefused: (error) => refuse(root, error),
-      onLink: (link) => redraw(trouble, link === 'offline', () => link === 'offline' && t('game.reconnecting')),
-    },
-    signal,
-  );
+  /** @param {boolean} lost */
+  const onTrouble = (lost) => redraw(trouble, lost, () => lost && t('game.reconnecting'));
+
+  /** @param {{view: Wire.View}} document */
+  function onDocument({ view }) {
+    onTrouble(false);
+    stage.hear('view', view);
+  }
+
+  /** @type {import('../game/feed.js').ViewListeners} */
+  const listeners = {
+    onView: (view) => stage.hear('view', view),
+    onRefused: (error) => refuse(root, error),
+    onLink: (link) => onTrouble(link === 'offline'),
+  };
+  const path = `/v1/games/${params.id}/public`;
+  followDocument(path, onDocument, (connected) => new Feed(params.id, listeners, connected), signal);
   const top = h('div', { class: 'watch-top' }, title, brandLink(`/g/${params.id}`));
   fill(
     root,

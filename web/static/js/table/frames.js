@@ -60,8 +60,49 @@ export const restingFrame = (view) => ({ view, happenings: roundOf(view)?.happen
  * @returns {Frame[]}
  */
 export function framesBetween(from, to) {
+  return to.step === from.step + 1 ? framesOfRound(from, to) : [];
+}
+
+/**
+ * A framesBetween that also bridges one phase that was never seen, as a short one is not through a CDN.
+ * @type {(from: Wire.View, to: Wire.View) => Frame[]}
+ */
+export function framesAcross(from, to) {
+  if (to.step !== from.step + 2) return framesBetween(from, to);
+  if (to.round === from.round || to.phase === 'choose') return framesOfRound(from, to);
+  if (to.phase !== 'vote') return [];
+  const choosing = beforeActions(to, from);
+  return [...framesOfRound(from, choosing), ...framesOfRound(choosing, to)];
+}
+
+/**
+ * A table that votes, as it stood when its round began.
+ * @type {(voting: Wire.View, earlier: Wire.View) => Wire.View}
+ */
+function beforeActions(voting, earlier) {
+  const happenings = roundOf(voting)?.happenings ?? [];
+  const view = { ...voting, seats: voting.seats.map((seat) => ({ ...seat, moved: false })) };
+  for (const { kind, seat: number = -1, action, amount = 0, salvaged = 0 } of happenings) {
+    const seat = view.seats[number];
+    if (!seat) continue;
+    seat.water -= salvaged + (kind === 'swap' || action === 'water' ? amount : 0);
+    seat.food -= salvaged + (action === 'food' ? amount : 0);
+    if (kind === 'swap') seat.character = earlier.seats[number].character;
+    if (action === 'build') view.wood -= amount;
+    if (action === 'sabotage') view.wood += Math.abs(amount);
+  }
+  const begun = { round: voting.round, happenings: happenings.filter(({ kind }) => kind === 'lot') };
+  const story = voting.story?.map((round) => (round.round === voting.round ? { ...round, ...begun } : round));
+  return { ...view, phase: 'choose', step: voting.step - 1, story };
+}
+
+/**
+ * The rest of the first view's round, as far as the second tells it.
+ * @type {(from: Wire.View, to: Wire.View) => Frame[]}
+ */
+function framesOfRound(from, to) {
   const round = roundOf(to, from.round);
-  if (!round || to.step !== from.step + 1) return [];
+  if (!round) return [];
   let { view, happenings } = restingFrame(from);
   const beats = beatsOf(round, isFinished(round, to), happenings.length);
   if (beats.some(({ kind }) => kind === 'act')) beats.unshift({ kind: 'reveal', round, happenings: [] });

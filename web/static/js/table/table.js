@@ -3,7 +3,7 @@
 import { fill, h, redraw } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
 import { iconButton } from '../lib/ui.js';
-import { beatsOf, framesBetween, isFinished, restingFrame, roundOf } from './frames.js';
+import { beatsOf, framesAcross, framesBetween, isFinished, restingFrame, roundOf } from './frames.js';
 import { createHud } from './hud.js';
 import { openProfile } from './profile.js';
 import { createScene } from './scene.js';
@@ -33,6 +33,7 @@ const LONGEST_BACKLOG = 12;
  * @property {boolean} [clock] False hides the clock, for a table that is not live.
  * @property {(seat: number) => import('../lib/dom.js').Child} [seatTools] What to offer under a seat's profile.
  * @property {boolean} [backlog] Lets a playback run on when the next phase comes, unless the viewer has a move to make.
+ * @property {boolean} [bridge] Plays a round out even if one of its phases was never shown.
  * @property {boolean} [suspense] Names the next phase only once the playback has got there.
  * @property {() => void} [onRest] Called when a playback has ended or been skipped.
  */
@@ -103,7 +104,8 @@ export function createTable(options = {}) {
     board.dataset.rules = String(view.rules_version);
     if (!options.suspense) hud.show(view);
     const moving = previous && animate && !reducedMotion.matches && !document.hidden;
-    const frames = moving ? framesBetween(previous, view) : [];
+    const between = options.bridge ? framesAcross : framesBetween;
+    const frames = moving ? between(previous, view) : [];
     const patient = options.backlog && !view.you?.legal && queue.length < LONGEST_BACKLOG;
     if (timer && moving && (previous.step === view.step || patient)) {
       queue.push(...frames);

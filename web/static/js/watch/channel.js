@@ -33,8 +33,9 @@ export function refuse(root, error) {
  * @param {HTMLElement} root Is replaced if the stream is refused.
  * @param {import('../lib/router.js').Context} context
  * @param {(channel: Wire.Channel) => void} [onChannel] Hears each change, once the table has got that far.
+ * @param {typeof followChannel} [follow]
  */
-export function createChannel(root, { params, signal }, onChannel) {
+export function createChannel(root, { params, signal }, onChannel, follow = followChannel) {
   const title = h('div', { class: 'watch-title' }, h('h1', null, t('common.loading')));
   const facts = h('p', { class: 'watch-facts' });
   const trouble = h('p', { class: 'watch-trouble notice warn', role: 'status' });
@@ -95,7 +96,7 @@ export function createChannel(root, { params, signal }, onChannel) {
 
   /** @param {boolean} lost */
   const onTrouble = (lost) => redraw(trouble, lost, () => lost && t('game.reconnecting'));
-  followChannel(params.id, { hear: stage.hear, onTrouble, onRefused: (error) => refuse(root, error) }, signal);
+  follow(params.id, { hear: stage.hear, onTrouble, onRefused: (error) => refuse(root, error) }, signal);
 
   return {
     heading: h('div', { class: 'watch-heading' }, title, facts),

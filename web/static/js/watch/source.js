@@ -1,5 +1,6 @@
 // Follows a tournament's channel: the public one, or with a link's secret in the fragment, the caster's feed.
 import { subscribe } from '../lib/connection.js';
+import { followDocument } from './cdn.js';
 
 /** A lost connection is mentioned only if it stays lost this long. */
 const PATIENCE_MS = 2000;
@@ -40,10 +41,47 @@ function topicOf(id) {
  */
 
 /**
- * Listens until the signal aborts, through any outage.
+ * Listens until the signal aborts, through any outage. The public channel comes through the site's CDN, if it has one.
  * @type {(id: string, listeners: Listeners, signal: AbortSignal) => void}
  */
-export function followChannel(id, { hear, onTrouble, onRefused }, signal) {
+export function followChannel(id, listeners, signal) {
+  if (linkSecret()) return subscribeToChannel(id, listeners, signal);
+  const refused = new AbortController();
+  signal.addEventListener('abort', () => refused.abort());
+  /** What was last heard of each event, by either way. @type {Record<string, any>} */
+  const heard = {};
+
+  /** @type {Listeners['hear']} */
+  function hear(event, data) {
+    if (!data || JSON.stringify(data) === JSON.stringify(heard[event])) return;
+    heard[event] = data;
+    listeners.hear(event, data);
+  }
+
+  /** @param {Wire.ChannelDocument} document */
+  function onDocument({ tournament, view, ended }) {
+    listeners.onTrouble(false);
+    if (ended?.game === heard.view?.game) hear('view', ended);
+    hear('view', view);
+    hear('tournament', tournament);
+  }
+
+  /** @type {Listeners['onRefused']} */
+  function onRefused(error) {
+    refused.abort();
+    listeners.onRefused(error);
+  }
+
+  /** @param {AbortSignal} connected */
+  const useConnection = (connected) => subscribeToChannel(id, { ...listeners, hear, onRefused }, connected);
+  followDocument(`/v1/tournaments/${id}/channel`, onDocument, useConnection, refused.signal);
+}
+
+/**
+ * A followChannel that is always on the page's connection, and so up to 3 s sooner.
+ * @type {(id: string, listeners: Listeners, signal: AbortSignal) => void}
+ */
+export function subscribeToChannel(id, { hear, onTrouble, onRefused }, signal) {
   const following = new AbortController();
   let waiting = 0;
   signal.addEventListener('abort', () => following.abort());

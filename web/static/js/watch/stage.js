@@ -130,7 +130,12 @@ export function createStage(onShown, signal, delay) {
     [saidUpTo, resultAt] = [0, undefined];
     game.abort();
     game = new AbortController();
-    table = createTable({ signal: game.signal, suspense: Boolean(delay), onRest: () => queueMicrotask(proceed) });
+    table = createTable({
+      signal: game.signal,
+      suspense: Boolean(delay),
+      bridge: !delay,
+      onRest: () => queueMicrotask(proceed),
+    });
     fill(element, table.element);
   }
 
