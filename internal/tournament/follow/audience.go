@@ -126,12 +126,12 @@ func (a *audience[P, R]) nextBatch(now time.Time) (latest *P, batch []*member[R]
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	s := &a.sweep
-	if a.latest != s.picture && a.members.Len() > 0 {
-		a.considerSweep(now)
-	}
 	batch, a.first = fill(batch, a.first)
 	if !now.Before(s.nextAt()) {
 		batch, s.untold = fill(batch, s.untold)
+	}
+	if a.latest != s.picture && a.members.Len() > 0 {
+		a.considerSweep(now)
 	}
 	switch {
 	case len(a.first) > 0:

@@ -112,6 +112,19 @@ func TestNothingIsDrawnOnceNobodyFollows(t *testing.T) {
 	require.Eventually(t, func() bool { return c.draws.Swap(0) == 0 }, 30*time.Second, 500*time.Millisecond)
 }
 
+func TestNewsIsNotLostWhenTheRestOfASweepHasLeft(t *testing.T) {
+	t.Parallel()
+	a := newAudience[int64, *screen](func(_, _ *int64, _ int) time.Duration { return 0 })
+	a.show(new(int64(1)))
+	a.add(&screen{})
+	gone := a.add(&screen{})
+	a.remove(gone)
+	a.first, a.sweep.untold = nil, []*member[*screen]{gone}
+	a.show(new(int64(2)))
+	_, batch, wait := a.nextBatch(time.Now())
+	assert.True(t, len(batch) == 1 || wait <= 0, "the one who stayed is told at once")
+}
+
 func TestASweepIsSpreadOutAndHoldsUpNoNewcomerOrUrgentNews(t *testing.T) {
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {

@@ -73,7 +73,7 @@ func (t topics) tell(ctx context.Context, f service.Followed, latest *service.Pi
 // askOwnParts asks, in one request, about those readers whose own part may have changed since it was last asked for.
 func (t topics) askOwnParts(ctx context.Context, f service.Followed, latest *service.Picture, readers []*reader) error {
 	question := service.Readers{Question: service.Question{Tournament: f.Tournament}}
-	if f.Part == service.WholePart {
+	if f.Part != service.ChatPart {
 		question.MinVersion = latest.Version
 	}
 	var asked []*reader
