@@ -155,12 +155,12 @@ func TestASweepIsSpreadOutAndHoldsUpNoNewcomerOrUrgentNews(t *testing.T) {
 		assert.Equal(t, int64(1), screens[0].tellings.Load())
 
 		a.show(new(int64(slow)))
-		assert.Equal(t, readersAtOnce, showingSoon(slow))
+		assert.Equal(t, 1+readersAtOnce, showingSoon(slow), "the eager one, and one batch")
 		newcomer := &screen{}
 		a.add(newcomer)
-		assert.Equal(t, readersAtOnce, showingSoon(slow))
+		assert.Equal(t, 1+readersAtOnce, showingSoon(slow), "the eager one, and one batch")
 		assert.Equal(t, int64(slow), newcomer.shows.Load())
-		assert.Equal(t, 2*readersAtOnce, showingSoon(slow))
+		assert.Equal(t, 1+2*readersAtOnce, showingSoon(slow))
 
 		a.remove(last)
 		a.show(new(int64(urgent)))
