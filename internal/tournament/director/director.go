@@ -24,12 +24,14 @@ import (
 type Director struct {
 	roundDuration prometheus.Histogram
 	tablesOpen    prometheus.Gauge
+	arrivals      arrivals
 	botRuns       atomic.Int32
 }
 
 // New makes a director, and registers its metrics.
 func New(registry prometheus.Registerer) *Director {
-	return &Director{
+	d := &Director{
+		arrivals: arrivals{expected: map[*companion]map[string]arrival{}},
 		roundDuration: promauto.With(registry).NewHistogram(prometheus.HistogramOpts{
 			Name: "hellapagos_tournament_round_duration_seconds", Help: "From a round's first seating to its last result.",
 			Buckets: prometheus.ExponentialBuckets(1, 2, 16),
@@ -38,6 +40,10 @@ func New(registry prometheus.Registerer) *Director {
 			Name: "hellapagos_tournament_tables_open", Help: "Tournament tables that are seated and have no result yet.",
 		}),
 	}
+	promauto.With(registry).NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "hellapagos_entrants_due", Help: "People entered in a tournament or a stage that starts within 15 minutes.",
+	}, d.arrivals.due)
+	return d
 }
 
 // Companion is the director's part of one partition.
@@ -65,8 +71,12 @@ func (c *companion) Observe(change coordinator.Change) {
 	c.timeRounds(change, state)
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if c.stopped {
+		return
+	}
+	c.arrivals.note(c, state)
 	r := c.runs[state.ID]
-	if c.stopped || (r == nil && state.Live == 0) {
+	if r == nil && state.Live == 0 {
 		return
 	}
 	if r == nil {
@@ -140,6 +150,7 @@ func (c *companion) stop() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.stopped = true
+	c.arrivals.forget(c)
 	for _, r := range c.runs {
 		c.tablesOpen.Sub(float64(r.gauged))
 	}
