@@ -9,6 +9,7 @@ import (
 
 	"hellapagos/internal/app"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/tournament/roster"
 )
 
 // HTTPFlags are the gateway's.
@@ -24,6 +25,7 @@ type HTTPFlags struct {
 	TrustedHops    int      `placeholder:"COUNT" help:"Believe at most this many of those proxies in a row, so that a client on their network cannot pass for one."`
 	AllowedOrigins []string `placeholder:"ORIGIN" help:"Other sites whose pages may call the API, or * for all."`
 	MaxConnections int      `default:"50000" help:"The most sockets and event streams open at once."`
+	MaxRosterMB    int      `name:"max-roster-mb" placeholder:"MB" help:"Lower the largest roster file from 64 MB, to what a proxy passes."`
 	// HTTPS says that the listener speaks TLS.
 	HTTPS bool `kong:"-"`
 	OIDCFlags
@@ -40,6 +42,9 @@ func (f HTTPFlags) config() (gateway.Config, error) {
 	config := gateway.Config{RateLimit: f.RateLimit, TrustedHops: f.TrustedHops, AllowedOrigins: f.AllowedOrigins, MaxConnections: f.MaxConnections}
 	if f.MaxConnections < 1 {
 		return config, fmt.Errorf("--max-connections is 1 or more, not %d", f.MaxConnections)
+	}
+	if f.MaxRosterMB < 0 || f.MaxRosterMB > roster.MaxBytes>>20 {
+		return config, fmt.Errorf("--max-roster-mb is 1 to %d, not %d", roster.MaxBytes>>20, f.MaxRosterMB)
 	}
 	if f.TrustedHops < 0 || f.TrustedHops > 0 && len(f.TrustedProxies) == 0 {
 		return config, fmt.Errorf("--trusted-hops is 1 or more, and needs --trusted-proxies; it is %d", f.TrustedHops)

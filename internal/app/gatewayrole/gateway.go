@@ -2,6 +2,7 @@
 package gatewayrole
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -34,6 +35,7 @@ import (
 	"hellapagos/internal/tournament/broadcast"
 	"hellapagos/internal/tournament/feed"
 	"hellapagos/internal/tournament/live"
+	"hellapagos/internal/tournament/roster"
 	"hellapagos/internal/tournament/service"
 	"hellapagos/internal/tournament/webhooks"
 	"hellapagos/web"
@@ -108,7 +110,7 @@ func Add(p *app.Process, listener net.Listener, flags HTTPFlags) error {
 	p.Go(mytables.Mount(role).Run)
 	replays.Mount(role)
 	reviews.Mount(role)
-	api.Mount(role, config.PublicURL, provider.Issuer != "")
+	api.Mount(role, config.PublicURL, provider.Issuer != "", cmp.Or(int64(flags.MaxRosterMB)<<20, roster.MaxBytes))
 	live.Mount(role)
 	broadcast.Mount(role)
 	feed.Mount(role)

@@ -33,11 +33,11 @@ const (
 	pieceRows = 400
 )
 
-func (a *api) mountRoster(gw *gateway.Gateway) {
+func (a *api) mountRoster(gw *gateway.Gateway, maxBytes int64) {
 	gw.HandleRaw(gateway.Raw{
 		Route: gateway.Route{
 			Name: "upload-roster", Method: http.MethodPost, Path: one + "/roster", Summary: "Import a roster, whole or not at all",
-			SignedIn: true, MaxBodyBytes: roster.MaxBytes,
+			SignedIn: true, MaxBodyBytes: maxBytes,
 		},
 		Accepts: csvType, Produces: "application/json", Schema: protocol.RosterReply{},
 		Query: withChoices(map[string]string{"dry_run": "true stores nothing"}),
@@ -45,7 +45,7 @@ func (a *api) mountRoster(gw *gateway.Gateway) {
 	gw.HandleRaw(gateway.Raw{
 		Route: gateway.Route{
 			Name: "preview-roster", Method: http.MethodPost, Path: one + "/roster/grid", Summary: "Show a file as a grid, with how it would be imported",
-			SignedIn: true, MaxBodyBytes: roster.MaxBytes,
+			SignedIn: true, MaxBodyBytes: maxBytes,
 		},
 		Accepts: csvType, Produces: "application/json", Schema: protocol.RosterGrid{}, Query: withChoices(map[string]string{}),
 	}, a.grid)

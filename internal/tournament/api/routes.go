@@ -50,7 +50,7 @@ func post(name, path, summary string) gateway.Route {
 
 // Mount adds the routes. publicURL is empty if the site's address is unknown. hasProvider says that
 // players can sign in through an OpenID Connect provider.
-func Mount(gw *gateway.Gateway, publicURL string, hasProvider bool) {
+func Mount(gw *gateway.Gateway, publicURL string, hasProvider bool, maxRosterBytes int64) {
 	a := &api{
 		conn: gw.Bus, budget: gw.Budget, creations: gw.NewLimiter(0.1, 30), bots: gw.NewLimiter(100, rules.MaxEntrants), heavy: gw.NewLimiter(1, 30),
 		guesses: gw.NewLimiter(guessesPerSecond, guessBurst), invitations: gw.NewLimiter(1, 2*rules.MaxInvited),
@@ -68,7 +68,7 @@ func Mount(gw *gateway.Gateway, publicURL string, hasProvider bool) {
 	a.mountReads(gw)
 	a.mountStandings(gw)
 	a.mountRecords(gw)
-	a.mountRoster(gw)
+	a.mountRoster(gw, maxRosterBytes)
 	a.mountChat(gw)
 	a.mountCalendar(gw)
 	a.mountSeasons(gw)
