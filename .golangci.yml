@@ -107,7 +107,7 @@ linters:
           list-mode: lax
           files: ["**/internal/tools/**", "!$test"]
           allow: [hellapagos/internal/tools, hellapagos/internal/domain, hellapagos/internal/events, hellapagos/internal/protocol, hellapagos/internal/pipeline/decider, hellapagos/internal/tournament/rules]
-          deny: [{ pkg: hellapagos/, desc: the tools work offline }]
+          deny: [{ pkg: hellapagos/, desc: the tools run without the service }]
         pure-packages:
           list-mode: lax
           files: ["**/internal/{protocol,events,domain,pipeline/decider,tournament/rules,tournament/ballots}/**", "!$test"]

@@ -108,7 +108,7 @@ func (p *Process) ready() error {
 	switch {
 	case !p.started.Load():
 		return errors.New("starting or stopping")
-	case !p.Bus.Connected():
+	case p.Bus != nil && !p.Bus.Connected():
 		return errors.New("NATS is out of reach")
 	default:
 		return nil
@@ -217,7 +217,7 @@ func (p *Process) UseStorage(ctx context.Context, replicas int) error {
 }
 
 func (p *Process) serveOpsPage(service string) {
-	if p.OpsAddress != "" {
+	if p.OpsAddress != "" && p.Bus != nil {
 		p.Go(page.Mount(service, p.Telemetry, p.Bus, p.Timeline).Run)
 	}
 }
