@@ -1,4 +1,4 @@
-# The three roles, NATS, Prometheus and Grafana on one host. docs/operators/operations.md says how to start it.
+# The three roles, NATS, Prometheus, Alertmanager and Grafana on one host. docs/operators/operations.md says how to start it.
 name: hellapagos
 
 x-role: &role
@@ -7,7 +7,8 @@ x-role: &role
   read_only: true
   cap_drop: [ALL]
   stop_grace_period: 45s
-  depends_on: [nats]
+  depends_on:
+    nats: { condition: service_healthy }
 
 x-environment: &environment
   HELLAPAGOS_NATS: nats://nats:4222
@@ -36,6 +37,7 @@ services:
       HELLAPAGOS_LISTEN: 0.0.0.0:8080
       HELLAPAGOS_TRUSTED_PROXIES: ${TRUSTED_PROXIES:-}
       HELLAPAGOS_PUBLIC_URL: ${PUBLIC_URL:-}
+      HELLAPAGOS_CDN_URL: ${CDN_URL:-}
       HELLAPAGOS_SITE_NAME: ${SITE_NAME:-Hellapagos}
       HELLAPAGOS_CONTACT: ${CONTACT:-}
       HELLAPAGOS_OIDC_ISSUER: ${OIDC_ISSUER:-}
@@ -58,6 +60,7 @@ services:
     environment:
       <<: [*environment, *archive]
       HELLAPAGOS_CACHE_DIR: /cache
+      HELLAPAGOS_OUTBOUND_ALLOW: ${OUTBOUND_ALLOW:-}
       HELLAPAGOS_ARCHIVE_AFTER: ${ARCHIVE_AFTER:-24h}
       HELLAPAGOS_BACKUP_TO: ${BACKUP_TO:-/var/backups}
       HELLAPAGOS_BACKUP_EVERY: ${BACKUP_EVERY:-24h}
@@ -67,22 +70,37 @@ services:
 
   nats:
     build: { context: ../.., target: nats }
-    # NATS would cut a damaged file short in silence.
+    # NATS would cut a damaged file short in silence. It also reads 20GB as 20GiB, but 20G and 20Gi as they are meant.
     entrypoint:
       - /bin/sh
       - -c
-      - ${ACCEPT_LOSS:+true ||} hellapagos heal-node /var/lib/nats && exec nats-server --config /etc/nats/nats.conf
+      - ${ACCEPT_LOSS:+true ||} hellapagos heal-node /var/lib/nats && export ACCOUNT_MAX_FILE=$${STORAGE%[Bb]} && exec nats-server --config /etc/nats/nats.conf
     restart: unless-stopped
+    healthcheck:
+      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8222/healthz"]
+      interval: 10s
+      start_period: 30m
     environment:
       # NATS parses a variable as configuration, where 12e3 is a number: hence the quotes.
       CORE_PASSWORD: '"${CORE_PASSWORD}"'
       GATEWAY_PASSWORD: '"${GATEWAY_PASSWORD}"'
       SYSTEM_PASSWORD: '"${SYSTEM_PASSWORD:?put it in deploy/compose/.env}"'
-      ACCOUNT_MAX_FILE: ${STORAGE:-20GB}
+      STORAGE: ${STORAGE:-20GB}
     volumes:
       - ./nats.conf:/etc/nats/nats.conf:ro
       - ../helm/hellapagos/files/accounts.conf:/etc/nats/accounts.conf:ro
       - nats:/var/lib/nats
+
+  # Reads NATS's files each day, so that damage raises an alert while a backup still holds what was lost.
+  watch-node:
+    <<: *role
+    # NATS runs as root, and lets no other user read its files.
+    user: "0"
+    entrypoint: [/usr/local/bin/hellapagos, watch-node, /var/lib/nats]
+    environment:
+      HELLAPAGOS_OPS_LISTEN: 0.0.0.0:9090
+      HELLAPAGOS_CHECK_EVERY: ${CHECK_EVERY:-24h}
+    volumes: ["nats:/var/lib/nats:ro"]
 
   prometheus:
     image: prom/prometheus:v3.5.0
@@ -93,6 +111,14 @@ services:
       - ./prometheus.yml:/etc/prometheus/prometheus.yml:ro
       - ../helm/hellapagos/files/alerts.yml:/etc/prometheus/alerts.yml:ro
       - prometheus:/prometheus
+
+  alertmanager:
+    image: prom/alertmanager:v0.28.1
+    command: [--config.file=/etc/alertmanager/alertmanager.yml, --storage.path=/alertmanager, --cluster.listen-address=]
+    restart: unless-stopped
+    ports: ["127.0.0.1:9093:9093"]
+    configs: [{ source: alertmanager, target: /etc/alertmanager/alertmanager.yml }]
+    volumes: ["alertmanager:/alertmanager"]
 
   grafana:
     image: grafana/grafana:12.1.0
@@ -106,7 +132,30 @@ services:
       - ./grafana-datasource.yml:/etc/grafana/provisioning/datasources/prometheus.yml:ro
       - ../helm/hellapagos/files/dashboard.json:/etc/grafana/hellapagos.json:ro
 
+configs:
+  # It is here, and not in a file, as Alertmanager reads no variables. A line is left empty if its variable is.
+  alertmanager:
+    content: |
+      global:
+        smtp_smarthost: '${SMTP_HOST:-}'
+        smtp_from: '${SMTP_FROM:-${ALERT_EMAIL:-}}'
+        smtp_auth_username: '${SMTP_USER:-}'
+        smtp_auth_password: '${SMTP_PASSWORD:-}'
+      route:
+        receiver: operator
+        group_by: [alertname]
+        group_wait: 0s
+        repeat_interval: 12h
+        routes: [{ matchers: [severity=info], receiver: nobody }]
+      receivers:
+        - name: nobody
+        - name: operator
+          ${ALERT_EMAIL:+email_configs: [to: '${ALERT_EMAIL}']}
+          ${ALERT_SLACK_URL:+slack_configs: [api_url: '${ALERT_SLACK_URL}']}
+          ${ALERT_WEBHOOK_URL:+webhook_configs: [url: '${ALERT_WEBHOOK_URL}']}
+
 volumes:
+  alertmanager:
   archive:
   backups:
   nats:

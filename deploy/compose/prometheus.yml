@@ -4,7 +4,11 @@ global:
 
 rule_files: [alerts.yml]
 
+alerting:
+  alertmanagers:
+    - static_configs: [{ targets: ["alertmanager:9093"] }]
+
 scrape_configs:
   - job_name: hellapagos
     static_configs:
-      - targets: ["gateway:9090", "coordinator:9090", "projector:9090"]
+      - targets: ["gateway:9090", "coordinator:9090", "projector:9090", "watch-node:9090"]

@@ -6,10 +6,13 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"hellapagos/test/rig"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -17,8 +20,12 @@ import (
 
 const gatewayAPI = "sigs.k8s.io/gateway-api@v1.6.3"
 
-// apiServer is a real kube-apiserver with a restricted namespace. It has no controllers and no nodes.
-type apiServer struct{ kubeconfig, cache string }
+// apiServer is a real kube-apiserver with a restricted namespace. It starts with no controllers and no nodes.
+type apiServer struct {
+	kubeconfig, cache string
+	url, token        string
+	client            *http.Client
+}
 
 func startAPIServer(t *testing.T) apiServer {
 	dir, host, token := t.TempDir(), newHost(), rand.Text()
@@ -28,7 +35,8 @@ func startAPIServer(t *testing.T) apiServer {
 		"--listen-peer-urls", peers, "--initial-advertise-peer-urls", peers, "--initial-cluster", "default="+peers))
 	waitForOK(t, clients+"/health")
 
-	for name, content := range newAuthority(t).issue(1) {
+	ca := newAuthority(t)
+	for name, content := range ca.issue(1) {
 		write(t, filepath.Join(dir, name), content)
 	}
 	certificatePath, keyPath := filepath.Join(dir, "tls.crt"), filepath.Join(dir, "tls.key")
@@ -37,9 +45,12 @@ func startAPIServer(t *testing.T) apiServer {
 		"--tls-cert-file", certificatePath, "--tls-private-key-file", keyPath,
 		"--token-auth-file", write(t, filepath.Join(dir, "tokens"), token+",admin,1,system:masters"),
 		"--service-account-key-file", keyPath, "--service-account-signing-key-file", keyPath,
-		"--service-account-issuer", "hellapagos-test", "--service-cluster-ip-range", "10.0.0.0/24"))
+		"--service-account-issuer", "hellapagos-test", "--service-cluster-ip-range", "10.0.0.0/24",
+		// No controller would lift a new node's taint. The gate is on by default from 1.35.
+		"--disable-admission-plugins", "TaintNodesByCondition", "--feature-gates", "PodTopologyLabelsAdmission=true"))
 
-	server := apiServer{cache: filepath.Join(dir, "cache"),
+	server := apiServer{cache: filepath.Join(dir, "cache"), url: "https://" + host + ":6443", token: token,
+		client:     &http.Client{Transport: &http.Transport{TLSClientConfig: ca.trusted()}},
 		kubeconfig: write(t, filepath.Join(dir, "kubeconfig"), kubeconfig(host, filepath.Join(dir, "ca.crt"), token))}
 	eventually(t, func() error {
 		_, err := server.kubectl("", "get", "--raw", "/readyz")
@@ -69,6 +80,43 @@ func httpRouteDefinition(t *testing.T) string {
 
 func (s apiServer) kubectl(input string, args ...string) (string, error) {
 	return attempt(input, "kubectl", append([]string{"--kubeconfig", s.kubeconfig, "--cache-dir", s.cache}, args...)...)
+}
+
+// call spares a loop the start of kubectl. A body is a merge patch.
+func (s apiServer) call(method, path, body string, reply any) error {
+	request, err := http.NewRequest(method, s.url+path, strings.NewReader(body))
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Authorization", "Bearer "+s.token)
+	request.Header.Set("Content-Type", "application/merge-patch+json")
+	response, err := s.client.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("%s %s: %s", method, path, response.Status)
+	}
+	return json.NewDecoder(response.Body).Decode(reply)
+}
+
+func (s apiServer) helm(args ...string) (string, error) {
+	return attempt("", "helm", append(args, "--kubeconfig", s.kubeconfig)...)
+}
+
+func (s apiServer) mustHelm(t *testing.T, args ...string) string {
+	t.Helper()
+	output, err := s.helm(args...)
+	require.NoError(t, err)
+	return output
+}
+
+func (s apiServer) mustKubectl(t *testing.T, args ...string) string {
+	t.Helper()
+	output, err := s.kubectl("", args...)
+	require.NoError(t, err)
+	return output
 }
 
 func (s apiServer) apply(manifests string, flags ...string) error {
@@ -102,22 +150,7 @@ func TestAPIServerAcceptsTheChart(t *testing.T) {
 	t.Parallel()
 	server := startAPIServer(t)
 
-	t.Run("secrets survive an upgrade and a reinstall", func(t *testing.T) {
-		helm := func(args ...string) { run(t, "helm", append(args, "--kubeconfig", server.kubeconfig)...) }
-		secrets := func() map[string]string {
-			output, err := server.kubectl("", "get", "secret", "first-hellapagos", "-o", "yaml")
-			require.NoError(t, err)
-			return documents[object](t, output)[0].Data
-		}
-		helm("install", "first", chart)
-		before := secrets()
-		require.Len(t, before, 5)
-		helm("upgrade", "first", chart, "--set", "image.tag=next,nats.storage.grownToGi=100")
-		assert.Equal(t, before, secrets())
-		helm("uninstall", "first")
-		helm("install", "first", chart)
-		assert.Equal(t, before, secrets())
-	})
+	t.Run("keys survive an upgrade from the last release, a reinstall and a restore", func(t *testing.T) { checkKeysLast(t, server) })
 
 	for name, variant := range map[string]struct {
 		flags []string
@@ -126,6 +159,7 @@ func TestAPIServerAcceptsTheChart(t *testing.T) {
 		"defaults":      {nil, 4},
 		"every option":  {[]string{"--values", "testdata/everything.yaml"}, 4},
 		"existing NATS": {[]string{"--values", "testdata/existing-nats.yaml"}, 3},
+		"a restore":     {[]string{"--values", "testdata/everything.yaml", "--set", "bucket.restore=friday.zip"}, 2},
 	} {
 		t.Run(name, func(t *testing.T) {
 			manifests := render(t, variant.flags...)
@@ -140,11 +174,55 @@ func TestAPIServerAcceptsTheChart(t *testing.T) {
 
 	t.Run("the checks can fail", func(t *testing.T) {
 		manifests := render(t)
+		require.NoError(t, server.apply(render(t, "--show-only", "templates/identity.yaml")))
 		asRoot := strings.ReplaceAll(manifests, "runAsNonRoot: true", "runAsNonRoot: false")
-		assert.ErrorContains(t, server.apply(asRoot), "would violate PodSecurity")
+		assert.ErrorContains(t, server.apply(asRoot, "--dry-run=server"), "would violate PodSecurity")
 		assert.ErrorContains(t, server.apply(pods(t, asRoot)[0]), "violates PodSecurity")
-		assert.ErrorContains(t, server.apply(strings.ReplaceAll(manifests, "minReadySeconds", "minReady")), "minReady")
+		assert.ErrorContains(t, server.apply(strings.ReplaceAll(manifests, "minReadySeconds", "minReady"), "--dry-run=server"), "minReady")
 		routed := render(t, "--values", "testdata/everything.yaml", "--show-only", "templates/httproute.yaml")
 		assert.ErrorContains(t, server.apply(strings.ReplaceAll(routed, "request: 0s", "request: never")), "timeouts.request")
+		server.mustKubectl(t, "delete", "serviceaccount", release)
 	})
+
+	t.Run("with a scheduler and controllers", func(t *testing.T) { checkScheduling(t, server) })
+}
+
+// checkKeysLast has a namespace of its own, which Helm makes, as in the manual.
+func checkKeysLast(t *testing.T, server apiServer) {
+	helm := func(args ...string) string {
+		return server.mustHelm(t, append(args, "--namespace", "keys")...)
+	}
+	kubectl := func(args ...string) string { return server.mustKubectl(t, append(args, "--namespace", "keys")...) }
+	saved := func() string { return kubectl("get", "secret", release, "-o", "yaml") }
+	keys := func() map[string]string { return documents[object](t, saved())[0].Data }
+
+	helm("install", release, chart, "--create-namespace")
+	fresh := keys()
+	require.Len(t, fresh, 5)
+	helm("uninstall", release)
+	kubectl("delete", "secret", release)
+
+	released := t.TempDir()
+	run(t, "git", "-c", "safe.directory=*", "-C", repository, "archive", "--output", filepath.Join(released, "chart.tgz"), rig.Release+":deploy/helm")
+	helm("install", release, filepath.Join(released, "chart.tgz"))
+	before := keys()
+	require.NotEqual(t, fresh, before)
+	helm("upgrade", release, chart, "--reuse-values")
+	helm("upgrade", release, chart, "--reset-then-reuse-values", "--set", "image.tag=next,nats.storage.grownToGi=100")
+	assert.Equal(t, before, keys())
+	assert.Contains(t, helm("get", "hooks", release), "args: [smoke,")
+	helm("uninstall", release)
+	helm("install", release, chart)
+	assert.Equal(t, before, keys())
+
+	copied := write(t, filepath.Join(t.TempDir(), "hellapagos-secret.yaml"), saved())
+	helm("uninstall", release)
+	kubectl("delete", "secret", release)
+	kubectl("create", "-f", copied)
+	helm("install", release, chart, "--set", "bucket.url=s3://site,bucket.secretName=bucket,bucket.restore=friday.zip")
+	assert.Equal(t, "job.batch/hellapagos-restore\n", kubectl("get", "deployments,jobs", "-o", "name"))
+	helm("upgrade", release, chart, "--reset-then-reuse-values", "--set", "bucket.restore=")
+	assert.Regexp(t, `^(deployment\S+\n){3}$`, kubectl("get", "deployments,jobs", "-o", "name"))
+	assert.Equal(t, before, keys())
+	helm("uninstall", release)
 }

@@ -4,7 +4,9 @@ package deploy_test
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"testing"
 
@@ -29,6 +31,8 @@ type object struct {
 		ServiceName     string `yaml:"serviceName"`
 		MinReadySeconds int    `yaml:"minReadySeconds"`
 		Template        struct{ Spec podSpec }
+		// Containers are a Pod's.
+		Containers []container
 	}
 }
 
@@ -55,6 +59,9 @@ type container struct {
 			} `yaml:"fieldRef"`
 		} `yaml:"valueFrom"`
 	}
+	EnvFrom []struct {
+		Secret struct{ Name string } `yaml:"secretRef"`
+	} `yaml:"envFrom"`
 	Ports []struct {
 		Name   string
 		Number int `yaml:"containerPort"`
@@ -79,7 +86,7 @@ type probe struct {
 }
 
 func template(flags ...string) (string, error) {
-	return attempt("", "helm", append([]string{"template", release, chart, "--namespace", namespace}, flags...)...)
+	return attempt("", "helm", append([]string{"template", release, chart, "--namespace", namespace, "--values", "testdata/own-secret.yaml"}, flags...)...)
 }
 
 func render(t *testing.T, flags ...string) string {
@@ -106,19 +113,27 @@ func documents[T any](t *testing.T, manifests string) []T {
 func TestChartNamesTheCauseOfBadValues(t *testing.T) {
 	t.Parallel()
 	for values, cause := range map[string]string{
-		"ingress.enabled=true":           "ingress.host is needed",
-		"httpRoute.enabled=true":         "httpRoute.parentRefs is needed",
-		"oidc.issuer=https://id.example": "site.publicURL is needed",
-		"site.publicURL=play.example":    "publicURL",
-		"nats.enabled=false":             "nats.external.urls is needed",
-		"nats.storage.sizeGi=50Gi":       "sizeGi",
-		"nats.storage.size=50":           "size",
-		"tracing.endpoint=collector":     "endpoint",
-		"gateways.replicas=3":            "gateways",
-		"nats.tls.secret=nats-tls":       "secret",
-		"ingress.tls=true":               "tls",
-		"projector.replicaCount=3":       "replicaCount",
-		"image.tag=20260101":             "tag",
+		"ingress.enabled=true":                "ingress.host is needed",
+		"httpRoute.enabled=true":              "httpRoute.parentRefs is needed",
+		"oidc.issuer=https://id.example":      "site.publicURL is needed",
+		"site.publicURL=play.example":         "publicURL",
+		"nats.enabled=false":                  "nats.external.urls is needed",
+		"nats.storage.sizeGi=50Gi":            "sizeGi",
+		"nats.storage.size=50":                "size",
+		"tracing.endpoint=collector":          "endpoint",
+		"gateways.replicas=3":                 "gateways",
+		"nats.tls.secret=nats-tls":            "secret",
+		"ingress.tls=true":                    "tls",
+		"projector.replicaCount=3":            "replicaCount",
+		"image.tag=20260101":                  "tag",
+		"existingSecret=":                     "each render would make new keys",
+		"bucket.url=s3://site":                "bucket.secretName is needed",
+		"bucket.restore=friday.zip":           "bucket.url is needed",
+		"bucket.backupKeep=7d":                "backupKeep",
+		"outbound.allow={hooks.internal}":     "allow",
+		"nats.nodes=2":                        "nodes",
+		"nats.nodes=4,nats.copyPerZone=true":  "each of three zones",
+		"gateway.resources.limits.memory=1GB": "no amount of memory",
 	} {
 		_, err := template("--set", values)
 		if assert.Error(t, err, values) {
@@ -134,7 +149,62 @@ func TestChartBelievesOneProxy(t *testing.T) {
 	assert.NotContains(t, render(t), "--trusted-")
 }
 
-func TestChartTurnsConnectionsAwayBeforeAGatewayRunsOutOfMemory(t *testing.T) {
+func TestChartDerivesWhatBelongsTogether(t *testing.T) {
 	t.Parallel()
-	assert.Contains(t, render(t), "- --max-connections=15000\n")
+	const ingress, route = "ingress.enabled=true,ingress.host=a,", "httpRoute.enabled=true,httpRoute.host=a,httpRoute.parentRefs[0].name=b,"
+	for values, want := range map[string]struct{ has, lacks []string }{
+		ingress + "gateway.autoscaling.aheadOfEvents=true": {has: []string{
+			"--max-connections=15000\n", `averageValue: "10500"`, `proxy-body-size":"64m"`, `MAX_ROSTER_MB, value: "64"`,
+			fmt.Sprintf("ACCOUNT_MAX_FILE: %d\n", 120<<30),
+		}},
+		ingress + "gateway.resources.limits.memory=2Gi,gateway.maxRosterMB=8,nats.nodes=6": {has: []string{
+			"--max-connections=36000\n", `proxy-body-size":"8m"`, `MAX_ROSTER_MB, value: "8"`,
+			fmt.Sprintf("ACCOUNT_MAX_FILE: %d\n", 192<<30), "-nats-5.hellapagos-nats.games.svc:6222", "-nats-5.hellapagos-nats.games.svc:4222",
+		}},
+		route + "gateway.resources.limits.memory=0.8G": {
+			has: []string{"--max-connections=10000\n", "appProtocol: \"kubernetes.io/ws\"", "timeouts:"}, lacks: []string{"GCPBackendPolicy"},
+		},
+		route + "httpRoute.gke=true,gateway.resources.limits.memory=128Mi": {
+			has: []string{"--max-connections=1000\n", "GCPBackendPolicy"}, lacks: []string{"kubernetes.io/ws", "timeouts:"},
+		},
+	} {
+		manifests := render(t, "--set", values)
+		for _, text := range want.has {
+			assert.True(t, strings.Contains(manifests, text), "%s lacks %s", values, text)
+		}
+		for _, text := range want.lacks {
+			assert.False(t, strings.Contains(manifests, text), "%s has %s", values, text)
+		}
+	}
+}
+
+func TestChartLetsEachRoleReachOnlyWhatItNeeds(t *testing.T) {
+	t.Parallel()
+	manifests := render(t, "--values", "testdata/everything.yaml")
+	assert.Equal(t, manifests, render(t, "--values", "testdata/everything.yaml"), "a second render")
+	texts := map[string]string{}
+	for text := range strings.SplitSeq(manifests, "\n---\n") {
+		for _, one := range documents[object](t, text) {
+			texts[one.Kind+"/"+one.Metadata.Name] = text
+		}
+	}
+	for _, access := range []struct {
+		kind, text string
+		roles      []string
+	}{
+		{"Deployment", `secretRef: { name: "bucket" }`, []string{"coordinator", "projector"}},
+		{"Deployment", "s3://site/games/archive", []string{"coordinator", "projector"}},
+		{"Deployment", "s3://site/games/backups", []string{"projector"}},
+		{"Deployment", "--outbound-allow=10.1.2.0/24,fd00::/64", []string{"projector"}},
+		{"Deployment", "https://cdn.play.example", []string{"gateway"}},
+		{"NetworkPolicy", "port: 9000", []string{"coordinator", "projector"}},
+		{"NetworkPolicy", "0.0.0.0/0", []string{"projector"}},
+		{"NetworkPolicy", "10.1.2.0/24", []string{"projector"}},
+	} {
+		for _, role := range roles {
+			text := texts[access.kind+"/"+release+"-"+role]
+			require.NotEmpty(t, text)
+			assert.Equal(t, slices.Contains(access.roles, role), strings.Contains(text, access.text), "%s in the %s's %s", access.text, role, access.kind)
+		}
+	}
 }

@@ -3,7 +3,7 @@
 package deploy_test
 
 import (
-	"encoding/base64"
+	"crypto/rand"
 	"fmt"
 	"os"
 	"os/exec"
@@ -27,6 +27,8 @@ type installation struct {
 	workloads map[string]object
 	dns       map[string]string
 	pods      map[string][]*pod
+	// tasks are the containers that run to their end, by component.
+	tasks map[string]container
 
 	mutex sync.Mutex
 	// endpoints are the addresses behind the gateways' Service.
@@ -35,8 +37,8 @@ type installation struct {
 
 type pod struct {
 	*process
-	sidecars   []*process
-	name, host string
+	sidecars         []*process
+	name, host, zone string
 	// volumes is where the pod's volumes are, and outlives it.
 	volumes string
 	spec    podSpec
@@ -44,6 +46,7 @@ type pod struct {
 }
 
 var (
+	zones      = []string{"a", "b", "c"}
 	roles      = []string{"gateway", "projector", "coordinator"}
 	components = append(slices.Clone(roles), "nats")
 )
@@ -52,38 +55,53 @@ var (
 // secrets are those that the operator makes by hand.
 func install(t *testing.T, secrets map[string]map[string]string, flags ...string) *installation {
 	in := &installation{t: t, files: map[string]map[string]string{}, workloads: map[string]object{},
-		dns: map[string]string{}, pods: map[string][]*pod{}}
+		dns: map[string]string{}, pods: map[string][]*pod{}, tasks: map[string]container{}}
+	in.files["Secret/"+release] = newKeys()
 	for name, data := range secrets {
 		in.files["Secret/"+name] = data
 	}
 	for _, object := range documents[object](t, render(t, append(flags, "--set", "gateway.autoscaling.enabled=false")...)) {
 		in.add(object)
 	}
-	for _, wave := range [][]*pod{in.pods["nats"], slices.Concat(in.pods["gateway"], in.pods["projector"], in.pods["coordinator"])} {
-		for _, pod := range wave {
-			in.launch(pod)
-		}
-		for _, pod := range wave {
-			in.waitUntilReady(pod)
-		}
-	}
-	in.route(in.pods["gateway"])
+	in.launchAll(in.pods["nats"])
+	in.launchRoles()
 	return in
 }
 
+func (in *installation) launchRoles() {
+	in.launchAll(slices.Concat(in.pods["gateway"], in.pods["projector"], in.pods["coordinator"]))
+	in.route(in.pods["gateway"])
+}
+
+func (in *installation) launchAll(pods []*pod) {
+	for _, p := range pods {
+		in.launch(p)
+	}
+	for _, p := range pods {
+		in.waitUntilReady(p)
+	}
+}
+
+// newKeys is the Secret that the manual has an operator make.
+func newKeys() map[string]string {
+	keys := map[string]string{}
+	for _, name := range []string{"token-key", "core-password", "gateway-password", "route-password", "system-password"} {
+		// NATS would read a bare 12e3 as a number.
+		keys[name] = "12e3" + rand.Text() + rand.Text()
+	}
+	return keys
+}
+
 func (in *installation) add(object object) {
+	component := strings.TrimPrefix(object.Metadata.Name, release+"-")
 	switch object.Kind {
-	case "Secret":
-		for key, value := range object.Data {
-			decoded, err := base64.StdEncoding.DecodeString(value)
-			require.NoError(in.t, err)
-			object.Data[key] = string(decoded)
-		}
-		fallthrough
+	case "Pod":
+		in.tasks[component] = object.Spec.Containers[0]
+	case "Job":
+		in.tasks[component] = object.Spec.Template.Spec.Containers[0]
 	case "ConfigMap":
 		in.files[object.Kind+"/"+object.Metadata.Name] = object.Data
 	case "Deployment", "StatefulSet":
-		component := strings.TrimPrefix(object.Metadata.Name, release+"-")
 		in.workloads[component] = object
 		for i := range object.Spec.Replicas {
 			in.pods[component] = append(in.pods[component], in.newPod(object, i))
@@ -93,6 +111,7 @@ func (in *installation) add(object object) {
 
 func (in *installation) newPod(workload object, index int) *pod {
 	p := &pod{name: fmt.Sprint(workload.Metadata.Name, "-", index), host: newHost(), volumes: in.t.TempDir(), spec: workload.Spec.Template.Spec}
+	p.zone = zones[index%len(zones)]
 	if service := workload.Spec.ServiceName; service != "" {
 		in.dns[p.name+"."+service+"."+namespace+".svc"] = p.host
 	}
@@ -140,18 +159,52 @@ func (in *installation) mount(p *pod) {
 
 func (in *installation) environment(p *pod) []string {
 	var environment, references []string
+	for _, source := range p.spec.Containers[0].EnvFrom {
+		for name, value := range in.files["Secret/"+source.Secret.Name] {
+			environment = append(environment, name+"="+value)
+		}
+	}
 	for _, variable := range p.spec.Containers[0].Env {
 		value := p.local.Replace(strings.NewReplacer(references...).Replace(variable.Value))
 		if secret := variable.From.Secret; secret.Name != "" {
 			value = in.files["Secret/"+secret.Name][secret.Key]
 		} else if variable.From.Field.Path == "metadata.name" {
 			value = p.name
+		} else if variable.From.Field.Path == "metadata.labels['"+zoneLabel+"']" {
+			value = p.zone
 		}
 		require.NotEmpty(in.t, value, variable.Name)
 		environment = append(environment, variable.Name+"="+value)
 		references = append(references, "$("+variable.Name+")", value)
 	}
 	return environment
+}
+
+// runTask runs a Job or a test's Pod to its end, and gives what it wrote.
+func (in *installation) runTask(component string) (string, error) {
+	task := in.tasks[component]
+	var replacements []string
+	for name, host := range in.dns {
+		replacements = append(replacements, name, host)
+	}
+	if len(in.pods["gateway"]) > 0 {
+		replacements = append(replacements, release+"."+namespace+".svc:80", in.service())
+	}
+	p := &pod{spec: podSpec{Containers: []container{task}}, local: strings.NewReplacer(replacements...)}
+	command := localCommand(slices.Concat(task.Command, task.Args), p.local)
+	command.Env = in.environment(p)
+	output, err := command.CombinedOutput()
+	return string(output), err
+}
+
+// destroy kills every pod at once.
+func (in *installation) destroy() {
+	for _, pods := range in.pods {
+		for _, p := range pods {
+			_ = p.command.Process.Kill()
+			<-p.exited
+		}
+	}
 }
 
 // address gives the address of a named port.

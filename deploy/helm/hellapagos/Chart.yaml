@@ -1,6 +1,6 @@
 apiVersion: v2
 name: hellapagos
-description: The Hellapagos game service, with its own three-node NATS cluster or on an existing one
+description: The Hellapagos game service, with its own NATS cluster or on an existing one
 type: application
 version: 0.1.0
 appVersion: "0.1.0"

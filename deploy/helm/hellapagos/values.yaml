@@ -14,6 +14,8 @@ site:
   # What the About page says.
   name: Hellapagos
   contact: ""
+  # A cache of the site that spectators read from, such as https://cdn.play.example.
+  cdnURL: ""
 
 # Sign-in through an OpenID Connect provider.
 oidc:
@@ -25,19 +27,29 @@ oidc:
   secretName: ""
 
 # A Secret of your own with the keys token-key, core-password, gateway-password, route-password
-# and system-password. If empty, the chart makes one and keeps it through upgrades. Tools that only
-# render the chart, as Argo CD does, cannot read the old values back, and must set this.
+# and system-password. If empty, the chart makes one and keeps it through upgrades. Argo CD and
+# `helm template` cannot read the old values back, so there the chart refuses to render without this.
 existingSecret: ""
 
 gateway:
   # Used when autoscaling is off.
   replicas: 2
-  autoscaling: { enabled: true, minReplicas: 2, maxReplicas: 10, targetCPUPercent: 70 }
+  autoscaling:
+    enabled: true
+    minReplicas: 2
+    maxReplicas: 16
+    targetCPUPercent: 70
+    # Also scale on the connections that are open or due within 15 minutes, so that the pods are there before an event starts.
+    # It needs the chart's Prometheus rules, and prometheus-adapter. Without them, the gateways never scale down.
+    aheadOfEvents: false
+    # How full of those a pod may be.
+    targetConnectionsPercent: 70
   resources:
     requests: { cpu: 500m, memory: 256Mi }
+    # This also sets how many connections a pod takes: 15,000 for 1Gi, and 20,000 more for each further Gi.
     limits: { memory: 1Gi }
-  # Sockets and event streams on one pod. Each takes about 40 KB of its memory.
-  maxConnections: 15000
+  # The largest roster file, for the gateways and for the Ingress. At most 64.
+  maxRosterMB: 64
   # Where your controller's pods are, when httpRoute or ingress is on. Their X-Forwarded-For is believed.
   trustedProxies: [10.0.0.0/8, 172.16.0.0/12, 192.168.0.0/16, 100.64.0.0/10, "fc00::/7"]
   # How many proxies in a row to believe: the controller, and any load balancer before it that adds to the header.
@@ -72,8 +84,13 @@ tolerations: []
 podAnnotations: {}
 
 nats:
-  # Three nodes of the chart's own. To use an existing NATS, turn this off and fill in `external`.
+  # Nodes of the chart's own. To use an existing NATS, turn this off and fill in `external`.
   enabled: true
+  # Each stream is on three of them, so more nodes take more moves and hold more. The count can only grow.
+  nodes: 3
+  # Keeps each stream's three copies in three zones. It needs Kubernetes 1.35, which tells a pod its zone,
+  # machines in three zones, and a count of nodes that three divides.
+  copyPerZone: false
   image: nats:2.15.4-alpine
   # The tag of our own image that checks a node's files before it starts. Left empty it follows image.tag,
   # so each upgrade also restarts the nodes, one at a time.
@@ -115,6 +132,10 @@ httpRoute:
   host: ""
   # The Gateway's HTTPS listener, such as [{ name: public, namespace: gateways, sectionName: https }].
   parentRefs: []
+  # For GKE's own Gateway classes, which take a time-out from a GCPBackendPolicy, and refuse one in the route.
+  gke: false
+  # Tells the controller that the Service speaks WebSocket. Empty it for one that refuses this. GKE never gets it.
+  appProtocol: kubernetes.io/ws
 
 ingress:
   enabled: false
@@ -126,7 +147,6 @@ ingress:
     nginx.ingress.kubernetes.io/proxy-read-timeout: "3600"
     nginx.ingress.kubernetes.io/proxy-send-timeout: "3600"
     nginx.ingress.kubernetes.io/proxy-buffering: "off"
-    nginx.ingress.kubernetes.io/proxy-body-size: 32m
     haproxy.org/timeout-server: 1h
 
 networkPolicy:
@@ -137,17 +157,32 @@ networkPolicy:
   monitoringFrom:
     - namespaceSelector:
         matchLabels: { kubernetes.io/metadata.name: monitoring }
-  # The roles may reach DNS, NATS and the ports of tracing.endpoint and oidc.issuer, and whatever these rules add.
+  # Lets projectors send webhooks and pushes to port 443 of public addresses.
+  publicHTTPS: true
+  # The roles may also reach DNS, NATS, outbound.allow and the ports of bucket.endpoint, tracing.endpoint and
+  # oidc.issuer, and whatever these rules add.
   extraEgress: []
 
-backup:
-  # s3://bucket/prefix. Empty means no backups.
-  to: ""
-  every: 1h
-  keep: 168h
+outbound:
+  # Private networks that webhooks and pushes may reach, such as [10.1.2.0/24]. Any user can then send requests there.
+  allow: []
+
+# With a bucket, the site keeps its backups and its list of revocations in backups/ there, and finished games in archive/.
+bucket:
+  # s3://bucket/prefix
+  url: ""
   endpoint: https://s3.amazonaws.com
-  # A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and AWS_REGION if the store needs it.
+  # A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, and AWS_REGION if the store needs it. Gateways never get it.
   secretName: ""
+  backupEvery: 1h
+  backupKeep: 168h
+  archiveAfter: 24h
+  # The name of a backup in backups/. While it is set, a Job restores that into empty volumes, and no role runs.
+  restore: ""
+
+smoke:
+  # Where `helm test` plays its game. If empty, the public address, or else the Service.
+  url: ""
 
 tracing:
   # An OTLP/HTTP receiver, such as http://collector.monitoring:4318. Empty means no tracing.

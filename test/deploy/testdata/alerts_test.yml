@@ -218,3 +218,16 @@ tests:
           - exp_labels: { severity: critical }
             exp_annotations: { summary: Storage is too full for new tables and tournaments. }
       - { eval_time: 15m, alertname: HellapagosStorageRefusing }
+
+  - name: the connections that the gateways' autoscaler expects
+    interval: 1m
+    input_series:
+      - { series: 'hellapagos_connections{job="hellapagos",namespace="games",pod="a",transport="sse"}', values: 100x5 }
+      - { series: 'hellapagos_connections{job="hellapagos",namespace="games",pod="a",transport="websocket"}', values: 2000x5 }
+      - { series: 'hellapagos_entrants_due{job="hellapagos",namespace="games",pod="b"}', values: 30000x5 }
+      - { series: 'hellapagos_entrants_due{job="hellapagos",namespace="games",pod="c"}', values: 5x5 }
+    promql_expr_test:
+      - expr: hellapagos:connections:expected
+        eval_time: 5m
+        exp_samples:
+          - { labels: 'hellapagos:connections:expected{job="hellapagos",namespace="games"}', value: 32105 }

@@ -99,6 +99,10 @@ groups:
         labels: { severity: warning }
         annotations: { summary: A NATS node is down or behind. Losing another stops all games. }
 
+      # The gateways' autoscaler reads this. An entrant who comes early counts twice, which leaves room for spectators.
+      - record: hellapagos:connections:expected
+        expr: sum by (job, namespace) (hellapagos_connections{job="hellapagos"} or hellapagos_entrants_due{job="hellapagos"})
+
       # Without the pod's labels, the trend outlives a restart.
       - record: hellapagos:storage_bytes:max
         expr: max by (job, namespace, kind) (hellapagos_storage_bytes{job="hellapagos"})

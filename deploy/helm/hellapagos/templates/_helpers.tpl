@@ -49,10 +49,20 @@ securityContext:
   fsGroupChangePolicy: OnRootMismatch
   seccompProfile: { type: RuntimeDefault }
 topologySpreadConstraints:
+  {{- $isNATS := eq (last .) "nats" }}
   {{- range $key := list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
   - topologyKey: {{ $key }}
     maxSkew: 1
+    {{- if and $isNATS (first $).Values.nats.copyPerZone (hasSuffix "zone" $key) }}
+    whenUnsatisfiable: DoNotSchedule
+    minDomains: 3
+    {{- else }}
     whenUnsatisfiable: ScheduleAnyway
+    {{- end }}
+    {{- if not $isNATS }}
+    # The pods that an update is about to remove must not count.
+    matchLabelKeys: [pod-template-hash]
+    {{- end }}
     labelSelector:
       matchLabels:
         {{- include "hellapagos.selector" $ | nindent 8 }}
@@ -73,10 +83,15 @@ securityContext:
     secretKeyRef: { name: {{ index . 1 | quote }}, key: {{ index . 2 }} }
 {{- end -}}
 
-{{/* The three NATS nodes' host names, with spaces between. */}}
+{{- define "hellapagos.image" -}}
+image: "{{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}"
+imagePullPolicy: {{ .Values.image.pullPolicy }}
+{{- end -}}
+
+{{/* The NATS nodes' host names, with spaces between. */}}
 {{- define "hellapagos.natsHosts" -}}
 {{- $name := printf "%s-nats" (include "hellapagos.fullname" .) -}}
-{{- range $i := until 3 }}{{ if $i }} {{ end }}{{ $name }}-{{ $i }}.{{ $name }}.{{ $.Release.Namespace }}.svc{{ end -}}
+{{- range $i := until (include "hellapagos.natsNodes" . | int) }}{{ if $i }} {{ end }}{{ $name }}-{{ $i }}.{{ $name }}.{{ $.Release.Namespace }}.svc{{ end -}}
 {{- end -}}
 
 {{- define "hellapagos.natsURLs" -}}
@@ -106,7 +121,7 @@ https://{{ .Values.ingress.host }}
 
 {{- define "hellapagos.siteEnv" -}}
 {{- $oidc := .Values.oidc }}
-{{- $variables := dict "PUBLIC_URL" (include "hellapagos.publicURL" .) "SITE_NAME" .Values.site.name "CONTACT" .Values.site.contact }}
+{{- $variables := dict "PUBLIC_URL" (include "hellapagos.publicURL" .) "SITE_NAME" .Values.site.name "CONTACT" .Values.site.contact "CDN_URL" .Values.site.cdnURL }}
 {{- if $oidc.issuer }}
 {{- $_ := required "site.publicURL is needed when oidc.issuer is set" $variables.PUBLIC_URL }}
 {{- $_ = set $variables "OIDC_ISSUER" $oidc.issuer }}

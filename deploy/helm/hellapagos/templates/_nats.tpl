@@ -4,6 +4,19 @@
 {{- div (mul (max $storage.sizeGi $storage.grownToGi) 1073741824 (last .)) 100 -}}
 {{- end -}}
 
+{{- define "hellapagos.natsNodes" -}}
+{{- .Values.nats.nodes | default 3 -}}
+{{- end -}}
+
+{{/* The account's limit counts all three copies. It must be reached before the fullest node is at 80%, as a full node
+cannot lead. That node has its share of the 48 copies of partitions, and may also have all of the streams that are not
+partitioned, which are taken to be a quarter of the data. With three nodes, it has everything. */}}
+{{- define "hellapagos.accountBytes" -}}
+{{- $partitionsOnFullest := divf 48 (include "hellapagos.natsNodes" .) | ceil -}}
+{{- $shareOnFullest := addf 0.25 (mulf 0.75 (divf $partitionsOnFullest 16)) -}}
+{{- divf (mul 3 (include "hellapagos.natsBytes" (list . 80))) $shareOnFullest | int64 -}}
+{{- end -}}
+
 {{- define "hellapagos.natsTLS" -}}
 tls {
   cert_file: "/etc/nats-tls/tls.crt"
@@ -32,7 +45,13 @@ jetstream {
   max_file_store: {{ include "hellapagos.natsBytes" (list . 85) }}
   # Without it, a power cut can lose moves that were acknowledged.
   sync_interval: always
+  {{- if .Values.nats.copyPerZone }}
+  unique_tag: "zone:"
+  {{- end }}
 }
+{{- if .Values.nats.copyPerZone }}
+server_tags: [$ZONE_TAG]
+{{- end }}
 
 cluster {
   name: hellapagos
@@ -45,7 +64,6 @@ cluster {
   {{- end }}
 }
 
-# An account's use counts all three copies. It must fill before a node does: a full node cannot lead.
-ACCOUNT_MAX_FILE: {{ mul 3 (include "hellapagos.natsBytes" (list . 80)) }}
+ACCOUNT_MAX_FILE: {{ include "hellapagos.accountBytes" . }}
 {{ .Files.Get "files/accounts.conf" }}
 {{- end -}}

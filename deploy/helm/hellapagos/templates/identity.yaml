@@ -4,6 +4,12 @@ metadata:
   {{- include "hellapagos.metadata" (list $ "") | nindent 2 }}
 automountServiceAccountToken: false
 {{- if not .Values.existingSecret }}
+{{- /* With a cluster to ask, even an empty list comes back as an object. */}}
+{{- if not (lookup "v1" "Secret" .Release.Namespace "") }}
+{{- fail (print "existingSecret is needed when the chart is rendered with no cluster, as by Argo CD or helm template: "
+  "each render would make new keys, and sign every player out. If the site runs already, set existingSecret=" (include "hellapagos.fullname" .)
+  ", and keep that Secret from being pruned. Otherwise make one, as docs/operators/kubernetes.md shows") }}
+{{- end }}
 {{- $stored := (lookup "v1" "Secret" .Release.Namespace (include "hellapagos.fullname" .)).data | default dict }}
 ---
 apiVersion: v1

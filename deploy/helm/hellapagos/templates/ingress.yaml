@@ -11,7 +11,14 @@ spec:
   selector:
     {{- include "hellapagos.selector" (list $ "gateway") | nindent 4 }}
   ports:
-    - { name: http, port: {{ .Values.service.port }}, targetPort: http }
+    - name: http
+      port: {{ .Values.service.port }}
+      targetPort: http
+      {{- with .Values.httpRoute }}
+      {{- if and .enabled .appProtocol (not .gke) }}
+      appProtocol: {{ quote .appProtocol }}
+      {{- end }}
+      {{- end }}
 {{- with .Values.ingress }}
 {{- if .enabled }}
 ---
@@ -19,7 +26,8 @@ apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
   {{- include "hellapagos.metadata" (list $ "") | nindent 2 }}
-  annotations: {{ toJson .annotations }}
+  {{- $bodySize := dict "nginx.ingress.kubernetes.io/proxy-body-size" (printf "%sm" (include "hellapagos.maxRosterMB" $)) }}
+  annotations: {{ merge (dict) (.annotations | default dict) $bodySize | toJson }}
 spec:
   {{- with .className }}
   ingressClassName: {{ quote . }}

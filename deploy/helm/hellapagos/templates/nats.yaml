@@ -1,6 +1,17 @@
 {{- if .Values.nats.enabled }}
 {{- $nats := .Values.nats }}
 {{- $name := printf "%s-nats" (include "hellapagos.fullname" .) }}
+{{- $nodes := include "hellapagos.natsNodes" . | int }}
+{{- $running := dig "spec" "replicas" 0 (lookup "apps/v1" "StatefulSet" .Release.Namespace $name) | int }}
+{{- if lt $nodes $running }}
+{{- fail (printf "nats.nodes is %d, but %d are running, and those that would go hold copies of streams. To shrink, restore a backup into a new installation" $nodes $running) }}
+{{- end }}
+{{- if and $nats.copyPerZone (mod $nodes 3) }}
+{{- fail (printf "nats.copyPerZone needs as many nodes in each of three zones, and nats.nodes is %d" $nodes) }}
+{{- end }}
+{{- if and $nats.copyPerZone (semverCompare "<1.35.0-0" .Capabilities.KubeVersion.Version) }}
+{{- fail (printf "nats.copyPerZone needs Kubernetes 1.35 or later, which tells a pod its zone, and this is %s" .Capabilities.KubeVersion.Version) }}
+{{- end }}
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -28,7 +39,7 @@ kind: StatefulSet
 metadata:
   {{- include "hellapagos.metadata" (list $ "nats") | nindent 2 }}
 spec:
-  replicas: 3
+  replicas: {{ $nodes }}
   serviceName: {{ $name }}
   podManagementPolicy: Parallel
   minReadySeconds: 10
@@ -72,6 +83,12 @@ spec:
                 fieldRef: { fieldPath: metadata.name }
             # NATS parses a variable as configuration, where 12e3 is a number: hence the quotes.
             - { name: SERVER_NAME, value: '"$(POD_NAME)"' }
+            {{- if $nats.copyPerZone }}
+            - name: ZONE
+              valueFrom:
+                fieldRef: { fieldPath: "metadata.labels['topology.kubernetes.io/zone']" }
+            - { name: ZONE_TAG, value: '"zone:$(ZONE)"' }
+            {{- end }}
             {{- range $user := list "core" "gateway" "route" "system" }}
             {{- include "hellapagos.secretEnv" (list (printf "%s_SECRET" (upper $user)) (include "hellapagos.secretName" $) (printf "%s-password" $user)) | nindent 12 }}
             - { name: {{ upper $user }}_PASSWORD, value: '"$({{ upper $user }}_SECRET)"' }

@@ -2,6 +2,15 @@
 - ports: [{ port: 53, protocol: UDP }, { port: 53, protocol: TCP }]
 {{- end }}
 
+{{- define "hellapagos.allowPublicHTTPS" -}}
+- ports: [{ port: 443 }]
+  to:
+    - ipBlock:
+        cidr: 0.0.0.0/0
+        except: [0.0.0.0/8, 10.0.0.0/8, 100.64.0.0/10, 127.0.0.0/8, 169.254.0.0/16, 172.16.0.0/12, 192.0.0.0/24, 192.168.0.0/16, 198.18.0.0/15, 224.0.0.0/3]
+    - ipBlock: { cidr: "2000::/3" }
+{{- end }}
+
 {{- define "hellapagos.natsPods" -}}
 - podSelector:
     matchLabels:
@@ -29,6 +38,13 @@ spec:
     {{- if eq $role "gateway" }}
     - ports: [{ port: 8080 }]
       from: {{ toJson $policy.publicFrom }}
+    {{- if $policy.publicFrom }}
+    - ports: [{ port: 8080 }]
+      from:
+        - podSelector:
+            matchLabels:
+              {{- include "hellapagos.selector" (list $ "smoke") | nindent 14 }}
+    {{- end }}
     {{- end }}
   egress:
     {{- include "hellapagos.allowDNS" $ | nindent 4 }}
@@ -47,8 +63,16 @@ spec:
     {{- if and (eq $role "gateway") $.Values.oidc.issuer }}
     - ports: [{ port: {{ include "hellapagos.port" $.Values.oidc.issuer }} }]
     {{- end }}
-    {{- if and (eq $role "projector") ($.Values.backup).to }}
-    - ports: [{ port: {{ include "hellapagos.port" $.Values.backup.endpoint }} }]
+    {{- if and (ne $role "gateway") ($.Values.bucket).url }}
+    - ports: [{ port: {{ include "hellapagos.port" $.Values.bucket.endpoint }} }]
+    {{- end }}
+    {{- if eq $role "projector" }}
+    {{- if dig "publicHTTPS" true $policy }}
+    {{- include "hellapagos.allowPublicHTTPS" $ | nindent 4 }}
+    {{- end }}
+    {{- range ($.Values.outbound).allow }}
+    - to: [{ ipBlock: { cidr: {{ quote . }} } }]
+    {{- end }}
     {{- end }}
     {{- range $policy.extraEgress }}
     - {{ toJson . }}

@@ -1,12 +1,13 @@
+{{- $bucket := .Values.bucket | default dict }}
+{{- if not $bucket.restore }}
 {{- range $role := list "gateway" "coordinator" "projector" }}
 {{- $values := get $.Values $role }}
-{{- $nats := $.Values.nats }}
-{{- $secret := include "hellapagos.secretName" $ }}
 {{- $isGateway := eq $role "gateway" }}
 {{- $isProjector := eq $role "projector" }}
-{{- $account := ternary "gateway" "core" $isGateway }}
-{{- $externalSecret := ternary "" (get $nats.external (printf "%sSecret" $account)) $nats.enabled }}
-{{- $credsFile := and $externalSecret $nats.external.credsFile }}
+{{- $account := list $ (ternary "gateway" "core" $isGateway) }}
+{{- $files := include "hellapagos.natsFiles" $account | fromYaml }}
+{{- /* The archive holds every game's secrets, and gateways face the internet. */}}
+{{- $usesBucket := and $bucket.url (not $isGateway) }}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -35,26 +36,15 @@ spec:
       terminationGracePeriodSeconds: 45
       containers:
         - name: {{ $role }}
-          image: "{{ $.Values.image.repository }}:{{ $.Values.image.tag | default $.Chart.AppVersion }}"
-          imagePullPolicy: {{ $.Values.image.pullPolicy }}
+          {{- include "hellapagos.image" $ | nindent 10 }}
           command: [/usr/local/bin/{{ $role }}]
           args:
-            - --nats={{ include "hellapagos.natsURLs" $ }}
-            - --replicas={{ ternary 3 $nats.external.replicas $nats.enabled }}
+            {{- include "hellapagos.natsArgs" $account | nindent 12 }}
             - --ops-listen=0.0.0.0:9090
             - --log-level={{ $.Values.logLevel }}
-            {{- if $nats.enabled }}
-            - --nats-user={{ $account }}
-            {{- end }}
-            {{- if $credsFile }}
-            - --nats-creds=/etc/nats-creds/nats.creds
-            {{- end }}
-            {{- if $nats.tls.secretName }}
-            - --nats-ca=/etc/nats-tls/ca.crt
-            {{- end }}
             {{- if $isGateway }}
             - --listen=0.0.0.0:8080
-            - --max-connections={{ $values.maxConnections | default 15000 | int }}
+            - --max-connections={{ include "hellapagos.maxConnections" $ }}
             {{- if and (or $.Values.ingress.enabled $.Values.httpRoute.enabled) $values.trustedProxies }}
             - --trusted-proxies={{ join "," $values.trustedProxies }}
             - --trusted-hops={{ $values.trustedHops | default 1 }}
@@ -65,19 +55,18 @@ spec:
             {{- end }}
             {{- if $isProjector }}
             - --cache-dir=/cache
+            {{- with ($.Values.outbound).allow }}
+            - --outbound-allow={{ join "," . }}
+            {{- end }}
             {{- end }}
             {{- range $values.extraArgs }}
             - {{ quote . }}
             {{- end }}
           env:
-            {{- if $nats.enabled }}
-            {{- include "hellapagos.secretEnv" (list "HELLAPAGOS_NATS_PASSWORD" $secret (printf "%s-password" $account)) | nindent 12 }}
-            {{- else if and $externalSecret (not $credsFile) }}
-            {{- include "hellapagos.secretEnv" (list "HELLAPAGOS_NATS_USER" $externalSecret "user") | nindent 12 }}
-            {{- include "hellapagos.secretEnv" (list "HELLAPAGOS_NATS_PASSWORD" $externalSecret "password") | nindent 12 }}
-            {{- end }}
+            {{- include "hellapagos.natsEnv" $account | trim | nindent 12 }}
             {{- if $isGateway }}
-            {{- include "hellapagos.secretEnv" (list "HELLAPAGOS_TOKEN_KEY" $secret "token-key") | nindent 12 }}
+            {{- include "hellapagos.secretEnv" (list "HELLAPAGOS_TOKEN_KEY" (include "hellapagos.secretName" $) "token-key") | nindent 12 }}
+            - { name: HELLAPAGOS_MAX_ROSTER_MB, value: {{ include "hellapagos.maxRosterMB" $ | quote }} }
             {{- include "hellapagos.siteEnv" $ | trim | nindent 12 }}
             {{- end }}
             {{- with $.Values.tracing.endpoint }}
@@ -85,18 +74,20 @@ spec:
             - { name: OTEL_TRACES_SAMPLER, value: parentbased_traceidratio }
             - { name: OTEL_TRACES_SAMPLER_ARG, value: {{ quote $.Values.tracing.sampleRatio }} }
             {{- end }}
-            {{- $backup := and $isProjector ($.Values.backup).to $.Values.backup }}
-            {{- with $backup }}
-            - { name: HELLAPAGOS_BACKUP_TO, value: {{ quote .to }} }
-            - { name: HELLAPAGOS_BACKUP_EVERY, value: {{ .every | default "1h" | quote }} }
-            - { name: HELLAPAGOS_BACKUP_KEEP, value: {{ .keep | default "168h" | quote }} }
-            - { name: AWS_ENDPOINT_URL, value: {{ required "backup.to needs backup.endpoint" .endpoint | quote }} }
+            {{- if $usesBucket }}
+            {{- include "hellapagos.bucketEnv" $ | nindent 12 }}
+            {{- end }}
+            {{- if and $usesBucket $isProjector }}
+            - { name: HELLAPAGOS_ARCHIVE_AFTER, value: {{ $bucket.archiveAfter | default "24h" | quote }} }
+            - { name: HELLAPAGOS_BACKUP_TO, value: {{ include "hellapagos.inBucket" (list $ "backups") | quote }} }
+            - { name: HELLAPAGOS_BACKUP_EVERY, value: {{ $bucket.backupEvery | default "1h" | quote }} }
+            - { name: HELLAPAGOS_BACKUP_KEEP, value: {{ $bucket.backupKeep | default "168h" | quote }} }
             {{- end }}
             {{- range $values.extraEnv }}
             - {{ toJson . }}
             {{- end }}
-          {{- with $backup }}
-          envFrom: [{ secretRef: { name: {{ required "backup.to needs backup.secretName" .secretName | quote }} } }]
+          {{- if $usesBucket }}
+          {{- include "hellapagos.bucketKeys" $ | nindent 10 }}
           {{- end }}
           ports:
             - { name: ops, containerPort: 9090 }
@@ -122,30 +113,19 @@ spec:
           {{- end }}
           resources: {{ toJson $values.resources }}
           {{- include "hellapagos.containerSecurity" $ | nindent 10 }}
-          {{- if or $isProjector $credsFile $nats.tls.secretName }}
           volumeMounts:
             {{- if $isProjector }}
             - { name: cache, mountPath: /cache }
             {{- end }}
-            {{- if $credsFile }}
-            - { name: nats-creds, mountPath: /etc/nats-creds, readOnly: true }
-            {{- end }}
-            {{- if $nats.tls.secretName }}
-            - { name: nats-tls, mountPath: /etc/nats-tls, readOnly: true }
+            {{- range $files.mounts }}
+            - {{ toJson . }}
             {{- end }}
       volumes:
         {{- if $isProjector }}
         - { name: cache, emptyDir: {} }
         {{- end }}
-        {{- if $credsFile }}
-        - name: nats-creds
-          secret: { secretName: {{ quote $externalSecret }} }
+        {{- range $files.volumes }}
+        - {{ toJson . }}
         {{- end }}
-        {{- with $nats.tls.secretName }}
-        - name: nats-tls
-          secret:
-            secretName: {{ quote . }}
-            items: [{ key: ca.crt, path: ca.crt }]
-        {{- end }}
-          {{- end }}
+{{- end }}
 {{- end }}

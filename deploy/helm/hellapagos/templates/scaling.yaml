@@ -7,12 +7,13 @@ kind: PodDisruptionBudget
 metadata:
   {{- include "hellapagos.metadata" (list $ $component) | nindent 2 }}
 spec:
+  # However many NATS nodes there are, any two may hold the same stream.
   maxUnavailable: 1
   selector:
     matchLabels:
       {{- include "hellapagos.selector" (list $ $component) | nindent 6 }}
 {{- end }}
-{{- if dig "autoscaling" "enabled" false $values }}
+{{- if and (dig "autoscaling" "enabled" false $values) (not ($.Values.bucket).restore) }}
 ---
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
@@ -30,8 +31,22 @@ spec:
       resource:
         name: cpu
         target: { type: Utilization, averageUtilization: {{ $values.autoscaling.targetCPUPercent }} }
-  # Each pod that goes moves its connections or partitions, and load comes back with the next round.
+    {{- if $values.autoscaling.aheadOfEvents }}
+    - type: Object
+      object:
+        describedObject: { apiVersion: v1, kind: Namespace, name: {{ quote $.Release.Namespace }} }
+        metric: { name: "hellapagos:connections:expected" }
+        target:
+          type: AverageValue
+          averageValue: {{ div (mul (include "hellapagos.maxConnections" $) ($values.autoscaling.targetConnectionsPercent | default 70)) 100 | quote }}
+    {{- end }}
   behavior:
+    {{- if $values.autoscaling.aheadOfEvents }}
+    # The need is known, so all of its pods start at once.
+    scaleUp:
+      policies: [{ type: Pods, value: {{ $values.autoscaling.maxReplicas }}, periodSeconds: 15 }]
+    {{- end }}
+    # Each pod that goes moves its connections or partitions, and load comes back with the next round.
     scaleDown:
       stabilizationWindowSeconds: 900
       policies: [{ type: Pods, value: 1, periodSeconds: 120 }]
