@@ -93,6 +93,9 @@ func checkCopiesAreInThreeZones(t *testing.T, in *installation) {
 	zoneOf := map[string]string{}
 	for _, node := range in.pods["nats"] {
 		zoneOf[node.name] = node.zone
+		status, err := get("http://" + node.address("monitor") + "/varz")
+		require.NoError(t, err)
+		assert.Contains(t, status, `"node:`+node.name+`"`, "the tag by which streams are moved to it")
 	}
 	eventually(t, func() error {
 		holders := map[string]bool{}

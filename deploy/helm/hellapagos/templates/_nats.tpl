@@ -49,9 +49,8 @@ jetstream {
   unique_tag: "zone:"
   {{- end }}
 }
-{{- if .Values.nats.copyPerZone }}
-server_tags: [$ZONE_TAG]
-{{- end }}
+# A stream can be moved only to nodes that a tag names.
+server_tags: [$NODE_TAG{{ if .Values.nats.copyPerZone }}, $ZONE_TAG{{ end }}]
 
 cluster {
   name: hellapagos

@@ -83,6 +83,7 @@ spec:
                 fieldRef: { fieldPath: metadata.name }
             # NATS parses a variable as configuration, where 12e3 is a number: hence the quotes.
             - { name: SERVER_NAME, value: '"$(POD_NAME)"' }
+            - { name: NODE_TAG, value: '"node:$(POD_NAME)"' }
             {{- if $nats.copyPerZone }}
             - name: ZONE
               valueFrom:
