@@ -56,7 +56,7 @@ func (b *bench) embeddedFloor(ctx context.Context) (cost, error) {
 }
 
 func (b *bench) clusteredFloor(ctx context.Context) (cost, error) {
-	cluster, urls, err := b.startCluster(ctx)
+	cluster, urls, err := b.startCluster(ctx, 3)
 	if err != nil {
 		return cost{}, err
 	}

@@ -56,6 +56,7 @@ var scenarios = []scenario{
 	{"overload", (*bench).overload},
 	{"players", (*bench).manyPlayers},
 	{"replicas", (*bench).threeReplicas},
+	{"nodes", (*bench).sixNodes},
 	{"scale", (*bench).tenTimes},
 	{"log", (*bench).logSize},
 	{"spectators", (*bench).manySpectators},

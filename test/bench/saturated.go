@@ -126,7 +126,7 @@ func (b *bench) durableRate(ctx context.Context) ([]row, error) {
 }
 
 func (b *bench) saturateCluster(ctx context.Context) (cost, error) {
-	cluster, urls, err := b.startCluster(ctx)
+	cluster, urls, err := b.startCluster(ctx, 3)
 	if err != nil {
 		return cost{}, err
 	}

@@ -18,7 +18,10 @@ import (
 	"hellapagos/test/ports"
 )
 
-const anyLoopbackPort = "127.0.0.1:0"
+const (
+	anyLoopbackPort = "127.0.0.1:0"
+	nodeConfig      = `server_tags: ["node:%s"], jetstream { sync_interval: always }`
+)
 
 var gatewayFlags = []string{"--listen", anyLoopbackPort, "--ops-listen", anyLoopbackPort, "--rate-limit=false"}
 
@@ -69,28 +72,27 @@ func (b *bench) serveRoles(ctx context.Context, cluster processes, urls string) 
 	return s, nil
 }
 
-// startCluster starts three NATS servers that sync as those in deploy/ do, and waits until they listen.
-func (b *bench) startCluster(ctx context.Context) (cluster processes, urls string, err error) {
-	const servers = 3
+// startCluster starts NATS servers that sync as those in deploy/ do, and waits until they listen.
+func (b *bench) startCluster(ctx context.Context, servers int) (cluster processes, urls string, err error) {
 	dir, err := os.MkdirTemp(b.scratch, "cluster")
 	if err != nil {
 		return nil, "", err
 	}
-	config := filepath.Join(dir, "nats.conf")
 	addresses, err := freeAddresses(2 * servers)
-	if err == nil {
-		err = os.WriteFile(config, []byte("jetstream { sync_interval: always }"), 0o600)
-	}
 	if err != nil {
 		return nil, "", err
 	}
 	clients, routes := addresses[:servers], addresses[servers:]
 	for i, address := range clients {
 		host, port, _ := net.SplitHostPort(address)
+		config := filepath.Join(dir, port+".conf")
 		command := b.command(ctx, "nats-server", "--config", config, "--store_dir", filepath.Join(dir, port),
 			"--name", "n"+port, "--addr", host, "--port", port, "--cluster_name", "bench",
 			"--cluster", "nats://"+routes[i], "--routes", "nats://"+strings.Join(routes, ",nats://"))
-		if err = command.Start(); err == nil {
+		if err = os.WriteFile(config, fmt.Appendf(nil, nodeConfig, port), 0o600); err == nil {
+			err = command.Start()
+		}
+		if err == nil {
 			cluster = append(cluster, command)
 			err = awaitListener(ctx, address)
 		}

@@ -23,7 +23,8 @@ import (
 
 const (
 	gracefulTarget = time.Second
-	crashTarget    = 15 * time.Second
+	crashTarget    = 3 * time.Second
+	electionTarget = 15 * time.Second
 	// probePause is how long a probe rests between moves.
 	probePause = 50 * time.Millisecond
 )
@@ -124,7 +125,7 @@ func BenchmarkFailover(b *testing.B) {
 				b.ReportMetric(returning.Seconds(), "on-return-s")
 				if role == rig.NATS {
 					// However a node stops, its streams elect new leaders.
-					stop.target = crashTarget
+					stop.target = electionTarget
 				}
 				expectWithin(b, leaving, stop.target)
 			})

@@ -1,6 +1,6 @@
 //go:build system && unix
 
-// Package cluster_test runs real processes on a three-node NATS cluster, and breaks them.
+// Package cluster_test runs real processes on a NATS cluster, and breaks them.
 package cluster_test
 
 import (

@@ -4,6 +4,8 @@ package cluster_test
 
 import (
 	"fmt"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -24,7 +26,32 @@ func TestSecuredCluster(t *testing.T) {
 	cluster, conn := startCluster(t, rig.Options{TLS: true})
 	t.Run("credentials and TLS", func(t *testing.T) { checkCredentialsAndTLS(t, cluster) })
 	t.Run("the gateway can neither read nor write the log", func(t *testing.T) { checkGatewayIsKeptFromTheLog(t, cluster, conn) })
+	t.Run("an election in NATS moves no partition", func(t *testing.T) { checkElectionMovesNoPartition(t, cluster, conn) })
 	t.Run("each checker catches its planted fault", func(t *testing.T) { checkPlantedFaults(t, cluster, conn) })
+}
+
+// checkElectionMovesNoPartition kills the node that leads the store, and with it a third of the other streams.
+func checkElectionMovesNoPartition(t *testing.T, cluster *rig.Cluster, conn *bus.Conn) {
+	takeovers := func() (count int) {
+		for _, owner := range slices.Concat(cluster.Of(rig.Coordinator), cluster.Of(rig.Projector)) {
+			log, err := os.ReadFile(owner.Log)
+			require.NoError(t, err)
+			count += strings.Count(string(log), "took partitions")
+		}
+		return count
+	}
+	before := takeovers()
+	require.Positive(t, before)
+	store, err := conn.Store().Location(t.Context())
+	require.NoError(t, err)
+	nodes := cluster.Of(rig.NATS)
+	nodes[slices.IndexFunc(nodes, func(node *rig.Process) bool { return node.Name == store.Leader })].Kill()
+	apptest.Until(t, "each stream has a leader again", func() bool {
+		layout, err := conn.Layout(t.Context())
+		return err == nil && !slices.ContainsFunc(layout.All(), func(at bus.Location) bool { return at.Leader == "" || at.Leader == store.Leader })
+	})
+	require.NoError(t, cluster.Revive(t.Context()))
+	assert.Equal(t, before, takeovers())
 }
 
 // checkPlantedFaults shows that what the chaos run gathers from real processes is enough to convict.
@@ -89,7 +116,7 @@ func TestTheLocalClusterIsSetUpAsProductionIs(t *testing.T) {
 	require.NoError(t, err)
 	production, err := rig.ReadSource(t.Context(), "deploy/helm/hellapagos/templates/_nats.tpl")
 	require.NoError(t, err)
-	for _, setting := range []string{"sync_interval: always", `ping_interval: "2s"`, "ping_max: 3", "no_advertise: true", "authorization { user: route"} {
+	for _, setting := range []string{"sync_interval: always", `ping_interval: "2s"`, "ping_max: 3", "server_tags: [", "no_advertise: true", "authorization { user: route"} {
 		assert.Contains(t, string(local), setting)
 		assert.Contains(t, string(production), setting)
 	}

@@ -27,6 +27,7 @@ const (
 )
 
 const nodeConfig = `server_name: %[1]q
+server_tags: ["node:%[1]s"]
 listen: %[2]q
 http: %[3]q
 # A frozen process is sent its share of the queries until its pings go unanswered.
@@ -87,15 +88,19 @@ func sourceRoot(ctx context.Context) (string, error) {
 	return filepath.Dir(strings.TrimSpace(string(goMod))), nil
 }
 
-func (c *Cluster) planNodes(ctx context.Context) error {
+// planNodes adds so many NATS nodes.
+func (c *Cluster) planNodes(ctx context.Context, count int) error {
+	before := len(c.routes)
+	if total := before + count; total < replicas || total > maxNodes {
+		return fmt.Errorf("a cluster has %d to %d NATS nodes, not %d", replicas, maxNodes, total)
+	}
 	accounts, err := ReadSource(ctx, accountsFile)
 	if err != nil {
 		return err
 	}
-	routeAddress := map[*Process]string{}
-	for number := range natsNodes {
-		node := c.add(NATS, number)
-		node.Address, routeAddress[node] = c.network.freeAddress(), c.network.freeAddress()
+	for number := range count {
+		node := c.add(NATS, before+number)
+		node.Address, c.routes[node] = c.network.freeAddress(), c.network.freeAddress()
 	}
 	tls := ""
 	if c.TLS {
@@ -104,12 +109,13 @@ func (c *Cluster) planNodes(ctx context.Context) error {
 	}
 	nodeLimit, accountLimit := "", int64(-1)
 	if c.StorageBytes > 0 {
-		nodeLimit, accountLimit = fmt.Sprint("max_file_store: ", c.StorageBytes*nodePercent/accountPercent), natsNodes*c.StorageBytes
+		nodeLimit, accountLimit = fmt.Sprint("max_file_store: ", c.StorageBytes*nodePercent/accountPercent), replicas*c.StorageBytes
 	}
-	for node, address := range routeAddress {
+	for _, node := range c.Of(NATS)[before:] {
+		address := c.routes[node]
 		node.Store = c.path(node.Name)
 		var routes []string
-		for peer, peerAddress := range routeAddress {
+		for peer, peerAddress := range c.routes {
 			if peer != node {
 				routes = append(routes, fmt.Sprintf(`"nats://route:%s@%s"`, c.Secrets.Route, c.network.link(peerAddress, node, peer)))
 			}

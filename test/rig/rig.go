@@ -1,7 +1,7 @@
 //go:build unix
 
-// Package rig runs a cluster as local processes on loopback: three NATS nodes, and two of each
-// role. It signals only the processes that it started.
+// Package rig runs a cluster as local processes on loopback: three or more NATS nodes, and two of
+// each role. It signals only the processes that it started.
 package rig
 
 import (
@@ -37,8 +37,9 @@ const (
 var Roles = []Role{NATS, Coordinator, Projector, Gateway}
 
 const (
-	natsNodes = 3
-	perRole   = 2
+	replicas = 3
+	perRole  = 2
+	maxNodes = 16
 )
 
 // Options shape a cluster.
@@ -47,6 +48,8 @@ type Options struct {
 	Dir string
 	// Bin holds the programs: see Build.
 	Bin string
+	// Nodes is how many NATS nodes there are at first, or 0 for three.
+	Nodes int
 	// TLS encrypts every connection to and between the NATS nodes, and demands client certificates.
 	TLS bool
 	// Proxied puts a proxy in each of those connections, so that it can be cut.
@@ -77,6 +80,8 @@ type Cluster struct {
 
 	network *network
 	bucket  *Process
+	// routes has the address at which each NATS node hears its peers.
+	routes map[*Process]string
 }
 
 // Build compiles programs into a folder. The NATS server comes from the module in go.mod.
@@ -96,7 +101,7 @@ func build(ctx context.Context, source, bin string, packages ...string) error {
 
 // Start returns once every partition is served and the gateways are ready. Close the cluster when done.
 func Start(ctx context.Context, options Options) (*Cluster, error) {
-	c := &Cluster{Options: options, network: newNetwork(options.Proxied), bucket: &Process{Name: "bucket", Role: Bucket}}
+	c := &Cluster{Options: options, network: newNetwork(options.Proxied), bucket: &Process{Name: "bucket", Role: Bucket}, routes: map[*Process]string{}}
 	err := c.plan(ctx)
 	if err == nil && c.StorageBytes > 0 && c.StorageBytes < commandStreamsBytes {
 		err = c.shrinkCommandStreams(ctx)
@@ -122,7 +127,15 @@ func (c *Cluster) Revive(ctx context.Context) error {
 	if err := revive(ctx, c.Of(NATS)); err != nil {
 		return err
 	}
-	return revive(ctx, c.Processes[natsNodes:])
+	return revive(ctx, c.Processes[len(c.Of(NATS)):])
+}
+
+// AddNodes starts more NATS nodes beside the running ones, which learn of them as they connect. It is for a cluster without proxies.
+func (c *Cluster) AddNodes(ctx context.Context, count int) error {
+	if err := errors.Join(c.planNodes(ctx, count), c.network.failure); err != nil {
+		return err
+	}
+	return revive(ctx, c.Of(NATS))
 }
 
 func revive(ctx context.Context, processes []*Process) error {
@@ -147,7 +160,7 @@ func (c *Cluster) plan(ctx context.Context) (err error) {
 	if c.TLS {
 		err = writeCertificates(c.Dir)
 	}
-	if err = errors.Join(err, c.planNodes(ctx)); err != nil {
+	if err = errors.Join(err, c.planNodes(ctx, cmp.Or(c.Nodes, replicas))); err != nil {
 		return err
 	}
 	for _, role := range Roles[1:] {
@@ -165,6 +178,7 @@ func (c *Cluster) add(role Role, number int) *Process {
 		p.UsePrograms(c.RoleBin)
 	}
 	c.Processes = append(c.Processes, p)
+	slices.SortStableFunc(c.Processes, func(a, b *Process) int { return slices.Index(Roles, a.Role) - slices.Index(Roles, b.Role) })
 	return p
 }
 
@@ -197,7 +211,7 @@ func (c *Cluster) planRole(p *Process, number int) {
 // Environment is the variables by which a role or an operator's command connects.
 func Environment(options bus.Options) []string {
 	return []string{
-		"HELLAPAGOS_NATS=" + options.URLs, fmt.Sprint("HELLAPAGOS_REPLICAS=", natsNodes),
+		"HELLAPAGOS_NATS=" + options.URLs, fmt.Sprint("HELLAPAGOS_REPLICAS=", replicas),
 		"HELLAPAGOS_NATS_USER=" + options.User, "HELLAPAGOS_NATS_PASSWORD=" + options.Password,
 		"HELLAPAGOS_NATS_CA=" + options.CAFile, "HELLAPAGOS_NATS_CERT=" + options.CertFile, "HELLAPAGOS_NATS_KEY=" + options.KeyFile,
 	}
@@ -230,7 +244,7 @@ func (c *Cluster) Connect(ctx context.Context) (*bus.Conn, error) {
 		return nil, err
 	}
 	if _, err = archive.Open(conn, "", ""); err == nil {
-		err = conn.Install(ctx, natsNodes, events.Format)
+		err = conn.Install(ctx, replicas, events.Format)
 	}
 	if err != nil {
 		conn.Close()

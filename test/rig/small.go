@@ -39,7 +39,7 @@ func (c *Cluster) shrinkCommandStreams(ctx context.Context) error {
 		defer cancel()
 		_, err := js.CreateStream(ctx, jetstream.StreamConfig{
 			Name: fmt.Sprintf("CMD_%02d", partition), Subjects: []string{fmt.Sprintf("cmd.%d.>", partition), fmt.Sprintf("sys.%d.>", partition)},
-			Replicas: natsNodes, MaxBytes: c.StorageBytes / partitions / 2, Discard: jetstream.DiscardNew,
+			Replicas: replicas, MaxBytes: c.StorageBytes / partitions / 2, Discard: jetstream.DiscardNew,
 		})
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/coordinator"
 	"hellapagos/internal/pipeline/lease"
+	"hellapagos/internal/pipeline/placement"
 	"hellapagos/internal/play/botrunner"
 	"hellapagos/internal/play/quickmatch"
 	"hellapagos/internal/protocol"
@@ -65,6 +66,7 @@ func Add(p *app.Process) (*coordinator.Coordinator, error) {
 		Singletons: []lease.Singleton{
 			func(ctx context.Context) error { return quickmatch.Run(ctx, p.Bus, p.Telemetry.Log) },
 			func(ctx context.Context) error { return budget.Serve(ctx, p.Bus) },
+			func(ctx context.Context) error { return placement.Run(ctx, p.Bus) },
 		},
 	}
 	p.Go(role.Run)

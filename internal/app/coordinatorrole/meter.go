@@ -14,7 +14,7 @@ const usageTimeout = 2 * time.Second
 
 var (
 	partitionsMetric = prometheus.NewDesc("hellapagos_partitions", "Partitions that the installation has.", nil, nil)
-	copiesMetric     = prometheus.NewDesc("hellapagos_nats_copies_behind", "Copies of the store that are down or catching up.", nil, nil)
+	copiesMetric     = prometheus.NewDesc("hellapagos_nats_copies_behind", "NATS nodes with a copy of a stream that is down or catching up.", nil, nil)
 	pressureMetric   = prometheus.NewDesc("hellapagos_storage_pressure", "1 while storage is too full for new tables, and 2 while it is too full for moves.", nil, nil)
 	storageMetric    = prometheus.NewDesc("hellapagos_storage_bytes",
 		"The installation's file storage, used and at most. Each copy of a stream counts.", []string{"kind"}, nil)

@@ -82,7 +82,8 @@ func (c *Conn) manage(ctx context.Context, subject string, request []byte, answe
 
 // CopyIn creates the stream from what CopyOut wrote.
 func (s Stream) CopyIn(ctx context.Context, description Description, replicas int, from io.Reader) error {
-	description.Config.Replicas = replicas
+	// A placement names nodes of the cluster that the backup was made on.
+	description.Config.Replicas, description.Config.Placement = replicas, nil
 	request, err := json.Marshal(description)
 	if err != nil {
 		return err

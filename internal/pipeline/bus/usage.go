@@ -183,17 +183,3 @@ func (c *Conn) ShareUsage() error {
 func (c *Conn) AskUsage(ctx context.Context) (Usage, error) {
 	return usageQuery.Ask(ctx, c, struct{}{})
 }
-
-// CopiesBehind is how many copies of the store are down or catching up. One stream stands for all.
-func (c *Conn) CopiesBehind(ctx context.Context) (behind int, err error) {
-	stream, err := c.js.Stream(ctx, storeStream)
-	if err != nil || stream.CachedInfo().Cluster == nil {
-		return 0, err
-	}
-	for _, replica := range stream.CachedInfo().Cluster.Replicas {
-		if replica.Offline || !replica.Current {
-			behind++
-		}
-	}
-	return behind, nil
-}

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	// joinWait is how long a newcomer listens for its peers, who answer its first beat at once.
+	// joinWait is how long a newcomer listens for its peers, who answer its first beat at once. It runs from
+	// when that beat has come back, so a slow or lost connection does not pass for having no peers.
 	joinWait, joinWaitInProcess = 300 * time.Millisecond, 50 * time.Millisecond
 	restartPause                = 200 * time.Millisecond
 )
@@ -58,16 +59,21 @@ func Share(ctx context.Context, c *bus.Conn, role string, work Work) error {
 	}
 	defer stop()
 
-	joined, ended, mayClaim := time.After(joinWait), ctx.Done(), false
+	wait := joinWait
 	if c.InProcess() {
-		joined = time.After(joinWaitInProcess)
+		wait = joinWaitInProcess
 	}
+	var joined <-chan time.Time
+	ended, mayClaim := ctx.Done(), false
 	for nextBeat := time.NewTimer(0); ended != nil || len(h.held) > 0; {
 		select {
 		case <-nextBeat.C:
 			nextBeat.Reset(bus.UntilTick(bus.BeatInterval))
 			h.beat(ctx)
 		case beat := <-beats:
+			if joined == nil && beat.Node == c.Node() {
+				joined = time.After(wait)
+			}
 			if isNewcomer := h.peers.hear(beat, time.Now()); isNewcomer {
 				h.beat(ctx)
 			}
@@ -88,23 +94,30 @@ func Share(ctx context.Context, c *bus.Conn, role string, work Work) error {
 }
 
 func (h *holder) beat(ctx context.Context) {
-	h.conn.BeatMember(h.role, bus.MemberBeat{Node: h.conn.Node(), Leaving: ctx.Err() != nil, Holds: slices.Collect(maps.Keys(h.held))})
+	h.conn.BeatMember(h.role, bus.MemberBeat{Node: h.conn.Node(), Leaving: ctx.Err() != nil, Holds: h.holds()})
 }
+
+func (h *holder) holds() []int { return slices.Collect(maps.Keys(h.held)) }
 
 // rebalance lets go of the partitions that are dealt to others, and takes ours once nobody holds them.
 func (h *holder) rebalance(ctx context.Context) {
-	nodes, before := h.peers.staying(), len(h.held)
-	for partition := range h.conn.Partitions() {
+	var taken []int
+	for partition, owner := range deal(h.conn.Partitions(), h.peers.staying(h.holds())) {
 		release, held := h.held[partition]
-		switch ours := nodes[partition%len(nodes)] == h.conn.Node(); {
+		switch ours := owner == h.conn.Node(); {
 		case held && !ours:
 			release()
 		case !held && ours && !h.peers.hold(partition):
 			h.take(ctx, partition)
+			taken = append(taken, partition)
 		}
 	}
-	if len(h.held) > before {
-		h.beat(ctx)
+	if len(taken) == 0 {
+		return
+	}
+	h.beat(ctx)
+	if !h.conn.InProcess() {
+		h.conn.Logger().Info("took partitions", "role", h.role, "partitions", taken)
 	}
 }
 

@@ -2,6 +2,9 @@ package lease
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -67,7 +70,7 @@ func TestOnlyAProcessThatHearsItselfTakesAPeerForDead(t *testing.T) {
 	assert.True(t, peers.hold(3), "our own silence is no evidence")
 	peers.hear(bus.MemberBeat{Node: "self"}, afterOutage)
 	assert.False(t, peers.hold(3))
-	assert.Equal(t, []string{"self"}, peers.staying())
+	assert.NotContains(t, peers.staying(nil), "peer")
 
 	peers.hear(bus.MemberBeat{Node: "peer", Holds: []int{3}}, began)
 	for range 10 * missedBeats {
@@ -81,5 +84,47 @@ func TestTheLeaseOfAMemberThatIsSlowToLeaveIsNotWaitedOut(t *testing.T) {
 	peers := newMembers("self")
 	peers.hear(bus.MemberBeat{Node: "peer", Leaving: true, Holds: []int{3}}, time.Now().Add(-partingTime))
 	assert.False(t, peers.hold(3))
-	assert.Equal(t, []string{"self"}, peers.staying())
+	assert.NotContains(t, peers.staying(nil), "peer")
+}
+
+func TestOnlyTheShareOfAMemberThatComesOrGoesChangesOwner(t *testing.T) {
+	t.Parallel()
+	holds := map[string][]int{}
+	// redeal has each node take what it is dealt, and gives the partitions that one took from another.
+	redeal := func() (movedTo map[string]int) {
+		movedTo = map[string]int{}
+		before := maps.Clone(holds)
+		owners := deal(16, holds)
+		for node := range holds {
+			holds[node] = nil
+		}
+		for partition, owner := range owners {
+			holds[owner] = append(holds[owner], partition)
+			for node, held := range before {
+				if node != owner && slices.Contains(held, partition) {
+					movedTo[owner]++
+				}
+			}
+		}
+		for _, held := range holds {
+			require.InDelta(t, 16/float64(len(holds)), len(held), 0.99)
+		}
+		require.Equal(t, owners, deal(16, holds), "a deal that has been carried out stands")
+		return movedTo
+	}
+	name := func(i int) string { return fmt.Sprint("node", i*7%20) }
+	for i := range 20 {
+		holds[name(i)] = nil
+		moved := redeal()
+		delete(moved, name(i))
+		require.Empty(t, moved)
+	}
+	for i := range 19 {
+		delete(holds, name(i))
+		require.Empty(t, redeal())
+	}
+
+	all := holds[name(19)]
+	holds["thawed"] = all[:8]
+	assert.Equal(t, slices.Concat(slices.Repeat([]string{"thawed"}, 8), slices.Repeat([]string{name(19)}, 8)), deal(16, holds))
 }

@@ -53,16 +53,15 @@ func (m members) hear(beat bus.MemberBeat, now time.Time) (isNewcomer bool) {
 	return !known && !beat.Leaving
 }
 
-// staying lists the nodes that partitions are dealt to, in an order that all agree on.
-func (m members) staying() []string {
-	nodes := []string{m.self}
+// staying gives the nodes that partitions are dealt to, with what each holds.
+func (m members) staying(ownHolds []int) map[string][]int {
+	holds := map[string][]int{m.self: ownHolds}
 	for node, peer := range m.byNode {
 		if peer.leftAt.IsZero() {
-			nodes = append(nodes, node)
+			holds[node] = peer.holds
 		}
 	}
-	slices.Sort(nodes)
-	return nodes
+	return holds
 }
 
 func (m members) hold(partition int) bool {

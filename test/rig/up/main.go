@@ -21,19 +21,23 @@ import (
 const restartAfter = 20 * time.Second
 
 type up struct {
-	Dir  string `default:"data-cluster" env:"-" help:"Keep the data, configuration and logs in this folder."`
-	Port int    `default:"8080" env:"-" help:"The first gateway's port. The second has the next."`
+	Dir   string `default:"data-cluster" env:"-" help:"Keep the data, configuration and logs in this folder."`
+	Port  int    `default:"8080" env:"-" help:"The first gateway's port. The second has the next."`
+	Nodes int    `default:"3" env:"-" help:"How many NATS nodes, from 3 to 16. A folder's count may grow from one start to the next."`
 }
 
-func main() { app.Main("cluster", "Runs three NATS nodes and two of each role.", &up{}) }
+func main() { app.Main("cluster", "Runs NATS nodes and two of each role.", &up{}) }
 
 // Run serves until ctx ends.
 func (u *up) Run(ctx context.Context) error {
+	if _, err := os.Stat(filepath.Join(u.Dir, fmt.Sprint("nats-", u.Nodes+1))); err == nil {
+		return fmt.Errorf("%s has the data of more than %d NATS nodes; give their count with --nodes", u.Dir, u.Nodes)
+	}
 	if err := rig.Build(ctx, "bin"); err != nil {
 		return err
 	}
 	cluster, err := rig.Start(ctx, rig.Options{
-		Dir: u.Dir, Bin: "bin", TLS: true, GatewayPort: u.Port, RateLimit: true,
+		Dir: u.Dir, Bin: "bin", Nodes: u.Nodes, TLS: true, GatewayPort: u.Port, RateLimit: true,
 		ProjectorEnv: []string{"HELLAPAGOS_ARCHIVE=" + filepath.Join(u.Dir, "archive")},
 	})
 	if err != nil {
