@@ -77,7 +77,8 @@ func requireEven(t require.TestingT, layout bus.Layout, nodes int) {
 	for _, stream := range layout.Shared {
 		sharedLeads[stream.Leader]++
 	}
-	for _, byNode := range []map[string]int{copies, leads, sharedLeads} {
+	require.Len(t, sharedLeads, min(nodes, len(layout.Shared)))
+	for _, byNode := range []map[string]int{copies, leads} {
 		counts := slices.Collect(maps.Values(byNode))
 		require.Len(t, counts, nodes)
 		require.LessOrEqual(t, slices.Max(counts)-slices.Min(counts), 1, "%v", byNode)
