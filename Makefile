@@ -33,7 +33,7 @@ test:
 test-system:
 	go test -tags system -count=1 -p 1 ./test/...
 
-# Three NATS nodes and two of each role, as local processes. See docs/operators/cluster.md for these four.
+# Three or more NATS nodes and two of each role, as local processes. See docs/operators/cluster.md for these four.
 cluster:
 	CGO_ENABLED=0 go run -trimpath ./test/rig/up $(ARGS)
 

@@ -17,7 +17,7 @@ import (
 	"hellapagos/test/rig"
 )
 
-// restartAfter is longer than a lease, so that a killed process's partitions are seen to move.
+// restartAfter is long enough that a killed process's partitions are seen to move.
 const restartAfter = 20 * time.Second
 
 type up struct {
