@@ -24,7 +24,7 @@ func TestStreamsSpreadToANodeThatIsAddedDuringPlay(t *testing.T) {
 	t.Parallel()
 	const nodes = 4
 	cluster, conn := startCluster(t, rig.Options{})
-	hall := openHall(t, cluster.URLs(), conn, pace{tables: 8, timer: 20 * time.Second, think: time.Second})
+	hall := openHall(t, cluster.URLs(), conn, pace{tables: 8, timer: 20 * time.Second, think: 500 * time.Millisecond})
 
 	grow(t, cluster, conn, nodes)
 	hall.close(endPatience)
