@@ -61,14 +61,14 @@ type balancer struct {
 func (b *balancer) look(ctx context.Context) (even bool, _ error) {
 	before := b.sound
 	b.sound = nil
-	servers, err := b.conn.Servers(ctx)
-	if err != nil || len(servers) <= b.conn.Replicas() {
-		return true, nil //nolint:nilerr // A lost connection is logged already.
+	// Without a connection the list is empty.
+	servers, _ := b.conn.Servers(ctx)
+	if len(servers) <= b.conn.Replicas() {
+		return true, nil
 	}
 	var last *Move
 	for listedAt := time.Now(); ; {
 		if time.Since(listedAt) > restInterval {
-			// If that fails, the list is empty, which is an obstacle.
 			servers, _ = b.conn.Servers(ctx)
 			listedAt = time.Now()
 		}
@@ -126,13 +126,13 @@ func (b *balancer) mayMake(ctx context.Context, move *Move) error {
 }
 
 func (b *balancer) unpin(ctx context.Context, layout bus.Layout) error {
-	var group errgroup.Group
+	var streams errgroup.Group
 	for _, at := range layout.All() {
 		if at.Pinned {
-			group.Go(func() error { return b.conn.Stream(at.Stream).Unpin(ctx) })
+			streams.Go(func() error { return b.conn.Stream(at.Stream).Unpin(ctx) })
 		}
 	}
-	return group.Wait()
+	return streams.Wait()
 }
 
 func (b *balancer) say(news string) {
@@ -144,9 +144,9 @@ func (b *balancer) say(news string) {
 
 // Make returns once NATS has finished the move. If ctx ends first, NATS finishes it alone.
 func (m *Move) Make(ctx context.Context, conn *bus.Conn, servers []bus.Server) error {
-	var group errgroup.Group
+	var streams errgroup.Group
 	for _, name := range m.Streams {
-		group.Go(func() (err error) {
+		streams.Go(func() (err error) {
 			stream := conn.Stream(name)
 			if m.Leader != "" {
 				err = stream.HandLeadTo(ctx, m.Leader)
@@ -159,7 +159,7 @@ func (m *Move) Make(ctx context.Context, conn *bus.Conn, servers []bus.Server) e
 			return awaitSettled(ctx, stream)
 		})
 	}
-	return group.Wait()
+	return streams.Wait()
 }
 
 func awaitSettled(ctx context.Context, stream bus.Stream) error {
