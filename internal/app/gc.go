@@ -11,11 +11,11 @@ import (
 
 const (
 	// Go lets the heap double between collections. That is too often for a small, busy server, and too
-	// much memory for one with many connections. So the heap grows by half, and at least by what is
+	// much memory for one with many connections. So the heap grows by a third, and at least by what is
 	// allocated in calmCycle, up to busyGrowthBytes. docs/operators/performance.md has what that saves.
-	minGCPercent    = 50
-	calmCycle       = 10 * time.Second
-	busyGrowthBytes = 128 << 20
+	minGCPercent    = 33
+	calmCycle       = 20 * time.Second
+	busyGrowthBytes = 224 << 20
 	// The runtime scales its smallest heap, of 4 MB, by the percentage too.
 	smallestHeapBytes = 4 << 20
 )

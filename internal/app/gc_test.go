@@ -11,14 +11,14 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestTheHeapGrowsByHalfAndByMoreWhenBusy(t *testing.T) {
+func TestTheHeapGrowsByAThirdAndByMoreWhenBusy(t *testing.T) {
 	for _, c := range []struct{ keptMB, allocatedMBPerSecond, growthMB uint64 }{
-		{5, 200, 128}, {30, 5, 50}, {96, 200, 128}, {1000, 200, 500}, {12, 1, 10}, {12, 0, 6},
+		{5, 200, 224}, {30, 5, 100}, {96, 200, 224}, {1000, 200, 330}, {12, 1, 20}, {12, 0, 4},
 	} {
 		percent := gcPercent(c.keptMB<<20, c.allocatedMBPerSecond<<20, time.Second)
 		assert.InDelta(t, c.growthMB, float64(c.keptMB)*float64(percent)/100, 1, "%+v", c)
 	}
-	assert.Equal(t, 3200, gcPercent(0, 1<<20, 0), "the runtime's smallest heap grows to 128 MB")
+	assert.Equal(t, 5600, gcPercent(0, 1<<20, 0), "the runtime's smallest heap grows to 224 MB")
 }
 
 func TestThePaceIsSetAgain(t *testing.T) {

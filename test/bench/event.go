@@ -33,6 +33,8 @@ type eventPlan struct {
 	breakSeconds int
 	// cutAfter, unless it is 0, ends the run before the tournament.
 	cutAfter time.Duration
+	// notesTraffic is for a test. It costs time that the generator would take from the server.
+	notesTraffic bool
 }
 
 const (
@@ -82,6 +84,9 @@ var anID = regexp.MustCompile(`\b[a-z2-7]{16}\b|=\w+`)
 
 // count notes what was sent, without its IDs and values. web/test/traffic.test.js does the same for the real pages.
 func (e *event) count(sent string) {
+	if !e.notesTraffic {
+		return
+	}
 	shape := anID.ReplaceAllString(sent, "*")
 	e.mu.Lock()
 	defer e.mu.Unlock()

@@ -20,7 +20,7 @@ func TestTheEntrantsSendWhatThePagesSendAndAreAllTimed(t *testing.T) {
 	t.Parallel()
 	const entrants, rounds = 20, 2
 	server := apptest.Start(t)
-	e, organiser, err := newSite(server.URL).gatherEvent(t.Context(), eventPlan{entrants: entrants, spectators: 2, rounds: rounds, longestPause: 60 * time.Millisecond})
+	e, organiser, err := newSite(server.URL).gatherEvent(t.Context(), eventPlan{entrants: entrants, spectators: 2, rounds: rounds, notesTraffic: true, longestPause: 60 * time.Millisecond})
 	defer e.fail(nil)
 	require.NoError(t, err)
 	require.NoError(t, e.play(organiser, func() {}))

@@ -6,8 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
+	"net"
 	"net/http"
-	"strings"
 	"time"
 )
 
@@ -23,27 +24,34 @@ const (
 // eventFigures are what one event cost and how it felt.
 type eventFigures struct {
 	cost
-	requests, missed, turnedAway int
-	acks, phases, arrivals       latencies
-	playersBytes                 int64
-	peakKB                       float64
+	missed, turnedAway     int
+	acks, phases, arrivals latencies
+	playersBytes           int64
+	peakKB                 float64
 }
 
 func (f eventFigures) bytesPerMove() float64 { return float64(f.playersBytes) / float64(f.moves) }
 
 func (f eventFigures) String() string {
-	return fmt.Sprintf("%.0f µs and %.0f bytes a move; %d moves in %.0f s, %d missed; %d HTTP requests, %d turned away; the ack %s; the next phase %s; at the table %s; %.0f MB",
-		f.microsPerMove(), f.bytesPerMove(), f.moves, f.elapsed.Seconds(), f.missed, f.requests, f.turnedAway, f.acks, f.phases, f.arrivals, f.peakKB/1024)
+	return fmt.Sprintf("%.0f µs and %.0f bytes a move; %d moves in %.0f s, %d missed; %d turned away; the ack %s; the next phase %s; at the table %s; %.0f MB",
+		f.microsPerMove(), f.bytesPerMove(), f.moves, f.elapsed.Seconds(), f.missed, f.turnedAway, f.acks, f.phases, f.arrivals, f.peakKB/1024)
 }
 
-// holdEvent measures a tournament from its start to its end, from one address and with the rate limits on.
+// dialFromHalls comes from one of a few loopback addresses, as a single one may sign up only 12,000 people at once.
+func dialFromHalls(ctx context.Context, network, address string) (net.Conn, error) {
+	const halls = 4
+	dialer := net.Dialer{LocalAddr: &net.TCPAddr{IP: net.IPv4(127, 0, 0, 2+rand.N[byte](halls))}}
+	return dialer.DialContext(ctx, network, address)
+}
+
+// holdEvent measures a tournament from its start to its end, with the rate limits on.
 func (b *bench) holdEvent(ctx context.Context, plan eventPlan, eachSecond func(*service)) (f eventFigures, _ error) {
 	s, err := b.serve(ctx, "always", "--rate-limit=true")
 	if err != nil {
 		return f, err
 	}
 	defer s.stop()
-	s.client.Transport = &http.Transport{MaxIdleConnsPerHost: requestsAtOnce, MaxConnsPerHost: requestsAtOnce}
+	s.client.Transport = &http.Transport{MaxIdleConnsPerHost: requestsAtOnce, MaxConnsPerHost: requestsAtOnce, DialContext: dialFromHalls}
 	plan.rounds, plan.cutAfter, plan.breakSeconds, plan.wholeViews = b.rounds, b.cutAfter, eventBreak, b.bin == b.baseline
 	e, organiser, err := s.gatherEvent(ctx, plan)
 	defer e.fail(nil)
@@ -64,11 +72,6 @@ func (b *bench) holdEvent(ctx context.Context, plan eventPlan, eachSecond func(*
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	f.acks, f.moves, f.missed, f.turnedAway = e.acks, len(e.acks), e.missed, e.turnedAway
-	for shape, count := range e.traffic {
-		if strings.Contains(shape, " /") {
-			f.requests += count
-		}
-	}
 	if len(f.phases) == 0 || len(f.arrivals) == 0 {
 		return f, errors.Join(errors.New("nobody played"), e.firstMiss)
 	}

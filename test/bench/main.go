@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -78,6 +79,8 @@ func main() {
 	flag.IntVar(&b.rounds, "rounds", 2, "how many Swiss rounds of whole games an event has")
 	flag.DurationVar(&b.cutAfter, "cut-after", 0, "stop an event after so long, for a quick profile")
 	flag.Parse()
+	// The generator shares the processors with the server, so it spends memory to spare them.
+	debug.SetGCPercent(400)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := b.run(ctx, flag.Args())
 	stop()

@@ -28,11 +28,18 @@ type reading struct {
 	Limit  int    `json:"limit"`
 	// Latest stands in for After.
 	Latest bool `json:"latest,omitempty"`
+	// Allowed says that the gateway has seen that the reader may read, so an empty chat needs no look at the table.
+	Allowed bool `json:"allowed,omitempty"`
 }
 
 var errPageFull = errors.New("the page is full")
 
 func (s *Service) read(ctx context.Context, asked reading) (Page, error) {
+	if asked.Allowed && ids.Valid(asked.Game) {
+		if _, err := s.conn.Chat().Last(ctx, subjectOf(asked.Game)); errors.Is(err, bus.ErrNotFound) {
+			return Page{Messages: []protocol.Message{}}, nil
+		}
+	}
 	table, err := s.tables.View(ctx, asked.Game)
 	if err != nil {
 		return Page{}, err

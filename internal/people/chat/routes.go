@@ -47,9 +47,9 @@ func (r *Routes) Say(ctx context.Context, caller gateway.Caller, game string, co
 	return Say(ctx, r.conn, game, caller.ID, command)
 }
 
-// FirstPage is a table's oldest messages as a reader sees them, in JSON.
+// FirstPage is a table's oldest messages as a reader who may read them sees them, in JSON.
 func (r *Routes) FirstPage(ctx context.Context, game, reader string) ([]byte, error) {
-	page, err := readQuery.Ask(ctx, r.conn, reading{Game: game, Reader: reader, Limit: maxPage})
+	page, err := readQuery.Ask(ctx, r.conn, reading{Game: game, Reader: reader, Limit: maxPage, Allowed: true})
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	fastjson "github.com/go-json-experiment/json/v1"
@@ -62,21 +63,20 @@ func (c *Conn) hearAcks() error {
 
 // store publishes to a stream, and calls done exactly once with the outcome. done must not block.
 func (c *Conn) store(msg *nats.Msg, done func(seq uint64, err error)) {
-	var ticket uint64
+	var timeout atomic.Pointer[time.Timer]
+	ticket := c.acks.add(func(ack *nats.Msg) {
+		timeout.Load().Stop()
+		done(c.readAck(ack))
+	})
 	fail := func(err error) {
 		if _, ok := c.acks.take(ticket); ok {
 			done(0, err)
 		}
 	}
-	timeout := time.AfterFunc(time.Hour, func() { fail(errNoAck) })
-	ticket = c.acks.add(func(ack *nats.Msg) {
-		timeout.Stop()
-		done(c.readAck(ack))
-	})
-	timeout.Reset(requestTimeout)
+	timeout.Store(time.AfterFunc(requestTimeout, func() { fail(errNoAck) }))
 	msg.Reply = c.ackInbox + strconv.FormatUint(ticket, 10)
 	if err := c.nc.PublishMsg(msg); err != nil {
-		timeout.Stop()
+		timeout.Load().Stop()
 		fail(err)
 	}
 }

@@ -113,9 +113,7 @@ func (s *socket) appendHead(buffer []byte, _, event, _ string) []byte {
 
 // appendTail also calls off the wait of an ack, which the event takes along.
 func (s *socket) appendTail(buffer []byte) []byte {
-	if s.lateView != nil {
-		s.lateView.Stop()
-	}
+	s.stopAwaitingView()
 	return append(buffer, '}')
 }
 
@@ -219,10 +217,16 @@ func (s *socket) commander(topic string) (Commander, error) {
 }
 
 func (s *socket) awaitView() {
-	if s.lateView == nil {
-		s.lateView = time.AfterFunc(ackDelay, s.push)
+	s.stopAwaitingView()
+	s.lateView = time.AfterFunc(ackDelay, s.push)
+}
+
+// stopAwaitingView lets go of the timer. To reset one, the runtime would look through every connection's.
+func (s *socket) stopAwaitingView() {
+	if s.lateView != nil {
+		s.lateView.Stop()
+		s.lateView = nil
 	}
-	s.lateView.Reset(ackDelay)
 }
 
 // refusalOf names the command by its ID, if that much of it can be read.

@@ -79,6 +79,7 @@ type Gateway struct {
 	keyTopics []string
 	load      load
 	ticks     ticks
+	seating   seating
 	// guarded is the mux, behind the checks that hold for every route.
 	guarded   http.Handler
 	nameEpoch atomic.Uint64

@@ -33,3 +33,15 @@ func TestOnlyACrowdsMovesWaitForATick(t *testing.T) {
 		assert.False(t, g.Crowded())
 	})
 }
+
+func TestOtherNewsWaitsForACrowdThatIsBeingSeatedButNotForATable(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, began := &Gateway{}, time.Now()
+		g.NoteCalled(10)
+		g.AwaitSeating(t.Context())
+		assert.Zero(t, time.Since(began))
+		g.NoteCalled(100_000)
+		g.AwaitSeating(t.Context())
+		assert.Equal(t, mostSeatingLag, time.Since(began))
+	})
+}

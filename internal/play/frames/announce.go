@@ -48,12 +48,14 @@ func (t *table) tell(wait time.Duration, picks func(*Viewer) bool) {
 		}
 	}
 	s := &t.sweep
-	if len(picked) == len(t.viewers) {
+	switch dueAt := time.Now().Add(wait); {
+	case len(picked) == len(t.viewers):
 		s.dueAt = time.Time{}
-	} else if dueAt := time.Now().Add(wait); s.dueAt.IsZero() || dueAt.Before(s.dueAt) {
+		t.scheduleSweep()
+	case s.dueAt.IsZero() || dueAt.Before(s.dueAt):
 		s.dueAt = dueAt
+		t.scheduleSweep()
 	}
-	t.scheduleSweep()
 	t.mu.Unlock()
 	for _, v := range picked {
 		v.notify()
@@ -63,15 +65,17 @@ func (t *table) tell(wait time.Duration, picks func(*Viewer) bool) {
 // scheduleSweep needs the table's lock.
 func (t *table) scheduleSweep() {
 	s := &t.sweep
-	if s.dueAt.IsZero() || s.running {
+	if s.timer != nil {
 		s.timer.Stop()
+	}
+	if s.dueAt.IsZero() || s.running {
 		return
 	}
 	pause := sweepPause
 	if t.gateway.Overloaded() {
 		pause = overloadPause
 	}
-	s.timer.Reset(t.gateway.OnTick(max(time.Until(s.dueAt), pause-time.Since(s.beganAt))))
+	s.timer = time.AfterFunc(t.gateway.OnTick(max(time.Until(s.dueAt), pause-time.Since(s.beganAt))), t.runSweep)
 }
 
 func (t *table) runSweep() {

@@ -97,8 +97,6 @@ func (h *Hub) add(game, player string, notify func()) (*Viewer, error) {
 	t := h.tables[game]
 	if t == nil {
 		t = &table{game: game, gateway: h.gateway, viewers: map[*Viewer]struct{}{}, speakers: map[string]struct{}{}}
-		t.sweep.timer = time.AfterFunc(time.Hour, t.runSweep)
-		t.sweep.timer.Stop()
 		var err error
 		t.unsubscribe, err = subscribe(h.conn, game,
 			func(frame *Frame) { h.timeDelivery(t.offer(frame, false), frame.Trace, frame.At) },

@@ -84,7 +84,8 @@ func (l *listener) Deliver(events connections.Events) error {
 	return nil
 }
 
-func (all *listeners) tell(assignments []assignment) {
+// tell gives the number of listeners to whom something was new.
+func (all *listeners) tell(assignments []assignment) int {
 	var told []*listener
 	all.mu.Lock()
 	for _, one := range assignments {
@@ -100,6 +101,7 @@ func (all *listeners) tell(assignments []assignment) {
 	for _, l := range told {
 		l.notify()
 	}
+	return len(told)
 }
 
 func (all *listeners) players() []string {

@@ -72,7 +72,7 @@ func (r *Routes) lookUp(ctx context.Context, shared *lookUp) {
 // Run feeds the streams until ctx ends.
 func (r *Routes) Run(ctx context.Context) error {
 	stop, err := assignedTopic.Subscribe(r.gw.Bus, bus.EveryKey, func(news assigned) {
-		r.listeners.tell(news.Assignments)
+		r.gw.NoteCalled(r.listeners.tell(news.Assignments))
 		if r.following.missedSome(news) {
 			go r.catchUp(ctx, news.Partition)
 		}

@@ -9,7 +9,6 @@ import (
 
 	"hellapagos/internal/domain"
 	"hellapagos/internal/domain/view"
-	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/protocol"
@@ -98,20 +97,15 @@ func (m *Model) publicView(fold *decider.Fold, l *lookUp) *protocol.View {
 }
 
 // publish may fail or be lost: the gateway's next beat then shows that it is behind.
-// The record, if there is one, is all that has happened since the last call.
-func (m *Model) publish(fold *decider.Fold, record *events.Record, trace string) {
+func (m *Model) publish(fold *decider.Fold, trace string) {
 	game := fold.Key.ID
 	if m.naming[game] {
 		return
 	}
 	var missing lookUp
 	if public := m.publicView(fold, &missing); public != nil {
-		state, _ := fold.State.(*domain.State)
-		if since, onlyMoved := m.watches.drawingOf(game).follow(fold, public, record); onlyMoved {
-			_ = frames.PublishMoves(m.partition.Bus, game, movesOf(state, since, fold.Version, trace))
-			return
-		}
-		frame := encode(state, public)
+		*m.watches.drawing(game) = drawingOf(fold)
+		frame := encode(fold.State.(*domain.State), public)
 		frame.At, frame.Trace = time.Now(), trace
 		_ = frames.Publish(m.partition.Bus, game, frame)
 		return
@@ -124,7 +118,7 @@ func (m *Model) publish(fold *decider.Fold, record *events.Record, trace string)
 		m.partition.Locked(func() {
 			delete(m.naming, game)
 			if err == nil {
-				m.publish(fold, nil, trace)
+				m.publish(fold, trace)
 			}
 		})
 	}()
@@ -142,7 +136,10 @@ func (m *Model) frame(ctx context.Context, question frames.Question) (frame *fra
 			case question.PublicOnly:
 				frame = encodePublic(public)
 			default:
-				m.watches.drawingOf(question.Game).begin(fold, public)
+				// Moves may follow this frame, unless other gateways have been sent one.
+				if last := m.watches.drawing(question.Game); last.records == 0 {
+					*last = drawingOf(fold)
+				}
 				frame = encode(fold.State.(*domain.State), public)
 			}
 			return nil

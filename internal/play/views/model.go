@@ -3,6 +3,7 @@ package views
 
 import (
 	"context"
+	"time"
 
 	"hellapagos/internal/domain"
 	"hellapagos/internal/pipeline/projector"
@@ -45,9 +46,15 @@ func NewModel(partition *projector.Partition, names Names, entrants Entrants) *M
 // Observe implements projector.Subscriber.
 func (m *Model) Observe(change projector.Change) {
 	state, isGame := change.Fold.State.(*domain.State)
-	if isGame && change.Live && m.watches.has(state.ID) {
-		m.publish(change.Fold, change.Record, change.Trace)
+	if !isGame || !change.Live || !m.watches.has(state.ID) {
+		return
 	}
+	if moves := m.watches.drawing(state.ID).follow(change.Fold, change.Record); moves != nil {
+		moves.At, moves.Trace = time.Now(), change.Trace
+		_ = frames.PublishMoves(m.partition.Bus, state.ID, moves)
+		return
+	}
+	m.publish(change.Fold, change.Trace)
 }
 
 // Run implements projector.Subscriber.

@@ -1,53 +1,45 @@
 package views
 
 import (
-	"hash/maphash"
-	"time"
-
 	"hellapagos/internal/domain"
 	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/play/frames"
-	"hellapagos/internal/protocol"
 )
 
 // drawing is what a projector remembers of a table's last frame, to tell when the moves alone bring it up to date.
 type drawing struct {
 	// since is the frame's version, and records counts those that have been published, as it or as moves.
 	since, records int
-	// seats is a hash, as names must not linger.
-	seats uint64
+	// away has a bit for each seat that is. A move brings its seat back, which the moves alone do not show.
+	away uint
 }
 
-var seatsSeed = maphash.MakeSeed()
-
-// hashSeats notices what may come with a move but is not in its event: a seat that is back, or a new name.
-func hashSeats(public *protocol.View) uint64 {
-	var hash maphash.Hash
-	hash.SetSeed(seatsSeed)
-	for _, seat := range public.Seats {
-		seat.Moved = false
-		maphash.WriteComparable(&hash, seat)
+func awaySeats(state *domain.State) (away uint) {
+	for i := range state.Seats {
+		if state.Seats[i].Away {
+			away |= 1 << i
+		}
 	}
-	return hash.Sum64()
+	return away
 }
 
-// begin notes a frame that one gateway has asked for, unless the others have been sent one.
-func (d *drawing) begin(fold *decider.Fold, public *protocol.View) {
-	if d.records == 0 {
-		d.follow(fold, public, nil)
-	}
+func drawingOf(fold *decider.Fold) drawing {
+	return drawing{fold.Version, fold.Records, awaySeats(fold.State.(*domain.State))}
 }
 
-// follow notes what is about to be published, and says whether the moves are enough.
-func (d *drawing) follow(fold *decider.Fold, public *protocol.View, record *events.Record) (since int, onlyMoved bool) {
-	seats := hashSeats(public)
-	onlyMoved = record != nil && record.Prior == d.records && seats == d.seats && holdsOnlyMoves(record)
-	if !onlyMoved {
-		d.since, d.seats = fold.Version, seats
+// follow gives the moves, if they are all that the fold's latest record has changed since the drawing, or nil.
+func (d *drawing) follow(fold *decider.Fold, record *events.Record) *frames.Moves {
+	state, _ := fold.State.(*domain.State)
+	if d.records == 0 || record.Prior != d.records || !holdsOnlyMoves(record) || awaySeats(state) != d.away {
+		return nil
 	}
 	d.records = fold.Records
-	return d.since, onlyMoved
+	moves := &frames.Moves{Since: d.since, Version: fold.Version, BySeat: make([][]byte, len(state.Seats))}
+	for seat := range state.Seats {
+		moves.BySeat[seat] = encodeMove(state.Seats[seat].Move)
+	}
+	return moves
 }
 
 func holdsOnlyMoves(record *events.Record) bool {
@@ -59,12 +51,4 @@ func holdsOnlyMoves(record *events.Record) bool {
 		}
 	}
 	return true
-}
-
-func movesOf(state *domain.State, since, version int, trace string) *frames.Moves {
-	moves := &frames.Moves{Since: since, Version: version, BySeat: make([][]byte, len(state.Seats)), At: time.Now(), Trace: trace}
-	for seat := range state.Seats {
-		moves.BySeat[seat] = encodeMove(state.Seats[seat].Move)
-	}
-	return moves
 }

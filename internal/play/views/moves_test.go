@@ -7,7 +7,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/domain"
-	"hellapagos/internal/domain/view"
 	"hellapagos/internal/play/frames"
 	"hellapagos/internal/testkit/gametest"
 )
@@ -26,12 +25,12 @@ func TestAFrameWithTheMovesIsTheFrameThatWouldBeDrawn(t *testing.T) {
 			require.NoError(t, err)
 			state := fold.State.(*domain.State)
 			drawn := Draw(state, fold.Version, name)
-			since, onlyMoved := last.follow(fold, new(view.Public(state, fold.Version, name)), &record)
-			if !onlyMoved || held == nil {
-				held, whole = drawn, whole+1
+			moves := last.follow(fold, &record)
+			if moves == nil {
+				held, last, whole = drawn, drawingOf(fold), whole+1
 				continue
 			}
-			held, abridged = held.With(movesOf(state, since, fold.Version, "")), abridged+1
+			held, abridged = held.With(moves), abridged+1
 			require.Equal(t, string(drawn.View("")), string(held.View("")))
 			for _, seat := range drawn.Seats {
 				require.Equal(t, string(drawn.View(seat.Player)), string(held.View(seat.Player)))

@@ -37,8 +37,8 @@ func (w *watches) renew(game string, now time.Time) {
 	w.byGame[game].until = now.Add(watchFor)
 }
 
-// drawingOf gives one that is not kept, if no gateway is known to follow the table.
-func (w *watches) drawingOf(game string) *drawing {
+// drawing gives one that is not kept, if no gateway is known to follow the table.
+func (w *watches) drawing(game string) *drawing {
 	if watched := w.byGame[game]; watched != nil {
 		return &watched.drawing
 	}
@@ -65,7 +65,7 @@ func (m *Model) watch(_ context.Context, versions map[string]int) (ended []strin
 			}
 			m.watches.renew(game, now)
 			if fold.Version > version {
-				m.publish(fold, nil, "")
+				m.publish(fold, "")
 			}
 		}
 	})

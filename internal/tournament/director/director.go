@@ -81,6 +81,7 @@ func (c *companion) Observe(change coordinator.Change) {
 	}
 	if r == nil {
 		r = newRun(c.partition, change.Fold.Key, &c.botRuns)
+		r.takesOver = change.Record == nil
 		c.runs[state.ID], c.unstarted = r, append(c.unstarted, r)
 		signal(c.begun)
 	}

@@ -136,12 +136,14 @@ func (g *game) create(state *rules.State) work {
 			}
 			g.paid = true
 		}
-		refused, err := g.send(ctx, r, order)
-		if refused != "" {
+		version, err := r.partition.Bus.Send(ctx, bus.GameCommand(g.id, "", order))
+		if refused := protocol.CodeOf(err); refused != "" && refused != protocol.Unavailable {
+			err = nil
 			r.partition.Telemetry.Log.Error("a tournament's table can't be played; an organiser has to void or correct it",
 				"tournament", r.key.ID, "round", g.place.Round, "table", g.place.Table, "code", refused)
 		}
-		g.created = err == nil
+		// If it has moved on, a rival made it, and it may have ended unheard.
+		g.created, g.inherited = err == nil, version > 1
 		if len(order.Bars) > 0 {
 			g.bars = nil // An earlier attempt may have made the game, with others.
 		}

@@ -37,6 +37,8 @@ type run struct {
 	results   *results.Index
 	wake      chan struct{}
 	finished  chan struct{}
+	// takesOver says that the tournament had games before this coordinator owned it.
+	takesOver bool
 	// gauged is guarded by the companion.
 	gauged int
 
@@ -127,7 +129,7 @@ func (r *run) compare(state *rules.State) {
 		}
 	}
 	// An earlier director may have made the tables that are there at the first look.
-	inherited := r.known == 0
+	inherited := r.known == 0 && r.takesOver
 	for ; r.known < len(state.Tables); r.known++ {
 		if state.Tables[r.known].Ending != "" {
 			continue

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// A headline reaches 10,000 readers a second, which leaves time for the tables of a round that has just begun.
+	// A headline reaches 10,000 readers a second.
 	headlinePerReader = 100 * time.Microsecond
 	// All else reaches 1,000 a second, so that any crowd costs the same, and a quarter of that in an overload.
 	changePerReader  = time.Millisecond
@@ -51,6 +51,7 @@ func (t topics) pace(f service.Followed, told, latest *service.Picture, readers 
 }
 
 func (t topics) tell(ctx context.Context, f service.Followed, latest *service.Picture, readers []*reader) {
+	t.gw.AwaitSeating(ctx)
 	if err := t.askOwnParts(ctx, f, latest, readers); err != nil {
 		// Pages then ask for themselves, and subscribe again if the cause may pass.
 		for _, r := range readers {
