@@ -52,6 +52,8 @@ var scenarios = []scenario{
 	{"durable", (*bench).durableRate},
 	{"latency", (*bench).latency},
 	{"paced", (*bench).pacedBesideBaseline},
+	{"saturated", (*bench).saturatedBesideBaseline},
+	{"idle", (*bench).emptyServer},
 	{"event", (*bench).usualEvent},
 	{"crowd", (*bench).largeEvent},
 	{"overload", (*bench).overload},

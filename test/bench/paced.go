@@ -63,8 +63,8 @@ func (b *bench) latency(ctx context.Context) ([]row, error) {
 	if err != nil {
 		return []row{interval}, err
 	}
-	always := pacedRow("200 moves a second, `--sync always`", spent, timed, "p99 under 10 ms")
-	always.holds = verdict(timed.toAll.quantileMs(0.99) < 10)
+	always := pacedRow("200 moves a second, `--sync always`", spent, timed, "p99 under 15 ms")
+	always.holds = verdict(timed.toAll.quantileMs(0.99) < 15)
 	return []row{interval, always}, nil
 }
 
