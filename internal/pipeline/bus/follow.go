@@ -198,7 +198,7 @@ func (f *follower) slackened(interval time.Duration) time.Duration {
 func (f *follower) watch(a *attempt) {
 	var seen uint64
 	owed := false
-	for checkedAt := time.Now(); Tick(a.ctx, time.Second); {
+	for checkedAt := time.Now(); Tick(a.ctx, stallCheck); {
 		if f.rewound() {
 			a.end(ErrRewound)
 		}
@@ -213,7 +213,7 @@ func (f *follower) watch(a *attempt) {
 			continue
 		}
 		progressed := received != seen
-		seen, checkedAt = received, time.Now().Truncate(time.Second)
+		seen, checkedAt = received, time.Now().Truncate(stallCheck)
 		switch {
 		case progressed:
 			owed = false

@@ -43,11 +43,19 @@ func New[Key comparable, Value any](options Options) *Cache[Key, Value] {
 	return &Cache[Key, Value]{newStore(options)}
 }
 
+// calmClock has expired entries cleared away twice a minute. Each second, as otter would, a hundred
+// caches are most of what an idle server does. An expired entry is never given out, either way.
+type calmClock struct{ began time.Time }
+
+func (c calmClock) NowNano() int64 { return c.began.UnixNano() + int64(time.Since(c.began)) }
+
+func (calmClock) Tick(time.Duration) <-chan time.Time { return time.Tick(30 * time.Second) }
+
 type otterStore struct{ *otter.Cache[any, any] }
 
 //go:noinline
 func newStore(o Options) store {
-	options := &otter.Options[any, any]{MaximumSize: int(o.Size), Logger: &otter.NoopLogger{}}
+	options := &otter.Options[any, any]{MaximumSize: int(o.Size), Logger: &otter.NoopLogger{}, Clock: calmClock{time.Now()}}
 	if o.Weigh != nil {
 		options.MaximumSize, options.MaximumWeight = 0, uint64(o.Size)
 		options.Weigher = func(_, value any) uint32 { return o.Weigh(value) }

@@ -161,17 +161,23 @@ func (p *Partition) keepBeating(ctx context.Context) {
 	defer owned.Dec()
 	p.owner.serving.Add(1)
 	defer p.owner.serving.Add(-1)
-	var beatSeq uint64
-	var beatAt time.Time
 	for beating := true; beating; beating = bus.Tick(ctx, bus.BeatInterval) {
+		var woken <-chan struct{}
 		p.Locked(func() {
-			// With no live log, no clock waits for a beat.
-			if len(p.ledger.Live) > 0 || p.ledger.Seq != beatSeq || time.Since(beatAt) > idleBeatInterval {
-				beatSeq, beatAt = p.ledger.Seq, time.Now()
-				p.Bus.BeatProjector(p.Number, beatSeq)
-			}
+			p.Bus.BeatProjector(p.Number, p.ledger.Seq)
 			p.recent.expire(time.Now())
+			if len(p.ledger.Live) == 0 {
+				woken = p.advanced.wait()
+			}
 		})
+		if woken != nil {
+			// With no live log, no clock waits for a beat.
+			select {
+			case <-woken:
+			case <-time.After(bus.UntilTick(idleBeatInterval)):
+			case <-ctx.Done():
+			}
+		}
 	}
 }
 
