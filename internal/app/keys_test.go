@@ -37,6 +37,9 @@ func TestKeys(t *testing.T) {
 		}
 		event.As(player).Send("join").OK()
 		event.Send("add_bots").OK()
+		assert.Empty(t, event.RecoveryCode)
+		assert.Equal(t, "not_for_keys", reasonOf(event.Send("add_organiser", "player", players[1].ID)))
+		event.As(host).Send("add_organiser", "player", players[1].ID).OK()
 
 		for key, want := range map[*apptest.Client]protocol.Code{reader: protocol.Forbidden, organiser: protocol.Forbidden, player: ""} {
 			own := key.Socket(game)

@@ -105,7 +105,7 @@ type NewTournament struct {
 // TournamentCreated answers a NewTournament.
 type TournamentCreated struct {
 	ID           string `json:"id"`
-	RecoveryCode string `json:"recovery_code" doc:"Makes whoever presents it the owner"`
+	RecoveryCode string `json:"recovery_code" doc:"Makes whoever presents it the owner. Empty for a key"`
 }
 
 // TournamentStatus is where a tournament is in its life.

@@ -7,14 +7,17 @@ import (
 	"hellapagos/internal/people/onetime"
 	"hellapagos/internal/people/token"
 	"hellapagos/internal/pipeline/bus"
+	"hellapagos/internal/pipeline/cache"
 	"hellapagos/internal/pipeline/rpc"
 )
 
 // Gate is a gateway's side of the players: it holds the token keys, and asks a Directory for the rest.
 type Gate struct {
-	conn    *bus.Conn
-	ring    *token.Ring
-	cache   *playerCache[Account]
+	conn  *bus.Conn
+	ring  *token.Ring
+	cache *playerCache[Account]
+	// refused has the tokens of keys that were just found to be revoked.
+	refused *cache.Cache[string, struct{}]
 	changed func(player string)
 	stop    func()
 }
@@ -30,6 +33,7 @@ type Identity struct {
 // player's tokens may have stopped working, or their name may be gone.
 func NewGate(conn *bus.Conn, ring *token.Ring, changed func(player string)) (*Gate, error) {
 	g := &Gate{conn: conn, ring: ring, cache: newCache[Account](conn), changed: changed}
+	g.refused = cache.New[string, struct{}](cache.Options{Size: refusedKeys, Lifetime: refusedFor})
 	var err error
 	g.stop, err = changes.Subscribe(conn, bus.EveryKey, func(news change) { g.drop(news.Player) })
 	return g, err

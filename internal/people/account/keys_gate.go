@@ -4,22 +4,25 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"hellapagos/internal/people/names"
 	"hellapagos/internal/pipeline/gateway"
-	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 )
 
-// A key's token is hpk.PLAYER.SECRET. It is not signed, so it outlasts a change of the site's token keys.
+// A key's token is hpk.PLAYER.SECRET.SIGNATURE. The signature lets a gateway refuse a forged one without asking anybody.
 const (
 	keyPrefix = "hpk."
 	// Each new key has the player's streams connect again.
 	keysPerSecond = 0.1
 	keyBurst      = 60
+	// A revoked key is still well signed, so a gateway remembers for a while that it has refused one.
+	refusedKeys, refusedFor = 10_000, 10 * time.Second
 )
 
 var errNoKey = protocol.Refuse(protocol.Unauthenticated, "there is no such key; it may have been revoked")
@@ -44,8 +47,14 @@ type keyRequest struct {
 
 // admitKey is Admit for a key's token.
 func (g *Gate) admitKey(ctx context.Context, token string) (Account, *gateway.Key, error) {
+	if _, refused := g.refused.GetIfPresent(token); refused || !g.ring.HasSigned(token) {
+		return Account{}, nil, errNoKey
+	}
 	player, _, _ := strings.Cut(strings.TrimPrefix(token, keyPrefix), ".")
 	account, at, err := g.keyHolder(ctx, player, func(standing Standing) int { return standing.keyByToken(token) })
+	if errors.Is(err, errNoKey) {
+		g.refused.Set(token, struct{}{})
+	}
 	if at < 0 {
 		return Account{}, nil, err
 	}
@@ -54,9 +63,6 @@ func (g *Gate) admitKey(ctx context.Context, token string) (Account, *gateway.Ke
 
 // keyHolder gives a player's account and the place of one of its keys, or -1 with the error. For a banned player it gives all three.
 func (g *Gate) keyHolder(ctx context.Context, player string, find func(Standing) int) (_ Account, at int, err error) {
-	if !ids.Valid(player) {
-		return Account{}, -1, errNoKey
-	}
 	account, ok := g.cache.get(player)
 	// A key from another gateway may be newer than what this one has heard.
 	if !ok || account.ID != "" && find(account.Standing) < 0 {
@@ -89,7 +95,7 @@ func (g *Gate) createKey(ctx context.Context, caller gateway.Caller, in *keyRequ
 	if err := cmp.Or(badName, badScopes); err != nil {
 		return KeyCreated{}, err
 	}
-	token := keyPrefix + caller.ID + "." + rand.Text()
+	token := g.ring.SignText(keyPrefix + caller.ID + "." + rand.Text())
 	key, err := addKeyQuery.Ask(ctx, g.conn, newKey{Player: caller.ID, Generation: caller.Generation, Name: name, Scopes: scopes, Digest: digestOf(token)})
 	return KeyCreated{key, token}, err
 }

@@ -2,6 +2,7 @@ package account_test
 
 import (
 	"context"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/people/account"
 	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/people/sanction"
@@ -144,5 +146,24 @@ func TestErasureReachesEveryCacheAndUnsealsNothing(t *testing.T) {
 		assert.Equal(t, map[string]string{c.sara.ID: ""}, found)
 		_, err = directory.Unseal(t.Context(), c.sara.ID, sealed)
 		assert.ErrorIs(t, err, account.ErrErased)
+	}
+}
+
+func TestForgedAndRevokedKeysAreRefusedWithoutTheBus(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t, func(flags *standalone.Serve) { flags.TokenKey = []string{sharedKey} })
+	gate, owner := newGate(t, server.Bus), server.SignUp("Sara")
+	refusalOf := func(key string) protocol.Code {
+		_, err := account.Authenticate(gate, t.Context(), key)
+		return protocol.CodeOf(err)
+	}
+	key, id := owner.Key(protocol.ScopeRead)
+	require.Empty(t, refusalOf(key.Token))
+	owner.Do(http.MethodDelete, "/v1/me/keys/"+id, nil).Expect(http.StatusNoContent)
+	apptest.Until(t, "the key is refused", func() bool { return refusalOf(key.Token) == protocol.Unauthenticated })
+
+	require.NoError(t, server.Stop())
+	for _, bad := range []string{key.Token, key.Token + "0", "hpk." + owner.ID + ".x"} {
+		assert.Equal(t, protocol.Unauthenticated, refusalOf(bad))
 	}
 }

@@ -2,11 +2,13 @@
 package token
 
 import (
+	"crypto/hmac"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/golang-jwt/jwt/v5"
@@ -90,4 +92,25 @@ func (r *Ring) keyOf(parsed *jwt.Token) (any, error) {
 		return key, nil
 	}
 	return nil, jwt.ErrTokenUnverifiable
+}
+
+// SignText appends a dot and a signature by the first key.
+func (r *Ring) SignText(text string) string { return text + "." + signatureOf(text, r.keys[r.signer]) }
+
+// HasSigned says whether SignText made this, with any key of the ring.
+func (r *Ring) HasSigned(signed string) bool {
+	dot := strings.LastIndex(signed, ".")
+	for _, key := range r.keys {
+		if dot >= 0 && hmac.Equal([]byte(signed[dot+1:]), []byte(signatureOf(signed[:dot], key))) {
+			return true
+		}
+	}
+	return false
+}
+
+func signatureOf(text string, key []byte) string {
+	mac := hmac.New(sha256.New, key)
+	// The first line keeps it from passing for a token's signature.
+	_, _ = mac.Write([]byte("hellapagos text\n" + text))
+	return hex.EncodeToString(mac.Sum(nil)[:16])
 }

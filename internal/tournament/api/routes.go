@@ -100,6 +100,9 @@ func (a *api) create(ctx context.Context, caller gateway.Caller, in *creation) (
 		created, err = service.Ask(ctx, a.conn, commands.Create, service.Request[protocol.NewTournament]{Tournament: id, By: caller.ID, Body: body})
 		return err
 	})
+	if caller.Key != nil {
+		created.RecoveryCode = "" // It would outlast the key's revocation.
+	}
 	return gateway.Answer(created, err)
 }
 
@@ -128,6 +131,10 @@ type Stored struct {
 func (a *api) command(ctx context.Context, caller gateway.Caller, in *change[protocol.TournamentCommand]) (*gateway.Reply[Stored], error) {
 	if err := caller.Require(scopeOf(in.Body)); err != nil {
 		return nil, err
+	}
+	// A co-organiser's rights would outlast the key's revocation.
+	if caller.Key != nil && in.Body.Type == protocol.DoAddOrganiser {
+		return nil, gateway.ErrNotForKeys
 	}
 	// One small request can ask for much memory and many games.
 	if count := *cmp.Or(in.Body.Count, new(1)); in.Body.Type == protocol.DoAddBots && count <= rules.MaxEntrants {
