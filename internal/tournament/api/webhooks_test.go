@@ -15,6 +15,7 @@ import (
 	"hellapagos/internal/app/standalone"
 	"hellapagos/internal/people/moderation"
 	"hellapagos/internal/people/sanction"
+	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 	"hellapagos/internal/testkit/hooktest"
@@ -214,4 +215,45 @@ func TestOrganisersAddTestAndRemoveWebhooks(t *testing.T) {
 	assert.Contains(t, awaitBodies(t, discord, discordHook, 3)[2], "Next week")
 	assert.Len(t, webhooksOf(next), 1)
 	assert.Equal(t, []int{3, 1, 1}, []int{discord.Attempts(), telegram.Attempts(), gone.Attempts()})
+}
+
+func TestASeriesKeepsItsWebhookThroughAnOutageOfTheReceiver(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t, reachingLoopback)
+	first := server.SignUp("Organiser").Host(object{
+		"stages": []object{{"format": "swiss", "rounds": 1}}, "options": object{"max_rounds": 1},
+		"starts_at": time.Now().Add(time.Hour), "repeat": object{"every": "week", "zone": "UTC"},
+	})
+	receiver := hooktest.Start(t)
+	receiver.Answer(http.StatusServiceUnavailable)
+	hook := addWebhook(first, object{"url": receiver.URL, "types": []string{"announcement"}})
+	first.Send("announce", "text", "First").OK()
+	apptest.Until(t, "the hook is failing", func() bool { return webhooksOf(first)[0].Status == "failing" })
+	startWithBots(first)
+	second := awaitNext(first)
+	second.Send("announce", "text", "Second").OK()
+	startWithBots(second)
+	second.Await(apptest.Over)
+	awaitNext(second).Send("announce", "text", "Third").OK()
+
+	receiver.Answer(http.StatusOK)
+	sent := strings.Join(awaitBodies(t, receiver, hook, 3), "")
+	for _, text := range []string{"First", "Second", "Third"} {
+		assert.Contains(t, sent, text)
+	}
+}
+
+// A backup copies the vault after it has cut the logs.
+func TestAWebhookGoesOnWhenItsProgressIsAheadOfARestoredLog(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t, reachingLoopback)
+	cup, receiver := server.SignUp("Organiser").Host(apptest.Swiss(1, 3)), hooktest.Start(t)
+	hook := addWebhook(cup, object{"url": receiver.URL})
+	cup.Send("add_bots").OK() // It waits for the reactor to store the webhook's task.
+	ahead, _ := json.Marshal(object{"done": 9, "done_at": time.Now()})
+	require.NoError(t, vault.NewBucket(server.Bus, "webhook-progress").Put(t.Context(), cup.ID+"."+hook.ID, ahead, 0))
+	require.NoError(t, vault.NewBucket(server.Bus, "reactor-task").ShredAll(t.Context(), ">"))
+	server.Restart()
+	cup.Send("cancel", "reason", "Rain").OK()
+	assert.Contains(t, awaitBodies(t, receiver, hook, 1)[0], `"cancelled"`)
 }

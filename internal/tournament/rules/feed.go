@@ -55,6 +55,15 @@ func (s *State) extendFeed(event events.Event, at time.Time, statusBefore protoc
 	}
 }
 
+// FeedLengthAt is how many events the feed had at a time.
+func (s *State) FeedLengthAt(at time.Time) int {
+	length := len(s.EventFeed)
+	for length > 0 && s.EventFeed[length-1].At > at.UnixMilli() {
+		length--
+	}
+	return length
+}
+
 func (s *State) statusItems(before protocol.TournamentStatus) []FeedItem {
 	switch {
 	case s.Status == protocol.TournamentCancelled:

@@ -28,6 +28,8 @@ type Webhook struct {
 	By     string                 `json:"by,omitempty"`
 	Format protocol.WebhookFormat `json:"format,omitempty"`
 	Types  []protocol.FeedType    `json:"types,omitempty"`
+	// Since is set for a series' copy. It is when the first of the series' webhooks was added.
+	Since time.Time `json:"since,omitzero"`
 	// Added and After are filled in by the state. It gets the events that follow the first After.
 	Added time.Time `json:"added,omitzero"`
 	After int       `json:"after,omitempty"`
@@ -70,6 +72,9 @@ func (*WebhookAdded) EventType() string { return "webhook_added" }
 func (e *WebhookAdded) apply(s *State, at time.Time) {
 	hook := e.Webhook
 	hook.Added, hook.After = at, len(s.EventFeed)
+	if !hook.Since.IsZero() {
+		hook.After = s.FeedLengthAt(hook.Since)
+	}
 	s.Webhooks = append(s.Webhooks, hook)
 }
 

@@ -31,11 +31,18 @@ const (
 // Handlers give each webhook one task, which lasts until its tournament has finished. What is announced
 // or ruled after that has a task of its own.
 func (s *Service) Handlers() []reactor.Handler {
+	ends := func(changed *rules.StatusChanged) bool {
+		return changed.Status == protocol.TournamentOver || changed.Status == protocol.TournamentCancelled
+	}
 	handlers := []reactor.Handler{
 		reactor.On("deliver-webhook", func(ctx context.Context, cause reactor.Cause[*rules.WebhookAdded]) error {
 			return s.deliver(ctx, cause.ID, cause.Event.ID)
 		}),
 		reactor.When("deliver-webhook", (*rules.Audited).IsPublic, func(ctx context.Context, cause reactor.Cause[*rules.Audited]) error {
+			return s.deliverAfterEnd(ctx, cause.ID)
+		}),
+		// A backup that was under way as the tournament finished has its log from before that, and no task.
+		reactor.When("deliver-webhook", ends, func(ctx context.Context, cause reactor.Cause[*rules.StatusChanged]) error {
 			return s.deliverAfterEnd(ctx, cause.ID)
 		}),
 		reactor.On("deliver-webhook", func(ctx context.Context, cause reactor.Cause[*rules.PutBack]) error {
@@ -71,7 +78,7 @@ func (s *Service) peek(ctx context.Context, tournament string, look func(*rules.
 func (s *Service) deliverAfterEnd(ctx context.Context, tournament string) error {
 	var hooks []rules.Webhook
 	err := s.peek(ctx, tournament, func(state *rules.State) {
-		if state.Finished() {
+		if state.Ended() {
 			hooks = slices.Clone(state.Webhooks)
 		}
 	})
@@ -113,14 +120,15 @@ func (s *Service) deliver(ctx context.Context, tournament, id string) error {
 	defer s.delivering.Delete(id)
 	var hook rules.Webhook
 	var exists, finished, down bool
-	var length int
+	var done, length int
+	key := tournament + "." + id
+	p, err := vault.Load[progress](ctx, s.progress, key)
 	unread := s.peek(ctx, tournament, func(state *rules.State) {
 		hook, exists = state.Webhook(id)
 		finished, down, length = state.Finished(), state.Down, len(state.EventFeed)
+		// After a restore, Done may count events that the log has lost, and whose IDs go to new ones.
+		done = max(min(p.Done, state.FeedLengthAt(p.DoneAt)), hook.After)
 	})
-	key := tournament + "." + id
-	p, err := vault.Load[progress](ctx, s.progress, key)
-	done := max(p.Done, hook.After)
 	switch {
 	case unread != nil || err != nil:
 		return cmp.Or(unread, err)
@@ -148,6 +156,7 @@ func (s *Service) deliver(ctx context.Context, tournament, id string) error {
 // burst sends the events after done, up to last, until one fails or its time is up. It then stores the progress.
 func (s *Service) burst(ctx context.Context, t *service.Tournament, hook rules.Webhook, to receiver, done, last int) error {
 	var attempts []attempt
+	var doneAt time.Time
 	for began := time.Now(); done < last && time.Since(began) < burstTime; done++ {
 		event, err := feed.Read(ctx, t, done+1)
 		if err != nil {
@@ -157,6 +166,7 @@ func (s *Service) burst(ctx context.Context, t *service.Tournament, hook rules.W
 			break
 		}
 		if !wants(hook, event) {
+			doneAt = event.At
 			continue
 		}
 		outcome, err := s.post(ctx, t, hook, to, event)
@@ -167,15 +177,16 @@ func (s *Service) burst(ctx context.Context, t *service.Tournament, hook rules.W
 		if !outcome.Accepted() {
 			break
 		}
+		doneAt = event.At
 	}
 	_, err := vault.Update(ctx, s.progress, t.ID+"."+hook.ID, 0, func(p *progress) error {
-		if done > max(p.Done, hook.After) {
+		if !doneAt.IsZero() {
+			p.Done, p.DoneAt = done, doneAt
 			p.moveOn() // Also past an event that failed, and is no longer wanted.
 		}
 		for _, one := range attempts {
 			p.note(one)
 		}
-		p.Done = done
 		return nil
 	})
 	return err

@@ -21,6 +21,8 @@ const (
 type progress struct {
 	// Done is the ID of the last event that was delivered, or was not wanted.
 	Done int `json:"done,omitempty"`
+	// DoneAt is that event's time.
+	DoneAt time.Time `json:"done_at,omitzero"`
 	// Failures counts the attempts at the next event.
 	Failures     int       `json:"failures,omitempty"`
 	FailingSince time.Time `json:"failing_since,omitzero"`
@@ -48,7 +50,7 @@ func (p *progress) list(delivery protocol.WebhookDelivery) {
 }
 
 // moveOn forgets the failures of the event that was next.
-func (p *progress) moveOn() { *p = progress{Done: p.Done, Deliveries: p.Deliveries} }
+func (p *progress) moveOn() { *p = progress{Done: p.Done, DoneAt: p.DoneAt, Deliveries: p.Deliveries} }
 
 func (p *progress) note(a attempt) {
 	p.list(a.delivery)

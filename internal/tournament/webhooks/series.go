@@ -27,6 +27,7 @@ func passOnAfter[Event any](s *Service) func(context.Context, reactor.Cause[Even
 
 // passOn gives the next of a series this tournament's webhooks. It waits until this one ends or the next is about
 // to start, by when a receiver has shown whether it is alive. Otherwise a dead one would get a new day each time.
+// If the next has begun or ended by then, its copy is sent what it has missed, and is passed on in turn.
 func (s *Service) passOn(ctx context.Context, tournament string) error {
 	var hooks []rules.Webhook
 	var due time.Time
@@ -52,7 +53,7 @@ func (s *Service) passOn(ctx context.Context, tournament string) error {
 	if protocol.CodeOf(err) == protocol.NotFound {
 		return reactor.LaterError{At: time.Now().Add(lookAgain)}
 	}
-	if err != nil || next.Status == protocol.TournamentOver || next.Status == protocol.TournamentCancelled {
+	if err != nil {
 		return err
 	}
 	results := make([]error, len(hooks))
@@ -71,7 +72,10 @@ func (s *Service) passOneOn(ctx context.Context, tournament, next string, hook r
 	if p.Failures > 0 {
 		return reactor.LaterError{At: time.Now().Add(max(time.Until(p.RetryAt), 0) + lookAgain)}
 	}
-	copied := addition{ID: ids.Derive(next, hook.ID), Secret: to.Secret, NewWebhook: protocol.NewWebhook{URL: to.URL, Format: hook.Format, Types: hook.Types}}
+	copied := addition{
+		ID: ids.Derive(next, hook.ID), Secret: to.Secret, Since: cmp.Or(hook.Since, hook.Added),
+		NewWebhook: protocol.NewWebhook{URL: to.URL, Format: hook.Format, Types: hook.Types},
+	}
 	_, err = service.Ask(ctx, s.Bus, addQuery, service.Request[addition]{Tournament: next, By: hook.By, Body: copied})
 	return protocol.UnlessRefused(err) // Whoever added it may be no organiser there.
 }

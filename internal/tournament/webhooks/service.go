@@ -28,8 +28,9 @@ const secretBytes = 32
 
 type addition struct {
 	ID string `json:"id"`
-	// Secret is set for a webhook that a series passes on.
-	Secret string `json:"secret,omitempty"`
+	// Secret and Since are set for a webhook that a series passes on.
+	Secret string    `json:"secret,omitempty"`
+	Since  time.Time `json:"since,omitzero"`
 	protocol.NewWebhook
 }
 
@@ -96,7 +97,7 @@ func (s *Service) add(ctx context.Context, r service.Request[addition]) (created
 
 func (s *Service) sendAddition(ctx context.Context, t *service.Tournament, r service.Request[addition]) error {
 	stage, order := vault.NewStage(), rules.NewOrder(protocol.DoAddWebhook)
-	hook := rules.Webhook{ID: r.Body.ID, Key: stage.ID, By: r.By, Format: cmp.Or(r.Body.Format, protocol.WebhookStandard)}
+	hook := rules.Webhook{ID: r.Body.ID, Key: stage.ID, By: r.By, Since: r.Body.Since, Format: cmp.Or(r.Body.Format, protocol.WebhookStandard)}
 	hook.Types = slices.DeleteFunc(slices.Clone(protocol.FeedTypes), func(one protocol.FeedType) bool {
 		return len(r.Body.Types) > 0 && !slices.Contains(r.Body.Types, one)
 	})
