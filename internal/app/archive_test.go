@@ -143,6 +143,8 @@ func TestABrokenArchiveIsNamedAndStopsNoGame(t *testing.T) {
 	t.Parallel()
 	server := apptest.Start(t, archivingAtOnce)
 	cup, game, entrants := seatedCup(t, server)
+	cup.Send("add_organiser", "player", entrants[0].ID).OK()
+	final := entrants[0].Host(object{"qualifiers": []object{{"tournament": cup.ID, "top": 1}}})
 	server.Finish(game, entrants...)
 	cup.Await(apptest.Over)
 	file, ana := awaitArchived(t, server, gameKey(game)), entrants[0]
@@ -179,6 +181,7 @@ func TestABrokenArchiveIsNamedAndStopsNoGame(t *testing.T) {
 	requireNamed(decider.OutOfReach)
 	ana.Get("/v1/games/"+game).Refused(http.StatusServiceUnavailable, protocol.Unavailable)
 	cup.Get("").Refused(http.StatusServiceUnavailable, protocol.Unavailable)
+	assert.Contains(t, string(final.Get("/championship").OK().Body), cup.ID)
 	ana.Get("/v1/games/neverwas").Refused(http.StatusNotFound, protocol.NotFound)
 	ana.Get("/v1/tournaments").OK()
 	meanwhile, _ := finished(t, server)

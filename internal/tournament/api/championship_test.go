@@ -17,6 +17,8 @@ import (
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 	"hellapagos/internal/tournament/api"
+	"hellapagos/internal/tournament/commands"
+	"hellapagos/internal/tournament/service"
 )
 
 func topOf(top int, qualifier apptest.Tournament) []protocol.Qualifier {
@@ -54,6 +56,27 @@ func TestChampionships(t *testing.T) {
 	site.Finish(game, slices.Collect(maps.Values(players))...)
 	qualifier.Await(apptest.Over)
 	ranked := qualifier.Standings()
+
+	t.Run("whoever loses their place in an open final must meet its conditions", func(t *testing.T) {
+		final := host.Host(apptest.Object{"entry": "open", "qualifiers": topOf(1, qualifier), "conditions": apptest.Object{"password": "parrot"}})
+		holder := final.As(players[ranked[0].Player])
+		holder.Await(func(seen protocol.Tournament) bool { return seen.You != nil && seen.You.Qualifier != "" })
+		final.Send("set_qualifiers").OK()
+		holder.Await(func(seen protocol.Tournament) bool { return seen.You.PlaceLost })
+		holder.Send("join").Refused(http.StatusForbidden, protocol.ConditionUnmet)
+		holder.Send("join", "password", "parrot").OK()
+		assert.Equal(t, protocol.EntrantActive, holder.Overview().You.Standing.Status)
+		apptest.Until(t, "the qualifier feeds nothing", func() bool { return qualifier.Overview().Feeds == nil })
+	})
+
+	t.Run("a join that passed the gateway just before a ban is undone", func(t *testing.T) {
+		event, late := host.Host(apptest.Object{}), site.SignUp("Late")
+		site.Moderate(sanction.Ban, late)
+		join := service.Request[protocol.TournamentCommand]{Tournament: event.ID, By: late.ID, Body: protocol.TournamentCommand{Type: protocol.DoJoin}}
+		_, err := service.Ask(t.Context(), site.Bus, commands.Command, join)
+		require.NoError(t, err)
+		apptest.Until(t, "they are withdrawn", func() bool { return event.Entrants()[0].Status == protocol.EntrantWithdrawn })
+	})
 
 	t.Run("a final that is made afterwards is filled, and its places pass down", func(t *testing.T) {
 		final := host.Host(apptest.Object{"qualifiers": topOf(2, qualifier), "conditions": apptest.Object{"password": "parrot"}})

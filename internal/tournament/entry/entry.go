@@ -50,7 +50,7 @@ func (s *Service) Join(ctx context.Context, t *service.Tournament, r service.Req
 	var conditions protocol.Conditions
 	t.View(func(state *rules.State) {
 		// Someone who comes back has met them already, and an invitation meets them as a personal link does.
-		if state.NumberOf(r.By) == 0 && !state.Ended() {
+		if state.IsNewcomer(r.By) && !state.Ended() {
 			conditions = state.Plan.Conditions
 		}
 	})
@@ -98,7 +98,7 @@ func (s *Service) enter(ctx context.Context, t *service.Tournament, order rules.
 	}
 	var asks, newcomer, byProvider, byNetwork bool
 	t.View(func(state *rules.State) {
-		asks, newcomer = state.Plan.Question != "", state.NumberOf(player) == 0
+		asks, newcomer = state.Plan.Question != "", state.IsNewcomer(player)
 		byProvider = state.Plan.Conditions.Provider && newcomer && order.Type == protocol.DoJoin
 		newcomer = newcomer || state.Entrant(state.NumberOf(player)).Invited
 		byNetwork = state.RaisesFlags() && address != "" && (newcomer || order.Type == protocol.DoClaim)

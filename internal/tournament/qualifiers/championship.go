@@ -32,7 +32,7 @@ func (s Service) championship(ctx context.Context, q service.Question) (shown pr
 	for i, qualifier := range final.Qualifiers {
 		reads.Go(func() error {
 			found, err := describe(ctx, s.Bus, qualifier.Tournament, "")
-			if code := protocol.CodeOf(err); code == protocol.NotFound || code == protocol.Parked {
+			if err != nil && s.isPast(ctx, qualifier.Tournament, err) {
 				// The places that it gave still stand.
 				found.Summary, err = protocol.TournamentSummary{ID: qualifier.Tournament, Status: protocol.TournamentOver, Entry: protocol.EntryRoster}, nil
 			}
@@ -44,6 +44,15 @@ func (s Service) championship(ctx context.Context, q service.Question) (shown pr
 	}
 	err = reads.Wait()
 	return shown, err
+}
+
+// isPast says that a qualifier cannot be read because it is pruned, parked, or in an archive that fails.
+func (s Service) isPast(ctx context.Context, qualifier string, unread error) bool {
+	if code := protocol.CodeOf(unread); code == protocol.NotFound || code == protocol.Parked {
+		return true
+	}
+	archived, err := s.Bus.Archived(ctx, rules.Log(qualifier))
+	return err == nil && archived.Exists()
 }
 
 // holdersOf lists those who hold each qualifier's places, best first, and under "" those whom an organiser invited.

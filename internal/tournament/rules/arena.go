@@ -84,13 +84,38 @@ func (s *State) awaitsNewcomer() bool {
 	return false
 }
 
-// closeArena ends the seating when the time is up. Newcomers first get one game, if there can be a table for them.
+// checkArenaOpen refuses someone new once the last stage is an arena that seats no more tables.
+func (s *State) checkArenaOpen() error {
+	isLast := s.Stage == len(s.Plan.Stages) && s.stage().Format == protocol.FormatArena
+	if isLast && s.StageRound > 0 && !s.Seating && s.ruleset().arenaAwaitsNewcomers {
+		return protocol.Because("arena_closed").Refuse(protocol.AlreadyStarted, "the arena has seated its last table, so a newcomer would get no game")
+	}
+	return nil
+}
+
+// playedOut lists those who would be free if they had not played all their games, fewest points first.
+func (s *State) playedOut() (numbers []int) {
+	for i := range s.Entrants {
+		if e := &s.Entrants[i]; !e.Busy && e.RoundGames >= s.gamesPerRound() && s.StatusOf(e) == protocol.EntrantActive {
+			numbers = append(numbers, i+1)
+		}
+	}
+	slices.SortStableFunc(numbers, func(a, b int) int { return s.Entrant(a).Points - s.Entrant(b).Points })
+	return numbers
+}
+
+// canFillLastTable counts those who have played all their games, as they may get one more for a newcomer's sake.
+func (s *State) canFillLastTable() bool { return s.Census.Free+len(s.playedOut()) >= minTable }
+
+// closeArena ends the seating. Newcomers first get one game, if there can be a table for them.
 func (s *State) closeArena() facts {
 	switch {
-	case !s.awaitsNewcomer(), s.Census.Free < minTable && s.Open == 0:
+	case !s.awaitsNewcomer():
 		return facts{&SeatingClosed{}}
-	case s.Census.Free < minTable:
+	case s.Census.Free < minTable && s.Open > 0:
 		return facts{&OvertimeBegan{}}
+	case !s.canFillLastTable():
+		return facts{&SeatingClosed{}}
 	}
 	var newcomers, others []int
 	for _, number := range slices.Backward(s.freeByPoints()) {
@@ -101,7 +126,7 @@ func (s *State) closeArena() facts {
 		}
 	}
 	// The extra game goes to as few others as can be, and to those with the fewest points.
-	seated := slices.Concat(newcomers, others)[:min(max(len(newcomers), minTable), partSize)]
+	seated := slices.Concat(newcomers, others, s.playedOut())[:min(max(len(newcomers), minTable), partSize)]
 	tables := fillFromTop(seated, tableSizes(len(seated), s.tableSize()))
 	s.separate(tables)
 	if len(newcomers) > len(seated) {

@@ -24,8 +24,12 @@ func (s *State) join(r request) (facts, error) {
 	if err := s.checkEntering(r); err != nil {
 		return nil, err
 	}
-	if number := s.NumberOf(r.by); number != 0 {
+	number := s.NumberOf(r.by)
+	if !s.IsNewcomer(r.by) {
 		caused, err := s.comeBack(number, r)
+		if err == nil && s.Entrant(number).Invited {
+			err = s.checkArenaOpen()
+		}
 		return slices.Concat(caused, s.accept(number, r), s.endRest(number), noteAnswer(number, r)), err
 	}
 	if s.Plan.Entry == protocol.EntryRoster {
@@ -34,18 +38,30 @@ func (s *State) join(r request) (facts, error) {
 	if err := cmp.Or(s.CheckRoom(1), s.checkProgram(r.by), s.checkNoOtherSeat(r.by, 0), s.checkNetwork(s.byNetwork[r.Network]), s.checkProviders(r)); err != nil {
 		return nil, err
 	}
-	joined := &Joined{Player: r.by, Entropy: r.Entropy, Pending: s.Plan.Entry == protocol.EntryApproval}
-	number := len(s.Entrants) + 1
-	caused := slices.Concat(facts{joined}, s.noteNetwork(number, r), noteAnswer(number, r), s.arriveLate(number))
+	var caused facts
+	if number == 0 {
+		number = len(s.Entrants) + 1
+		caused = facts{&Joined{Player: r.by, Entropy: r.Entropy, Pending: s.Plan.Entry == protocol.EntryApproval}}
+	} else {
+		caused = facts{&EntrantMoved{Entrant: number}, &InvitationAccepted{Entrant: number, Entropy: r.Entropy}}
+	}
+	caused = slices.Concat(caused, s.noteNetwork(number, r), noteAnswer(number, r), s.arriveLate(number))
 	for _, tag := range r.Providers {
 		caused = append(caused, &ProviderNoted{Player: r.by, Tag: tag})
 	}
 	return caused, nil
 }
 
+// IsNewcomer says that a player's join must meet the conditions. So must that of someone who has lost a
+// qualifier's place, and now enters an open final like anyone else.
+func (s *State) IsNewcomer(player string) bool {
+	e := s.Entrant(s.NumberOf(player))
+	return e == nil || e.PlaceLost && !isRuling(e.Out) && e.Out != protocol.EntrantRejected && s.Plan.Entry == protocol.EntryOpen
+}
+
 // checkProviders is needed as an account can be moved from player to player, and would let each of them in.
 func (s *State) checkProviders(r request) error {
-	if slices.ContainsFunc(r.Providers, func(tag string) bool { return s.Providers[tag] != "" }) {
+	if slices.ContainsFunc(r.Providers, func(tag string) bool { return s.Providers[tag] != "" && s.Providers[tag] != r.by }) {
 		return &protocol.Refusal{
 			Code: protocol.ConditionUnmet, Condition: "provider", Cause: protocol.Because("provider_used"),
 			Detail: "your account at the provider has been used to join this tournament as another player",
@@ -68,10 +84,8 @@ func (s *State) comeBack(number int, r request) (facts, error) {
 		return nil, protocol.Because("put_out").Refuse(protocol.Forbidden, "you were %s by an organiser", e.Out)
 	case e.Cuts < s.Cuts:
 		return nil, protocol.Because("after_the_cut").Refuse(protocol.Conflict, "the cut has been made without you")
-	case e.PlaceLost && s.Plan.Entry != protocol.EntryOpen:
-		return nil, protocol.Because("place_lost").Refuse(protocol.Forbidden, "your place has passed to another player; an organiser can invite you again")
 	case e.PlaceLost:
-		return append(facts{&EntrantMoved{Entrant: number}}, s.arriveLate(number)...), s.CheckRoom(1)
+		return nil, protocol.Because("place_lost").Refuse(protocol.Forbidden, "your place has passed to another player; an organiser can invite you again")
 	case e.Out == "" || e.Out == protocol.EntrantPending:
 		return s.arriveLate(s.awaitedAs(r.by)), nil
 	}
@@ -162,6 +176,8 @@ func (s *State) CheckRoom(count int) error {
 		return protocol.Because("tournament_ended").Refuse(protocol.AlreadyStarted, "the tournament has ended")
 	case count > 0 && s.Status != protocol.TournamentOpen && (!s.Plan.LateJoin || s.Cuts > 0):
 		return protocol.Refuse(protocol.AlreadyStarted, "the tournament has started, and takes no newcomers")
+	case count > 0 && s.checkArenaOpen() != nil:
+		return s.checkArenaOpen()
 	}
 	if room := min(s.Plan.MaxEntrants-s.Census.Placed, MaxEntrants-len(s.Entrants)); count > room {
 		return protocol.Refuse(protocol.TableFull, "the tournament has room for %d more of %d entrants", room, s.Plan.MaxEntrants)

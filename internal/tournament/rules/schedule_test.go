@@ -97,15 +97,29 @@ func TestALateJoinerGetsAGameWhenTheArenasTimeIsUp(t *testing.T) {
 	e.play(winners(1))
 	require.Len(t, e.openTables(), 1)
 	assert.ElementsMatch(t, []int{2, 3, 4}, e.Tables[1].Entrants, "the leader gets no extra game")
-	e.join(1)
+	assert.Equal(t, protocol.AlreadyStarted, e.try("too late", join))
 	e.play(winners(4))
 	assert.Equal(t, protocol.TournamentOver, e.Status, "there is one last table, and no more")
 	e.requireDurable()
 }
 
-func TestAnArenaWhoseOthersHavePlayedAllTheirGamesWaitsWithALateJoiner(t *testing.T) {
+func TestThoseWhoHavePlayedAllTheirGamesFillALateJoinersTable(t *testing.T) {
 	e := started(t, hourArena(1), 3)
 	e.join(1)
+	e.play(winners(1))
+	require.Len(t, e.openTables(), 1)
+	assert.ElementsMatch(t, []int{2, 3, 4}, e.Tables[1].Entrants)
+	assert.Equal(t, protocol.AlreadyStarted, e.try("too late", join))
+	e.play(winners(4))
+	assert.Equal(t, protocol.TournamentOver, e.Status)
+	e.requireDurable()
+}
+
+func TestAnArenaWhoseOthersRestWaitsWithALateJoiner(t *testing.T) {
+	e := started(t, hourArena(1), 3)
+	e.join(1)
+	require.Empty(t, e.try("p1", rest))
+	require.Empty(t, e.try("p2", rest))
 	e.play(winners(1))
 	e.wait(30 * time.Minute)
 	require.Equal(t, protocol.TournamentRunning, e.Status)

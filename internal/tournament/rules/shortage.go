@@ -25,7 +25,7 @@ func (s *State) WaitsForPlayers() bool {
 	if !s.Seating || s.stage().Format != protocol.FormatArena {
 		return s.Short && s.lacksPlayers()
 	}
-	return s.Open == 0 && s.Census.Free < minTable && (s.Census.Active < minTable || s.arenaCouldRefill() || s.awaitsNewcomer())
+	return s.Open == 0 && s.Census.Free < minTable && (s.Census.Active < minTable || s.arenaCouldRefill() || s.awaitsNewcomer() && !s.canFillLastTable())
 }
 
 // arenaCouldRefill says that those with games left would fill a table, if the ones who rest or left came back.
@@ -64,7 +64,7 @@ func (s *State) finishEarly(request) (facts, error) {
 // stopWaiting ends the tournament, unless it is only an arena that can't go on.
 func (s *State) stopWaiting() facts {
 	if s.Census.Active >= minTable {
-		return facts{&SeatingClosed{}}
+		return s.closeArena()
 	}
 	return facts{&StatusChanged{Status: protocol.TournamentOver, CutShort: true}}
 }

@@ -212,7 +212,7 @@ func (s *State) cut(top int) *CutMade {
 // seatMore seats the next part of a round, or the next wave of an arena.
 func (s *State) seatMore(now time.Time) facts {
 	arena := s.stage().Format == protocol.FormatArena
-	if arena && (s.Overtime || !now.Before(s.Until)) {
+	if arena && (s.Overtime || !now.Before(s.Until) || s.Census.Free < minTable) {
 		return s.closeArena()
 	}
 	if s.Census.Free < minTable {

@@ -39,7 +39,15 @@ func (s Service) Handlers() []reactor.Handler {
 		reactor.When("ban-in-tournaments", bansOrLifts, func(ctx context.Context, c reactor.Cause[*sanction.Acted]) error { return s.passOnBan(ctx, c.ID) }),
 		reactor.On("ban-in-tournaments", func(ctx context.Context, c reactor.Cause[*sanction.BanEnded]) error { return s.passOnBan(ctx, c.ID) }),
 		account.OnErasure("organisers", s.passOnBan),
-		reactor.On("check-invited", s.checkInvited),
+		reactor.On("check-invited", func(ctx context.Context, c reactor.Cause[*rules.Invited]) error {
+			return s.checkEntered(ctx, c.ID, c.Event.Players...)
+		}),
+		reactor.On("check-joined", func(ctx context.Context, c reactor.Cause[*rules.Joined]) error {
+			return s.checkEntered(ctx, c.ID, c.Event.Player)
+		}).Unawaited(),
+		reactor.On("check-joined", func(ctx context.Context, c reactor.Cause[*rules.LinkClaimed]) error {
+			return s.checkEntered(ctx, c.ID, c.Event.Player)
+		}).Unawaited(),
 		// Gateways drop what they have cached when they hear of any player.
 		reactor.On("announce-tournament", func(_ context.Context, c reactor.Cause[*rules.TakenDown]) error { return s.Players.Announce(c.ID) }),
 		reactor.On("announce-tournament", func(_ context.Context, c reactor.Cause[*rules.PutBack]) error { return s.Players.Announce(c.ID) }),
@@ -78,12 +86,13 @@ func (s Service) newsOf(ctx context.Context, player string) (rules.Moderated, er
 	return rules.Moderated{Player: player, AsOf: log.Events, Banned: log.IsBanned(), Erased: log.Erased}, err
 }
 
-// checkInvited is for a player who was banned or erased before a place passed down to them, which the final has not heard of.
-func (s Service) checkInvited(ctx context.Context, cause reactor.Cause[*rules.Invited]) error {
-	for _, player := range cause.Event.Players {
+// checkEntered is for a player whose ban or erasure the tournament has not heard of, as it came before
+// a place passed down to them, or while their join was on its way.
+func (s Service) checkEntered(ctx context.Context, tournament string, players ...string) error {
+	for _, player := range players {
 		news, err := s.newsOf(ctx, player)
 		if err == nil && (news.Banned || news.Erased) {
-			err = s.tell(ctx, cause.ID, news)
+			err = s.tell(ctx, tournament, news)
 		}
 		if err != nil {
 			return err

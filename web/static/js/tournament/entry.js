@@ -172,10 +172,13 @@ function nextStep(live, status) {
   const opens = checkInOpensAt(now);
   if (status === 'registered' && opens)
     return h('p', null, rich('tour.own.check_in_opens', { time: zonedTime(opens) }));
-  /** @type {(type: string) => HTMLElement} */
-  const act = (type) => entryForm(t(`tour.own.do_${type}`), (fields) => live.send({ type, ...fields }));
+  /** @type {(type: string, inputs?: ReturnType<typeof entryInputs>) => HTMLElement} */
+  const act = (type, inputs) => entryForm(t(`tour.own.do_${type}`), (fields) => live.send({ type, ...fields }), inputs);
   if (now.you?.place_lost && (status === 'withdrawn' || status === 'replaced'))
-    return [h('p', null, t('tour.own.replaced')), now.entry === 'open' && takesNewcomers(now) && act('join')];
+    return [
+      h('p', null, t('tour.own.replaced')),
+      now.entry === 'open' && takesNewcomers(now) && act('join', entryInputs(now)),
+    ];
   return [
     h('p', null, t(`tour.own.${status}`)),
     status === 'registered' && act('check_in'),

@@ -62,6 +62,7 @@ export default {
   'error.reason.misplaced_final': 'A final must be the last stage.',
   'error.reason.by_link_only': 'Entry is by personal link or invitation only.',
   'error.reason.put_out': 'An organiser has taken you out of this tournament.',
+  'error.reason.arena_closed': 'The arena has seated its last table, so a newcomer would get no game.',
   'error.reason.after_the_cut': 'The cut has been made without you.',
   'error.reason.check_in_closed': 'Check-in opens an hour before the start.',
   'error.reason.not_entered': 'You are not among those who are playing.',

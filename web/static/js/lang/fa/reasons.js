@@ -61,6 +61,7 @@ export default {
   'error.reason.misplaced_final': 'فینال باید آخرین مرحله باشد.',
   'error.reason.by_link_only': 'ورود فقط با پیوند شخصی یا دعوت است.',
   'error.reason.put_out': 'برگزارکننده شما را از این مسابقه کنار گذاشته است.',
+  'error.reason.arena_closed': 'آخرین میز آرنا چیده شده است و به تازه‌واردها بازی نمی‌رسد.',
   'error.reason.after_the_cut': 'مرحلهٔ حذف بدون شما انجام شده است.',
   'error.reason.check_in_closed': 'اعلام حضور یک ساعت پیش از شروع باز می‌شود.',
   'error.reason.not_entered': 'شما در میان بازیکنان این مسابقه نیستید.',
