@@ -43,6 +43,8 @@ type connection struct {
 	ctx    context.Context
 	end    context.CancelCauseFunc
 	out    *nonblocking.Conn
+	// hidden says that nobody looks at its page. A page that is shown again makes a new connection.
+	hidden atomic.Bool
 
 	// mu guards the rest, and lets one writer at a time use the speaker, which is nil before start.
 	mu            sync.Mutex

@@ -115,12 +115,12 @@ func (all *Set) EndPlayer(player string) {
 	}
 }
 
-// Holds says whether a player has a connection whose reader passes a check.
+// Holds says whether a player has a connection that is not hidden, and whose reader passes a check.
 func (all *Set) Holds(player string, passes func(Reader) bool) bool {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	for c := range all.byHolder[player] {
-		if passes(c.reader) {
+		if !c.hidden.Load() && passes(c.reader) {
 			return true
 		}
 	}

@@ -171,12 +171,14 @@ func (s topicsSocket) listen() error {
 			s.command(frame.Topic, frame.Command)
 		case err == nil && frame.Type == "subscribe":
 			s.subscribe(frame.Topic, frame.Moved)
+		case err == nil && frame.Type == "hidden":
+			s.hidden.Store(true)
 		case err == nil && frame.Type == "unsubscribe":
 			s.mu.Lock()
 			defer s.mu.Unlock()
 			s.dropTopic(frame.Topic)
 		default:
-			s.answer(refusalOf("", nil, protocol.Refuse(protocol.Malformed, `a frame is JSON with a "type" of subscribe, unsubscribe or command, a "topic", and no other field but "command" or "moved"`)), nil)
+			s.answer(refusalOf("", nil, protocol.Refuse(protocol.Malformed, `a frame is JSON with a "type" of subscribe, unsubscribe, command or hidden, a "topic", and no other field but "command" or "moved"`)), nil)
 		}
 	})
 }

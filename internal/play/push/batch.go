@@ -3,6 +3,7 @@ package push
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -26,10 +27,10 @@ const (
 type batch struct {
 	running sync.Mutex
 	forget  *time.Timer
-	// outcomes has those who have had their turn, by player.
-	outcomes map[string]outcome
-	retries  int
-	retryAt  time.Time
+	// deliveries has those who have had their turn, by player.
+	deliveries map[string]*delivery
+	retries    int
+	retryAt    time.Time
 }
 
 // SendOnce is the reactor's work for one occasion, which the parts of a key name. due gives the messages that the present
@@ -60,7 +61,7 @@ func (s *Service) SendOnce(ctx context.Context, due func() ([]Message, error), k
 }
 
 func (s *Service) batchOf(id string) *batch {
-	fresh := &batch{outcomes: map[string]outcome{}, forget: time.AfterFunc(forgetAfter, func() { s.batches.Delete(id) })}
+	fresh := &batch{deliveries: map[string]*delivery{}, forget: time.AfterFunc(forgetAfter, func() { s.batches.Delete(id) })}
 	kept, known := s.batches.LoadOrStore(id, fresh)
 	if known {
 		fresh.forget.Stop()
@@ -77,36 +78,45 @@ func (s *Service) advance(ctx context.Context, keys *siteKeys, id string, b *bat
 	}
 	crowd, deadline := len(all), all[0].Deadline
 	untold := slices.DeleteFunc(all, func(message Message) bool {
-		_, hadTurn := b.outcomes[message.Player]
+		_, hadTurn := b.deliveries[message.Player]
 		return hadTurn
 	})
 	if part := untold[:min(len(untold), partSize)]; len(part) > 0 {
-		outcomes, err := s.send(ctx, keys, part, crowd)
+		deliveries, err := s.send(ctx, keys, part, crowd)
 		if err != nil {
 			return err
 		}
 		for i, message := range part {
-			b.outcomes[message.Player] = outcomes[i]
+			b.deliveries[message.Player] = &deliveries[i]
 		}
 	}
 	if len(untold) > partSize {
 		return reactor.LaterError{At: time.Now()}
 	}
-	if b.retries < maxRetries && b.retryFailed() {
+	// Asked first, so that a straggler that fails just now is not missed.
+	straggling := b.has(underWay)
+	if b.retries < maxRetries && b.has(failed) {
+		b.retryFailed()
 		return reactor.LaterError{At: b.retryAt}
+	}
+	if straggling {
+		return reactor.LaterError{At: time.Now().Add(firstRetry)}
 	}
 	return s.sent.Put(ctx, id, []byte("{}"), ttlUntil(deadline))
 }
 
-// retryFailed gives those whose push failed another turn, and says whether there are any.
-func (b *batch) retryFailed() (found bool) {
-	for player, outcome := range b.outcomes {
-		if outcome == failed {
-			delete(b.outcomes, player)
-			found = true
+func (b *batch) has(wanted outcome) bool {
+	for _, d := range b.deliveries {
+		if d.outcome() == wanted {
+			return true
 		}
 	}
+	return false
+}
+
+// retryFailed gives those whose push failed another turn.
+func (b *batch) retryFailed() {
+	maps.DeleteFunc(b.deliveries, func(_ string, d *delivery) bool { return d.outcome() == failed })
 	b.retryAt = time.Now().Add(firstRetry << b.retries)
 	b.retries++
-	return found
 }

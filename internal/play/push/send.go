@@ -6,12 +6,14 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	webpush "github.com/SherClockHolmes/webpush-go"
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/time/rate"
 
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/outbound"
 	"hellapagos/internal/play/presence"
@@ -22,7 +24,9 @@ const (
 	// given spreadOver, within these rates of players a second.
 	spreadOver           = 20 * time.Second
 	slowestRate, topRate = 500, 2000
-	playersAtOnce        = 256
+	// A push that takes longer than patience goes on by itself, and is no longer one of playersAtOnce.
+	playersAtOnce = 256
+	patience      = 500 * time.Millisecond
 	// Every push is padded to recordBytes, so its size tells the push service nothing. A name of maxNameRunes fits.
 	recordBytes  = 1024
 	maxNameRunes = 80
@@ -59,8 +63,10 @@ type Message struct {
 type outcome int
 
 const (
+	// underWay has had no answer yet.
+	underWay outcome = iota
 	// failed may work later.
-	failed outcome = iota
+	failed
 	// connected has a page open, and got no push.
 	connected
 	// undeliverable has no device that takes it, or has expired.
@@ -68,8 +74,15 @@ const (
 	pushed
 )
 
-// send gives each message's outcome. crowd is how many are to be told in all, which sets the pace.
-func (s *Service) send(ctx context.Context, keys *siteKeys, messages []Message, crowd int) ([]outcome, error) {
+// delivery holds a message's outcome, which may come after send has returned.
+type delivery struct{ value atomic.Int64 }
+
+func (d *delivery) outcome() outcome { return outcome(d.value.Load()) }
+
+func (d *delivery) end(with outcome) { d.value.Store(int64(with)) }
+
+// send gives each message's delivery. crowd is how many are to be told in all, which sets the pace.
+func (s *Service) send(ctx context.Context, keys *siteKeys, messages []Message, crowd int) ([]delivery, error) {
 	players := make([]string, len(messages))
 	for i := range messages {
 		players[i] = messages[i].Player
@@ -78,21 +91,34 @@ func (s *Service) send(ctx context.Context, keys *siteKeys, messages []Message, 
 	if err != nil {
 		return nil, err
 	}
-	outcomes := make([]outcome, len(messages))
+	deliveries := make([]delivery, len(messages))
 	pace := rate.NewLimiter(rate.Limit(min(max(float64(crowd)/spreadOver.Seconds(), slowestRate), topRate)), 2)
 	var sending errgroup.Group
 	sending.SetLimit(playersAtOnce)
 	for i, message := range messages {
-		if present[message.Player] {
-			outcomes[i] = connected
-		} else if pace.Wait(ctx) == nil {
+		switch {
+		case present[message.Player]:
+			deliveries[i].end(connected)
+		case pace.Wait(ctx) != nil:
+			deliveries[i].end(failed)
+		default:
 			sending.Go(func() error {
-				outcomes[i] = s.sendToPlayer(ctx, keys, message)
+				s.sendWithPatience(ctx, keys, message, &deliveries[i])
 				return nil
 			})
 		}
 	}
-	return outcomes, sending.Wait()
+	return deliveries, sending.Wait()
+}
+
+// sendWithPatience leaves a straggler under way, so that a push service that hangs holds up nobody else.
+func (s *Service) sendWithPatience(ctx context.Context, keys *siteKeys, message Message, d *delivery) {
+	sending, done := context.WithTimeout(context.WithoutCancel(ctx), 2*outbound.Timeout)
+	go func() {
+		defer done()
+		d.end(s.sendToPlayer(sending, keys, message))
+	}()
+	bus.Pause(sending, patience)
 }
 
 // sendToPlayer counts a message as pushed once any of the player's devices has it.

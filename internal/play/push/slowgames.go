@@ -35,8 +35,10 @@ type slowGames struct {
 
 // phase has the players who need no more telling, and when to look for the others next.
 type phase struct {
-	step    int
-	told    map[string]bool
+	step int
+	told map[string]bool
+	// latest has the last attempt for each player who is not yet told.
+	latest  map[string]*delivery
 	checkAt time.Time
 	wait    time.Duration
 }
@@ -65,7 +67,7 @@ func (g *slowGames) Observe(change projector.Change) {
 	if !state.Playing() || state.Paused() || state.Timer(state.Phase) < slowPhase {
 		delete(g.games, state.ID)
 	} else if known := g.games[state.ID]; known == nil || known.step != state.Step {
-		g.games[state.ID] = &phase{step: state.Step, told: map[string]bool{}, wait: firstRecheck}
+		g.games[state.ID] = &phase{step: state.Step, told: map[string]bool{}, latest: map[string]*delivery{}, wait: firstRecheck}
 		select {
 		case g.opened <- struct{}{}:
 		default:
@@ -127,7 +129,7 @@ func (p *phase) turnsAt(state *domain.State) (turns []turn) {
 	return turns
 }
 
-// tell alone uses a phase's told, so it needs no lock for that.
+// tell alone uses a phase's told and latest, so it needs no lock for those.
 func (g *slowGames) tell(ctx context.Context, turns []turn) error {
 	if len(turns) == 0 {
 		return nil
@@ -139,6 +141,13 @@ func (g *slowGames) tell(ctx context.Context, turns []turn) error {
 	var untold []turn
 	var messages []Message
 	for _, t := range turns {
+		if d := t.phase.latest[t.Player]; d != nil && d.outcome() != failed && d.outcome() != connected {
+			// It was a straggler, or could not be noted.
+			if err := g.note(ctx, t, d.outcome()); err != nil {
+				return err
+			}
+			continue
+		}
 		toldOf, err := vault.Load[*int](ctx, g.sent, t.key())
 		if err != nil {
 			return err
@@ -152,13 +161,21 @@ func (g *slowGames) tell(ctx context.Context, turns []turn) error {
 	if len(untold) == 0 {
 		return nil
 	}
-	outcomes, err := g.send(ctx, keys, messages, len(messages))
-	for i := 0; err == nil && i < len(untold); i++ {
+	deliveries, err := g.send(ctx, keys, messages, len(messages))
+	for i := range deliveries {
 		t := untold[i]
-		t.phase.told[t.Player] = outcomes[i] == pushed || outcomes[i] == undeliverable
-		if outcomes[i] == pushed {
-			err = g.sent.Put(ctx, t.key(), []byte(strconv.Itoa(t.step)), ttlUntil(t.Deadline))
+		t.phase.latest[t.Player] = &deliveries[i]
+		if err == nil {
+			err = g.note(ctx, t, deliveries[i].outcome())
 		}
 	}
+	return err
+}
+
+func (g *slowGames) note(ctx context.Context, t turn, result outcome) (err error) {
+	if result == pushed {
+		err = g.sent.Put(ctx, t.key(), []byte(strconv.Itoa(t.step)), ttlUntil(t.Deadline))
+	}
+	t.phase.told[t.Player] = err == nil && (result == pushed || result == undeliverable)
 	return err
 }

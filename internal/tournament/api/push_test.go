@@ -13,6 +13,7 @@ import (
 	"hellapagos/internal/pipeline/vault"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
+	"hellapagos/internal/testkit/hooktest"
 	"hellapagos/internal/testkit/pushtest"
 )
 
@@ -56,6 +57,10 @@ func TestEntrantsWithNoPageOpenArePushedWhatTheyMustNotMiss(t *testing.T) {
 	expired.Refuse(http.StatusGone)
 	robbed.Post("/v1/me/sign-out-others", nil).OK().Into(robbed)
 	watching.Follow("me").Next("player")
+	hiddenTab := sara.Follow()
+	hiddenTab.Send(object{"type": "hidden"})
+	hiddenTab.Send(object{"type": "subscribe", "topic": "me"})
+	hiddenTab.Next("player")
 
 	plan := apptest.Swiss(1, 4)
 	plan["name"], plan["check_in"], plan["starts_at"] = "Heat", true, time.Now().Add(2*time.Hour)
@@ -142,4 +147,37 @@ func TestAMoveInASlowGameIsPushedOnceThroughARestart(t *testing.T) {
 	}
 	assert.Equal(t, push.Topic, awaitPush(t, first, "your_move", 2).Topic)
 	assert.Empty(t, pushesOf(t, hurried, ""))
+}
+
+func TestAPushServiceThatHangsHoldsUpNobodyElse(t *testing.T) {
+	t.Parallel()
+	server := apptest.Start(t, reachingLoopback)
+	service, hanging := startPushService(t, server.Site), hooktest.Start(t)
+	hanging.Answer(hooktest.Hang)
+	game, players := server.Lobby(3, object{"timers": object{"choose": 86_400}})
+	stuck := service.NewBrowser().Subscription()
+	stuck["endpoint"] = hanging.URL
+	players[0].Post(subscriptions, stuck).Expect(http.StatusNoContent)
+	// Each of these pushes gets through only on the turn after the one that hangs.
+	saras, omids := subscribe(service, players[1]), subscribe(service, players[2])
+	saras.Refuse(http.StatusServiceUnavailable)
+	omids.Refuse(http.StatusServiceUnavailable)
+	players[2].Send(game, object{"type": "leave"}).OK()
+	players[0].Send(game, object{"type": "add_bot"}).OK()
+	players[0].Send(game, object{"type": "start"}).OK()
+	heat := players[0].Host(object{"check_in": true, "starts_at": time.Now().Add(2 * time.Hour)})
+	heat.Send("join").OK()
+	heat.As(players[2]).Send("join").OK()
+	heat.Send("schedule", "starts_at", time.Now().Add(30*time.Minute)).OK()
+
+	awaitPush(t, saras, "your_move", 1)
+	awaitPush(t, omids, "check_in", 1)
+	families, err := server.Telemetry.Registry.Gather()
+	require.NoError(t, err)
+	for _, family := range families {
+		if family.GetName() == "hellapagos_outbound_requests_total" {
+			assert.NotContains(t, family.String(), "timeout")
+		}
+	}
+	assert.Equal(t, 2, hanging.Attempts(), "a push that is under way is not sent again")
 }

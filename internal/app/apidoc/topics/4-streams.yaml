@@ -21,6 +21,10 @@ operations:
         from: client
         description: Ends a topic.
         example: { type: unsubscribe, topic: table/7kq2m9xw4c }
+      - name: hidden
+        from: client
+        description: From now on this socket counts as no open page, so it keeps no push from its player. Its topics go on.
+        example: { type: hidden }
       - name: command
         from: client
         description: A command for a table that is followed. It is answered by `ack` or `error`.

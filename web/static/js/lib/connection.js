@@ -127,7 +127,13 @@ function start() {
   onWake(reconnect);
   // A browser has six HTTP connections for a host, so a hidden tab gives up its stream.
   document.addEventListener('visibilitychange', () => kind === 'stream' && reconnect());
+  document.addEventListener('visibilitychange', sayIfHidden);
   keepConnected();
+}
+
+/** A phone may freeze a hidden tab and leave its socket open, which must keep no push away. Waking makes a new socket. */
+function sayIfHidden() {
+  if (kind === 'socket' && document.hidden) send({ type: 'hidden' });
 }
 
 async function keepConnected() {
@@ -158,8 +164,11 @@ export function comeBackMs() {
 async function useSocket(signal) {
   /** @param {any} frame */
   const onFrame = (frame) => {
-    if (!kind) topics().forEach((topic) => send(subscription(topic)));
-    kind = 'socket';
+    if (!kind) {
+      kind = 'socket';
+      topics().forEach((topic) => send(subscription(topic)));
+      sayIfHidden();
+    }
     hadSocket = true;
     hear(frame);
   };
