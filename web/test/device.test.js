@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { until, useSite } from './harness.js';
-import { atStep, deal, gather, option, press, setHidden, tableAt, wordsIn } from './tables.js';
+import { atStep, deal, gather, linkIs, option, press, setHidden, tableAt, wordsIn } from './tables.js';
 
 const site = useSite();
 const en = await wordsIn('en');
@@ -111,4 +111,31 @@ test('a phone that sleeps between two rounds wakes at its next table', async () 
   await page.waitForURL(`**${second.path}`);
   await option(page, 'water').click();
   assert.deepEqual(await second.moveOf(sleeper), { actions: ['water'] });
+});
+
+test('a tab says that it is hidden, and has a new socket once it is shown', async () => {
+  const table = await deal(site.server, NAMES);
+  const sockets = [];
+  const record = (socket) => {
+    const frames = [];
+    sockets.push(frames);
+    socket.on('framesent', ({ payload }) => frames.push(JSON.parse(payload).type));
+  };
+  const prepare = (context) => context.on('page', (page) => page.on('websocket', record));
+  const page = await site.open(table.path, { player: table.players[0], prepare });
+  await linkIs(page, 'socket');
+  await setHidden(page, true);
+  await until(() => sockets.at(-1).includes('hidden'), 'the word that it is hidden');
+  await setHidden(page, false);
+  await until(() => sockets.at(-1).length > 0 && !sockets.at(-1).includes('hidden'), 'a new socket');
+});
+
+test('no template’s name breaks in two on a phone', async () => {
+  const page = await site.open('/tournaments/new', { player: await site.server.signUp('Host') });
+  const lines = await page.getByText(en['tour.template.championship'], { exact: true }).evaluate((name) => {
+    const range = document.createRange();
+    range.selectNodeContents(name);
+    return range.getClientRects().length;
+  });
+  assert.equal(lines, 1);
 });

@@ -68,9 +68,17 @@ export const setHidden = (page, hidden) =>
     document.dispatchEvent(new Event('visibilitychange'));
   }, hidden);
 
-/** Makes each beat of a playback last this long, and leaves the page's other timers alone. */
+/**
+ * Makes each beat of a playback last this long, and leaves the page's other timers alone. The bundle renames functions
+ * but not properties, so a beat's timer is known by its source. `window.pacedBeats` counts them.
+ */
 export const paceBeats = (page, beatMs) =>
   page.evaluate((paced) => {
     const { setTimeout: real } = window;
-    window.setTimeout = (task, ms) => real(task, task.name === 'playNext' ? paced : ms);
+    window.pacedBeats = 0;
+    window.setTimeout = (task, ms) => {
+      if (!/\.beat\b/.test(task)) return real(task, ms);
+      window.pacedBeats++;
+      return real(task, paced);
+    };
   }, beatMs);

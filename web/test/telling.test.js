@@ -149,6 +149,7 @@ test('a round plays out in order', async () => {
   await table.move(table.players);
   await atStep(page, 3);
   assert.match(await captions(), /^0 yes, \d no: nobody is expelled.*\nEveryone needs.*\nThe storm takes.*$/);
+  assert.ok(await page.evaluate(() => window.pacedBeats > 0), 'paceBeats no longer knows the playback’s timer');
 });
 
 test('the frames of a playback add up to the next view, through whole games', async () => {
