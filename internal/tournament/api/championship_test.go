@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"hellapagos/internal/people/sanction"
+	"hellapagos/internal/pipeline/reactor"
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/apptest"
 	"hellapagos/internal/tournament/api"
@@ -72,6 +73,7 @@ func TestChampionships(t *testing.T) {
 	t.Run("a join that passed the gateway just before a ban is undone", func(t *testing.T) {
 		event, late := host.Host(apptest.Object{}), site.SignUp("Late")
 		site.Moderate(sanction.Ban, late)
+		require.NoError(t, reactor.Settle(t.Context(), site.Bus, sanction.Log(late.ID)))
 		join := service.Request[protocol.TournamentCommand]{Tournament: event.ID, By: late.ID, Body: protocol.TournamentCommand{Type: protocol.DoJoin}}
 		_, err := service.Ask(t.Context(), site.Bus, commands.Command, join)
 		require.NoError(t, err)
