@@ -40,6 +40,7 @@ func TestAGatewayAsksOnlyWhenItHasMissedAnAssignment(t *testing.T) {
 		assert.NoError(t, assignedTopic.Publish(conn, "3", assigned{3, position{"run", 2}, nil}))
 		return len(told) > 0
 	}, time.Minute, time.Millisecond)
+	<-told
 	assert.Equal(t, []string{"lost"}, ada.told)
 	assert.EqualValues(t, 1, asked.Load())
 }

@@ -52,8 +52,9 @@ func (s *Service) drawChannel(ctx context.Context, t *timeline, src source) (dra
 	var channel Channel
 	var named, announced int
 	var ended rules.Place
+	var over bool
 	t.view(func() {
-		channel, named, announced = t.progress(), t.state.Named, t.announcement()
+		channel, named, announced, over = t.progress(), t.state.Named, t.announcement(), t.state.Ended()
 		if src.Fixed != noTable {
 			channel.Following = t.following(src.Fixed, false)
 			return
@@ -61,8 +62,8 @@ func (s *Service) drawChannel(ctx context.Context, t *timeline, src source) (dra
 		channel.Following = t.following(t.follow(stored.pinOf(src.Delayed)))
 		ended = t.justEnded()
 	})
-	if t.followed != followedBefore {
-		// A full store doesn't stop the channel.
+	if t.followed != followedBefore && !over {
+		// A running channel's choice outlasts a restart. A full store doesn't stop the channel.
 		_ = s.changeSettings(ctx, src.Tournament, func(b *settings) error {
 			*b.followed(src.Delayed) = t.followed
 			return nil
