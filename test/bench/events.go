@@ -10,6 +10,8 @@ import (
 	"net"
 	"net/http"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -82,24 +84,32 @@ func (b *bench) peopleEvent(ctx context.Context, entrants int) (eventFigures, er
 	return b.holdEvent(ctx, eventPlan{entrants: entrants, spectators: eventSpectators, longestPause: personsPause}, func(*service) {})
 }
 
+// usualEvent holds ours and the baseline's at the same time, as a machine's speed drifts over the minutes that they take.
 func (b *bench) usualEvent(ctx context.Context) ([]row, error) {
-	ours, err := b.peopleEvent(ctx, usualEntrants)
-	if err != nil {
+	var ours, theirs eventFigures
+	both, ctx := errgroup.WithContext(ctx)
+	both.Go(func() (err error) {
+		ours, err = b.peopleEvent(ctx, usualEntrants)
+		return err
+	})
+	if b.baseline != "" {
+		both.Go(func() (err error) {
+			theirs, err = b.released().peopleEvent(ctx, usualEntrants)
+			return err
+		})
+	}
+	if err := both.Wait(); err != nil {
 		return nil, err
 	}
 	r := row{
 		what: fmt.Sprintf("%d connected entrants and %d spectators", usualEntrants, eventSpectators), ours: ours.String(),
 		target: "half the baseline's CPU a move, and a third of its bytes", holds: unjudged,
 	}
-	if b.baseline == "" {
-		return []row{r}, nil
-	}
-	theirs, err := b.released().peopleEvent(ctx, usualEntrants)
-	if err == nil {
+	if b.baseline != "" {
 		r.beside = "the baseline: " + theirs.String()
 		r.holds = verdict(2*ours.microsPerMove() <= theirs.microsPerMove() && 3*ours.bytesPerMove() <= theirs.bytesPerMove())
 	}
-	return []row{r}, err
+	return []row{r}, nil
 }
 
 func (b *bench) largeEvent(ctx context.Context) ([]row, error) {

@@ -251,6 +251,13 @@ func killAt(t *testing.T, server *apptest.Child, write int, request *http.Reques
 	if response, err := http.DefaultClient.Do(request); err == nil {
 		_ = response.Body.Close()
 	}
+	// The watcher may hear of a write after the answer has come. A kill then still falls among its effects.
+	if watcher.Flush() == nil {
+		heardAll := make(chan struct{})
+		if watcher.Barrier(func() { close(heardAll) }) == nil {
+			<-heardAll
+		}
+	}
 	// From here on nothing more is killed.
 	killed := seen.Add(math.MinInt32)-math.MinInt32 >= int64(write)
 	if killed {

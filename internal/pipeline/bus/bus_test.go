@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -21,8 +20,6 @@ import (
 	"hellapagos/internal/protocol"
 	"hellapagos/internal/testkit/bustest"
 )
-
-const patience = 30 * time.Second
 
 var quiet = slog.New(slog.DiscardHandler)
 

@@ -10,7 +10,7 @@ const (
 	// A gateway is crowded while moves come from so many tables in a second.
 	crowdedTables = 220
 	// A crowded gateway sends moves on at each tick, or sooner once so many wait.
-	tickInterval = 40 * time.Millisecond
+	tickInterval = 64 * time.Millisecond
 	movesPerTick = 32
 )
 

@@ -10,7 +10,6 @@ import (
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/play/frames"
-	"hellapagos/internal/play/presence"
 	"hellapagos/internal/protocol"
 )
 
@@ -49,11 +48,7 @@ func (r *Routes) carryOut(ctx context.Context, caller gateway.Caller, game strin
 	}
 	switch command.Type {
 	case protocol.Say:
-		version, err := r.chat.Say(ctx, caller, game, command)
-		if err == nil {
-			presence.Report(r.Gateway.Bus, game, caller.ID)
-		}
-		return version, err
+		return r.chat.Say(ctx, caller, game, command)
 	case protocol.Join:
 		return r.join(ctx, caller, game, command)
 	case protocol.Leave, protocol.AddBot, protocol.Remove, protocol.Configure, protocol.Start,

@@ -48,6 +48,10 @@ func Mount(gw *gateway.Gateway, hub *frames.Hub, talk *chat.Routes) {
 		Summary: "Send a command, and hear back once it is stored",
 	}, func(ctx context.Context, caller gateway.Caller, in *commandInput) (*gateway.Reply[stored], error) {
 		version, err := r.command(ctx, caller, in.ID, in.Body)
+		// A host who has a socket shows up by being sent the claim.
+		if err == nil && in.Body.Type == protocol.Say {
+			presence.Report(r.Gateway.Bus, in.ID, caller.ID)
+		}
 		return gateway.Answer(stored{version}, err)
 	})
 
