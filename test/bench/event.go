@@ -180,6 +180,7 @@ func (s *site) gatherEvent(ctx context.Context, plan eventPlan) (e *event, organ
 			e.watch()
 		}()
 	}
+	bus.Pause(e.ctx, plan.longestPause)
 	return e, owner.Token, err
 }
 

@@ -72,6 +72,12 @@ func (d *Directory) Order(ctx context.Context, subject string, order sanction.Or
 	return reactor.Settle(ctx, d.conn, sanction.Log(subject))
 }
 
+// CachedInGoodStanding never waits. It says false for a player who is banned or erased, or would have to be read.
+func (d *Directory) CachedInGoodStanding(id string) bool {
+	found, cached := d.cache.get(id)
+	return cached && !found.sanctions.IsBanned() && !found.sanctions.Erased
+}
+
 // IsBanned may answer from the cache.
 func (d *Directory) IsBanned(ctx context.Context, id string) (bool, error) {
 	found, err := d.person(ctx, id)

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	raisesInterval = time.Second
+	raisesInterval = 2 * time.Second
 	forgetInterval = time.Hour
 	// offLifetime is how long budgets stay off after a gateway has said so.
 	offLifetime = 10 * reportInterval

@@ -126,7 +126,11 @@ func (c *Conn) readStream(ctx context.Context, key decider.Key, afterSeq uint64,
 	if err := events.loadIndexes(ctx, afterSeq, last.Seq); err != nil {
 		return err
 	}
-	return events.Read(ctx, subject, afterSeq, func(message Message) error { return visit(storedOf(message)) })
+	oneByOne := shortReadMessages
+	if c.replicas == 1 {
+		oneByOne = shortLogOnOneServer
+	}
+	return events.read(ctx, subject, afterSeq, oneByOne, func(message Message) error { return visit(storedOf(message)) })
 }
 
 // LastSeq is where a log's newest record was stored, or 0 if it has none. It does not reach the archive.

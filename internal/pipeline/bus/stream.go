@@ -184,13 +184,19 @@ func (s Stream) get(ctx context.Context, read func(context.Context, jetstream.St
 	return message, err
 }
 
-// shortReadMessages is how many messages are fetched one by one before a consumer pays for itself.
-const shortReadMessages = 256
+// shortReadMessages is how many messages are fetched one by one before a consumer pays for itself. In a cluster
+// each consumer takes a vote of all nodes. On one server it costs no more than a few fetches, and every
+// tournament game's log is read as it ends.
+const shortReadMessages, shortLogOnOneServer = 256, 6
 
 // Read visits, in order, the messages after a sequence that match the filter, until there are no
 // more or visit fails. A short read needs no consumer, of which a stream allows only 1,000.
 func (s Stream) Read(ctx context.Context, filter string, afterSeq uint64, visit func(Message) error) error {
-	for range shortReadMessages {
+	return s.read(ctx, filter, afterSeq, shortReadMessages, visit)
+}
+
+func (s Stream) read(ctx context.Context, filter string, afterSeq uint64, oneByOne int, visit func(Message) error) error {
+	for range oneByOne {
 		message, err := s.Next(ctx, filter, afterSeq)
 		if errors.Is(err, ErrNotFound) {
 			return nil

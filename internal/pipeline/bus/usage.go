@@ -122,7 +122,10 @@ func (c *Conn) WatchUsage(measure func(context.Context) (Usage, error)) {
 		for !c.nc.IsClosed() {
 			// Far from the limit there is time, and a large folder is slow to measure.
 			pause := usagePoll
-			if usage := c.Usage(); usage.LimitBytes == 0 || usage.FreeBytes() > 2*maxGamesReserve {
+			switch usage := c.Usage(); {
+			case usage.FreeBytes() > 10*maxGamesReserve:
+				pause = 5 * usageTimeout
+			case usage.LimitBytes == 0 || usage.FreeBytes() > 2*maxGamesReserve:
 				pause = usageTimeout
 			}
 			time.Sleep(UntilTick(pause))

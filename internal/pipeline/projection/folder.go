@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	epochPoll  = time.Second
+	epochPoll  = 2 * time.Second
 	retryPause = time.Second
 )
 

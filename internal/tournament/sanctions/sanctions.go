@@ -34,6 +34,9 @@ func (s Service) Endpoints() rpc.Service {
 func (s Service) Handlers() []reactor.Handler {
 	onTournament := func(line *sanction.Acted) bool { return line.On == sanction.Tournament && line.Report == "" }
 	bansOrLifts := func(line *sanction.Acted) bool { return line.Action == sanction.Ban || line.Action == sanction.Unban }
+	// A task for each of a crowd's joins would cost more than the joins. A ban that comes later finds the entry by itself.
+	doubtfulJoin := func(e *rules.Joined) bool { return !s.Players.CachedInGoodStanding(e.Player) }
+	doubtfulClaim := func(e *rules.LinkClaimed) bool { return !s.Players.CachedInGoodStanding(e.Player) }
 	return []reactor.Handler{
 		reactor.When("moderate-tournament", onTournament, s.passOnAction),
 		reactor.When("ban-in-tournaments", bansOrLifts, func(ctx context.Context, c reactor.Cause[*sanction.Acted]) error { return s.passOnBan(ctx, c.ID) }),
@@ -42,10 +45,10 @@ func (s Service) Handlers() []reactor.Handler {
 		reactor.On("check-invited", func(ctx context.Context, c reactor.Cause[*rules.Invited]) error {
 			return s.checkEntered(ctx, c.ID, c.Event.Players...)
 		}),
-		reactor.On("check-joined", func(ctx context.Context, c reactor.Cause[*rules.Joined]) error {
+		reactor.When("check-joined", doubtfulJoin, func(ctx context.Context, c reactor.Cause[*rules.Joined]) error {
 			return s.checkEntered(ctx, c.ID, c.Event.Player)
 		}).Unawaited(),
-		reactor.On("check-joined", func(ctx context.Context, c reactor.Cause[*rules.LinkClaimed]) error {
+		reactor.When("check-joined", doubtfulClaim, func(ctx context.Context, c reactor.Cause[*rules.LinkClaimed]) error {
 			return s.checkEntered(ctx, c.ID, c.Event.Player)
 		}).Unawaited(),
 		// Gateways drop what they have cached when they hear of any player.
