@@ -12,7 +12,7 @@ import (
 const (
 	// Go lets the heap double between collections. That is too often for a small, busy server, and too
 	// much memory for one with many connections. So the heap grows by a third, and at least by what is
-	// allocated in calmCycle, up to busyGrowthBytes. docs/operators/performance.md has what that saves.
+	// allocated in calmCycle, up to busyGrowthBytes.
 	minGCPercent    = 33
 	calmCycle       = 20 * time.Second
 	busyGrowthBytes = 224 << 20
