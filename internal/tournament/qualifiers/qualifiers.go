@@ -27,9 +27,6 @@ func (s Service) Endpoints() rpc.Service {
 // Handlers keep finals and qualifiers informed of each other.
 func (s Service) Handlers() []reactor.Handler {
 	hasQualifiers := func(created *rules.Created) bool { return len(created.Plan.Qualifiers) > 0 }
-	ends := func(changed *rules.StatusChanged) bool {
-		return changed.Status == protocol.TournamentOver || changed.Status == protocol.TournamentCancelled
-	}
 	changesStandings := func(line *rules.Audited) bool {
 		return slices.Contains([]protocol.TournamentAction{protocol.DoDisqualify, protocol.DoReinstate, protocol.DoVoid, protocol.DoCorrect}, line.Action)
 	}
@@ -41,7 +38,7 @@ func (s Service) Handlers() []reactor.Handler {
 			return s.link(ctx, cause.ID, cause.Event.Former)
 		}),
 		reactor.On("rank-qualifier", rankAfter[*rules.Feed](s)),
-		reactor.When("rank-qualifier", ends, rankAfter[*rules.StatusChanged](s)),
+		reactor.When("rank-qualifier", (*rules.StatusChanged).Ends, rankAfter[*rules.StatusChanged](s)),
 		reactor.When("rank-qualifier", changesStandings, rankAfter[*rules.Audited](s)),
 	}
 }

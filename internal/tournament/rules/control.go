@@ -100,6 +100,9 @@ type StatusChanged struct {
 	CutShort bool `json:"final_cut_short,omitempty"`
 }
 
+// Ends says that it finishes or cancels the tournament.
+func (e *StatusChanged) Ends() bool { return isEnd(e.Status) }
+
 func (*StatusChanged) EventType() string { return "status_changed" }
 
 func (e *StatusChanged) apply(s *State, at time.Time) {

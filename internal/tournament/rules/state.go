@@ -183,7 +183,11 @@ func (s *State) UnmarshalJSON(data []byte) error {
 
 // Ended says that the tournament is over or cancelled.
 func (s *State) Ended() bool {
-	return s.Status == protocol.TournamentOver || s.Status == protocol.TournamentCancelled
+	return isEnd(s.Status)
+}
+
+func isEnd(status protocol.TournamentStatus) bool {
+	return status == protocol.TournamentOver || status == protocol.TournamentCancelled
 }
 
 // Finished says that the tournament has ended, and so has each of its games.

@@ -31,9 +31,6 @@ const (
 // Handlers give each webhook one task, which lasts until its tournament has finished. What is announced
 // or ruled after that has a task of its own.
 func (s *Service) Handlers() []reactor.Handler {
-	ends := func(changed *rules.StatusChanged) bool {
-		return changed.Status == protocol.TournamentOver || changed.Status == protocol.TournamentCancelled
-	}
 	handlers := []reactor.Handler{
 		reactor.On("deliver-webhook", func(ctx context.Context, cause reactor.Cause[*rules.WebhookAdded]) error {
 			return s.deliver(ctx, cause.ID, cause.Event.ID)
@@ -42,7 +39,7 @@ func (s *Service) Handlers() []reactor.Handler {
 			return s.deliverAfterEnd(ctx, cause.ID)
 		}),
 		// A backup that was under way as the tournament finished has its log from before that, and no task.
-		reactor.When("deliver-webhook", ends, func(ctx context.Context, cause reactor.Cause[*rules.StatusChanged]) error {
+		reactor.When("deliver-webhook", (*rules.StatusChanged).Ends, func(ctx context.Context, cause reactor.Cause[*rules.StatusChanged]) error {
 			return s.deliverAfterEnd(ctx, cause.ID)
 		}),
 		reactor.On("deliver-webhook", func(ctx context.Context, cause reactor.Cause[*rules.PutBack]) error {
