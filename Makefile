@@ -51,8 +51,9 @@ bench: build
 	$(BUILD) -o bin/ ./test/bench github.com/nats-io/nats-server/v2
 	bin/bench -baseline '$(BASELINE)' -peers '$(PEERS)' -profiles '$(PROFILES)' $(ARGS) $(SCENARIOS)
 
+# The linter's cache holds absolute paths, so one that is shared with another checkout reports that checkout's files.
 lint:
-	$(GOLANGCI_LINT) run $(PACKAGES)
+	GOLANGCI_LINT_CACHE='$(CURDIR)/.tools/lint-cache' $(GOLANGCI_LINT) run $(PACKAGES)
 
 # Known vulnerabilities in the packages that we import, Go's own included. VULNDB is a copy of the database, as a folder.
 # A scan by symbol would miss them: kong calls each command by reflection, so no call seems to be reached.
