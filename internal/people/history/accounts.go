@@ -48,10 +48,7 @@ type refresh struct {
 
 func (r *refresh) ask() {
 	r.asked.Add(1)
-	select {
-	case r.wake <- struct{}{}:
-	default:
-	}
+	bus.Wake(r.wake)
 }
 
 func (r *refresh) await(ctx context.Context) error {

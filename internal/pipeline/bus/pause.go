@@ -25,3 +25,11 @@ func Tick(ctx context.Context, interval time.Duration) bool { return Pause(ctx, 
 func UntilTick(interval time.Duration) time.Duration {
 	return interval - time.Duration(time.Now().UnixNano())%interval
 }
+
+// Wake signals a channel with room for one, and never waits.
+func Wake(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}

@@ -59,7 +59,7 @@ func Mount(gw *gateway.Gateway, checkModerator func(context.Context, *bus.Conn, 
 // Note takes a change that the gateway has heard of by itself.
 func (h *Hub) Note(kind Kind) {
 	if a := h.audiences[kind]; a != nil {
-		connections.Wake(a.changed)
+		bus.Wake(a.changed)
 	}
 }
 

@@ -47,11 +47,3 @@ func (e Events) Send(event, id string, data ...[]byte) error {
 	*borrowed = e.speaker.appendTail(buffer)
 	return e.speaker.send(*borrowed)
 }
-
-// Wake signals a channel with room for one, and never waits.
-func Wake(wake chan<- struct{}) {
-	select {
-	case wake <- struct{}{}:
-	default:
-	}
-}

@@ -1,4 +1,4 @@
-// Package connections holds a gateway'c WebSockets and event streams, and sends each the news of the feeds that it follows.
+// Package connections holds a gateway's WebSockets and event streams, and sends each the news of the feeds that it follows.
 package connections
 
 import (
@@ -27,7 +27,7 @@ const (
 
 // Reader is who holds a connection, and what they may do with it.
 type Reader interface {
-	// Holder is the player'c ID, or else their address.
+	// Holder is the player's ID, or else their address.
 	Holder() (key string, signedIn bool)
 	// AllowFrame counts a frame as a request, and AllowCommand does so for one that holds a command.
 	AllowFrame() error

@@ -1,6 +1,10 @@
 package coordinator
 
-import "sync"
+import (
+	"sync"
+
+	"hellapagos/internal/pipeline/bus"
+)
 
 // inbox carries work to a partition's goroutine. Its senders are shared by all partitions, so
 // they never wait. It holds at most one outcome for each busy table, and the beats.
@@ -15,10 +19,7 @@ func (in *inbox) put(work func()) {
 	in.mu.Lock()
 	in.waiting = append(in.waiting, work)
 	in.mu.Unlock()
-	select {
-	case in.wake <- struct{}{}:
-	default:
-	}
+	bus.Wake(in.wake)
 }
 
 func (in *inbox) run() {

@@ -94,10 +94,7 @@ func (p *progress) wait(ctx context.Context, later LaterError) bool {
 func (r *runner) noteGrown(logs map[decider.Key]bool) {
 	for _, value := range r.started.Range {
 		if p, _ := value.(*progress); logs[p.log] {
-			select {
-			case p.grown <- struct{}{}:
-			default:
-			}
+			bus.Wake(p.grown)
 		}
 	}
 }

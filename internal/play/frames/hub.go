@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
-	"hellapagos/internal/pipeline/connections"
 	"hellapagos/internal/pipeline/gateway"
 	"hellapagos/internal/pipeline/telemetry"
 )
@@ -71,7 +70,7 @@ func (h *Hub) Frame(ctx context.Context, game string, minVersion int) (*Frame, e
 		return frame, err
 	}
 	wake := make(chan struct{}, 1)
-	v, err := h.Watch(ctx, game, "", func() { connections.Wake(wake) })
+	v, err := h.Watch(ctx, game, "", func() { bus.Wake(wake) })
 	if err != nil {
 		return nil, err
 	}

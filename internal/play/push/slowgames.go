@@ -68,10 +68,7 @@ func (g *slowGames) Observe(change projector.Change) {
 		delete(g.games, state.ID)
 	} else if known := g.games[state.ID]; known == nil || known.step != state.Step {
 		g.games[state.ID] = &phase{step: state.Step, told: map[string]bool{}, latest: map[string]*delivery{}, wait: firstRecheck}
-		select {
-		case g.opened <- struct{}{}:
-		default:
-		}
+		bus.Wake(g.opened)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"golang.org/x/sync/errgroup"
 
+	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/coordinator"
 	"hellapagos/internal/pipeline/results"
 	"hellapagos/internal/protocol"
@@ -83,7 +84,7 @@ func (c *companion) Observe(change coordinator.Change) {
 		r = newRun(c.partition, change.Fold.Key, &c.botRuns)
 		r.takesOver = change.Record == nil
 		c.runs[state.ID], c.unstarted = r, append(c.unstarted, r)
-		signal(c.begun)
+		bus.Wake(c.begun)
 	}
 	c.tablesOpen.Add(float64(state.Open - r.gauged))
 	r.gauged = state.Open
@@ -91,7 +92,7 @@ func (c *companion) Observe(change coordinator.Change) {
 		delete(c.runs, state.ID)
 		close(r.finished)
 	} else if state.Live > 0 {
-		signal(r.wake)
+		bus.Wake(r.wake)
 	}
 }
 
@@ -154,12 +155,5 @@ func (c *companion) stop() {
 	c.arrivals.forget(c)
 	for _, r := range c.runs {
 		c.tablesOpen.Sub(float64(r.gauged))
-	}
-}
-
-func signal(wake chan struct{}) {
-	select {
-	case wake <- struct{}{}:
-	default:
 	}
 }

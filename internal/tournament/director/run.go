@@ -67,7 +67,7 @@ func (r *run) hear(score rules.GameScore) {
 	r.mu.Lock()
 	r.heard = append(r.heard, score)
 	r.mu.Unlock()
-	signal(r.wake)
+	bus.Wake(r.wake)
 }
 
 // direct works until the tournament is finished. No failure ends it: the step is simply taken again.
@@ -213,7 +213,7 @@ func (r *run) runTasks(ctx context.Context, tasks []task) {
 		r.partition.Telemetry.Log.Debug("a table's task will be tried again", "game", e.game.id, "error", failed[i])
 	}
 	if len(r.due) > 0 {
-		signal(r.wake)
+		bus.Wake(r.wake)
 	}
 }
 
@@ -245,7 +245,7 @@ func (r *run) sendResults(ctx context.Context) error {
 		}
 	}
 	if len(r.games) > 0 {
-		signal(r.wake)
+		bus.Wake(r.wake)
 	}
 	return nil
 }

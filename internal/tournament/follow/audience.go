@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
-	"hellapagos/internal/pipeline/connections"
 )
 
 const (
@@ -75,7 +74,7 @@ func (a *audience[P, R]) show(picture *P) {
 		a.first = append(a.first, m)
 	}
 	clear(a.eager)
-	connections.Wake(a.wake)
+	bus.Wake(a.wake)
 }
 
 // add comes after the first show.
@@ -85,7 +84,7 @@ func (a *audience[P, R]) add(reader R) *member[R] {
 	m := &member[R]{reader: reader}
 	m.place = a.members.PushBack(m)
 	a.first = append(a.first, m)
-	connections.Wake(a.wake)
+	bus.Wake(a.wake)
 	return m
 }
 
