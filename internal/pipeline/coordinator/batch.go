@@ -68,7 +68,7 @@ func (c *Core) decide(t *table, now time.Time) (*batch, error) {
 // judge gives a command's verdict, if it is to have one, and its entry, if it is to be stored.
 func (c *Core) judge(fold *decider.Fold, command queued, now time.Time) (*Verdict, *events.Entry, error) {
 	verdict := &Verdict{Command: command.Command, DecidedAt: now}
-	if version, accepted := fold.Answers[command.By][command.ID]; accepted {
+	if version, accepted := fold.Answers.To(command.By, command.ID); accepted {
 		verdict.Version, verdict.Repeat = version, true
 		return verdict, nil, nil
 	}
@@ -103,7 +103,7 @@ func (c *Core) judge(fold *decider.Fold, command queued, now time.Time) (*Verdic
 
 func (c *Core) ask(fold *decider.Fold, command bus.Command, now time.Time) (decided []events.Event, err error) {
 	defer decider.Contain(&err)
-	if !command.System && len(fold.Answers[command.By]) >= maxCommandsPerPlayer {
+	if !command.System && fold.Answers.CountOf(command.By) >= maxCommandsPerPlayer {
 		return nil, protocol.Refuse(protocol.Forbidden, "one player may send %d commands here", maxCommandsPerPlayer)
 	}
 	return fold.State.Decide(decider.Command{By: command.By, System: command.System, Body: command.Body, Now: now, Seed: c.config.Seed})

@@ -49,13 +49,12 @@ type Fold struct {
 	// BusSeq and BusTime place the last accepted command on its command stream.
 	BusSeq  uint64    `json:"bus_seq"`
 	BusTime time.Time `json:"bus_time"`
-	// Answers holds the version that each accepted command was answered with, by player and command ID.
-	Answers map[string]map[string]int `json:"answers"`
+	Answers Answers   `json:"answers"`
 }
 
 // NewFold starts an empty log.
 func (k Kind) NewFold(id string) *Fold {
-	return &Fold{Key: Key{k.Name, id}, State: k.New(id), Answers: map[string]map[string]int{}}
+	return &Fold{Key: Key{k.Name, id}, State: k.New(id), Answers: newAnswers()}
 }
 
 // Apply reads a stored record into the fold. After an error the fold is not to be used.
@@ -96,20 +95,10 @@ func (f *Fold) Accept(entry events.Entry, at time.Time) (err error) {
 	if len(entry.Events) > 0 {
 		f.Version++
 	}
-	f.remember(entry.By, entry.ID)
+	f.Answers.add(entry.By, entry.ID, f.Version)
 	// The vault's sweeper asks after a stage as if it were a command of the service's.
-	f.remember("", entry.Stage)
+	f.Answers.add("", entry.Stage, f.Version)
 	return nil
-}
-
-func (f *Fold) remember(by, id string) {
-	if id == "" {
-		return
-	}
-	if f.Answers[by] == nil {
-		f.Answers[by] = map[string]int{}
-	}
-	f.Answers[by][id] = f.Version
 }
 
 // Place notes where a record, whose commands the fold has accepted, was stored.

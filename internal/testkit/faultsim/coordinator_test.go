@@ -59,7 +59,7 @@ func (c *coordinatorNode) config() coordinator.CoreConfig {
 		return seed
 	}}
 	if c.plant == promises.Twice {
-		config.Observe = func(change coordinator.Change) { clear(change.Fold.Answers) }
+		config.Observe = func(change coordinator.Change) { change.Fold.Answers.Clear() }
 	}
 	return config
 }

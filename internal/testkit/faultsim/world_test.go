@@ -114,7 +114,7 @@ func (w *world) audit() *promises.Report {
 		if string(result.Result) != string(fold.State.Result()) && stored {
 			w.complain("%s has a result that its log does not give", t.id)
 		}
-		if _, accepted := fold.Answers[t.players[0].id][earlyStart]; accepted && t.earlyStartRefused {
+		if _, accepted := fold.Answers.To(t.players[0].id, earlyStart); accepted && t.earlyStartRefused {
 			w.complain("%s was started by a command that had been refused", t.id)
 		}
 	}

@@ -83,7 +83,7 @@ func (t *timeline) catchUp(ctx context.Context, conn *bus.Conn, live *service.To
 			return ledger.ErrParked
 		}
 		// Only the coordinator and the tournament's service answer retries.
-		clear(t.past.fold.Answers)
+		t.past.fold.Answers.Clear()
 		return nil
 	})
 }

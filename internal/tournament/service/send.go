@@ -36,14 +36,14 @@ func OrderOf(command protocol.TournamentCommand) rules.Order {
 
 // Accepted gives the version that a player's command was stored at, if it was.
 func (t *Tournament) Accepted(by, commandID string) (version int, accepted bool) {
-	t.View(func(*rules.State) { version, accepted = t.fold.Answers[by][commandID] })
+	t.View(func(*rules.State) { version, accepted = t.fold.Answers.To(by, commandID) })
 	return version, accepted
 }
 
 // Check gives the refusal that an order would get now, without sending it.
 func (t *Tournament) Check(by string, order rules.Order) (err error) {
 	t.View(func(state *rules.State) {
-		if _, accepted := t.fold.Answers[by][order.ID]; !accepted {
+		if _, accepted := t.fold.Answers.To(by, order.ID); !accepted {
 			_, err = state.Decide(decider.Command{By: by, System: by == "", Body: order.Encode(), Now: time.Now()})
 		}
 	})
