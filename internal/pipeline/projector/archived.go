@@ -52,7 +52,10 @@ func (x Index) addArchived(ctx context.Context, rows Rows, after uint64) error {
 }
 
 func (x Index) retryUnread(ctx context.Context, rows Rows) error {
-	for x.Unread != "" && bus.Pause(ctx, unreadPause) {
+	for x.Unread != "" && bus.Tick(ctx, unreadPause) {
+		if rows.settled.Swap(true) {
+			continue
+		}
 		var unread []string
 		err := rows.Cache.Each(ctx, func(row *sql.Rows) error {
 			unread = append(unread, "")

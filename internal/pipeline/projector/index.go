@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -38,6 +39,8 @@ type Rows struct {
 	Cache    *projection.Cache
 	follower *Follower
 	adding   *sync.Mutex
+	// settled says that nothing has been added since the last look for unread logs.
+	settled *atomic.Bool
 }
 
 // Select runs a query on rows that cover every record stored before the call. In it ?1 is the partition, and
@@ -85,7 +88,7 @@ func (x Index) Start(folder projection.Folder) (func(context.Context) error, Wor
 				defer cancel()
 				err := folder.Check(ctx, cache)
 				if err == nil {
-					err = x.keep(ctx, Rows{p, cache, p.NewFollower(), &sync.Mutex{}})
+					err = x.keep(ctx, Rows{p, cache, p.NewFollower(), &sync.Mutex{}, &atomic.Bool{}})
 				}
 				if ctx.Err() == nil {
 					return err
@@ -131,6 +134,7 @@ func (x Index) keep(ctx context.Context, rows Rows) error {
 func (x Index) add(ctx context.Context, rows Rows, records []Record, reached *Position) error {
 	rows.adding.Lock()
 	defer rows.adding.Unlock()
+	defer rows.settled.Store(false)
 	change, err := x.Add(ctx, rows, records)
 	if err != nil {
 		return err

@@ -30,6 +30,7 @@ type Partition struct {
 	unreported  chan ledger.Ended
 	results     *results.Index
 	loading     singleflight.Group
+	end         streamEnd
 	stopped     chan struct{}
 
 	// mu guards the rest, and every fold.

@@ -5,6 +5,7 @@ package projector
 import (
 	"context"
 	"errors"
+	"sync"
 	"sync/atomic"
 
 	"hellapagos/internal/events"
@@ -49,7 +50,8 @@ type Projector struct {
 	Workers     []Worker
 	Singletons  []lease.Singleton
 
-	serving atomic.Int32
+	serving      atomic.Int32
+	snapshotting sync.Mutex
 }
 
 // Run returns when ctx has ended and the partitions are handed over.

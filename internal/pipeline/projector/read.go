@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"sync"
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
@@ -36,7 +37,7 @@ func (p *Partition) EachLive(visit func(*decider.Fold)) {
 // Read calls visit, with the partition locked, on a fold that holds every record stored before
 // the call. A finished log is read from the stream. One that does not exist gives NotFound.
 func (p *Partition) Read(ctx context.Context, key decider.Key, visit func(*decider.Fold) error) error {
-	lastSeq, err := p.Bus.LastSeq(ctx, key)
+	lastSeq, err := p.LastSeq(ctx, key)
 	if err != nil {
 		return err
 	}
@@ -58,16 +59,52 @@ func (p *Partition) Peek(ctx context.Context, key decider.Key, visit func(*decid
 	return p.Read(ctx, key, visit)
 }
 
+// LastSeq is the bus's. For the logs in memory, all who ask at one time share a request, and none fetches the log's last record, which may be large.
+func (p *Partition) LastSeq(ctx context.Context, key decider.Key) (uint64, error) {
+	if p.liveSeq(key) > 0 && p.CatchUp(ctx) == nil {
+		if seq := p.liveSeq(key); seq > 0 {
+			return seq, nil
+		}
+	}
+	return p.Bus.LastSeq(ctx, key)
+}
+
+func (p *Partition) liveSeq(key decider.Key) uint64 {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if fold := p.ledger.Live[key]; fold != nil {
+		return fold.LastSeq
+	}
+	return 0
+}
+
 // CatchUp waits until every record stored before the call has been observed.
 func (p *Partition) CatchUp(ctx context.Context) error {
-	last, err := p.Bus.Partition(p.Number).Events.Last(ctx, ">")
-	if errors.Is(err, bus.ErrNotFound) {
-		return nil
-	}
+	seq, err := p.end.read(ctx, p.Bus.Partition(p.Number).Events)
 	if err != nil {
 		return err
 	}
-	return p.reach(ctx, last.Seq)
+	return p.reach(ctx, seq)
+}
+
+// streamEnd lets all who wait for one request to NATS share the next.
+type streamEnd struct {
+	mu      sync.Mutex
+	askedAt time.Time
+	seq     uint64
+	err     error
+}
+
+func (e *streamEnd) read(ctx context.Context, stream bus.Stream) (uint64, error) {
+	wantedAt := time.Now()
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if !e.askedAt.After(wantedAt) {
+		e.askedAt = time.Now()
+		last, err := stream.Last(context.WithoutCancel(ctx), ">")
+		e.seq, e.err = last.Seq, ignore(err, bus.ErrNotFound)
+	}
+	return e.seq, e.err
 }
 
 func notFound(key decider.Key) error {

@@ -1,7 +1,6 @@
 package projector
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -12,7 +11,8 @@ import (
 
 const (
 	snapshotCheck = 2 * time.Second
-	// A snapshot is taken once the records after the last one outweigh it. That bounds a
+	snapshotPause = 100 * time.Millisecond
+	// A snapshot is taken once the records after the last one weigh twice as much. That bounds a
 	// start-up's scan by the live games, and the cost of snapshots by that of the log.
 	minUnsavedBytes = 1 << 20
 	// partingBytes is how much makes it worth sparing the next owner a scan.
@@ -23,26 +23,37 @@ const (
 func (p *Partition) keepSnapshotting(ctx context.Context) {
 	size, restarted := 0, p.Bus.WatchRestart()
 	for bus.Tick(ctx, snapshotCheck) && !restarted() {
-		size = cmp.Or(p.snapshot(ctx, max(minUnsavedBytes, size)), size)
+		// A round fills all partitions at one pace, and their snapshots together would hold up every move.
+		if p.hasUnsaved(max(minUnsavedBytes, 2*size)) {
+			p.owner.snapshotting.Lock()
+			if bus.Pause(ctx, snapshotPause) && !restarted() {
+				size = p.snapshot(ctx)
+			}
+			p.owner.snapshotting.Unlock()
+		}
 	}
-	if !restarted() && !errors.Is(context.Cause(ctx), errRebuild) {
+	if !restarted() && !errors.Is(context.Cause(ctx), errRebuild) && p.hasUnsaved(max(partingBytes, size/2)) {
 		parting, cancel := context.WithTimeout(context.WithoutCancel(ctx), partingTimeout)
 		defer cancel()
-		p.snapshot(parting, max(partingBytes, size/2))
+		p.snapshot(parting)
 	}
 }
 
-// snapshot gives the size of the snapshot that it took, or 0 if none was due.
-func (p *Partition) snapshot(ctx context.Context, dueBytes int) int {
+func (p *Partition) hasUnsaved(bytes int) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.unsavedBytes >= bytes
+}
+
+// snapshot gives the size of the snapshot that it took.
+func (p *Partition) snapshot(ctx context.Context) int {
 	var data []byte
 	var err error
 	p.Locked(func() {
-		if p.unsavedBytes >= dueBytes {
-			p.unsavedBytes = 0
-			data, err = p.ledger.Snapshot()
-		}
+		p.unsavedBytes = 0
+		data, err = p.ledger.Snapshot()
 	})
-	if err == nil && data != nil {
+	if err == nil {
 		err = p.Bus.SaveSnapshot(ctx, ledger.SnapshotName(p.Number), data)
 	}
 	if err != nil && ctx.Err() == nil {

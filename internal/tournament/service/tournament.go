@@ -81,7 +81,7 @@ func (t *Tournament) catchUp(ctx context.Context, asked time.Time) error {
 		return nil
 	}
 	began := time.Now()
-	last, err := t.service.Bus.LastSeq(ctx, rules.Log(t.ID))
+	last, err := t.service.partition.LastSeq(ctx, rules.Log(t.ID))
 	var behind bool
 	t.View(func(*rules.State) { behind = t.fold.LastSeq < last })
 	if err == nil && behind {
