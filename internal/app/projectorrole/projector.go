@@ -155,15 +155,15 @@ func Add(p *app.Process, now func() time.Time, backups Backups, mover *archiver.
 		Bus: p.Bus, Telemetry: p.Telemetry, Kinds: app.Kinds(),
 		Subscribers: []func(*projector.Partition) projector.Subscriber{
 			func(partition *projector.Partition) projector.Subscriber {
-				return views.NewModel(partition, p.Players, seats)
+				return views.NewModel(partition, p.Players, seats, p.Chat)
 			},
 			func(partition *projector.Partition) projector.Subscriber {
 				return publictables.NewIndex(partition, p.Players)
 			},
-			mytables.NewIndex, mygames.NewLive,
+			mytables.NewIndex, mygames.NewLive, rounds.NewBook,
 		},
 		Workers: []projector.Worker{
-			rounds.Serve, presence.Serve, reviewer.Serve, serveTournaments, keep(p, lists), keep(p, moderation.Index),
+			presence.Serve, reviewer.Serve, serveTournaments, keep(p, lists), keep(p, moderation.Index),
 			func(ctx context.Context, partition *projector.Partition) error {
 				return season.New(p.Bus, p.Players).Run(ctx, partition.Number)
 			},

@@ -39,7 +39,7 @@ func Moments(id string, log []decider.Stored, viewpoint Viewpoint, name func(pla
 	var moves view.MoveList
 	var last domain.Place
 	state, err := domain.Walk(id, log, func(before *domain.State, event events.Event, place domain.Place) {
-		moves.Note(before, event)
+		moves.Note(event)
 		if _, closes := event.(*events.PhaseClosed); closes {
 			moments = append(moments, viewpoint.see(before, place, moves.Take(), name))
 		}

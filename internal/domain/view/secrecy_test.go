@@ -144,8 +144,9 @@ func seen(t *testing.T, state *domain.State, version, viewer int) string {
 // fetched is all else that a viewer can ask for.
 func fetched(t *testing.T, table *gametest.Table, viewer int) string {
 	log := table.Log()
-	history, err := view.History(gametest.ID, log, playerAt(table.State, viewer))
+	state, rounds, err := view.Rounds(gametest.ID, log)
 	require.NoError(t, err)
+	history := view.History(state, rounds, playerAt(table.State, viewer))
 	moments, notOver := replay.Moments(gametest.ID, log, replay.Everything, gametest.Name)
 	record, _ := replay.Export(gametest.ID, log)
 	return toJSON(t, []any{history, moments, notOver, string(record), string(table.Result())})

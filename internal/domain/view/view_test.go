@@ -95,8 +95,9 @@ func TestHistoryShowsOwnMovesUntilAnOpenGameIsOver(t *testing.T) {
 		}
 		table.Ring()
 		firstRound := func(player string) []protocol.SeatMove {
-			rounds, err := view.History(gametest.ID, table.Log(), player)
+			state, rounds, err := view.Rounds(gametest.ID, table.Log())
 			require.NoError(t, err)
+			rounds = view.History(state, rounds, player)
 			require.Len(t, rounds, 2)
 			assert.Equal(t, toJSON(t, table.Story[0].Happenings), toJSON(t, rounds[0].Happenings))
 			return rounds[0].Moves

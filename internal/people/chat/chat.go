@@ -55,7 +55,15 @@ var (
 
 // Endpoints are the requests that the service answers.
 func (s *Service) Endpoints() rpc.Service {
-	return rpc.Service{sayQuery.By(s.say), readQuery.By(s.read)}
+	return rpc.Service{readQuery.By(s.read)}
+}
+
+// Look gives what a spectator sees of a table now.
+type Look func(ctx context.Context, game string) (protocol.View, error)
+
+// SayEndpoint is for the owner of a partition, which has its tables at hand.
+func (s *Service) SayEndpoint(look Look) rpc.Endpoint {
+	return sayQuery.By(func(ctx context.Context, p post) (int, error) { return s.say(ctx, p, look) })
 }
 
 // Say posts the say command of a seated person or bot, once for each command ID. It gives the
@@ -67,32 +75,33 @@ func Say(ctx context.Context, conn *bus.Conn, game, speaker string, command prot
 	if command.ID == "" {
 		command.ID = ids.New()
 	}
-	return sayQuery.Ask(ctx, conn, post{game, speaker, command})
+	return sayQuery.AskOwner(ctx, conn, conn.PartitionOf(game), post{game, speaker, command})
 }
 
-func (s *Service) say(ctx context.Context, p post) (int, error) {
+func (s *Service) say(ctx context.Context, p post, look Look) (int, error) {
 	if !ids.Valid(p.Game) {
 		return 0, errNoGame
 	}
 	r := s.rooms.enter(p.Game)
 	defer s.rooms.leave(r)
-	for {
-		if err := r.catchUp(ctx); err != nil {
-			return 0, err
-		}
+	// The room is nearly always up to date. If it is not, the append fails.
+	for caughtUp := false; ; caughtUp = true {
 		// A retry gets its first answer, even if the speaker has died since.
 		if version, said := r.versions[ids.Derive(p.Player, p.Command.ID)]; said {
 			return version, nil
 		}
-		version, err := s.sayOnce(ctx, r, p)
-		if !errors.Is(err, bus.ErrConflict) {
+		version, err := s.sayOnce(ctx, r, p, look)
+		if err == nil || caughtUp && !errors.Is(err, bus.ErrConflict) {
 			return version, err
+		}
+		if err := r.catchUp(ctx); err != nil {
+			return 0, err
 		}
 	}
 }
 
-func (s *Service) sayOnce(ctx context.Context, r *room, p post) (int, error) {
-	table, err := s.tables.View(ctx, p.Game)
+func (s *Service) sayOnce(ctx context.Context, r *room, p post, look Look) (int, error) {
+	table, err := look(ctx, p.Game)
 	if err != nil {
 		return 0, err
 	}

@@ -6,15 +6,10 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"time"
 
 	"hellapagos/internal/domain/view"
 	"hellapagos/internal/pipeline/bus"
-	"hellapagos/internal/pipeline/cache"
-	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/gateway"
-	"hellapagos/internal/pipeline/ledger"
-	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/protocol"
 )
@@ -31,53 +26,38 @@ type history struct {
 	Next   string           `json:"next,omitempty" doc:"The after of the next page, if there is one"`
 }
 
-var historyQuery = rpc.Read[historyQuestion, history]{Name: "history"}
-
-// A table's players ask for its history together, as the game ends, so they share one reading of its log.
-const (
-	sharedLogs    = 128
-	sharedLogsFor = 15 * time.Second
+var (
+	historyQuery = rpc.Read[historyQuestion, history]{Name: "history"}
+	ballotsQuery = rpc.Read[string, []protocol.Round]{Name: "ballots"}
 )
 
-// logEnd names a game's log as it is up to a record.
-type logEnd struct {
-	game string
-	seq  uint64
+// Ballots gives a finished game's rounds, with nothing in them but the ballots that counted. No route may pass them on.
+func Ballots(ctx context.Context, conn *bus.Conn, game string) ([]protocol.Round, error) {
+	return ballotsQuery.AskOwner(ctx, conn, conn.PartitionOf(game), game)
 }
 
-type reader struct {
-	conn *bus.Conn
-	logs *cache.Cache[logEnd, []decider.Stored]
-}
-
-// Serve is a projector.Worker.
-func Serve(ctx context.Context, partition *projector.Partition) error {
-	r := reader{partition.Bus, cache.New[logEnd, []decider.Stored](cache.Options{Size: sharedLogs, Lifetime: sharedLogsFor})}
-	return rpc.Service{historyQuery.By(r.history)}.RunOwner(ctx, partition.Bus, partition.Number)
-}
-
-func (r reader) logOf(ctx context.Context, game string) ([]decider.Stored, error) {
-	seq, err := r.conn.LastSeq(ctx, decider.GameKey(game))
+func (b *Book) ballots(ctx context.Context, game string) ([]protocol.Round, error) {
+	state, rounds, err := b.read(ctx, game)
 	if err != nil {
 		return nil, err
 	}
-	return r.logs.Get(ctx, logEnd{game, seq}, func(ctx context.Context, _ logEnd) ([]decider.Stored, error) {
-		return r.conn.Log(ctx, decider.GameKey(game))
-	})
+	if !state.Finished() {
+		return nil, protocol.Refuse(protocol.NotOver, "the game is not over")
+	}
+	for i, round := range rounds {
+		rounds[i] = protocol.Round{Round: round.Round, Moves: slices.DeleteFunc(round.Moves, func(move protocol.SeatMove) bool {
+			return move.Phase == protocol.PhaseChoose || move.Replaced
+		})}
+	}
+	return rounds, nil
 }
 
-func (r reader) history(ctx context.Context, question historyQuestion) (history, error) {
-	log, err := r.logOf(ctx, question.Game)
+func (b *Book) history(ctx context.Context, question historyQuestion) (history, error) {
+	state, rounds, err := b.read(ctx, question.Game)
 	if err != nil {
 		return history{}, err
 	}
-	if len(log) == 0 {
-		return history{}, protocol.Refuse(protocol.NotFound, "no such game")
-	}
-	rounds, err := view.History(question.Game, log, question.Player)
-	if err != nil {
-		return history{}, ledger.ErrParked
-	}
+	rounds = view.History(state, rounds, question.Player)
 	rounds = slices.DeleteFunc(rounds, func(round protocol.Round) bool { return round.Round <= question.After })
 	page := history{Rounds: append([]protocol.Round{}, rounds[:min(len(rounds), max(question.Limit, 1))]...)}
 	if len(page.Rounds) < len(rounds) {

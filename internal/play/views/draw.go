@@ -125,30 +125,44 @@ func (m *Model) publish(fold *decider.Fold, trace string) {
 }
 
 func (m *Model) frame(ctx context.Context, question frames.Question) (frame *frames.Frame, err error) {
+	err = m.withView(ctx, question.Game, func(fold *decider.Fold, public *protocol.View) {
+		if question.PublicOnly {
+			frame = encodePublic(public)
+			return
+		}
+		if question.Watch && !fold.State.Finished() {
+			m.watches.renew(question.Game, time.Now())
+		}
+		// Moves may follow this frame, unless other gateways have been sent one.
+		if last := m.watches.drawing(question.Game); last.records == 0 {
+			*last = drawingOf(fold)
+		}
+		frame = encode(fold.State.(*domain.State), public)
+	})
+	return frame, err
+}
+
+func (m *Model) look(ctx context.Context, game string) (table protocol.View, err error) {
+	err = m.withView(ctx, game, func(_ *decider.Fold, public *protocol.View) { table = *public })
+	return table, err
+}
+
+// withView calls use once, with the partition locked, on a game as it is in the log now.
+func (m *Model) withView(ctx context.Context, game string, use func(*decider.Fold, *protocol.View)) error {
 	l := &lookUp{names: map[string]string{}}
 	for {
-		err := m.partition.Read(ctx, decider.GameKey(question.Game), func(fold *decider.Fold) error {
-			if question.Watch && !fold.State.Finished() {
-				m.watches.renew(question.Game, time.Now())
-			}
-			switch public := m.publicView(fold, l); {
-			case public == nil:
-			case question.PublicOnly:
-				frame = encodePublic(public)
-			default:
-				// Moves may follow this frame, unless other gateways have been sent one.
-				if last := m.watches.drawing(question.Game); last.records == 0 {
-					*last = drawingOf(fold)
-				}
-				frame = encode(fold.State.(*domain.State), public)
+		var public *protocol.View
+		err := m.partition.Read(ctx, decider.GameKey(game), func(fold *decider.Fold) error {
+			if public = m.publicView(fold, l); public != nil {
+				use(fold, public)
 			}
 			return nil
 		})
-		if err != nil || frame != nil {
-			return frame, err
+		if err != nil || public != nil {
+			return err
 		}
 		if err := m.read(ctx, l); err != nil {
-			return nil, err
+			return err
 		}
 	}
 }

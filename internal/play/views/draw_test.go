@@ -52,7 +52,9 @@ func TestASlowNameHoldsUpOnlyItsOwnTable(t *testing.T) {
 	}
 	names := slowNames{make(chan struct{}, 16), make(chan struct{})}
 	role := &projector.Projector{Bus: conn, Telemetry: tel, Kinds: decider.Kinds{decider.Game: domain.Kind}}
-	role.Subscribers = append(role.Subscribers, func(p *projector.Partition) projector.Subscriber { return views.NewModel(p, names, noTournaments{}) })
+	role.Subscribers = append(role.Subscribers, func(p *projector.Partition) projector.Subscriber {
+		return views.NewModel(p, names, noTournaments{}, nil)
+	})
 	var running sync.WaitGroup
 	t.Cleanup(running.Wait)
 	running.Go(func() { assert.NoError(t, role.Run(t.Context())) })

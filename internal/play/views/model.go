@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"hellapagos/internal/domain"
+	"hellapagos/internal/people/chat"
 	"hellapagos/internal/pipeline/projector"
 	"hellapagos/internal/pipeline/rpc"
 	"hellapagos/internal/play/frames"
@@ -29,6 +30,7 @@ type Model struct {
 	partition *projector.Partition
 	names     Names
 	entrants  Entrants
+	chat      *chat.Service
 	watches   watches
 	namesakes namesakes
 	// naming holds the tables whose next frame waits for names.
@@ -36,9 +38,9 @@ type Model struct {
 }
 
 // NewModel starts empty, and is filled by Observe.
-func NewModel(partition *projector.Partition, names Names, entrants Entrants) *Model {
+func NewModel(partition *projector.Partition, names Names, entrants Entrants, talk *chat.Service) *Model {
 	return &Model{
-		partition: partition, names: names, entrants: entrants, naming: map[string]bool{}, watches: newWatches(),
+		partition: partition, names: names, entrants: entrants, chat: talk, naming: map[string]bool{}, watches: newWatches(),
 		namesakes: newNamesakes(),
 	}
 }
@@ -60,5 +62,6 @@ func (m *Model) Observe(change projector.Change) {
 // Run implements projector.Subscriber.
 func (m *Model) Run(ctx context.Context) error {
 	m.partition.Locked(m.watches.takeOver)
-	return rpc.Service{frames.Current.By(m.frame), frames.Watch.By(m.watch)}.RunOwner(ctx, m.partition.Bus, m.partition.Number)
+	endpoints := rpc.Service{frames.Current.By(m.frame), frames.Watch.By(m.watch), m.chat.SayEndpoint(m.look)}
+	return endpoints.RunOwner(ctx, m.partition.Bus, m.partition.Number)
 }
