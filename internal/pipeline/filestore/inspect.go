@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -20,7 +21,11 @@ import (
 	"hellapagos/internal/pipeline/decider"
 )
 
+// streamsAtOnce is for a server that has yet to start. One that runs has moves to take meanwhile.
 const streamsAtOnce = 4
+
+// blockBuffers spare the collector a store's worth of garbage.
+var blockBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // Damage is what is wrong with one stream.
 type Damage struct {
@@ -63,7 +68,10 @@ func inspect(data string, forStart bool) ([]Damage, error) {
 		}
 		inspections = append(inspections, in)
 	}
-	return inspectAll(inspections)
+	if forStart {
+		return inspectAll(inspections, streamsAtOnce)
+	}
+	return inspectAll(inspections, 1)
 }
 
 // namesIn leaves out hidden entries, such as a stream that NATS is deleting.
@@ -77,9 +85,9 @@ func namesIn(dir string) (names []string) {
 	return names
 }
 
-func inspectAll(inspections []*inspection) (found []Damage, err error) {
+func inspectAll(inspections []*inspection, atOnce int) (found []Damage, err error) {
 	var group errgroup.Group
-	group.SetLimit(streamsAtOnce)
+	group.SetLimit(atOnce)
 	for _, in := range inspections {
 		group.Go(in.run)
 	}
@@ -129,7 +137,8 @@ func (in *inspection) run() error {
 	}
 	in.blocks, in.samples = map[int]blockSummary{}, newSampleSearch(in.name, in.marks.Samples)
 	last := newest(sizes)
-	var content bytes.Buffer
+	content, _ := blockBuffers.Get().(*bytes.Buffer)
+	defer blockBuffers.Put(content)
 	for _, number := range slices.Sorted(maps.Keys(sizes)) {
 		// The last record must be read, and the newest file may have none.
 		if in.trustsMarks && number != last && sizes[last] > 0 && in.isAsMarked(number) {
@@ -137,7 +146,7 @@ func (in *inspection) run() error {
 			in.blocks[number], in.removals = blockSummary{soundBytes: sizes[number]}, true
 			continue
 		}
-		err := readInto(&content, in.path(blockFile(number)))
+		err := readInto(content, in.path(blockFile(number)))
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
@@ -164,7 +173,6 @@ func (in *inspection) isAsMarked(number int) bool {
 	return err == nil && info.Size() == in.marks.Blocks[number] && info.ModTime().Before(in.marks.Settled)
 }
 
-// readInto spares the collector a store's worth of garbage.
 func readInto(content *bytes.Buffer, path string) error {
 	file, err := os.Open(path)
 	if err != nil {

@@ -37,7 +37,7 @@ func InspectNode(store string) (report NodeReport, err error) {
 			}
 		}
 	}
-	found, err := inspectAll(inspections)
+	found, err := inspectAll(inspections, 1)
 	for _, damage := range found {
 		switch {
 		case stream{damage.Stream, damage.dir}.copies() > 1:
