@@ -76,7 +76,7 @@ func (h *History) followAccounts(ctx context.Context) error {
 		h.names.met.Store(asked)
 		select {
 		case <-h.names.wake:
-		case <-time.After(bus.UntilTick(accountsPoll)):
+		case <-time.After(bus.UntilTick(h.conn.RarerInProcess(accountsPoll))):
 		case <-ctx.Done():
 			err = ctx.Err()
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,8 +17,12 @@ import (
 	"hellapagos/internal/protocol"
 )
 
-// verdictTimeout is how long a sender waits before it calls the outcome unknown.
-const verdictTimeout = 5 * time.Second
+const (
+	// verdictTimeout is how long a sender waits before it calls the outcome unknown.
+	verdictTimeout = 5 * time.Second
+	// A connection counts as busy for busyMillis after a verdict.
+	busyMillis = 100
+)
 
 // Command is a command on its way to a coordinator.
 type Command struct {
@@ -32,7 +37,7 @@ type Command struct {
 	ID string `json:"id,omitempty"`
 	// Type repeats the body's, for metrics.
 	Type  string          `json:"type"`
-	Body  json.RawMessage `json:"body"`
+	Body  json.RawMessage `json:"body,omitempty"`
 	Trace string          `json:"trace,omitempty"`
 	// Stage names the values that were put in the vault for it. They are swept unless it is on its stream when it Expires.
 	Stage   string    `json:"stage,omitempty"`
@@ -72,9 +77,15 @@ func commandMessage(partition int, command Command) (*nats.Msg, error) {
 	if !ids.Valid(command.Key.ID) {
 		return nil, protocol.Refuse(protocol.NotFound, "no such %s", command.Key.Kind)
 	}
+	// The body is JSON already, and the encoder would parse it again.
+	body := command.Body
+	command.Body = nil
 	data, err := fastjson.Marshal(&command)
 	if err != nil {
 		return nil, fmt.Errorf("encode a %s command: %w", command.Type, err)
+	}
+	if len(body) > 0 {
+		data = slices.Concat(data[:len(data)-1], []byte(`,"body":`), body, []byte("}"))
 	}
 	if len(data) > MaxMessageBytes {
 		return nil, protocol.Refuse(protocol.TooLarge, "a command holds at most %d bytes", MaxMessageBytes)
@@ -107,11 +118,7 @@ func (c *Conn) send(ctx context.Context, command Command) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	c.store(msg, func(_ uint64, err error) {
-		if err != nil {
-			c.deliver(Verdict{Ticket: command.Ticket, Refusal: protocol.AsRefusal(err)})
-		}
-	})
+	c.submit(msg, command.Ticket)
 	timeout := time.NewTimer(verdictTimeout)
 	defer timeout.Stop()
 	select {
@@ -124,6 +131,21 @@ func (c *Conn) send(ctx context.Context, command Command) (int, error) {
 		return 0, protocol.AsRefusal(errNoAck)
 	case <-ctx.Done():
 		return 0, ctx.Err()
+	}
+}
+
+// submit has the stream say if it cannot take a command, unless it is in this process and has just taken others.
+// The acknowledgement would cost a busy server more than the rules do, and the verdict follows it at once.
+func (c *Conn) submit(msg *nats.Msg, ticket uint64) {
+	fail := func(_ uint64, err error) {
+		if err != nil {
+			c.deliver(Verdict{Ticket: ticket, Refusal: protocol.AsRefusal(err)})
+		}
+	}
+	if c.InProcess() && time.Now().UnixMilli()-c.verdictAt.Load() < busyMillis {
+		fail(0, c.nc.PublishMsg(msg))
+	} else {
+		c.store(msg, fail)
 	}
 }
 

@@ -60,6 +60,7 @@ type Conn struct {
 	acks         waiters[func(*nats.Msg)]
 	ackInbox     string
 	verdicts     waiters[func(Verdict)]
+	verdictAt    atomic.Int64
 	peer         *rpc.Peer
 	archive      Archive
 }
@@ -153,6 +154,14 @@ func (c *Conn) Connected() bool { return c.nc.IsConnected() }
 
 // InProcess says that the server runs in this process, so that nothing is lost on the way to it.
 func (c *Conn) InProcess() bool { return c.nc.Opts.InProcessServer != nil }
+
+// RarerInProcess lengthens the interval of a check for a lost message, server or peer, where none can be lost.
+func (c *Conn) RarerInProcess(interval time.Duration) time.Duration {
+	if c.InProcess() {
+		return 20 * interval
+	}
+	return interval
+}
 
 // Reconnects grows each time that the connection comes back, having missed what was published meanwhile.
 func (c *Conn) Reconnects() uint64 { return c.nc.Stats().Reconnects }

@@ -16,8 +16,8 @@ const (
 	followHeartbeat = time.Second
 	// stallCheck is how often a reader that has had nothing asks whether it should have.
 	stallCheck = 2 * time.Second
-	// inProcessSlack makes both checks rarer where no server can die under a reader.
-	inProcessSlack = 10
+	// A consumer that nobody reads is dropped after abandonedAfter, which is also how long one request for messages lasts.
+	abandonedAfter = 30 * time.Second
 )
 
 // ErrRewound ends a Follow on a single server that has restarted, and may have lost the stream's tail.
@@ -104,7 +104,8 @@ func (f *follower) consume(ctx context.Context) error {
 	a := &attempt{}
 	a.ctx, a.end = context.WithCancelCause(ctx)
 	consuming, err := consumer.Consume(func(msg jetstream.Msg) { f.receive(a, msg) },
-		jetstream.PullMaxMessages(cmp.Or(f.stream.batch, followBatch)), jetstream.PullHeartbeat(f.slackened(followHeartbeat)),
+		jetstream.PullMaxMessages(cmp.Or(f.stream.batch, followBatch)),
+		jetstream.PullHeartbeat(f.stream.conn.RarerInProcess(followHeartbeat)), jetstream.PullExpiry(f.stream.conn.RarerInProcess(abandonedAfter)),
 		jetstream.ConsumeErrHandler(func(_ jetstream.ConsumeContext, err error) { a.end(err) }))
 	if err != nil {
 		a.end(err)
@@ -143,7 +144,7 @@ func (f *follower) createConsumer(ctx context.Context) (jetstream.Consumer, erro
 	defer cancel()
 	return f.stream.conn.js.CreateConsumer(ctx, f.stream.name, jetstream.ConsumerConfig{
 		FilterSubject: f.filter, DeliverPolicy: jetstream.DeliverByStartSequencePolicy, OptStartSeq: f.afterSeq + 1,
-		AckPolicy: jetstream.AckNonePolicy, Replicas: 1, MemoryStorage: true, InactiveThreshold: 30 * time.Second,
+		AckPolicy: jetstream.AckNonePolicy, Replicas: 1, MemoryStorage: true, InactiveThreshold: f.stream.conn.RarerInProcess(abandonedAfter),
 	})
 }
 
@@ -186,13 +187,6 @@ func (f *follower) checkEnd() {
 	}
 }
 
-func (f *follower) slackened(interval time.Duration) time.Duration {
-	if f.stream.conn.InProcess() {
-		return inProcessSlack * interval
-	}
-	return interval
-}
-
 // watch ends an attempt that makes no progress though there is more to read. After a server's
 // death a consumer can stay stalled while its heartbeats go on.
 func (f *follower) watch(a *attempt) {
@@ -205,7 +199,7 @@ func (f *follower) watch(a *attempt) {
 		f.mu.Lock()
 		received, waitingForEnd, afterSeq := a.received, f.caughtUp != nil, f.afterSeq
 		f.mu.Unlock()
-		patience := f.slackened(stallCheck)
+		patience := f.stream.conn.RarerInProcess(stallCheck)
 		if waitingForEnd {
 			patience = stallCheck // The end may have been removed, wherever the server runs.
 		}

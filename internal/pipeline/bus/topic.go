@@ -1,8 +1,9 @@
 package bus
 
 import (
-	"encoding/json"
+	"context"
 	"fmt"
+	"strings"
 
 	fastjson "github.com/go-json-experiment/json/v1"
 	"github.com/nats-io/nats.go"
@@ -38,7 +39,7 @@ func (t Topic[News]) Subscribe(c *Conn, key string, hear func(News)) (stop func(
 }
 
 func (c *Conn) publishJSON(subject string, value any) error {
-	data, err := json.Marshal(value)
+	data, err := fastjson.Marshal(value)
 	if err != nil {
 		return err
 	}
@@ -70,7 +71,39 @@ func (t RawTopic) Publish(c *Conn, key string, news []byte) error {
 	return c.nc.Publish(Topic[[]byte](t).subject(key), news)
 }
 
-// Subscribe calls hear, in order, with the news under a key, which is an ID, until stop is called.
-func (t RawTopic) Subscribe(c *Conn, key string, hear func([]byte)) (stop func(), err error) {
-	return c.subscribe(Topic[[]byte](t).subject(key), hear)
+// listenerBacklog is how much news may wait for a Listener before any is dropped.
+const listenerBacklog = 1 << 16
+
+// Listener hears any number of a topic's keys on one goroutine. A subscription of their own would hold one for each.
+type Listener struct {
+	topic Topic[[]byte]
+	conn  *Conn
+	news  chan *nats.Msg
+}
+
+// NewListener has no key yet.
+func (t RawTopic) NewListener(c *Conn) *Listener {
+	return &Listener{Topic[[]byte](t), c, make(chan *nats.Msg, listenerBacklog)}
+}
+
+// Add subscribes to a key, which is an ID, until stop is called.
+func (l *Listener) Add(key string) (stop func(), err error) {
+	subscription, err := l.conn.nc.ChanSubscribe(l.topic.subject(key), l.news)
+	if err != nil {
+		return nil, fmt.Errorf("subscribe: %w", err)
+	}
+	return func() { _ = subscription.Unsubscribe() }, nil
+}
+
+// Run calls hear with the news, in order, until ctx ends.
+func (l *Listener) Run(ctx context.Context, hear func(key string, news []byte)) {
+	prefix := l.topic.subject("")
+	for {
+		select {
+		case msg := <-l.news:
+			hear(strings.TrimPrefix(msg.Subject, prefix), msg.Data)
+		case <-ctx.Done():
+			return
+		}
+	}
 }

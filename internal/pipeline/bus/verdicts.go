@@ -2,6 +2,7 @@ package bus
 
 import (
 	"slices"
+	"time"
 
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
@@ -31,6 +32,10 @@ func (v Verdicts) Add(command Command, version int, refusal *protocol.Refusal) {
 // Answer sends verdicts to whoever waits for them.
 func (c *Conn) Answer(verdicts Verdicts) {
 	for node, all := range verdicts {
+		if node == c.node {
+			c.take(all)
+			continue
+		}
 		for some := range slices.Chunk(all, verdictsPerMessage) {
 			_ = c.publishJSON("verdict."+node, some)
 		}
@@ -38,12 +43,15 @@ func (c *Conn) Answer(verdicts Verdicts) {
 }
 
 func (c *Conn) hearVerdicts() error {
-	_, err := subscribeJSON(c, "verdict."+c.node, func(verdicts []Verdict) {
-		for _, verdict := range verdicts {
-			c.deliver(verdict)
-		}
-	})
+	_, err := subscribeJSON(c, "verdict."+c.node, c.take)
 	return err
+}
+
+func (c *Conn) take(verdicts []Verdict) {
+	c.verdictAt.Store(time.Now().UnixMilli())
+	for _, verdict := range verdicts {
+		c.deliver(verdict)
+	}
 }
 
 func (c *Conn) deliver(verdict Verdict) {

@@ -20,6 +20,8 @@ const (
 	earlyPing = 5 * time.Second
 	// closeTimeout is how long a peer that does not answer, such as a sleeping phone, holds up a restart.
 	closeTimeout = 250 * time.Millisecond
+	// sharingDelay is how long an ack and the view that shows its command wait for each other, to share a write.
+	sharingDelay = 20 * time.Millisecond
 )
 
 // speaker is what differs between a socket and an event stream. Its writes never wait.
@@ -52,6 +54,9 @@ type connection struct {
 	pings         *time.Timer
 	pingedAt      time.Time
 	subscriptions []*subscription
+	// commanding says that a command awaits its answer. lateFlush sends what has waited in vain for company.
+	commanding bool
+	lateFlush  *time.Timer
 }
 
 // subscription is one feed of a connection. A connection that has only ever one gives it no topic.
@@ -170,7 +175,7 @@ func (c *connection) push() {
 				return true, err
 			}
 		}
-		return true, nil
+		return !c.commanding, nil
 	})
 }
 
@@ -187,6 +192,14 @@ func (c *connection) write(speak func() (flush bool, err error)) {
 		c.pingedAt, err = time.Now(), c.speaker.sendPing()
 	}
 	c.out.Uncork(flush)
+	// To reset a timer, the runtime would look through every connection's.
+	switch {
+	case flush && c.lateFlush != nil:
+		c.lateFlush.Stop()
+		c.lateFlush = nil
+	case !flush && c.lateFlush == nil:
+		c.lateFlush = time.AfterFunc(c.set.config.OnTick(sharingDelay), func() { c.write(func() (bool, error) { return true, nil }) })
+	}
 	if err != nil {
 		c.end(err)
 	}

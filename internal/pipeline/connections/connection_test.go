@@ -3,8 +3,10 @@ package connections
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 	"time"
 
@@ -41,14 +43,14 @@ func (player) OpenTopic(context.Context, string, func()) (Feed, error) { return 
 
 func newTestSet() *Set {
 	open := prometheus.NewGaugeVec(prometheus.GaugeOpts{Name: "open"}, []string{"transport"})
-	return NewSet(Config{Max: 10, Open: open, OnTick: func(wait time.Duration) time.Duration { return wait }})
+	return NewSet(Config{Max: 10, Open: open, OnTick: func(wait time.Duration) time.Duration { return wait }, AwaitTick: func() {}})
 }
 
-func serveOneTable(t *testing.T) (ctx context.Context, url string) {
+func serveOneTable(t *testing.T, table Feed) (ctx context.Context, url string) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
 	all := newTestSet()
-	open := func(context.Context, func()) (Feed, error) { return silentTable{}, nil }
+	open := func(context.Context, func()) (Feed, error) { return table, nil }
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		assert.NoError(t, all.ServeSocket(w, r, player{}, open, map[string]string{"view": "view"}))
 	}))
@@ -57,7 +59,7 @@ func serveOneTable(t *testing.T) (ctx context.Context, url string) {
 }
 
 func TestAnAckComesThoughItsViewNeverDoes(t *testing.T) {
-	ctx, url := serveOneTable(t)
+	ctx, url := serveOneTable(t, silentTable{})
 	conn, _, err := websocket.Dial(ctx, url, nil) //nolint:bodyclose // Dial closes it
 	require.NoError(t, err)
 	defer func() { _ = conn.CloseNow() }()
@@ -73,6 +75,36 @@ func TestAnAckComesThoughItsViewNeverDoes(t *testing.T) {
 	for _, id := range []string{"a", "b"} {
 		require.NoError(t, conn.Write(ctx, websocket.MessageText, []byte(`{"type":"start","id":"`+id+`"}`)))
 		assert.JSONEq(t, `{"type":"ack","id":"`+id+`","version":2}`, next())
+	}
+}
+
+// longViews sends one message of each length.
+type longViews []int
+
+const emptyView = `{"type":"view","view":""}`
+
+func (longViews) Close() {}
+
+func (lengths longViews) Deliver(events Events) (err error) {
+	for _, length := range lengths {
+		err = errors.Join(err, events.Send("view", "", []byte(`"`+strings.Repeat("x", length-len(emptyView))+`"`)))
+	}
+	return err
+}
+
+func TestAMessageOfAnyLengthArrivesWhole(t *testing.T) {
+	lengths := longViews{len(emptyView), 125, 126, 127, 65_535, 65_536, 300_000}
+	ctx, url := serveOneTable(t, lengths)
+	conn, _, err := websocket.Dial(ctx, url, nil) //nolint:bodyclose // Dial closes it
+	require.NoError(t, err)
+	defer func() { _ = conn.CloseNow() }()
+	conn.SetReadLimit(-1)
+	for _, length := range lengths {
+		kind, message, err := conn.Read(ctx)
+		require.NoError(t, err)
+		assert.Equal(t, websocket.MessageText, kind)
+		assert.Len(t, message, length)
+		assert.True(t, json.Valid(message))
 	}
 }
 

@@ -46,6 +46,8 @@ type Config struct {
 	Open *prometheus.GaugeVec
 	// OnTick may lengthen a wait, so that many end together.
 	OnTick func(time.Duration) time.Duration
+	// AwaitTick may hold a command, so that many are read together.
+	AwaitTick func()
 }
 
 // Set counts the open connections by their holders, and can end them.
@@ -149,7 +151,8 @@ func (all *Set) SendAway() {
 	}
 }
 
-func (all *Set) total() int {
+// Total is how many are open.
+func (all *Set) Total() int {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	return all.count

@@ -5,14 +5,17 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"io"
+	"math"
 	"net"
 	"net/http"
 	"time"
 
 	"github.com/coder/websocket"
+	fastjson "github.com/go-json-experiment/json/v1"
 
 	"hellapagos/internal/pipeline/nonblocking"
 	"hellapagos/internal/pipeline/problem"
@@ -27,8 +30,6 @@ const (
 	maxSkippedBytes = 16 * MaxFrameBytes
 	// A socket's own buffers hold a usual command, and a control frame.
 	socketReadBytes, socketWriteBytes = 256, 128
-	// ackDelay is how long an ack waits to share a write with the view that shows its command.
-	ackDelay = 20 * time.Millisecond
 )
 
 // socket is a connection's WebSocket.
@@ -37,8 +38,6 @@ type socket struct {
 	conn *websocket.Conn
 	// fields names the field that holds each event's data.
 	fields map[string]string
-	// lateView sends an ack that has waited in vain. The connection's lock guards it.
-	lateView *time.Timer
 }
 
 // ServeSocket answers with a WebSocket that gives a feed's events, each as {"type": EVENT, FIELD: DATA},
@@ -111,25 +110,33 @@ func (s *socket) appendHead(buffer []byte, _, event, _ string) []byte {
 	return append(append(buffer, s.fields[event]...), `":`...)
 }
 
-// appendTail also calls off the wait of an ack, which the event takes along.
-func (s *socket) appendTail(buffer []byte) []byte {
-	s.stopAwaitingView()
-	return append(buffer, '}')
-}
+func (*socket) appendTail(buffer []byte) []byte { return append(buffer, '}') }
 
 func (s *socket) sendPing() error { return s.send([]byte(`{"type":"ping"}`)) }
 
-func (s *socket) send(frame []byte) error {
-	return s.conn.Write(context.Background(), websocket.MessageText, frame)
+// send writes a whole text message. The library's way to that takes three locks made of channels, and costs
+// as much as half the system call. Its own control frames are single writes too, so none is split.
+func (s *socket) send(message []byte) error {
+	const finalText, lengthIn2Bytes, lengthIn8Bytes = 0x81, 126, 127
+	head := append(make([]byte, 0, 10), finalText)
+	switch length := len(message); {
+	case length < lengthIn2Bytes:
+		head = append(head, byte(length))
+	case length <= math.MaxUint16:
+		head = binary.BigEndian.AppendUint16(append(head, lengthIn2Bytes), uint16(length))
+	default:
+		head = binary.BigEndian.AppendUint64(append(head, lengthIn8Bytes), uint64(length))
+	}
+	return s.out.WriteAll(head, message)
 }
 
 // listen takes one command at a time, which keeps a client's order and bounds its work.
 func (s *socket) listen() error {
-	return s.eachFrame(func(frame []byte) { s.command("", frame) })
+	return s.eachFrame(func([]byte) bool { return true }, func(frame []byte) { s.command("", frame) })
 }
 
-// eachFrame lends take each frame, cut off one byte past MaxFrameBytes.
-func (s *socket) eachFrame(take func([]byte)) error {
+// eachFrame lends take each frame, cut off one byte past MaxFrameBytes. One that looks like a command waits for the tick unread.
+func (s *socket) eachFrame(looksLikeCommand func([]byte) bool, take func([]byte)) error {
 	for {
 		_, frame, err := s.conn.Reader(context.Background())
 		if err != nil {
@@ -141,11 +148,14 @@ func (s *socket) eachFrame(take func([]byte)) error {
 		if err == nil && data.Len() > MaxFrameBytes {
 			_, err = io.Copy(io.Discard, frame)
 		}
+		if looksLikeCommand(data.Bytes()) {
+			s.set.config.AwaitTick()
+		}
 		// A socket that is being closed, as after a ban, takes no more commands.
 		if err := cmp.Or(err, context.Cause(s.ctx)); err != nil {
 			return err
 		}
-		take(data.Bytes())
+		s.set.onWorker(func() { take(data.Bytes()) })
 		*borrowed = data.Bytes()
 		nonblocking.GiveBack(borrowed)
 	}
@@ -185,13 +195,10 @@ func (s *socket) command(topic string, body []byte) {
 
 // answer holds an ack back for a moment, to share a write with the view that shows its command.
 func (s *socket) answer(answer socketAnswer, commander Commander) {
-	encoded, _ := json.Marshal(answer)
+	encoded, _ := fastjson.Marshal(&answer)
 	s.write(func() (bool, error) {
-		shown := answer.Code != "" || answer.Version <= commander.Delivered()
-		if !shown {
-			s.awaitView()
-		}
-		return shown, s.send(encoded)
+		s.commanding = false
+		return answer.Code != "" || answer.Version <= commander.Delivered(), s.send(encoded)
 	})
 	// A reader that is behind is waited for, so that it cannot pile answers up.
 	if clog := s.out.Clogged(); clog != nil {
@@ -205,6 +212,7 @@ var errNoTable = protocol.Refuse(protocol.Conflict, "subscribe to a table before
 func (s *socket) commander(topic string) (Commander, error) {
 	s.mu.Lock()
 	subscribed := s.subscriptionTo(topic)
+	s.commanding = true
 	s.mu.Unlock()
 	if subscribed == nil {
 		return nil, errNoTable
@@ -214,19 +222,6 @@ func (s *socket) commander(topic string) (Commander, error) {
 		return commander, nil
 	}
 	return nil, cmp.Or[error](subscribed.refusal, errNoTable)
-}
-
-func (s *socket) awaitView() {
-	s.stopAwaitingView()
-	s.lateView = time.AfterFunc(ackDelay, s.push)
-}
-
-// stopAwaitingView lets go of the timer. To reset one, the runtime would look through every connection's.
-func (s *socket) stopAwaitingView() {
-	if s.lateView != nil {
-		s.lateView.Stop()
-		s.lateView = nil
-	}
 }
 
 // refusalOf names the command by its ID, if that much of it can be read.

@@ -1,6 +1,7 @@
 package connections
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -86,11 +87,11 @@ func (c *connection) subscribe(topic string, moved bool) {
 		return
 	}
 	open := func(ctx context.Context, notify func()) (Feed, error) { return c.reader.OpenTopic(ctx, topic, notify) }
-	go func() {
+	startOnWorker(func() {
 		if err := c.openFeed(c.ctx, s, open); err != nil {
 			c.write(func() (bool, error) { return true, c.refuse(s, err) })
 		}
-	}()
+	})
 }
 
 // subscriptionTo needs the connection's lock.
@@ -141,7 +142,7 @@ func appendFrameHead(buffer []byte, topic, event string) []byte {
 }
 
 func (c *connection) pingFrame() []byte {
-	spread := min(time.Duration(c.set.total())*spreadPerStream, maxSpread)
+	spread := min(time.Duration(c.set.Total())*spreadPerStream, maxSpread)
 	return fmt.Appendf(nil, `{"type":"ping","spread_ms":%d}`, spread.Milliseconds())
 }
 
@@ -156,7 +157,8 @@ func (s topicsSocket) sendPing() error { return s.send(s.pingFrame()) }
 
 func (s topicsSocket) listen() error {
 	s.write(func() (bool, error) { return true, s.sendPing() })
-	return s.eachFrame(func(data []byte) {
+	looksLikeCommand := func(data []byte) bool { return bytes.Contains(data, []byte(`"command"`)) }
+	return s.eachFrame(looksLikeCommand, func(data []byte) {
 		var frame struct {
 			Type    string          `json:"type"`
 			Topic   string          `json:"topic"`

@@ -94,7 +94,9 @@ func New(conn *bus.Conn, config Config, tel *telemetry.Telemetry) *Gateway {
 	g.api.OpenAPI().OnAddOperation = append(g.api.OpenAPI().OnAddOperation, g.noteInput)
 	g.players = g.NewLimiter(playerRequestsPerSecond, playerBurst)
 	g.strangers = g.NewLimiter(addressRequestsPerSecond, addressBurst)
-	g.connections = connections.NewSet(connections.Config{Max: config.MaxConnections, LimitEach: config.RateLimit, Open: tel.Connections, OnTick: g.OnTick})
+	g.connections = connections.NewSet(connections.Config{
+		Max: config.MaxConnections, LimitEach: config.RateLimit, Open: tel.Connections, OnTick: g.OnTick, AwaitTick: g.AwaitTick,
+	})
 	g.guarded = http.HandlerFunc(g.serveAdmitted)
 	if len(config.AllowedOrigins) > 0 {
 		g.guarded = g.newCORS().Handler(g.guarded)

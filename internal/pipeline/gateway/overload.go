@@ -29,9 +29,10 @@ type load struct {
 	moves, slow int
 }
 
-// NoteMove tells the gateway how long a player's command took to be stored.
-func (g *Gateway) NoteMove(took time.Duration) {
+// NoteMove tells the gateway how long a player's command for a table took to be stored.
+func (g *Gateway) NoteMove(table string, took time.Duration) {
 	l, now := &g.load, time.Now()
+	g.ticks.count(table, now, g.connections.Total())
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if now.Sub(l.since) > time.Second {

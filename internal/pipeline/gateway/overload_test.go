@@ -34,14 +34,14 @@ func TestSlowMovesTurnNewcomersAndSpectatorsAwayButNotPlayers(t *testing.T) {
 		return reply
 	}
 	for range 100 {
-		g.NoteMove(time.Millisecond)
-		g.NoteMove(time.Millisecond)
-		g.NoteMove(time.Second)
+		g.NoteMove("table", time.Millisecond)
+		g.NoteMove("table", time.Millisecond)
+		g.NoteMove("table", time.Second)
 	}
 	assert.Equal(t, http.StatusNoContent, post("/v1/create", "").Code, "a few slow tables are no overload")
 
 	for range 200 {
-		g.NoteMove(time.Second)
+		g.NoteMove("table", time.Second)
 	}
 	for _, refused := range []*httptest.ResponseRecorder{post("/v1/create", "Bearer token"), post("/v1/move", "")} {
 		assert.Equal(t, http.StatusServiceUnavailable, refused.Code)

@@ -68,13 +68,14 @@ func Share(ctx context.Context, c *bus.Conn, role string, work Work) error {
 	for nextBeat := time.NewTimer(0); ended != nil || len(h.held) > 0; {
 		select {
 		case <-nextBeat.C:
-			nextBeat.Reset(bus.UntilTick(bus.BeatInterval))
+			nextBeat.Reset(h.untilNextBeat())
 			h.beat(ctx)
 		case beat := <-beats:
 			if joined == nil && beat.Node == c.Node() {
 				joined = time.After(wait)
 			}
 			if isNewcomer := h.peers.hear(beat, time.Now()); isNewcomer {
+				nextBeat.Reset(h.untilNextBeat())
 				h.beat(ctx)
 			}
 		case partition := <-h.released:
@@ -95,6 +96,14 @@ func Share(ctx context.Context, c *bus.Conn, role string, work Work) error {
 
 func (h *holder) beat(ctx context.Context) {
 	h.conn.BeatMember(h.role, bus.MemberBeat{Node: h.conn.Node(), Leaving: ctx.Err() != nil, Holds: h.holds()})
+}
+
+// untilNextBeat may be long for a process that is alone, as it answers a newcomer at once.
+func (h *holder) untilNextBeat() time.Duration {
+	if len(h.peers.byNode) == 0 {
+		return bus.UntilTick(h.conn.RarerInProcess(bus.BeatInterval))
+	}
+	return bus.UntilTick(bus.BeatInterval)
 }
 
 func (h *holder) holds() []int { return slices.Collect(maps.Keys(h.held)) }

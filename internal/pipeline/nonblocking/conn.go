@@ -54,19 +54,29 @@ func New(conn net.Conn, onRoom func(error)) *Conn {
 }
 
 func (c *Conn) Write(data []byte) (int, error) {
+	if err := c.WriteAll(data); err != nil {
+		return 0, err
+	}
+	return len(data), nil
+}
+
+// WriteAll lets no other write come between the parts.
+func (c *Conn) WriteAll(parts ...[]byte) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.unsent == nil {
 		c.unsent = Borrow()
 	}
 	if len(*c.unsent) > maxUnsentBytes {
-		return 0, ErrTooSlow
+		return ErrTooSlow
 	}
-	*c.unsent = append(*c.unsent, data...)
+	for _, part := range parts {
+		*c.unsent = append(*c.unsent, part...)
+	}
 	if !c.corked {
 		c.flush()
 	}
-	return len(data), nil
+	return nil
 }
 
 // Cork gathers writes until Uncork.

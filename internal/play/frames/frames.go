@@ -26,8 +26,11 @@ type Frame struct {
 	At    time.Time `json:"-"`
 	Trace string    `json:"-"`
 
-	// drawn is the frame that Moves were added to, and moved the beginning of the event that tells of them.
-	drawn *Frame
+	// A frame that With gave has the Public and the Seats of drawn, and moves to set in them.
+	drawn           *Frame
+	moves           *Moves
+	publicWithMoves func() []byte
+	// moved is the beginning of the event that tells of the moves.
 	moved []byte
 }
 
@@ -80,14 +83,14 @@ var youField, moveField, closingBrace = []byte(`,"you":`), []byte(`,"move":`), [
 
 // ViewParts gives the pieces that, joined, are the view of a player or of a spectator.
 func (f *Frame) ViewParts(player string) [7][]byte {
-	seat := f.SeatOf(player)
+	public, seat, move := f.public(), f.SeatOf(player), f.moveOf(player)
 	switch {
 	case seat == nil:
-		return [7][]byte{f.Public}
-	case seat.Move == nil:
-		return [7][]byte{unclosed(f.Public), youField, seat.You, closingBrace}
+		return [7][]byte{public}
+	case move == nil:
+		return [7][]byte{unclosed(public), youField, seat.You, closingBrace}
 	default:
-		return [7][]byte{unclosed(f.Public), youField, unclosed(seat.You), moveField, seat.Move, closingBrace, closingBrace}
+		return [7][]byte{unclosed(public), youField, unclosed(seat.You), moveField, move, closingBrace, closingBrace}
 	}
 }
 

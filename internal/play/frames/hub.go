@@ -3,12 +3,15 @@ package frames
 import (
 	"cmp"
 	"context"
+	"math/rand/v2"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/gateway"
+	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/telemetry"
 )
 
@@ -23,6 +26,8 @@ const (
 type Hub struct {
 	conn    *bus.Conn
 	gateway *gateway.Gateway
+	// listeners share the tables, and so the writes to their players, among the processors.
+	listeners []*bus.Listener
 
 	mu     sync.Mutex
 	tables map[string]*table
@@ -30,7 +35,11 @@ type Hub struct {
 
 // NewHub makes a gateway's hub, which must be Run.
 func NewHub(gw *gateway.Gateway) *Hub {
-	return &Hub{conn: gw.Bus, gateway: gw, tables: map[string]*table{}}
+	h := &Hub{conn: gw.Bus, gateway: gw, tables: map[string]*table{}}
+	for range runtime.GOMAXPROCS(0) {
+		h.listeners = append(h.listeners, topic.NewListener(gw.Bus))
+	}
+	return h
 }
 
 // Watch subscribes before it asks for the current frame, so that nothing falls in between.
@@ -91,16 +100,16 @@ func (h *Hub) Frame(ctx context.Context, game string, minVersion int) (*Frame, e
 }
 
 func (h *Hub) add(game, player string, notify func()) (*Viewer, error) {
+	if !ids.Valid(game) {
+		return nil, errNoGame
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	t := h.tables[game]
 	if t == nil {
 		t = &table{game: game, gateway: h.gateway, viewers: map[*Viewer]struct{}{}, speakers: map[string]struct{}{}}
 		var err error
-		t.unsubscribe, err = subscribe(h.conn, game,
-			func(frame *Frame) { h.timeDelivery(t.offer(frame, false), frame.Trace, frame.At) },
-			func(moves *Moves) { h.timeDelivery(t.offerMoves(moves), moves.Trace, moves.At) },
-			t.say)
+		t.unsubscribe, err = h.listeners[rand.N(len(h.listeners))].Add(game)
 		if err != nil {
 			return nil, err
 		}
@@ -157,8 +166,18 @@ func (h *Hub) Redraw(player string) {
 	}
 }
 
-// Run tells the projectors what this gateway has, which exposes a lost last update.
+// Run passes the tables' news on until ctx ends.
 func (h *Hub) Run(ctx context.Context) {
+	var listening sync.WaitGroup
+	defer listening.Wait()
+	for _, listener := range h.listeners {
+		listening.Go(func() { listener.Run(ctx, h.hear) })
+	}
+	h.keepBeating(ctx)
+}
+
+// keepBeating tells the projectors what this gateway has, which exposes a lost last update.
+func (h *Hub) keepBeating(ctx context.Context) {
 	// Each partition has one beat in flight, so one that has no projector holds up no other.
 	busy := map[int]*sync.Mutex{}
 	var beats sync.WaitGroup

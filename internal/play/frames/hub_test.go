@@ -47,7 +47,7 @@ func TestMovesThatOvertakeTheirFrameWaitForIt(t *testing.T) {
 	defer v.Close()
 	seen := func() string {
 		frame, _, _ := v.News()
-		return string(frame.Public)
+		return string(frame.View(""))
 	}
 	v.table.offerMoves(&Moves{Since: 4, Version: 6, BySeat: [][]byte{nil, []byte("{}")}})
 	v.table.offer(&Frame{Version: 3, Public: []byte(`{"version":3,"seats":[{"moved":true,"a":1},{"moved":false,"a":1}]}`)}, true)

@@ -2,8 +2,8 @@ package frames
 
 import (
 	"bytes"
-	"slices"
 	"strconv"
+	"sync"
 	"time"
 )
 
@@ -28,19 +28,28 @@ func (f *Frame) With(moves *Moves) *Frame {
 		return f
 	}
 	next := *f
-	next.Version, next.drawn, next.Seats = moves.Version, f.base(), slices.Clone(f.Seats)
-	for i, seat := range next.Seats {
-		next.Seats[i].Move = moves.BySeat[seat.Number]
-	}
-	// Setting the few values in place is far cheaper than decoding and encoding the view.
-	public, rest := copyToValue(make([]byte, 0, len(f.Public)+4), f.Public, versionField)
-	public = strconv.AppendInt(public, int64(moves.Version), 10)
-	for _, move := range moves.BySeat {
+	next.Version, next.drawn, next.moves, next.moved = moves.Version, f.base(), moves, moves.eventHead()
+	// Most readers take the event "moved", so the view is made only if one asks.
+	next.publicWithMoves = sync.OnceValue(func() []byte { return moves.setIn(next.Public) })
+	return &next
+}
+
+// setIn sets the few values in a public view, which is far cheaper than decoding and encoding it.
+func (m *Moves) setIn(drawn []byte) []byte {
+	public, rest := copyToValue(make([]byte, 0, len(drawn)+8), drawn, versionField)
+	public = strconv.AppendInt(public, int64(m.Version), 10)
+	for _, move := range m.BySeat {
 		public, rest = copyToValue(public, rest, movedField)
 		public = strconv.AppendBool(public, move != nil)
 	}
-	next.Public, next.moved = append(public, rest...), moves.eventHead()
-	return &next
+	return append(public, rest...)
+}
+
+func (f *Frame) public() []byte {
+	if f.moves != nil {
+		return f.publicWithMoves()
+	}
+	return f.Public
 }
 
 // copyToValue copies JSON up to a field's value, and gives what follows that value, which holds no comma.
@@ -81,8 +90,12 @@ func (f *Frame) MovedParts(player string) [4][]byte {
 }
 
 func (f *Frame) moveOf(player string) []byte {
-	if seat := f.SeatOf(player); seat != nil {
+	switch seat := f.SeatOf(player); {
+	case seat == nil:
+		return nil
+	case f.moves != nil:
+		return f.moves.BySeat[seat.Number]
+	default:
 		return seat.Move
 	}
-	return nil
 }

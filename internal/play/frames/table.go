@@ -80,7 +80,7 @@ func (t *table) showsChatTo(v *Viewer) bool {
 func (t *table) offer(frame *Frame, asked bool) bool {
 	t.mu.Lock()
 	taken := t.frame == nil || frame.Version > t.frame.Version ||
-		asked && frame.Version == t.frame.Version && !bytes.Equal(frame.Public, t.frame.Public)
+		asked && frame.Version == t.frame.Version && !bytes.Equal(frame.Public, t.frame.public())
 	if taken {
 		t.frame = frame.With(t.moves)
 	}

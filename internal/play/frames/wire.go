@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"hellapagos/internal/pipeline/bus"
-	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/pipeline/nonblocking"
 )
 
@@ -60,28 +59,26 @@ func PublishMoves(conn *bus.Conn, game string, moves *Moves) error {
 	return topic.Publish(conn, game, data)
 }
 
-// subscribe hears a table's frames, moves and chat, in order.
-func subscribe(conn *bus.Conn, game string, onFrame func(*Frame), onMoves func(*Moves), onChat func([]byte)) (stop func(), err error) {
-	if !ids.Valid(game) {
-		return nil, errNoGame
+// hear takes a table's frames, moves and chat.
+func (h *Hub) hear(game string, data []byte) {
+	h.mu.Lock()
+	t := h.tables[game]
+	h.mu.Unlock()
+	if t == nil || len(data) < 2 {
+		return
 	}
-	return topic.Subscribe(conn, game, func(data []byte) {
-		if len(data) < 2 {
-			return
+	switch r := (&fieldReader{data: data[1:]}); data[0] {
+	case tagChat:
+		t.say(r.data)
+	case tagFrame:
+		if frame := r.frame(); !r.damaged && len(frame.Public) > 0 {
+			h.timeDelivery(t.offer(frame, false), frame.Trace, frame.At)
 		}
-		switch r := (&fieldReader{data: data[1:]}); data[0] {
-		case tagChat:
-			onChat(r.data)
-		case tagFrame:
-			if frame := r.frame(); !r.damaged && len(frame.Public) > 0 {
-				onFrame(frame)
-			}
-		case tagMoves:
-			if moves := r.moves(); !r.damaged {
-				onMoves(moves)
-			}
+	case tagMoves:
+		if moves := r.moves(); !r.damaged {
+			h.timeDelivery(t.offerMoves(moves), moves.Trace, moves.At)
 		}
-	})
+	}
 }
 
 func appendHead(data []byte, tag byte, version int, at time.Time, trace string) []byte {

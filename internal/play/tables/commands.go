@@ -60,10 +60,9 @@ func (r *Routes) carryOut(ctx context.Context, caller gateway.Caller, game strin
 }
 
 func (r *Routes) send(ctx context.Context, caller gateway.Caller, game string, order protocol.Order) (int, error) {
-	r.Gateway.AwaitTick(game)
 	began := time.Now()
 	version, err := r.Gateway.Bus.Send(ctx, bus.GameCommand(game, caller.ID, order))
-	r.Gateway.NoteMove(time.Since(began))
+	r.Gateway.NoteMove(game, time.Since(began))
 	return version, err
 }
 

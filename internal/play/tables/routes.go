@@ -47,6 +47,7 @@ func Mount(gw *gateway.Gateway, hub *frames.Hub, talk *chat.Routes) {
 		Name: "send-command", Method: http.MethodPost, Path: "/v1/games/{id}/commands", SignedIn: true,
 		Summary: "Send a command, and hear back once it is stored",
 	}, func(ctx context.Context, caller gateway.Caller, in *commandInput) (*gateway.Reply[stored], error) {
+		r.Gateway.AwaitTick()
 		version, err := r.command(ctx, caller, in.ID, in.Body)
 		// A host who has a socket shows up by being sent the claim.
 		if err == nil && in.Body.Type == protocol.Say {

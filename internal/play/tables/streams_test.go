@@ -48,7 +48,9 @@ func serveOneTable(t *testing.T) (ctx context.Context, g *gateway.Gateway, url s
 	require.NoError(t, err)
 	t.Cleanup(stop)
 	g = gateway.New(conn, gateway.Config{MaxConnections: 10}, tel)
-	tables.Mount(g, frames.NewHub(g), chat.Mount(g))
+	hub := frames.NewHub(g)
+	go hub.Run(ctx)
+	tables.Mount(g, hub, chat.Mount(g))
 	server := httptest.NewServer(g)
 	t.Cleanup(server.Close)
 	return ctx, g, server.URL

@@ -16,14 +16,21 @@ import (
 // busyPace is how long a gateway that has little time takes to tell a public channel's viewers.
 const busyPace = 2 * time.Second
 
+const largeAudience = 1000
+
 type hub = follow.Hub[source, picture, *viewer]
 
 func newHub(gw *gateway.Gateway) *hub {
 	return &hub{
 		Gateway: gw, Topic: pictures,
-		Pace: func(src source, told, latest *picture, _ int) time.Duration {
+		Pace: func(src source, told, latest *picture, viewers int) time.Duration {
 			// In a crowd, who has moved and the standings can wait, but not a new phase. A caster's feed never waits.
-			if !src.Delayed && (gw.Overloaded() || gw.Crowded() && told.Still == latest.Still) {
+			switch {
+			case src.Delayed:
+				return 0
+			case gw.Overloaded():
+				return busyPace
+			case told.Still == latest.Still && (gw.Crowded() || viewers >= largeAudience):
 				return busyPace
 			}
 			return 0

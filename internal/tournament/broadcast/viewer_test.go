@@ -27,14 +27,16 @@ func TestABusyGatewaySlowsTheChannelButNotTheCastersFeed(t *testing.T) {
 		return []time.Duration{pace(source{}, choosing, choosing, 1), pace(source{}, choosing, voting, 1), pace(source{Delayed: true}, choosing, choosing, 1)}
 	}
 	assert.Equal(t, []time.Duration{0, 0, 0}, paces())
+	assert.Equal(t, busyPace, pace(source{}, choosing, choosing, largeAudience))
+	assert.Zero(t, pace(source{}, choosing, voting, largeAudience))
 
 	for table := 0; !gw.Crowded(); table++ {
-		gw.AwaitTick(fmt.Sprint(table))
+		gw.NoteMove(fmt.Sprint(table), 0)
 	}
 	assert.Equal(t, []time.Duration{busyPace, 0, 0}, paces())
 
 	for !gw.Overloaded() {
-		gw.NoteMove(time.Second)
+		gw.NoteMove("any", time.Second)
 	}
 	assert.Equal(t, []time.Duration{busyPace, busyPace, 0}, paces())
 }
