@@ -14,6 +14,9 @@ import (
 func (s *State) OnLine(listener func(line record.Line, text []byte)) { s.listener = listener }
 
 func (s *State) write(line record.Line) {
+	if s.unchained {
+		return
+	}
 	text := s.Chain.Append(line)
 	if s.listener != nil {
 		s.listener(line, text)

@@ -19,6 +19,13 @@ var Kind = decider.Kind{
 	New:    func(id string) decider.State { return New(id) },
 }
 
+// DecidingKind is a Kind whose states keep no Chain. No decision depends on it, and a coordinator shows it to nobody.
+var DecidingKind = decider.Kind{
+	Name:   decider.Game,
+	Events: events.Game,
+	New:    func(id string) decider.State { return &State{ID: id, unchained: true} },
+}
+
 // State is one table, secrets and all. Evolve never writes into a slice other than Seats and Story,
 // nor through a pointer, so views may share the rest.
 type State struct {
@@ -76,8 +83,9 @@ type State struct {
 	// Chain is how far the game's record has come.
 	Chain record.Chain `json:"chain"`
 
-	script   Dealer
-	listener func(record.Line, []byte)
+	unchained bool
+	script    Dealer
+	listener  func(record.Line, []byte)
 }
 
 // Seat is one player.

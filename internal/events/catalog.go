@@ -2,7 +2,6 @@ package events
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -26,7 +25,7 @@ const typePrefix = `{"type":"`
 
 // Encode gives an event's stored form: its own fields, after its type.
 func Encode(event Event) ([]byte, error) {
-	fields, err := json.Marshal(event)
+	fields, err := fastjson.Marshal(event)
 	if err != nil {
 		return nil, fmt.Errorf("encode a %s event: %w", event.EventType(), err)
 	}

@@ -1,10 +1,14 @@
 package events
 
 import (
-	"encoding/json"
+	"slices"
 	"strconv"
 	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
+
+const usualEntryBytes = 192
 
 // RecordWriter builds a record's stored form entry by entry, so that its size is known as it grows.
 type RecordWriter struct {
@@ -16,7 +20,7 @@ func (w *RecordWriter) Add(entry Entry) error {
 	if len(w.entries) > 0 {
 		w.entries = append(w.entries, ',')
 	}
-	w.entries = append(w.entries, '{')
+	w.entries = append(slices.Grow(w.entries, usualEntryBytes), '{')
 	w.addText(`"id":`, entry.ID)
 	w.addText(`"by":`, entry.By)
 	w.addText(`"stage":`, entry.Stage)
@@ -37,8 +41,8 @@ func (w *RecordWriter) Add(entry Entry) error {
 
 func (w *RecordWriter) addText(label, text string) {
 	if text != "" {
-		quoted, _ := json.Marshal(text)
-		w.entries = append(append(append(w.entries, label...), quoted...), ',')
+		w.entries, _ = jsontext.AppendQuote(append(w.entries, label...), text)
+		w.entries = append(w.entries, ',')
 	}
 }
 

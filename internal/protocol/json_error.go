@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+
+	jsonv2 "github.com/go-json-experiment/json"
+	fastjson "github.com/go-json-experiment/json/v1"
 )
 
 var kindNames = map[reflect.Kind]string{
@@ -15,8 +18,14 @@ var kindNames = map[reflect.Kind]string{
 	reflect.Slice: "a list", reflect.Struct: "an object", reflect.Map: "an object",
 }
 
+var strictly = jsonv2.JoinOptions(fastjson.DefaultOptionsV1(), jsonv2.RejectUnknownMembers(true))
+
 // DecodeJSON reads one value that a client has sent, and refuses a field that into lacks.
 func DecodeJSON(data []byte, into any) error {
+	if jsonv2.Unmarshal(data, into, strictly) == nil {
+		return nil
+	}
+	// The standard decoder is slower, and its errors name the field.
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(into); err != nil {

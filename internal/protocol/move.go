@@ -1,8 +1,10 @@
 package protocol
 
 import (
-	"encoding/json"
 	"slices"
+
+	"github.com/go-json-experiment/json/jsontext"
+	fastjson "github.com/go-json-experiment/json/v1"
 )
 
 // Move is a secret move: a choice (Actions), a boarding ballot (Leave), or else a ballot (Expel).
@@ -24,6 +26,11 @@ func (m Move) MarshalJSON() ([]byte, error) {
 	if len(m.Actions) == 0 && len(m.Leave) == 0 && m.Expel == nil {
 		return []byte(`{"expel":null}`), nil
 	}
+	// Most moves are one action, and each is encoded several times on its way.
+	if len(m.Actions) == 1 && !m.Swap && len(m.Leave) == 0 && m.Expel == nil {
+		data, err := jsontext.AppendQuote(append(make([]byte, 0, 32), `{"actions":[`...), m.Actions[0])
+		return append(data, "]}"...), err
+	}
 	type byItsTags Move
-	return json.Marshal(byItsTags(m))
+	return fastjson.Marshal(byItsTags(m))
 }

@@ -7,12 +7,14 @@ import (
 	"runtime"
 
 	"hellapagos/internal/app"
+	"hellapagos/internal/domain"
 	"hellapagos/internal/ops/timeline"
 	"hellapagos/internal/people/chat"
 	"hellapagos/internal/pipeline/archive"
 	"hellapagos/internal/pipeline/budget"
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/coordinator"
+	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/lease"
 	"hellapagos/internal/pipeline/placement"
 	"hellapagos/internal/play/botrunner"
@@ -44,6 +46,8 @@ func (c *Command) Start(ctx context.Context, logs io.Writer) (*app.Process, erro
 
 // Add adds the role of coordinator.
 func Add(p *app.Process) (*coordinator.Coordinator, error) {
+	kinds := app.Kinds()
+	kinds[decider.Game] = domain.DecidingKind
 	if err := p.Telemetry.Registry.Register(installationMeter{p}); err != nil {
 		return nil, err
 	}
@@ -55,7 +59,7 @@ func Add(p *app.Process) (*coordinator.Coordinator, error) {
 	listen := func(hear func(protocol.Call)) (func(), error) { return chat.Calls.Subscribe(p.Bus, bus.EveryKey, hear) }
 	experts := botrunner.NewExperts(max(runtime.GOMAXPROCS(0)/2, 1))
 	role := &coordinator.Coordinator{
-		Bus: p.Bus, Telemetry: p.Telemetry, Kinds: app.Kinds(),
+		Bus: p.Bus, Telemetry: p.Telemetry, Kinds: kinds,
 		Companions: []func(*coordinator.Partition) coordinator.Companion{
 			func(*coordinator.Partition) coordinator.Companion {
 				return botrunner.New(p.Bus.Post, say, listen, experts, p.Telemetry.Log)
