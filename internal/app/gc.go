@@ -18,6 +18,12 @@ const (
 	busyGrowthBytes = 224 << 20
 	// The runtime scales its smallest heap, of 4 MB, by the percentage too.
 	smallestHeapBytes = 4 << 20
+	// A server that keeps busyHeapBytes, and allocates as much between two readings, gets huge pages.
+	busyHeapBytes = 64 << 20
+	// With fewer than crowdThreads, the collector takes turns with the moves on one of them. A heap
+	// of crowdHeapBytes then holds them up for tenths of a second, and the kernel shares time better.
+	crowdThreads   = 4
+	crowdHeapBytes = 256 << 20
 )
 
 // reading is how much had been allocated by some time.
@@ -73,7 +79,22 @@ func setPace(last reading) reading {
 	this := reading{time.Now(), samples[0].Value.Uint64()}
 	keptBytes := samples[1].Value.Uint64() + samples[2].Value.Uint64() + samples[3].Value.Uint64()
 	debug.SetGCPercent(gcPercent(keptBytes, this.allocatedBytes-last.allocatedBytes, this.at.Sub(last.at)))
+	if keptBytes > busyHeapBytes && this.allocatedBytes-last.allocatedBytes > busyHeapBytes {
+		useHugePages()
+	}
+	if os.Getenv("GOMAXPROCS") == "" && runtime.NumCPU() < crowdThreads {
+		setThreads(keptBytes)
+	}
 	return this
+}
+
+func setThreads(keptBytes uint64) {
+	switch raised := runtime.GOMAXPROCS(0) == crowdThreads; {
+	case !raised && keptBytes > crowdHeapBytes:
+		runtime.GOMAXPROCS(crowdThreads)
+	case raised && keptBytes < crowdHeapBytes/2:
+		runtime.SetDefaultGOMAXPROCS()
+	}
 }
 
 func gcPercent(keptBytes, allocatedBytes uint64, in time.Duration) int {

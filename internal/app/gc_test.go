@@ -54,3 +54,16 @@ func TestThePaceIsSetAgain(t *testing.T) {
 		})
 	}
 }
+
+func TestALargeHeapGetsMoreThreadsUntilItHasHalved(t *testing.T) {
+	defer runtime.SetDefaultGOMAXPROCS()
+	runtime.GOMAXPROCS(1)
+	setThreads(crowdHeapBytes)
+	assert.Equal(t, 1, runtime.GOMAXPROCS(0))
+	for _, keptBytes := range []uint64{crowdHeapBytes + 1, crowdHeapBytes / 2} {
+		setThreads(keptBytes)
+		assert.Equal(t, crowdThreads, runtime.GOMAXPROCS(0))
+	}
+	setThreads(0)
+	assert.LessOrEqual(t, runtime.GOMAXPROCS(0), runtime.NumCPU())
+}

@@ -3,11 +3,13 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"strings"
 	"syscall"
 
@@ -19,14 +21,19 @@ import (
 // Main parses the command line and the environment into cli, and calls the chosen command's Run,
 // which may take a context.Context that ends on SIGINT or SIGTERM. An error is one line, and exit 1.
 func Main(name, description string, cli any) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// A second signal ends the process at once.
-	context.AfterFunc(ctx, stop)
 	var version struct {
 		Version kong.VersionFlag `env:"-" help:"Print the version."`
 	}
 	command := kong.Parse(cli, kong.Name(name), kong.Description(description), kong.Embed(&version),
-		kong.DefaultEnvars("HELLAPAGOS"), kong.Vars{"version": telemetry.Version}, kong.BindTo(ctx, (*context.Context)(nil)))
+		kong.DefaultEnvars("HELLAPAGOS"), kong.Vars{"version": telemetry.Version})
+	if _, serves := cmp.Or(command.Selected(), command.Model.Node).Target.Addr().Interface().(Server); serves {
+		relaxTimers()
+	}
+	runtime.UnlockOSThread()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+	command.BindTo(ctx, (*context.Context)(nil))
 	if err := command.Run(); err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %s\n", name, strings.ReplaceAll(err.Error(), "\n", "; "))
 		os.Exit(1)

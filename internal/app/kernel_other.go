@@ -1,0 +1,6 @@
+//go:build !linux
+
+package app
+
+func relaxTimers()  {}
+func useHugePages() {}
