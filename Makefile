@@ -21,9 +21,16 @@ run:
 build:
 	$(BUILD) -o bin/ ./cmd/...
 
+# These packages start no goroutine, and the race detector would make them ten times slower.
+ONE_THREAD = /internal/(domain|tournament/(rules|roster/workbook)|tools/verify|testkit/faultsim)(/|$$)
+
 test:
 	@if [ "$$(go env CGO_ENABLED)" = 1 ] && command -v $$(go env CC) >/dev/null; then \
-		set -x; go test -race $(PACKAGES); \
+		packages=$$(go list $(PACKAGES)) || exit; status=0; \
+		plain=$$(echo "$$packages" | grep -E '$(ONE_THREAD)'); raced=$$(echo "$$packages" | grep -Ev '$(ONE_THREAD)'); \
+		[ -z "$$plain" ] || CGO_ENABLED=0 go test $$plain || status=1; \
+		[ -z "$$raced" ] || GORACE="atexit_sleep_ms=0 $$GORACE" go test -race $$raced || status=1; \
+		exit $$status; \
 	else \
 		echo "The race detector needs cgo and a C compiler: testing without it."; \
 		set -x; CGO_ENABLED=0 go test $(PACKAGES); \
