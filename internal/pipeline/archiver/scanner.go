@@ -29,9 +29,11 @@ type scanner struct {
 	stream    bus.Partition
 	pace      *rate.Limiter
 	// seq is how far it has read.
-	seq   uint64
-	logs  map[decider.Key]*candidate
-	bytes int
+	seq uint64
+	// waitingAt is the time of a record that was too new. To look at it again, NATS would load its whole file.
+	waitingAt time.Time
+	logs      map[decider.Key]*candidate
+	bytes     int
 }
 
 // candidate is a log that has records up to the scanner's place.
@@ -57,9 +59,13 @@ var (
 
 // readOn reads some of the records from before a time, and says whether it has left any.
 func (s *scanner) readOn(ctx context.Context, before time.Time) (more bool, _ error) {
+	if s.waitingAt.After(before) {
+		return false, nil
+	}
 	// Most passes find nothing, and so need no consumer.
 	next, err := s.stream.Events.Next(ctx, ">", s.seq)
 	if errors.Is(err, bus.ErrNotFound) || err == nil && next.Time.After(before) {
+		s.waitingAt = next.Time
 		return false, nil
 	}
 	count := 0
