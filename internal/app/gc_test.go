@@ -56,8 +56,9 @@ func TestThePaceIsSetAgain(t *testing.T) {
 }
 
 func TestALargeHeapGetsMoreThreadsUntilItHasHalved(t *testing.T) {
+	runtime.SetDefaultGOMAXPROCS()
+	usual := runtime.GOMAXPROCS(1)
 	defer runtime.SetDefaultGOMAXPROCS()
-	runtime.GOMAXPROCS(1)
 	setThreads(crowdHeapBytes)
 	assert.Equal(t, 1, runtime.GOMAXPROCS(0))
 	for _, keptBytes := range []uint64{crowdHeapBytes + 1, crowdHeapBytes / 2} {
@@ -65,5 +66,5 @@ func TestALargeHeapGetsMoreThreadsUntilItHasHalved(t *testing.T) {
 		assert.Equal(t, crowdThreads, runtime.GOMAXPROCS(0))
 	}
 	setThreads(0)
-	assert.LessOrEqual(t, runtime.GOMAXPROCS(0), runtime.NumCPU())
+	assert.Equal(t, usual, runtime.GOMAXPROCS(0))
 }

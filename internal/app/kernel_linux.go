@@ -1,10 +1,12 @@
 package app
 
 import (
+	"bytes"
 	"os"
 	"reflect"
 	"runtime"
 	"time"
+	"unsafe"
 
 	"github.com/prometheus/procfs"
 	"golang.org/x/sys/unix"
@@ -35,16 +37,33 @@ func timerSlack() time.Duration {
 	return time.Duration(nanoseconds)
 }
 
-// useHugePages moves the heap as it is now into pages of 2 MB, where the kernel has them. A crowd's tables lie
-// all over it, so this saves a busy server about 7%. Go splits them again as it hands memory back.
+// useHugePages moves the full parts of the heap into pages of 2 MB, where the kernel allows them.
+// A crowd's tables lie all over the heap, so this saves a busy server about 7%.
 func useHugePages() {
+	const hugePage = 2 << 20
+	if setting, _ := os.ReadFile("/sys/kernel/mm/transparent_hugepage/enabled"); !bytes.Contains(setting, []byte("[madvise]")) {
+		return // The operator wants none, or the kernel gives them unasked.
+	}
+	start, end := heapMapping()
+	resident := make([]byte, hugePage/os.Getpagesize())
+	for at := (start + hugePage - 1) &^ (hugePage - 1); at+hugePage <= end; at += hugePage {
+		_, _, failure := unix.Syscall(unix.SYS_MINCORE, at, hugePage, uintptr(unsafe.Pointer(&resident[0]))) //nolint:gosec // x/sys has no wrapper
+		// Filling a gap would take back memory that Go has released, and counts as released from then on.
+		if failure == 0 && bytes.IndexByte(resident, 0) < 0 {
+			_, _, _ = unix.Syscall(unix.SYS_MADVISE, at, hugePage, unix.MADV_COLLAPSE)
+		}
+	}
+}
+
+func heapMapping() (start, end uintptr) {
 	self, _ := procfs.Self()
 	mappings, _ := self.ProcMaps()
 	// The list is on the heap itself.
 	onHeap := reflect.ValueOf(mappings).Pointer()
 	for _, m := range mappings {
 		if m.StartAddr <= onHeap && onHeap < m.EndAddr {
-			_, _, _ = unix.Syscall(unix.SYS_MADVISE, m.StartAddr, m.EndAddr-m.StartAddr, unix.MADV_COLLAPSE)
+			return m.StartAddr, m.EndAddr
 		}
 	}
+	return 0, 0
 }

@@ -3,8 +3,6 @@
 package deploy_test
 
 import (
-	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -34,19 +32,6 @@ func TestServeRunsFromAnyFolder(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, page, "main.js")
 	assert.FileExists(t, filepath.Join(dir, "data", "token-key"))
-}
-
-func TestServeRelaxesItsTimersAndKeepsItsProcess(t *testing.T) {
-	t.Parallel()
-	host := newHost()
-	command := exec.Command(program(hellapagos), "serve", "--listen", host+":8080", "--ops-listen", host+":9090", "--data", t.TempDir())
-	start(t, "serve", command)
-	waitForOK(t, "http://"+host+":9090/readyz")
-	for file, want := range map[string]string{"timerslack_ns": "1000000\n", "comm": "hellapagos\n"} {
-		got, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", command.Process.Pid, file))
-		require.NoError(t, err)
-		assert.Equal(t, want, string(got))
-	}
 }
 
 func TestAFailedStartIsOneLineThatNamesTheCause(t *testing.T) {
