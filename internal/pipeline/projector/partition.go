@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/sync/singleflight"
 
 	"hellapagos/internal/pipeline/bus"
@@ -55,7 +56,7 @@ func openPartition(ctx context.Context, owner *Projector, number int) (*Partitio
 	p := &Partition{
 		Number: number, Bus: owner.Bus, Telemetry: owner.Telemetry, owner: owner, ledger: opened, results: results.NewIndex(owner.Bus),
 		unreported: make(chan ledger.Ended, maxUnreported), recent: recent{}, stopped: make(chan struct{}),
-		status: Status{Run: ids.New(), FromStart: opened.Seq == 0}, backlog: backlog{from: opened.Seq},
+		status: Status{Run: ids.New(), FromStart: opened.Seq == 0}, backlog: backlog{from: opened.Seq}, end: streamEnd{turn: semaphore.NewWeighted(1)},
 	}
 	for _, build := range owner.Subscribers {
 		p.subscribers = append(p.subscribers, build(p))

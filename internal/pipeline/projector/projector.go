@@ -5,8 +5,9 @@ package projector
 import (
 	"context"
 	"errors"
-	"sync"
 	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
 
 	"hellapagos/internal/events"
 	"hellapagos/internal/pipeline/bus"
@@ -51,12 +52,13 @@ type Projector struct {
 	Singletons  []lease.Singleton
 
 	serving      atomic.Int32
-	snapshotting sync.Mutex
+	snapshotting *semaphore.Weighted
 }
 
 // Run returns when ctx has ended and the partitions are handed over.
 func (p *Projector) Run(ctx context.Context) error {
 	p.Telemetry.Join(role)
+	p.snapshotting = semaphore.NewWeighted(1)
 	return lease.Share(ctx, p.Bus, role, func(ctx context.Context, number int) error {
 		partition, err := openPartition(ctx, p, number)
 		if err == nil {

@@ -4,14 +4,17 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"sync"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ledger"
 	"hellapagos/internal/protocol"
 )
+
+const catchUpPatience = 500 * time.Millisecond
 
 var errStopped = errors.New("the partition has been handed over")
 
@@ -61,9 +64,14 @@ func (p *Partition) Peek(ctx context.Context, key decider.Key, visit func(*decid
 
 // LastSeq is the bus's. For the logs in memory, all who ask at one time share a request, and none fetches the log's last record, which may be large.
 func (p *Partition) LastSeq(ctx context.Context, key decider.Key) (uint64, error) {
-	if p.liveSeq(key) > 0 && p.CatchUp(ctx) == nil {
-		if seq := p.liveSeq(key); seq > 0 {
-			return seq, nil
+	if p.liveSeq(key) > 0 {
+		// A partition that is far behind may still have all of this log.
+		briefly, cancel := context.WithTimeout(ctx, catchUpPatience)
+		defer cancel()
+		if p.CatchUp(briefly) == nil {
+			if seq := p.liveSeq(key); seq > 0 {
+				return seq, nil
+			}
 		}
 	}
 	return p.Bus.LastSeq(ctx, key)
@@ -89,22 +97,27 @@ func (p *Partition) CatchUp(ctx context.Context) error {
 
 // streamEnd lets all who wait for one request to NATS share the next.
 type streamEnd struct {
-	mu      sync.Mutex
+	// turn guards the rest.
+	turn    *semaphore.Weighted
 	askedAt time.Time
 	seq     uint64
-	err     error
 }
 
 func (e *streamEnd) read(ctx context.Context, stream bus.Stream) (uint64, error) {
 	wantedAt := time.Now()
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if !e.askedAt.After(wantedAt) {
-		e.askedAt = time.Now()
-		last, err := stream.Last(context.WithoutCancel(ctx), ">")
-		e.seq, e.err = last.Seq, ignore(err, bus.ErrNotFound)
+	if err := e.turn.Acquire(ctx, 1); err != nil {
+		return 0, err
 	}
-	return e.seq, e.err
+	defer e.turn.Release(1)
+	if !e.askedAt.After(wantedAt) {
+		askedAt := time.Now()
+		last, err := stream.Last(ctx, ">")
+		if err := ignore(err, bus.ErrNotFound); err != nil {
+			return 0, err
+		}
+		e.askedAt, e.seq = askedAt, last.Seq
+	}
+	return e.seq, nil
 }
 
 func notFound(key decider.Key) error {

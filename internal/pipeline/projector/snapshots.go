@@ -24,12 +24,11 @@ func (p *Partition) keepSnapshotting(ctx context.Context) {
 	size, restarted := 0, p.Bus.WatchRestart()
 	for bus.Tick(ctx, snapshotCheck) && !restarted() {
 		// A round fills all partitions at one pace, and their snapshots together would hold up every move.
-		if p.hasUnsaved(max(minUnsavedBytes, 2*size)) {
-			p.owner.snapshotting.Lock()
+		if p.hasUnsaved(max(minUnsavedBytes, 2*size)) && p.owner.snapshotting.Acquire(ctx, 1) == nil {
 			if bus.Pause(ctx, snapshotPause) && !restarted() {
 				size = p.snapshot(ctx)
 			}
-			p.owner.snapshotting.Unlock()
+			p.owner.snapshotting.Release(1)
 		}
 	}
 	if !restarted() && !errors.Is(context.Cause(ctx), errRebuild) && p.hasUnsaved(max(partingBytes, size/2)) {
