@@ -59,7 +59,7 @@ type HealNode struct {
 // Run moves each damaged stream aside, so that the node fetches it whole from the others. It fails if
 // they may not have one, as NATS would then cut the only copy short.
 func (c *HealNode) Run(console Console) error {
-	report, err := filestore.InspectNode(c.Store)
+	report, err := filestore.InspectNode(c.Store, false)
 	if err != nil {
 		return fmt.Errorf("check the node's store: %w", err)
 	}

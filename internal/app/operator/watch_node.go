@@ -76,6 +76,6 @@ func (c *WatchNode) check(ctx context.Context, damaged prometheus.Gauge, log *sl
 
 // inspect leaves out the streams that hold nothing that lasts, whose files come and go all the time.
 func (c *WatchNode) inspect() ([]filestore.Damage, error) {
-	report, err := filestore.InspectNode(c.Store)
+	report, err := filestore.InspectNode(c.Store, true)
 	return slices.DeleteFunc(slices.Concat(report.Replicated, report.Irreplaceable), filestore.Damage.Disposable), err
 }

@@ -68,10 +68,7 @@ func inspect(data string, forStart bool) ([]Damage, error) {
 		}
 		inspections = append(inspections, in)
 	}
-	if forStart {
-		return inspectAll(inspections, streamsAtOnce)
-	}
-	return inspectAll(inspections, 1)
+	return inspectAll(inspections, !forStart)
 }
 
 // namesIn leaves out hidden entries, such as a stream that NATS is deleting.
@@ -85,9 +82,12 @@ func namesIn(dir string) (names []string) {
 	return names
 }
 
-func inspectAll(inspections []*inspection, atOnce int) (found []Damage, err error) {
+func inspectAll(inspections []*inspection, mayBeRunning bool) (found []Damage, err error) {
 	var group errgroup.Group
-	group.SetLimit(atOnce)
+	group.SetLimit(streamsAtOnce)
+	if mayBeRunning {
+		group.SetLimit(1)
+	}
 	for _, in := range inspections {
 		group.Go(in.run)
 	}

@@ -23,7 +23,7 @@ type NodeReport struct {
 
 // InspectNode reads every record in the store folder of a cluster's node. A stream that only ends
 // early is not damaged there: NATS fetches the rest.
-func InspectNode(store string) (report NodeReport, err error) {
+func InspectNode(store string, running bool) (report NodeReport, err error) {
 	if _, err := os.Stat(store); err != nil {
 		return report, err
 	}
@@ -37,7 +37,7 @@ func InspectNode(store string) (report NodeReport, err error) {
 			}
 		}
 	}
-	found, err := inspectAll(inspections, 1)
+	found, err := inspectAll(inspections, running)
 	for _, damage := range found {
 		switch {
 		case stream{damage.Stream, damage.dir}.copies() > 1:
