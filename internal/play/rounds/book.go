@@ -28,7 +28,7 @@ const (
 )
 
 // Book notes the rounds of one partition's games as they are played. To find one game's records among
-// those of a crowd, NATS goes through them all. So a log is read only if the book lacks its game.
+// those of a crowd, NATS goes through them all. So the log of a game that has just ended is not read.
 type Book struct {
 	partition *projector.Partition
 	playing   map[string]*notes

@@ -221,19 +221,16 @@ func (r *run) runTasks(ctx context.Context, tasks []task) {
 func (r *run) sendResults(ctx context.Context) error {
 	order := rules.NewOrder(rules.Results)
 	r.mu.Lock()
-	order.Results = slices.Clone(r.heard[:min(len(r.heard), resultsPerCommand)])
+	taken := slices.Clone(r.heard[:min(len(r.heard), resultsPerCommand)])
 	r.mu.Unlock()
-	if len(order.Results) == 0 {
-		return nil
-	}
-	if err := r.weighBallots(ctx, order.Results); err != nil {
-		return err
-	}
-	if _, err := r.partition.Bus.Send(ctx, bus.Command{Key: r.key, System: true, Type: string(order.Type), Body: order.Encode()}); err != nil {
-		return err
+	var unweighed []rules.GameScore
+	if order.Results, unweighed = r.weighBallots(ctx, taken); len(order.Results) > 0 {
+		if _, err := r.partition.Bus.Send(ctx, bus.Command{Key: r.key, System: true, Type: string(order.Type), Body: order.Encode()}); err != nil {
+			return err
+		}
 	}
 	r.mu.Lock()
-	r.heard = r.heard[len(order.Results):]
+	r.heard = append(r.heard[len(taken):], unweighed...)
 	r.mu.Unlock()
 	for _, score := range order.Results {
 		if g := r.games[score.Place]; g != nil {
@@ -244,8 +241,11 @@ func (r *run) sendResults(ctx context.Context) error {
 			}
 		}
 	}
-	if len(r.games) > 0 {
+	if len(order.Results) > 0 && len(r.games) > 0 {
 		bus.Wake(r.wake)
+	}
+	if len(unweighed) > 0 {
+		return errUnweighed
 	}
 	return nil
 }
