@@ -20,8 +20,8 @@ import (
 const (
 	// verdictTimeout is how long a sender waits before it calls the outcome unknown.
 	verdictTimeout = 5 * time.Second
-	// A connection counts as busy for busyMillis after a verdict.
-	busyMillis = 100
+	// A partition is taken to be working for trustedMillis after it has accepted a command.
+	trustedMillis = 1000
 )
 
 // Command is a command on its way to a coordinator.
@@ -114,11 +114,13 @@ func (c *Conn) send(ctx context.Context, command Command) (int, error) {
 	command.Node = c.node
 	command.Ticket = c.verdicts.add(func(verdict Verdict) { verdicts <- verdict })
 	defer c.verdicts.take(command.Ticket)
-	msg, err := commandMessage(c.PartitionOf(command.Key.ID), command)
+	partition := c.PartitionOf(command.Key.ID)
+	msg, err := commandMessage(partition, command)
 	if err != nil {
 		return 0, err
 	}
-	c.submit(msg, command.Ticket)
+	acceptedAt := &c.acceptedAt[partition%len(c.acceptedAt)]
+	c.submit(msg, command.Ticket, time.Now().UnixMilli()-acceptedAt.Load() < trustedMillis)
 	timeout := time.NewTimer(verdictTimeout)
 	defer timeout.Stop()
 	select {
@@ -126,6 +128,7 @@ func (c *Conn) send(ctx context.Context, command Command) (int, error) {
 		if verdict.Refusal != nil {
 			return 0, verdict.Refusal
 		}
+		acceptedAt.Store(time.Now().UnixMilli())
 		return verdict.Version, nil
 	case <-timeout.C:
 		return 0, protocol.AsRefusal(errNoAck)
@@ -134,15 +137,15 @@ func (c *Conn) send(ctx context.Context, command Command) (int, error) {
 	}
 }
 
-// submit has the stream say if it cannot take a command, unless it is in this process and has just taken others.
+// submit has the stream say if it cannot take a command, unless it is in this process and is known to be working.
 // The acknowledgement would cost a busy server more than the rules do, and the verdict follows it at once.
-func (c *Conn) submit(msg *nats.Msg, ticket uint64) {
+func (c *Conn) submit(msg *nats.Msg, ticket uint64, isWorking bool) {
 	fail := func(_ uint64, err error) {
 		if err != nil {
 			c.deliver(Verdict{Ticket: ticket, Refusal: protocol.AsRefusal(err)})
 		}
 	}
-	if c.InProcess() && time.Now().UnixMilli()-c.verdictAt.Load() < busyMillis {
+	if c.InProcess() && isWorking {
 		fail(0, c.nc.PublishMsg(msg))
 	} else {
 		c.store(msg, fail)

@@ -60,7 +60,7 @@ type Conn struct {
 	acks         waiters[func(*nats.Msg)]
 	ackInbox     string
 	verdicts     waiters[func(Verdict)]
-	verdictAt    atomic.Int64
+	acceptedAt   [defaultPartitions]atomic.Int64
 	peer         *rpc.Peer
 	archive      Archive
 }

@@ -2,7 +2,6 @@ package bus
 
 import (
 	"slices"
-	"time"
 
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
@@ -48,7 +47,6 @@ func (c *Conn) hearVerdicts() error {
 }
 
 func (c *Conn) take(verdicts []Verdict) {
-	c.verdictAt.Store(time.Now().UnixMilli())
 	for _, verdict := range verdicts {
 		c.deliver(verdict)
 	}
