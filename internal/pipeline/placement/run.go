@@ -22,6 +22,8 @@ const (
 	maxFailurePause = 10 * time.Minute
 	// A move is asked about at growing intervals. Nobody answers while its leader changes.
 	firstPoll, lastPoll, pollTimeout = 50 * time.Millisecond, 2 * time.Second, 500 * time.Millisecond
+	// A move that takes longer is an obstacle like any other, which the log names.
+	movePatience = time.Minute
 )
 
 var errNoEffect = errors.New("the last move had no effect")
@@ -78,6 +80,10 @@ func (b *balancer) look(ctx context.Context) (even bool, _ error) {
 		}
 		var move *Move
 		if err == nil {
+			// While a stream is pinned, NATS cannot replace a lost copy of it.
+			if err := b.unpin(ctx, layout); err != nil {
+				return false, err
+			}
 			move = Next(servers, layout)
 			err = b.mayMake(ctx, move)
 		}
@@ -87,9 +93,6 @@ func (b *balancer) look(ctx context.Context) (even bool, _ error) {
 		}
 		if b.sound = servers; !slices.Equal(servers, before) {
 			return false, nil
-		}
-		if err := b.unpin(ctx, layout); err != nil {
-			return false, err
 		}
 		switch {
 		case move == nil && canMoveCopies(servers):
@@ -142,7 +145,7 @@ func (b *balancer) say(news string) {
 	}
 }
 
-// Make returns once NATS has finished the move. If ctx ends first, NATS finishes it alone.
+// Make returns once NATS has finished the move, or after movePatience. NATS then finishes it alone.
 func (m *Move) Make(ctx context.Context, conn *bus.Conn, servers []bus.Server) error {
 	var streams errgroup.Group
 	for _, name := range m.Streams {
@@ -167,7 +170,7 @@ func awaitSettled(ctx context.Context, stream bus.Stream) error {
 		asking, cancel := context.WithTimeout(ctx, pollTimeout+time.Since(began)/10)
 		at, err := stream.Location(asking)
 		cancel()
-		if err == nil && at.Leader != "" && !at.Moving && len(at.Behind) == 0 {
+		if err == nil && at.Leader != "" && !at.Moving && len(at.Behind) == 0 || time.Since(began) > movePatience {
 			return nil
 		}
 	}
