@@ -47,8 +47,9 @@ spec:
       policies: [{ type: Pods, value: {{ $values.autoscaling.maxReplicas }}, periodSeconds: 15 }]
     {{- end }}
     # Each pod that goes moves its connections or partitions, and load comes back with the next round.
+    # A crowd that waits through a break uses no CPU, so gateways stay for as long as Kubernetes allows.
     scaleDown:
-      stabilizationWindowSeconds: 900
+      stabilizationWindowSeconds: {{ ternary 3600 900 (and (eq $component "gateway") (not $values.autoscaling.aheadOfEvents)) }}
       policies: [{ type: Pods, value: 1, periodSeconds: 120 }]
 {{- end }}
 {{- end }}
