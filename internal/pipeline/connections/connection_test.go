@@ -43,13 +43,14 @@ func (player) OpenTopic(context.Context, string, func()) (Feed, error) { return 
 
 func newTestSet() *Set {
 	open := prometheus.NewGaugeVec(prometheus.GaugeOpts{Name: "open"}, []string{"transport"})
-	return NewSet(Config{Max: 10, Open: open, OnTick: func(wait time.Duration) time.Duration { return wait }, AwaitTick: func() {}})
+	return NewSet(Config{Max: fewConnections + 10, Open: open, OnTick: func(wait time.Duration) time.Duration { return wait }, AwaitTick: func() {}})
 }
 
 func serveOneTable(t *testing.T, table Feed) (ctx context.Context, url string) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
 	all := newTestSet()
+	all.count = fewConnections // As in a crowd, whose commands go to workers.
 	open := func(context.Context, func()) (Feed, error) { return table, nil }
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		assert.NoError(t, all.ServeSocket(w, r, player{}, open, map[string]string{"view": "view"}))
@@ -75,6 +76,39 @@ func TestAnAckComesThoughItsViewNeverDoes(t *testing.T) {
 	for _, id := range []string{"a", "b"} {
 		require.NoError(t, conn.Write(ctx, websocket.MessageText, []byte(`{"type":"start","id":"`+id+`"}`)))
 		assert.JSONEq(t, `{"type":"ack","id":"`+id+`","version":2}`, next())
+	}
+}
+
+// stuckTable has news while it carries out a command, and never finishes that.
+type stuckTable struct {
+	silentTable
+	notify func()
+}
+
+func (table *stuckTable) Command(ctx context.Context, _ []byte) (string, int, error) {
+	table.notify()
+	<-ctx.Done()
+	return "", 0, ctx.Err()
+}
+
+func TestAViewComesThoughTheAckThatItWaitsForDoesNot(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), pingInterval*2/3)
+	defer cancel()
+	all := newTestSet()
+	defer all.SendAway()
+	open := func(_ context.Context, notify func()) (Feed, error) { return &stuckTable{notify: notify}, nil }
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		assert.NoError(t, all.ServeSocket(w, r, player{}, open, map[string]string{"view": "view"}))
+	}))
+	defer server.Close()
+	conn, _, err := websocket.Dial(ctx, server.URL, nil) //nolint:bodyclose // Dial closes it
+	require.NoError(t, err)
+	defer func() { _ = conn.CloseNow() }()
+	for range 2 {
+		_, frame, err := conn.Read(ctx)
+		require.NoError(t, err)
+		assert.Contains(t, string(frame), `"type":"view"`)
+		require.NoError(t, conn.Write(ctx, websocket.MessageText, []byte(`{"type":"start"}`)))
 	}
 }
 
