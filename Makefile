@@ -21,7 +21,7 @@ run:
 build:
 	$(BUILD) -o bin/ ./cmd/...
 
-# These packages start no goroutine, and the race detector would make them ten times slower.
+# These packages share nothing between goroutines, and the race detector would make them ten times slower.
 ONE_THREAD = /internal/(domain|tournament/(rules|roster/workbook)|tools/verify|testkit/faultsim)(/|$$)
 
 test:
