@@ -48,21 +48,22 @@ type Conn struct {
 	js  jetstream.JetStream
 	log *slog.Logger
 	// node tells this connection from all others, in leases and verdict subjects.
-	node         string
-	installation atomic.Pointer[Installation]
-	replicas     int
-	tracer       Tracer
-	handles      sync.Map
-	indexed      sync.Map
-	epoch        recentEpoch
-	usage        atomic.Pointer[measuredUsage]
-	onStored     func(stream string, seq uint64)
-	acks         waiters[func(*nats.Msg)]
-	ackInbox     string
-	verdicts     waiters[func(Verdict)]
-	acceptedAt   [defaultPartitions]atomic.Int64
-	peer         *rpc.Peer
-	archive      Archive
+	node          string
+	installation  atomic.Pointer[Installation]
+	replicas      int
+	tracer        Tracer
+	handles       sync.Map
+	indexed       sync.Map
+	epoch         recentEpoch
+	usage         atomic.Pointer[measuredUsage]
+	onStored      func(stream string, seq uint64)
+	acks          waiters[func(*nats.Msg)]
+	ackInbox      string
+	verdicts      waiters[func(Verdict)]
+	acceptedAt    [defaultPartitions]atomic.Int64
+	onlyListeners sync.Map
+	peer          *rpc.Peer
+	archive       Archive
 }
 
 // Connect fails if no server answers now. Once connected, it reconnects for ever.

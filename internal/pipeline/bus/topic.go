@@ -3,6 +3,7 @@ package bus
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	fastjson "github.com/go-json-experiment/json/v1"
@@ -68,7 +69,17 @@ type RawTopic Topic[[]byte]
 
 // Publish sends news under a key, which is an ID. It keeps no hold of the bytes.
 func (t RawTopic) Publish(c *Conn, key string, news []byte) error {
-	return c.nc.Publish(Topic[[]byte](t).subject(key), news)
+	subject := Topic[[]byte](t).subject(key)
+	listener, isHere := c.onlyListeners.Load(subject)
+	if !isHere {
+		return c.nc.Publish(subject, news)
+	}
+	select {
+	case listener.(*Listener).news <- &nats.Msg{Subject: subject, Data: slices.Clone(news)}:
+		return nil
+	default:
+		return nats.ErrSlowConsumer
+	}
 }
 
 // listenerBacklog is how much news may wait for a Listener before any is dropped.
@@ -88,11 +99,19 @@ func (t RawTopic) NewListener(c *Conn) *Listener {
 
 // Add subscribes to a key, which is an ID, until stop is called.
 func (l *Listener) Add(key string) (stop func(), err error) {
-	subscription, err := l.conn.nc.ChanSubscribe(l.topic.subject(key), l.news)
+	subject := l.topic.subject(key)
+	subscription, err := l.conn.nc.ChanSubscribe(subject, l.news)
 	if err != nil {
 		return nil, fmt.Errorf("subscribe: %w", err)
 	}
-	return func() { _ = subscription.Unsubscribe() }, nil
+	if l.conn.InProcess() {
+		// No other gateway can reach such a server, so this process's news need not pass through it.
+		l.conn.onlyListeners.Store(subject, l)
+	}
+	return func() {
+		l.conn.onlyListeners.Delete(subject)
+		_ = subscription.Unsubscribe()
+	}, nil
 }
 
 // Run calls hear with the news, in order, until ctx ends.
