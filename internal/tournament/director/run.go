@@ -27,6 +27,8 @@ const (
 	// stepPause lets results gather, so that they share a record.
 	stepPause  = 10 * time.Millisecond
 	retryPause = time.Second
+	// While more than manyTables play, nothing waits for one result, and each record costs all of its readers.
+	manyTables, gatherPause = 100, 500 * time.Millisecond
 )
 
 // run directs one tournament. All but its channels and heard belong to its own goroutine, or to
@@ -74,7 +76,7 @@ func (r *run) hear(score rules.GameScore) {
 func (r *run) direct(ctx context.Context) {
 	defer r.share(false)
 	r.results = results.NewIndex(r.partition.Bus)
-	for bus.Pause(ctx, stepPause) {
+	for bus.Pause(ctx, r.pause()) {
 		var retry <-chan time.Time
 		if err := r.step(ctx); err != nil {
 			if ctx.Err() == nil {
@@ -92,6 +94,15 @@ func (r *run) direct(ctx context.Context) {
 		case <-retry:
 		}
 	}
+}
+
+func (r *run) pause() time.Duration {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.games) > manyTables && len(r.heard) > 0 && len(r.heard) < manyTables && len(r.due) == 0 && r.botTables == 0 {
+		return gatherPause
+	}
+	return stepPause
 }
 
 func (r *run) step(ctx context.Context) error {
