@@ -29,6 +29,18 @@ type Record struct {
 	Entries []Entry
 }
 
+// HoldsOnlyMoves is true of most of a game's records.
+func (r Record) HoldsOnlyMoves() bool {
+	for _, entry := range r.Entries {
+		for _, event := range entry.Events {
+			if _, isMove := event.(*Moved); !isMove {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // Entry is an accepted command and what came of it.
 type Entry struct {
 	// ID and By are empty for the service's own commands.

@@ -56,7 +56,8 @@ func openPartition(ctx context.Context, owner *Projector, number int) (*Partitio
 	p := &Partition{
 		Number: number, Bus: owner.Bus, Telemetry: owner.Telemetry, owner: owner, ledger: opened, results: results.NewIndex(owner.Bus),
 		unreported: make(chan ledger.Ended, maxUnreported), recent: recent{}, stopped: make(chan struct{}),
-		status: Status{Run: ids.New(), FromStart: opened.Seq == 0}, backlog: backlog{from: opened.Seq}, end: streamEnd{turn: semaphore.NewWeighted(1)},
+		status: Status{Run: ids.New(), FromStart: opened.Seq == 0}, backlog: backlog{from: opened.Seq},
+		end: streamEnd{stream: owner.Bus.Partition(number).Events, turn: semaphore.NewWeighted(1)},
 	}
 	for _, build := range owner.Subscribers {
 		p.subscribers = append(p.subscribers, build(p))

@@ -88,7 +88,7 @@ func (p *Partition) liveSeq(key decider.Key) uint64 {
 
 // CatchUp waits until every record stored before the call has been observed.
 func (p *Partition) CatchUp(ctx context.Context) error {
-	seq, err := p.end.read(ctx, p.Bus.Partition(p.Number).Events)
+	seq, err := p.end.read(ctx)
 	if err != nil {
 		return err
 	}
@@ -97,13 +97,14 @@ func (p *Partition) CatchUp(ctx context.Context) error {
 
 // streamEnd lets all who wait for one request to NATS share the next.
 type streamEnd struct {
+	stream bus.Stream
 	// turn guards the rest.
 	turn    *semaphore.Weighted
 	askedAt time.Time
 	seq     uint64
 }
 
-func (e *streamEnd) read(ctx context.Context, stream bus.Stream) (uint64, error) {
+func (e *streamEnd) read(ctx context.Context) (uint64, error) {
 	wantedAt := time.Now()
 	if err := e.turn.Acquire(ctx, 1); err != nil {
 		return 0, err
@@ -111,7 +112,7 @@ func (e *streamEnd) read(ctx context.Context, stream bus.Stream) (uint64, error)
 	defer e.turn.Release(1)
 	if !e.askedAt.After(wantedAt) {
 		askedAt := time.Now()
-		last, err := stream.Last(ctx, ">")
+		last, err := e.stream.Last(ctx, ">")
 		if err := ignore(err, bus.ErrNotFound); err != nil {
 			return 0, err
 		}

@@ -70,7 +70,7 @@ func NewIndex(partition *projector.Partition) projector.Subscriber {
 // Observe implements projector.Subscriber.
 func (x *Index) Observe(change projector.Change) {
 	state, isGame := change.Fold.State.(*domain.State)
-	if !isGame {
+	if !isGame || change.Record != nil && change.Record.HoldsOnlyMoves() {
 		return
 	}
 	if added := x.update(state); len(added) > 0 && change.Live {

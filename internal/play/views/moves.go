@@ -31,7 +31,7 @@ func drawingOf(fold *decider.Fold) drawing {
 // follow gives the moves, if they are all that the fold's latest record has changed since the drawing, or nil.
 func (d *drawing) follow(fold *decider.Fold, record *events.Record) *frames.Moves {
 	state, _ := fold.State.(*domain.State)
-	if d.records == 0 || record.Prior != d.records || !holdsOnlyMoves(record) || awaySeats(state) != d.away {
+	if d.records == 0 || record.Prior != d.records || !record.HoldsOnlyMoves() || awaySeats(state) != d.away {
 		return nil
 	}
 	d.records = fold.Records
@@ -40,15 +40,4 @@ func (d *drawing) follow(fold *decider.Fold, record *events.Record) *frames.Move
 		moves.BySeat[seat] = encodeMove(state.Seats[seat].Move)
 	}
 	return moves
-}
-
-func holdsOnlyMoves(record *events.Record) bool {
-	for _, entry := range record.Entries {
-		for _, event := range entry.Events {
-			if _, isMove := event.(*events.Moved); !isMove {
-				return false
-			}
-		}
-	}
-	return true
 }
