@@ -30,3 +30,21 @@ func TestAScanEndsEvenIfItsLastMessageIsRemovedUnderIt(t *testing.T) {
 	}))
 	assert.Equal(t, messages-1, read)
 }
+
+func TestAScanReadsAStreamWhoseNewestMessageWasRemoved(t *testing.T) {
+	t.Parallel()
+	stream := bustest.New(t).Chat()
+	var seqs []uint64
+	for range 3 {
+		seq, err := stream.Append(t.Context(), "chat.room", []byte("line"))
+		require.NoError(t, err)
+		seqs = append(seqs, seq)
+	}
+	require.NoError(t, stream.Delete(t.Context(), seqs[2]))
+	var read []uint64
+	require.NoError(t, stream.Scan(t.Context(), "", 0, func(message bus.Message) error {
+		read = append(read, message.Seq)
+		return nil
+	}))
+	assert.Equal(t, seqs[:2], read)
+}

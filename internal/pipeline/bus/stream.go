@@ -160,9 +160,14 @@ func (s Stream) WriteAll(ctx context.Context, writes ...Outgoing) error {
 
 // Last is the newest message that matches the filter, or ErrNotFound.
 func (s Stream) Last(ctx context.Context, filter string) (Message, error) {
-	return s.get(ctx, func(ctx context.Context, handle jetstream.Stream) (*jetstream.RawStreamMsg, error) {
+	last, err := s.get(ctx, func(ctx context.Context, handle jetstream.Stream) (*jetstream.RawStreamMsg, error) {
 		return handle.GetLastMsgForSubject(ctx, filter)
 	})
+	if filter == ">" && errors.Is(err, ErrNotFound) {
+		// For that filter NATS looks only at the last sequence, whose message may have been removed.
+		return s.Last(ctx, "*.>")
+	}
+	return last, err
 }
 
 // Next is the first message after a sequence that matches the filter, or ErrNotFound.
