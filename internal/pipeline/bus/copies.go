@@ -8,6 +8,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 )
 
@@ -91,7 +92,7 @@ func (s Stream) CopyIn(ctx context.Context, description Description, replicas in
 	var session struct {
 		Subject string `json:"deliver_subject"`
 	}
-	if err := s.conn.manage(ctx, "$JS.API.STREAM.RESTORE."+s.name, request, &session); err != nil {
+	if err := s.conn.manageOnceHeard(ctx, "$JS.API.STREAM.RESTORE."+s.name, request, &session); err != nil {
 		return err
 	}
 	chunk := make([]byte, copyChunkBytes)
@@ -101,7 +102,17 @@ func (s Stream) CopyIn(ctx context.Context, description Description, replicas in
 			return err
 		}
 		// An empty chunk ends the copy.
-		if err := s.conn.manage(ctx, session.Subject, chunk[:size], &struct{}{}); err != nil || size == 0 {
+		if err := s.conn.manageOnceHeard(ctx, session.Subject, chunk[:size], &struct{}{}); err != nil || size == 0 {
+			return err
+		}
+	}
+}
+
+// manageOnceHeard asks again while nobody listens. A node may name a subject before its peers know that it listens there.
+func (c *Conn) manageOnceHeard(ctx context.Context, subject string, request []byte, answer any) error {
+	for began := time.Now(); ; {
+		err := c.manage(ctx, subject, request, answer)
+		if !errors.Is(err, nats.ErrNoResponders) || time.Since(began) > requestTimeout || !Pause(ctx, retryPause) {
 			return err
 		}
 	}
