@@ -45,8 +45,8 @@ func (g *Gateway) OnTick(wait time.Duration) time.Duration {
 		return wait
 	}
 	due := time.Now().Add(max(wait, 0))
-	beat := due.Truncate(bus.BeatInterval)
-	return time.Until(beat.Add((due.Sub(beat)/tickInterval + 1) * tickInterval))
+	sinceTick := due.Sub(due.Truncate(bus.BeatInterval)) % tickInterval
+	return time.Until(due.Add(tickInterval - sinceTick))
 }
 
 // AwaitTick holds a table's command until the next tick, if the gateway is crowded.
