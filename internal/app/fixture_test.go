@@ -79,7 +79,10 @@ func checkFixture(t *testing.T, dir, data string) {
 		host.Get(path).OK().Into(&now)
 		if fields, _ := then.(map[string]any); strings.HasPrefix(path, "/v1/tournaments/") {
 			// A tournament's log moves on by itself: it hears of the outage, and of what moderators did.
+			// Its chat closes a day after its end.
 			delete(fields, "version")
+			you, _ := fields["you"].(map[string]any)
+			delete(you, "chat")
 		}
 		assert.Equal(t, then, apptest.OnlyFieldsOf(then, now), path)
 	}
