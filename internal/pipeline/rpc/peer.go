@@ -32,6 +32,9 @@ type Peer struct {
 	handling    sync.Map
 	answering   atomic.Int64
 	keptAnswers *cache.Cache[string, []byte]
+	// ownReads has the *listener of each Read that is answered here, by its subject. Writes are left
+	// to NATS, so that their answer does not overtake the news that they publish.
+	ownReads sync.Map
 }
 
 // NewPeer listens for replies until the connection closes.

@@ -96,7 +96,11 @@ func ask[Answer any](ctx context.Context, c Conn, subject string, question any, 
 	if err != nil {
 		return answer, err
 	}
-	data, err = c.Peer().sendUntilAnswered(ctx, subject, data, resendAfter)
+	if own, isHere := c.Peer().ownReads.Load(subject); isHere {
+		data, err = own.(*listener).askDirectly(ctx, data)
+	} else {
+		data, err = c.Peer().sendUntilAnswered(ctx, subject, data, resendAfter)
+	}
 	got := reply[Answer]{Answer: &answer}
 	if err == nil {
 		err = fastjson.Unmarshal(data, &got)

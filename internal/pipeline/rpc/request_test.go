@@ -88,7 +88,29 @@ func TestASlowReadIsWorkedOnOnce(t *testing.T) {
 		return begun.Load(), nil
 	})}.Start(conn)
 	require.NoError(t, err)
-	answer, err := slow.Ask(t.Context(), conn, struct{}{})
+	answer, err := slow.Ask(t.Context(), bustest.Connect(t, server), struct{}{})
 	require.NoError(t, err)
 	assert.EqualValues(t, 1, answer)
+}
+
+func TestAProcessAnswersItsOwnReadsUntilItStops(t *testing.T) {
+	t.Parallel()
+	server := bustest.Server(t)
+	asker, other := bustest.Connect(t, server), bustest.Connect(t, server)
+	who := rpc.Read[struct{}, string]{Name: "who"}
+	answerAs := func(conn rpc.Conn, name string) (stop func()) {
+		stop, err := rpc.Service{who.By(func(context.Context, struct{}) (string, error) { return name, nil })}.Start(conn)
+		require.NoError(t, err)
+		return stop
+	}
+	answerAs(other, "other")
+	stop := answerAs(asker, "asker")
+	for _, want := range []string{"asker", "other"} {
+		for range 20 {
+			answer, err := who.Ask(t.Context(), asker, struct{}{})
+			require.NoError(t, err)
+			require.Equal(t, want, answer)
+		}
+		stop()
+	}
 }

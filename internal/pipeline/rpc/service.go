@@ -69,8 +69,8 @@ func (handler Handler[Question, Answer]) inJSON(ctx context.Context, data []byte
 
 type replySubjectKey struct{}
 
-// RequestID is the same for every copy of the request that a handler was called for, and cannot be
-// guessed. Outside a handler it is a new ID.
+// RequestID is the same for every copy of the Write that a handler was called for, and cannot be
+// guessed. Anywhere else it is a new ID.
 func RequestID(ctx context.Context) string {
 	if replySubject, ok := ctx.Value(replySubjectKey{}).(string); ok {
 		return ids.Derive(replySubject)
@@ -97,20 +97,27 @@ func (s Service) RunOwner(ctx context.Context, c Conn, partition int) error {
 }
 
 func (s Service) start(c Conn, owner string) (func(), error) {
-	var subscriptions []*nats.Subscription
+	var stops []func()
 	stop := func() {
-		for _, subscription := range subscriptions {
-			_ = subscription.Drain()
+		for _, stopOne := range stops {
+			stopOne()
 		}
 	}
+	peer := c.Peer()
 	for _, endpoint := range s {
-		l := &listener{Endpoint: endpoint, peer: c.Peer(), slots: make(chan struct{}, handledAtOnce)}
-		subscription, err := c.Peer().nc.QueueSubscribe(requestSubject(owner, endpoint.name), "answer", l.receive)
+		l, subject := &listener{Endpoint: endpoint, peer: peer, slots: make(chan struct{}, handledAtOnce)}, requestSubject(owner, endpoint.name)
+		subscription, err := peer.nc.QueueSubscribe(subject, "answer", l.receive)
 		if err != nil {
 			stop()
 			return nil, fmt.Errorf("serve %s: %w", endpoint.name, err)
 		}
-		subscriptions = append(subscriptions, subscription)
+		if !endpoint.writes {
+			peer.ownReads.Store(subject, l)
+		}
+		stops = append(stops, func() {
+			peer.ownReads.CompareAndDelete(subject, l)
+			_ = subscription.Drain()
+		})
 	}
 	return stop, nil
 }
@@ -132,32 +139,51 @@ func (l *listener) receive(request *nats.Msg) {
 	go func() {
 		defer l.peer.answering.Add(-1)
 		defer l.peer.handling.Delete(request.Reply)
-		answer, err := l.answer(request)
-		if err != nil {
-			if _, refused := errors.AsType[*protocol.Refusal](err); !refused {
-				l.peer.log.Warn("a request failed", "request", l.name, "error", err)
-			}
-			answer, _ = fastjson.Marshal(reply[struct{}]{Refusal: protocol.AsRefusal(err)})
-		}
-		_ = request.Respond(answer)
+		_ = request.Respond(l.answer(request.Reply, request.Data))
 	}()
 }
 
-func (l *listener) answer(request *nats.Msg) ([]byte, error) {
-	if answer, kept := l.peer.keptAnswers.GetIfPresent(request.Reply); kept {
+// askDirectly spares a read two crossings of the bus. As there, its work goes on if the asker gives up, since others may share it.
+func (l *listener) askDirectly(ctx context.Context, question []byte) ([]byte, error) {
+	answered := make(chan []byte, 1)
+	go func() { answered <- l.answer("", question) }()
+	select {
+	case answer := <-answered:
 		return answer, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
+}
+
+func (l *listener) answer(replySubject string, question []byte) []byte {
+	answer, err := l.work(replySubject, question)
+	if err != nil {
+		if _, refused := errors.AsType[*protocol.Refusal](err); !refused {
+			l.peer.log.Warn("a request failed", "request", l.name, "error", err)
+		}
+		answer, _ = fastjson.Marshal(reply[struct{}]{Refusal: protocol.AsRefusal(err)})
+	}
+	return answer
+}
+
+func (l *listener) work(replySubject string, question []byte) ([]byte, error) {
 	defer l.inHand.Add(-1)
 	if l.inHand.Add(1) > maxInHand {
 		return nil, protocol.Refuse(protocol.Unavailable, "the server is too busy; try again")
 	}
 	l.slots <- struct{}{}
 	defer func() { <-l.slots }()
-	ctx, cancel := context.WithTimeout(context.WithValue(context.Background(), replySubjectKey{}, request.Reply), answerTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), answerTimeout)
 	defer cancel()
-	answer, err := l.handle(ctx, request.Data)
-	if err == nil && l.writes {
-		l.peer.keptAnswers.Set(request.Reply, answer)
+	if !l.writes {
+		return l.handle(ctx, question)
+	}
+	if answer, kept := l.peer.keptAnswers.GetIfPresent(replySubject); kept {
+		return answer, nil
+	}
+	answer, err := l.handle(context.WithValue(ctx, replySubjectKey{}, replySubject), question)
+	if err == nil {
+		l.peer.keptAnswers.Set(replySubject, answer)
 	}
 	return answer, err
 }
