@@ -2,6 +2,7 @@ package events
 
 import (
 	"errors"
+	"slices"
 
 	"hellapagos/internal/protocol"
 )
@@ -29,7 +30,7 @@ func (c Cards) MarshalText() ([]byte, error) {
 
 // UnmarshalText reads the initials.
 func (c *Cards) UnmarshalText(initials []byte) error {
-	var cards Cards
+	cards := slices.Grow(Cards(nil), len(initials))
 	for _, initial := range initials {
 		card, known := cardByInitial[initial]
 		if !known {

@@ -27,7 +27,7 @@ type listener struct {
 	notify func()
 	// all.mu guards these.
 	told   []string
-	unsent []table
+	unsent [][]byte
 	// introduction is sent once, first.
 	introduction []byte
 }
@@ -75,8 +75,7 @@ func (l *listener) Deliver(events connections.Events) error {
 			return err
 		}
 	}
-	for _, one := range unsent {
-		data, _ := json.Marshal(one)
+	for _, data := range unsent {
 		if err := events.Send("table", "", data); err != nil {
 			return err
 		}
@@ -85,15 +84,21 @@ func (l *listener) Deliver(events connections.Events) error {
 }
 
 // tell gives the number of listeners to whom something was new.
-func (all *listeners) tell(assignments []assignment) int {
+func (all *listeners) tell(assignments ...*assignment) int {
 	var told []*listener
 	all.mu.Lock()
 	for _, one := range assignments {
-		for _, l := range all.byPlayer[one.Player] {
-			if !slices.Contains(l.told, one.Table.Game) && len(l.unsent) < maxTables {
+		var encoded []byte
+		for _, player := range one.Players {
+			for _, l := range all.byPlayer[player] {
+				if slices.Contains(l.told, one.Table.Game) || len(l.unsent) == maxTables {
+					continue
+				}
+				if encoded == nil {
+					encoded, _ = json.Marshal(one.Table)
+				}
 				l.told = append(l.told[max(len(l.told)-maxTables+1, 0):], one.Table.Game)
-				l.unsent = append(l.unsent, one.Table)
-				told = append(told, l)
+				l.unsent, told = append(l.unsent, encoded), append(told, l)
 			}
 		}
 	}

@@ -30,10 +30,10 @@ type following struct {
 }
 
 // assignmentsOf gives the oldest first.
-func (r *Routes) assignmentsOf(ctx context.Context, players ...string) ([]assignment, error) {
+func (r *Routes) assignmentsOf(ctx context.Context, players ...string) ([]*assignment, error) {
 	parts, err := assignmentsQuery.AskOwners(ctx, r.gw.Bus, players)
 	found := slices.Concat(parts...)
-	slices.SortFunc(found, func(a, b assignment) int { return a.Since.Compare(b.Since) })
+	slices.SortFunc(found, func(a, b *assignment) int { return a.Since.Compare(b.Since) })
 	return found, err
 }
 
@@ -61,7 +61,7 @@ func (r *Routes) lookUp(ctx context.Context, shared *lookUp) {
 	}
 	f.mu.Unlock()
 	found, err := r.assignmentsOf(ctx, shared.players...)
-	r.listeners.tell(found)
+	r.listeners.tell(found...)
 	if err != nil {
 		f.mu.Lock()
 		defer f.mu.Unlock()
@@ -72,7 +72,9 @@ func (r *Routes) lookUp(ctx context.Context, shared *lookUp) {
 // Run feeds the streams until ctx ends.
 func (r *Routes) Run(ctx context.Context) error {
 	stop, err := assignedTopic.Subscribe(r.gw.Bus, bus.EveryKey, func(news assigned) {
-		r.gw.NoteCalled(r.listeners.tell(news.Assignments))
+		if news.Assignment != nil {
+			r.gw.NoteCalled(r.listeners.tell(news.Assignment))
+		}
 		if r.following.missedSome(news) {
 			go r.catchUp(ctx, news.Partition)
 		}
@@ -88,7 +90,9 @@ func (f *following) missedSome(news assigned) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	expected := f.heard[news.Partition]
-	expected.Count += len(news.Assignments)
+	if news.Assignment != nil {
+		expected.Count++
+	}
 	f.heard[news.Partition] = news.position
 	return news.position != expected
 }
@@ -103,6 +107,6 @@ func (r *Routes) catchUp(ctx context.Context, partition int) {
 			r.following.mu.Unlock()
 			return
 		}
-		r.listeners.tell(found)
+		r.listeners.tell(found...)
 	}
 }

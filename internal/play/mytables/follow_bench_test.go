@@ -17,14 +17,14 @@ func BenchmarkHearingARound(b *testing.B) {
 	conn, heard := bustest.New(b), make(chan struct{}, tables)
 	var all listeners
 	stop, err := assignedTopic.Subscribe(conn, bus.EveryKey, func(news assigned) {
-		all.tell(news.Assignments)
+		all.tell(news.Assignment)
 		heard <- struct{}{}
 	})
 	require.NoError(b, err)
 	defer stop()
-	news := assigned{position: position{Run: ids.New()}}
+	news := assigned{position: position{Run: ids.New()}, Assignment: &assignment{Table: table{Game: ids.New()}, Since: time.Now()}}
 	for range seats {
-		news.Assignments = append(news.Assignments, assignment{ids.New(), table{Game: ids.New()}, time.Now()})
+		news.Assignment.Players = append(news.Assignment.Players, ids.New())
 	}
 	for b.Loop() {
 		for range tables {

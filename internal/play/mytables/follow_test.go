@@ -19,9 +19,9 @@ func TestAGatewayAsksOnlyWhenItHasMissedAnAssignment(t *testing.T) {
 	t.Parallel()
 	conn := bustest.New(t)
 	var asked atomic.Int32
-	stop, err := rpc.Service{assignmentsQuery.By(func(context.Context, []string) ([]assignment, error) {
+	stop, err := rpc.Service{assignmentsQuery.By(func(context.Context, []string) ([]*assignment, error) {
 		asked.Add(1)
-		return []assignment{{Player: "ada", Table: table{Game: "lost"}}}, nil
+		return []*assignment{{Players: []string{"ada"}, Table: table{Game: "lost"}}}, nil
 	})}.StartOwner(conn, 3)
 	require.NoError(t, err)
 	defer stop()
@@ -34,7 +34,7 @@ func TestAGatewayAsksOnlyWhenItHasMissedAnAssignment(t *testing.T) {
 	t.Cleanup(running.Wait)
 	running.Go(func() { assert.NoError(t, r.Run(t.Context())) })
 
-	require.False(t, r.following.missedSome(assigned{3, position{"run", 1}, make([]assignment, 1)}))
+	require.False(t, r.following.missedSome(assigned{3, position{"run", 1}, &assignment{}}))
 	require.False(t, r.following.missedSome(assigned{3, position{"run", 1}, nil}))
 	require.Eventually(t, func() bool {
 		assert.NoError(t, assignedTopic.Publish(conn, "3", assigned{3, position{"run", 2}, nil}))

@@ -27,18 +27,19 @@ type table struct {
 // SchemaName keeps the name that the OpenAPI document was released with.
 func (table) SchemaName() string { return "TablesCall" }
 
+// assignment is a table, and some of the players for whom it waits.
 type assignment struct {
-	Player string    `json:"player"`
-	Table  table     `json:"table"`
-	Since  time.Time `json:"since"`
+	Players []string  `json:"players"`
+	Table   table     `json:"table"`
+	Since   time.Time `json:"since"`
 }
 
-// assigned is a partition's new assignments. It comes with none too, each positionInterval, so that a gateway
+// assigned is a partition's new assignment. It comes with none too, each positionInterval, so that a gateway
 // learns of news that was lost on the way, or that a new owner found in the log.
 type assigned struct {
 	Partition int `json:"partition"`
 	position
-	Assignments []assignment `json:"assignments,omitempty"`
+	Assignment *assignment `json:"assignment,omitempty"`
 }
 
 // position counts the assignments that one run of a partition has published.
@@ -51,20 +52,20 @@ const positionInterval = 5 * time.Second
 
 var (
 	assignedTopic    = bus.Topic[assigned]{Name: "assigned"}
-	assignmentsQuery = rpc.Read[[]string, []assignment]{Name: "assignments"}
+	assignmentsQuery = rpc.Read[[]string, []*assignment]{Name: "assignments"}
 )
 
 // Index holds one partition's assignments.
 type Index struct {
 	partition *projector.Partition
-	byPlayer  map[string][]assignment
-	byGame    map[string][]string
-	position  position
+	// byPlayer has games, and byGame players.
+	byPlayer, byGame map[string][]string
+	position         position
 }
 
 // NewIndex starts empty, and is filled by Observe.
 func NewIndex(partition *projector.Partition) projector.Subscriber {
-	return &Index{partition, map[string][]assignment{}, map[string][]string{}, position{Run: ids.New()}}
+	return &Index{partition, map[string][]string{}, map[string][]string{}, position{Run: ids.New()}}
 }
 
 // Observe implements projector.Subscriber.
@@ -74,13 +75,13 @@ func (x *Index) Observe(change projector.Change) {
 		return
 	}
 	if added := x.update(state); len(added) > 0 && change.Live {
-		x.publish(added)
+		x.position.Count++
+		x.publish(assignmentAt(state, added...))
 	}
 }
 
 // publish needs the partition's lock.
-func (x *Index) publish(added []assignment) {
-	x.position.Count += len(added)
+func (x *Index) publish(added *assignment) {
 	_ = assignedTopic.Publish(x.partition.Bus, strconv.Itoa(x.partition.Number), assigned{x.partition.Number, x.position, added})
 }
 
@@ -113,12 +114,12 @@ func assignedTo(state *domain.State) []string {
 	return players
 }
 
-// update gives the assignments that are new.
-func (x *Index) update(state *domain.State) (added []assignment) {
+// update gives the players who are new at the table.
+func (x *Index) update(state *domain.State) (added []string) {
 	before, now := x.byGame[state.ID], assignedTo(state)
 	for _, player := range before {
 		if !slices.Contains(now, player) {
-			x.byPlayer[player] = slices.DeleteFunc(x.byPlayer[player], func(one assignment) bool { return one.Table.Game == state.ID })
+			x.byPlayer[player] = slices.DeleteFunc(x.byPlayer[player], func(game string) bool { return game == state.ID })
 			if len(x.byPlayer[player]) == 0 {
 				delete(x.byPlayer, player)
 			}
@@ -126,8 +127,7 @@ func (x *Index) update(state *domain.State) (added []assignment) {
 	}
 	for _, player := range now {
 		if !slices.Contains(before, player) {
-			one := assignment{player, table{Game: state.ID, Origin: *state.Origin}, state.CreatedAt}
-			x.byPlayer[player], added = append(x.byPlayer[player], one), append(added, one)
+			x.byPlayer[player], added = append(x.byPlayer[player], state.ID), append(added, player)
 		}
 	}
 	x.byGame[state.ID] = now
@@ -137,23 +137,29 @@ func (x *Index) update(state *domain.State) (added []assignment) {
 	return added
 }
 
-func (a assignment) asOf(state *domain.State) assignment {
-	if seat, seated := state.SeatOf(a.Player); seated && state.Playing() {
-		a.Table.Away, a.Table.Out = state.Seats[seat].Away, state.Seats[seat].Status != protocol.Alive
-	}
-	return a
+func assignmentAt(state *domain.State, players ...string) *assignment {
+	return &assignment{players, table{Game: state.ID, Origin: *state.Origin}, state.CreatedAt}
 }
 
-func (x *Index) assignmentsOf(_ context.Context, players []string) (found []assignment, _ error) {
+// assignmentsOf gives one for each player and table.
+func (x *Index) assignmentsOf(_ context.Context, players []string) (found []*assignment, _ error) {
 	x.partition.Locked(func() {
 		for _, player := range players {
-			for _, one := range x.byPlayer[player] {
+			for _, game := range x.byPlayer[player] {
 				// A table that was parked is never observed again.
-				if fold := x.partition.Live(decider.GameKey(one.Table.Game)); fold != nil {
-					found = append(found, one.asOf(fold.State.(*domain.State)))
+				if fold := x.partition.Live(decider.GameKey(game)); fold != nil {
+					found = append(found, presentAssignment(fold.State.(*domain.State), player))
 				}
 			}
 		}
 	})
 	return found, nil
+}
+
+func presentAssignment(state *domain.State, player string) *assignment {
+	a := assignmentAt(state, player)
+	if seat, seated := state.SeatOf(player); seated && state.Playing() {
+		a.Table.Away, a.Table.Out = state.Seats[seat].Away, state.Seats[seat].Status != protocol.Alive
+	}
+	return a
 }
