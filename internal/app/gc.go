@@ -20,16 +20,18 @@ const (
 	smallestHeapBytes = 4 << 20
 	// A server that keeps busyHeapBytes, and allocates as much between two readings, gets huge pages.
 	busyHeapBytes = 64 << 20
+	// Those cost some tenths of a second, so they wait for the end of a burst: a cycle that outlasts burstCycle.
+	burstCycle = 2 * time.Second
 	// With fewer than crowdThreads, the collector takes turns with the moves on one of them. A heap
 	// of crowdHeapBytes then holds them up for tenths of a second, and the kernel shares time better.
 	crowdThreads   = 4
 	crowdHeapBytes = 256 << 20
 )
 
-// reading is how much had been allocated by some time.
+// reading is how much had been allocated by some time, and how much the last cycle kept.
 type reading struct {
-	at             time.Time
-	allocatedBytes uint64
+	at                        time.Time
+	allocatedBytes, keptBytes uint64
 }
 
 // startCompactly collects often during a start, and then hands the garbage back. Otherwise NATS's index of
@@ -52,8 +54,15 @@ func paceCollector(ctx context.Context, patience time.Duration) {
 		return
 	}
 	last, cycleEnded := reading{at: time.Now()}, nextCycle()
+	hugePages := time.AfterFunc(burstCycle, useHugePages)
+	hugePages.Stop()
+	defer hugePages.Stop()
 	for {
-		last = setPace(last)
+		this := setPace(last)
+		if this.keptBytes > busyHeapBytes && this.allocatedBytes-last.allocatedBytes > busyHeapBytes {
+			hugePages.Reset(burstCycle)
+		}
+		last = this
 		select {
 		case <-cycleEnded:
 			cycleEnded = nextCycle()
@@ -76,12 +85,9 @@ func setPace(last reading) reading {
 		{Name: "/gc/heap/allocs:bytes"}, {Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}, {Name: "/gc/scan/globals:bytes"},
 	}
 	metrics.Read(samples)
-	this := reading{time.Now(), samples[0].Value.Uint64()}
 	keptBytes := samples[1].Value.Uint64() + samples[2].Value.Uint64() + samples[3].Value.Uint64()
+	this := reading{time.Now(), samples[0].Value.Uint64(), keptBytes}
 	debug.SetGCPercent(gcPercent(keptBytes, this.allocatedBytes-last.allocatedBytes, this.at.Sub(last.at)))
-	if keptBytes > busyHeapBytes && this.allocatedBytes-last.allocatedBytes > busyHeapBytes {
-		useHugePages()
-	}
 	if os.Getenv("GOMAXPROCS") == "" && runtime.NumCPU() < crowdThreads {
 		setThreads(keptBytes)
 	}
