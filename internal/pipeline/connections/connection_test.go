@@ -46,7 +46,7 @@ func newTestSet() *Set {
 	return NewSet(Config{Max: fewConnections + 10, Open: open, OnTick: func(wait time.Duration) time.Duration { return wait }, AwaitTick: func() {}})
 }
 
-func serveOneTable(t *testing.T, table Feed) (ctx context.Context, url string) {
+func dialOneTable(t *testing.T, table Feed) (context.Context, *websocket.Conn) {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	t.Cleanup(cancel)
 	all := newTestSet()
@@ -56,14 +56,14 @@ func serveOneTable(t *testing.T, table Feed) (ctx context.Context, url string) {
 		assert.NoError(t, all.ServeSocket(w, r, player{}, open, map[string]string{"view": "view"}))
 	}))
 	t.Cleanup(server.Close)
-	return ctx, server.URL
+	conn, _, err := websocket.Dial(ctx, server.URL, nil) //nolint:bodyclose // Dial closes it
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = conn.CloseNow() })
+	return ctx, conn
 }
 
 func TestAnAckComesThoughItsViewNeverDoes(t *testing.T) {
-	ctx, url := serveOneTable(t, silentTable{})
-	conn, _, err := websocket.Dial(ctx, url, nil) //nolint:bodyclose // Dial closes it
-	require.NoError(t, err)
-	defer func() { _ = conn.CloseNow() }()
+	ctx, conn := dialOneTable(t, silentTable{})
 	next := func() string {
 		// A ping would take the ack along too.
 		ctx, cancel := context.WithTimeout(ctx, pingInterval*2/3)
@@ -128,10 +128,7 @@ func (lengths longViews) Deliver(events Events) (err error) {
 
 func TestAMessageOfAnyLengthArrivesWhole(t *testing.T) {
 	lengths := longViews{len(emptyView), 125, 126, 127, 65_535, 65_536, 300_000}
-	ctx, url := serveOneTable(t, lengths)
-	conn, _, err := websocket.Dial(ctx, url, nil) //nolint:bodyclose // Dial closes it
-	require.NoError(t, err)
-	defer func() { _ = conn.CloseNow() }()
+	ctx, conn := dialOneTable(t, lengths)
 	conn.SetReadLimit(-1)
 	for _, length := range lengths {
 		kind, message, err := conn.Read(ctx)

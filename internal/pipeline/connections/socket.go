@@ -1,41 +1,21 @@
 package connections
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
-	"context"
-	"encoding/binary"
 	"encoding/json"
-	"errors"
-	"io"
-	"math"
-	"net"
 	"net/http"
 	"time"
 
-	"github.com/coder/websocket"
 	fastjson "github.com/go-json-experiment/json/v1"
 
-	"hellapagos/internal/pipeline/nonblocking"
 	"hellapagos/internal/pipeline/problem"
 	"hellapagos/internal/protocol"
 )
 
-const (
-	subprotocol = "hellapagos.v1"
-	// MaxFrameBytes is the most that a client's frame holds.
-	MaxFrameBytes = 64 << 10
-	// maxSkippedBytes is the largest frame that is refused with an error. A larger one closes the socket.
-	maxSkippedBytes = 16 * MaxFrameBytes
-	// A socket's own buffers hold a usual command, and a control frame.
-	socketReadBytes, socketWriteBytes = 256, 128
-)
-
-// socket is a connection's WebSocket.
+// socket gives events over a WebSocket, and takes commands.
 type socket struct {
-	*connection
-	conn *websocket.Conn
+	webSocket
 	// fields names the field that holds each event's data.
 	fields map[string]string
 }
@@ -47,62 +27,9 @@ func (all *Set) ServeSocket(w http.ResponseWriter, r *http.Request, reader Reade
 	if err != nil {
 		return err
 	}
-	s := &socket{connection: c, fields: fields}
+	s := &socket{webSocket{connection: c}, fields}
 	s.accept(w, r, s)
 	return nil
-}
-
-// accept answers the request, whether or not it can be upgraded.
-func (s *socket) accept(w http.ResponseWriter, r *http.Request, speaker speaker) {
-	// The library's own check of the origin is skipped, as the gateway has made ours.
-	conn, err := websocket.Accept(upgrade{w, s.connection}, r, &websocket.AcceptOptions{Subprotocols: []string{subprotocol}, InsecureSkipVerify: true})
-	if err != nil {
-		s.end(err)
-		return
-	}
-	s.conn = conn
-	conn.SetReadLimit(maxSkippedBytes)
-	s.start("websocket", speaker)
-}
-
-// upgrade hands the WebSocket library a connection that never blocks, and buffers far smaller than the HTTP server's.
-type upgrade struct {
-	http.ResponseWriter
-	connection *connection
-}
-
-func (u upgrade) Hijack() (net.Conn, *bufio.ReadWriter, error) {
-	conn, held, err := http.NewResponseController(u.ResponseWriter).Hijack()
-	if err != nil {
-		return nil, nil, err
-	}
-	u.connection.attach(conn)
-	// The library takes over what is buffered, and then reads from the connection.
-	early, _ := held.Peek(held.Reader.Buffered())
-	reader := bufio.NewReaderSize(bytes.NewReader(early), max(socketReadBytes, len(early)))
-	_, _ = reader.Peek(len(early))
-	return u.connection.out, bufio.NewReadWriter(reader, bufio.NewWriterSize(u.connection.out, socketWriteBytes)), held.Flush()
-}
-
-func (s *socket) hangUp(cause error) {
-	switch {
-	case errors.Is(cause, errDraining):
-		s.close(websocket.StatusServiceRestart, "reconnect")
-	case errors.Is(cause, errRevoked):
-		s.close(websocket.StatusPolicyViolation, string(protocol.Unauthenticated))
-	default:
-		_ = s.conn.CloseNow()
-	}
-}
-
-// close leaves a peer that does not answer to time out by itself, which takes five seconds.
-func (s *socket) close(status websocket.StatusCode, reason string) {
-	ctx, closed := context.WithTimeout(context.Background(), closeTimeout)
-	go func() {
-		defer closed()
-		_ = s.conn.Close(status, reason)
-	}()
-	<-ctx.Done()
 }
 
 func (s *socket) appendHead(buffer []byte, _, event, _ string) []byte {
@@ -114,51 +41,9 @@ func (*socket) appendTail(buffer []byte) []byte { return append(buffer, '}') }
 
 func (s *socket) sendPing() error { return s.send([]byte(`{"type":"ping"}`)) }
 
-// send writes a whole text message. The library's way to that takes three locks made of channels, and costs
-// as much as half the system call. Its own control frames are single writes too, so none is split.
-func (s *socket) send(message []byte) error {
-	const finalText, lengthIn2Bytes, lengthIn8Bytes = 0x81, 126, 127
-	head := append(make([]byte, 0, 10), finalText)
-	switch length := len(message); {
-	case length < lengthIn2Bytes:
-		head = append(head, byte(length))
-	case length <= math.MaxUint16:
-		head = binary.BigEndian.AppendUint16(append(head, lengthIn2Bytes), uint16(length))
-	default:
-		head = binary.BigEndian.AppendUint64(append(head, lengthIn8Bytes), uint64(length))
-	}
-	return s.out.WriteAll(head, message)
-}
-
 // listen takes one command at a time, which keeps a client's order and bounds its work.
 func (s *socket) listen() error {
 	return s.eachFrame(func([]byte) bool { return true }, func(frame []byte) { s.command("", frame) })
-}
-
-// eachFrame lends take each frame, cut off one byte past MaxFrameBytes. One that looks like a command waits for the tick unread.
-func (s *socket) eachFrame(looksLikeCommand func([]byte) bool, take func([]byte)) error {
-	for {
-		_, frame, err := s.conn.Reader(context.Background())
-		if err != nil {
-			return err
-		}
-		borrowed := nonblocking.Borrow()
-		data := bytes.NewBuffer(*borrowed)
-		_, err = data.ReadFrom(io.LimitReader(frame, MaxFrameBytes+1))
-		if err == nil && data.Len() > MaxFrameBytes {
-			_, err = io.Copy(io.Discard, frame)
-		}
-		if looksLikeCommand(data.Bytes()) {
-			s.set.config.AwaitTick()
-		}
-		// A socket that is being closed, as after a ban, takes no more commands.
-		if err := cmp.Or(err, context.Cause(s.ctx)); err != nil {
-			return err
-		}
-		s.set.onWorker(func() { take(data.Bytes()) })
-		*borrowed = data.Bytes()
-		nonblocking.GiveBack(borrowed)
-	}
 }
 
 type socketAnswer struct {

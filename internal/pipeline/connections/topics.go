@@ -33,7 +33,7 @@ func (all *Set) ServeTopicsSocket(w http.ResponseWriter, r *http.Request, reader
 	if err != nil {
 		return err
 	}
-	s := &socket{connection: c}
+	s := &socket{webSocket: webSocket{connection: c}}
 	s.accept(w, r, topicsSocket{s})
 	return nil
 }

@@ -54,29 +54,19 @@ func New(conn net.Conn, onRoom func(error)) *Conn {
 }
 
 func (c *Conn) Write(data []byte) (int, error) {
-	if err := c.WriteAll(data); err != nil {
-		return 0, err
-	}
-	return len(data), nil
-}
-
-// WriteAll lets no other write come between the parts.
-func (c *Conn) WriteAll(parts ...[]byte) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.unsent == nil {
 		c.unsent = Borrow()
 	}
 	if len(*c.unsent) > maxUnsentBytes {
-		return ErrTooSlow
+		return 0, ErrTooSlow
 	}
-	for _, part := range parts {
-		*c.unsent = append(*c.unsent, part...)
-	}
+	*c.unsent = append(*c.unsent, data...)
 	if !c.corked {
 		c.flush()
 	}
-	return nil
+	return len(data), nil
 }
 
 // Cork gathers writes until Uncork.

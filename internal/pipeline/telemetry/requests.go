@@ -1,6 +1,8 @@
 package telemetry
 
 import (
+	"bufio"
+	"net"
 	"net/http"
 	"slices"
 	"strconv"
@@ -15,10 +17,10 @@ import (
 // Response counts a request, and ends its span, when the status is written: a stream may last for hours.
 type Response struct {
 	http.ResponseWriter
-	metrics *Metrics
-	route   string
-	span    trace.Span
-	noted   bool
+	metrics         *Metrics
+	route           string
+	span            trace.Span
+	noted, hijacked bool
 }
 
 // StartRequest joins the caller's trace, if it sent a traceparent. Only the route's pattern is recorded,
@@ -57,10 +59,19 @@ func requestAttributes(r *http.Request, route string) []attribute.KeyValue {
 	return attributes
 }
 
-// WriteHeader implements http.ResponseWriter.
+// WriteHeader only notes the status of a handler that has taken the connection, and answered on it.
 func (r *Response) WriteHeader(status int) {
 	r.note(status)
-	r.ResponseWriter.WriteHeader(status)
+	if !r.hijacked {
+		r.ResponseWriter.WriteHeader(status)
+	}
+}
+
+// Hijack implements http.Hijacker.
+func (r *Response) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, held, err := http.NewResponseController(r.ResponseWriter).Hijack()
+	r.hijacked = err == nil
+	return conn, held, err
 }
 
 func (r *Response) Write(data []byte) (int, error) {
@@ -74,7 +85,7 @@ func (r *Response) FlushError() error {
 	return http.NewResponseController(r.ResponseWriter).Flush()
 }
 
-// Unwrap lets an http.ResponseController set deadlines and hijack.
+// Unwrap lets an http.ResponseController set deadlines.
 func (r *Response) Unwrap() http.ResponseWriter { return r.ResponseWriter }
 
 // Finish notes a request whose handler wrote nothing.
