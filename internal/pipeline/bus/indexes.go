@@ -13,7 +13,7 @@ const (
 	// nearMessages apart, two records are in the same file or in neighbours.
 	nearMessages = 10_000
 	// indexStepBytes is under half of a block file, so that no file is stepped over.
-	indexStepBytes = 3 << 20
+	indexStepBytes = 1500 << 10
 	indexesKept    = 90 * time.Second
 )
 

@@ -82,9 +82,16 @@ func topology(partitions, replicas int) []jetstream.StreamConfig {
 	for p := range partitions {
 		commands := streamConfig(commandStream(p), replicas, fmt.Sprintf("cmd.%d.>", p), fmt.Sprintf("sys.%d.>", p))
 		commands.MaxBytes, commands.Discard = commandStreamBytes, jetstream.DiscardNew
-		configs = append(configs, unsynced(commands), streamConfig(eventStream(p), replicas, fmt.Sprintf("evt.%d.>", p)))
+		configs = append(configs, unsynced(commands), inSmallFiles(streamConfig(eventStream(p), replicas, fmt.Sprintf("evt.%d.>", p))))
 	}
 	return configs
+}
+
+// inSmallFiles sets a limit that no log can reach. NATS gives a stream that has one files of 4 MB instead of 8,
+// and it holds each stream's newest file in memory.
+func inSmallFiles(config jetstream.StreamConfig) jetstream.StreamConfig {
+	config.MaxMsgsPerSubject = 1 << 50
+	return config
 }
 
 // unsynced spares an fsync for data that nobody has been told is stored.
