@@ -15,7 +15,6 @@ import (
 
 	"github.com/coder/websocket"
 
-	"hellapagos/internal/pipeline/bus"
 	"hellapagos/internal/pipeline/ids"
 	"hellapagos/internal/protocol"
 )
@@ -178,11 +177,11 @@ func (p *entrant) placeQuery() string {
 
 // after acts after a person's pause.
 func (p *entrant) after(ctx context.Context, act func()) {
-	go func() {
-		if bus.Pause(ctx, p.longestPause/6+rand.N(p.longestPause*5/6)) {
+	time.AfterFunc(p.longestPause/6+rand.N(p.longestPause*5/6), func() {
+		if ctx.Err() == nil {
 			act()
 		}
-	}()
+	})
 }
 
 func (p *entrant) noteSighting(seen head, view []byte, now time.Time) {
