@@ -59,7 +59,12 @@ export const atStep = (page, step) => page.locator(`.dock[data-step="${step}"]`)
 export const option = (page, value) => page.locator(`.option[value="${value}"]`);
 export const moveIs = (page, state) => page.locator(`.sent[data-state=${state}]`).waitFor();
 export const linkIs = (page, link) => page.locator(`[data-link=${link}]`).waitFor();
-export const press = (page, name) => page.getByRole('button', { name, exact: true }).click();
+export async function press(scope, name) {
+  await scope.getByRole('button', { name, exact: true }).click();
+  // A closed dialog stays in the page until the next frame, and its text would be found twice.
+  const page = scope.page?.() ?? scope;
+  await page.locator('dialog:not([open])').first().waitFor({ state: 'detached' });
+}
 
 /** Headless Chromium shows every tab, so this says what a real one would. */
 export const setHidden = (page, hidden) =>
