@@ -25,7 +25,7 @@ import (
 
 var (
 	fillBots  = flag.Int("bots", 200, "how many bots the tournament has that fills the cluster's storage")
-	nodeBytes = flag.Int64("limit", 3_000_000, "the bytes that each node may hold")
+	nodeBytes = flag.Int64("limit", 3_000_000, "the bytes that one copy of the streams may fill")
 )
 
 // operate runs a command of hellapagos against the cluster.

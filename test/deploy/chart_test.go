@@ -159,7 +159,7 @@ func TestChartDerivesWhatBelongsTogether(t *testing.T) {
 		}},
 		ingress + "gateway.resources.limits.memory=2Gi,gateway.maxRosterMB=8,nats.nodes=6": {has: []string{
 			"--max-connections=36000\n", `proxy-body-size":"8m"`, `MAX_ROSTER_MB, value: "8"`,
-			fmt.Sprintf("ACCOUNT_MAX_FILE: %d\n", 192<<30), "-nats-5.hellapagos-nats.games.svc:6222", "-nats-5.hellapagos-nats.games.svc:4222",
+			fmt.Sprintf("ACCOUNT_MAX_FILE: %d\n", 120<<30), "-nats-5.hellapagos-nats.games.svc:6222", "-nats-5.hellapagos-nats.games.svc:4222",
 		}},
 		route + "gateway.resources.limits.memory=0.8G": {
 			has: []string{"--max-connections=10000\n", "appProtocol: \"kubernetes.io/ws\"", "timeouts:"}, lacks: []string{"GCPBackendPolicy"},

@@ -20,11 +20,9 @@ import (
 // accountsFile is production's, so that what the tests show of the accounts holds there.
 const accountsFile = "deploy/helm/hellapagos/files/accounts.conf"
 
-// The shares of a volume that the chart gives to a node, and to one copy of the account's streams.
-const (
-	nodePercent    = 85
-	accountPercent = 80
-)
+// nodeMarginBytes is how far a node's limit lies above the account's, on the chart's smallest volume. It is not
+// scaled down with the limit: NATS overshoots the account's by up to 1.5 s of writes, and a full node takes no prune.
+const nodeMarginBytes = 512 << 20
 
 const nodeConfig = `server_name: %[1]q
 server_tags: ["node:%[1]s"]
@@ -109,7 +107,7 @@ func (c *Cluster) planNodes(ctx context.Context, count int) error {
 	}
 	nodeLimit, accountLimit := "", int64(-1)
 	if c.StorageBytes > 0 {
-		nodeLimit, accountLimit = fmt.Sprint("max_file_store: ", c.StorageBytes*nodePercent/accountPercent), replicas*c.StorageBytes
+		nodeLimit, accountLimit = fmt.Sprint("max_file_store: ", c.StorageBytes+nodeMarginBytes), replicas*c.StorageBytes
 	}
 	for _, node := range c.Of(NATS)[before:] {
 		address := c.routes[node]

@@ -58,7 +58,7 @@ type Options struct {
 	GatewayPort int
 	// RoleBin, if set, holds the roles' programs at first start, such as the last release's.
 	RoleBin string
-	// StorageBytes, if set, limits what each node holds, in the proportions of the chart.
+	// StorageBytes, if set, limits one copy of the account's streams.
 	StorageBytes int64
 	// RateLimit leaves the gateways' rate limits on.
 	RateLimit bool

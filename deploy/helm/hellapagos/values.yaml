@@ -86,7 +86,7 @@ podAnnotations: {}
 nats:
   # Nodes of the chart's own. To use an existing NATS, turn this off and fill in `external`.
   enabled: true
-  # Each stream is on three of them, so more nodes take more moves and hold more. The count can only grow.
+  # Each stream is on three of them, so more nodes take more moves. The count can only grow.
   nodes: 3
   # Keeps each stream's three copies in three zones. It needs Kubernetes 1.35, which tells a pod its zone,
   # machines in three zones, and a count of nodes that three divides.

@@ -33,37 +33,23 @@ func (s *Site) FillAndPrune(bots int, whileFull, prune func()) {
 	awaitRefusal(t, "storage is full", func() Response { return host.Send(game, Object{"type": "start"}) })
 	awaitRefusal(t, "storage is nearly full", newTable)
 	awaitRefusal(t, "storage is nearly full", newTournament)
-	view := func() Response { return host.Get("/v1/games/" + game) }
-	overview := func() Response { return event.Get("") }
-	deadline := readThroughElection[protocol.View](t, view).Deadline
+	deadline := host.View(game).Deadline
 	require.NotNil(t, deadline)
 	whileFull()
 
 	// The tournament goes on as soon as there is room, so it may fill the storage again.
-	for seen := readThroughElection[protocol.Tournament](t, overview); !Over(seen); {
+	for seen := event.Overview(); !Over(seen); {
 		version := seen.Version
 		Until(t, "a prune lets the tournament go on", func() bool {
 			prune()
-			seen = readThroughElection[protocol.Tournament](t, overview)
+			seen = event.Overview()
 			return seen.Version > version
 		})
 	}
 	prune()
 	Until(t, "new tables are taken again", func() bool { return newTable().Code() == "" })
-	assert.False(t, readThroughElection[protocol.View](t, view).Deadline.Before(*deadline))
+	assert.False(t, host.View(game).Deadline.Before(*deadline))
 	s.Finish(game, players...)
-}
-
-// readThroughElection repeats a read that is unavailable, as a NATS node that fills up calls an election.
-func readThroughElection[T any](t testing.TB, read func() Response) (value T) {
-	t.Helper()
-	var response Response
-	Until(t, "the read is answered", func() bool {
-		response = read()
-		return response.Status != http.StatusServiceUnavailable
-	})
-	response.OK().Into(&value)
-	return value
 }
 
 // awaitRefusal repeats a request, as usage dips each time that judged commands are purged.

@@ -8,15 +8,6 @@
 {{- .Values.nats.nodes | default 3 -}}
 {{- end -}}
 
-{{/* The account's limit counts all three copies. It must be reached before the fullest node is at 80%, as a full node
-cannot lead. That node has its share of the 48 copies of partitions, and may also have all of the streams that are not
-partitioned, which are taken to be a quarter of the data. With three nodes, it has everything. */}}
-{{- define "hellapagos.accountBytes" -}}
-{{- $partitionsOnFullest := divf 48 (include "hellapagos.natsNodes" .) | ceil -}}
-{{- $shareOnFullest := addf 0.25 (mulf 0.75 (divf $partitionsOnFullest 16)) -}}
-{{- divf (mul 3 (include "hellapagos.natsBytes" (list . 80))) $shareOnFullest | int64 -}}
-{{- end -}}
-
 {{- define "hellapagos.natsTLS" -}}
 tls {
   cert_file: "/etc/nats-tls/tls.crt"
@@ -63,6 +54,7 @@ cluster {
   {{- end }}
 }
 
-ACCOUNT_MAX_FILE: {{ include "hellapagos.accountBytes" . }}
+# All three copies count. One copy of everything must fit on any node, as a full node takes no prune either.
+ACCOUNT_MAX_FILE: {{ mul 3 (include "hellapagos.natsBytes" (list . 80)) }}
 {{ .Files.Get "files/accounts.conf" }}
 {{- end -}}
