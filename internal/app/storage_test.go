@@ -3,6 +3,7 @@ package app_test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -241,4 +242,33 @@ func TestLogKeepsARunningGamesSecretsUnlessAsked(t *testing.T) {
 	seed := server.Finish(game, players...).Seed
 	require.NoError(t, server.Stop())
 	assert.Contains(t, log(false), seed, "a stopped server's folder is read too")
+}
+
+func TestAFullCommandStreamIsEmptiedThoughNoTickFits(t *testing.T) {
+	t.Parallel()
+	site := apptest.Start(t)
+	game, players := site.Game(3, object{"timers": object{"choose": 3600}})
+	partition := site.Bus.Partition(site.Bus.PartitionOf(game))
+	commands, subject := partition.Commands, fmt.Sprintf("cmd.%d.game.%s", partition.Number, game)
+	const ticks = "sys.*.partition.clock"
+
+	// The purge keeps the last tick, so it frees nothing if that is the first message.
+	apptest.Until(t, "the stream is full from its last tick on", func() bool {
+		first, err := commands.Last(t.Context(), ticks)
+		if err != nil {
+			return false
+		}
+		require.NoError(t, commands.Purge(t.Context(), "", first.Seq))
+		for size := bus.MaxMessageBytes; size > 0; {
+			if _, err := commands.Append(t.Context(), subject, make([]byte, size)); err != nil {
+				require.ErrorContains(t, err, "maximum bytes exceeded")
+				size /= 2
+			}
+		}
+		last, _ := commands.Last(t.Context(), ticks)
+		return last.Seq <= first.Seq
+	})
+	apptest.Until(t, "commands are judged again", func() bool {
+		return players[0].Send(game, object{"type": "start"}).Code() != protocol.Unavailable
+	})
 }

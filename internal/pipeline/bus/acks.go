@@ -107,6 +107,14 @@ func (c *Conn) readAck(msg *nats.Msg) (uint64, error) {
 	}
 }
 
+// errorCode is the code with which the server refused, or 0 for any other error.
+func errorCode(err error) jetstream.ErrorCode {
+	if api, ok := errors.AsType[*jetstream.APIError](err); ok {
+		return api.ErrorCode
+	}
+	return 0
+}
+
 func expecting(msg *nats.Msg, lastSeq uint64) *nats.Msg {
 	if msg.Header == nil {
 		msg.Header = nats.Header{}

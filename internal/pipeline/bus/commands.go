@@ -155,7 +155,18 @@ func (c *Conn) submit(msg *nats.Msg, ticket uint64, isWorking bool) {
 // Post sends a command and waits for nothing. The caller sends it again if it has no effect.
 func (c *Conn) Post(command Command) error {
 	end := c.trace(context.Background(), &command)
-	err := c.Partition(c.PartitionOf(command.Key.ID)).Post(command)
+	err := c.post(command)
 	end(err)
 	return err
+}
+
+func (c *Conn) post(command Command) error {
+	if err := c.admitCommand(command); err != nil {
+		return err
+	}
+	msg, err := commandMessage(c.PartitionOf(command.Key.ID), command)
+	if err != nil {
+		return err
+	}
+	return c.nc.PublishMsg(msg)
 }

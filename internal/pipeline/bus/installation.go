@@ -125,11 +125,7 @@ func (c *Conn) ensure(ctx context.Context, config jetstream.StreamConfig) error 
 	if err == nil {
 		return nil
 	}
-	var code jetstream.ErrorCode
-	if api, ok := errors.AsType[*jetstream.APIError](err); ok {
-		code = api.ErrorCode
-	}
-	switch code {
+	switch errorCode(err) {
 	case codeNoStorage, codeReplicasNoCluster, codeSubjectsOverlap,
 		jetstream.JSErrCodeJetStreamNotEnabled, jetstream.JSErrCodeJetStreamNotEnabledForAccount:
 		return fmt.Errorf("%w: stream %s: %w", ErrUnusable, config.Name, err)

@@ -6,6 +6,7 @@ import (
 
 	fastjson "github.com/go-json-experiment/json/v1"
 	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
 
 	"hellapagos/internal/pipeline/decider"
 	"hellapagos/internal/pipeline/ids"
@@ -24,16 +25,20 @@ func (c *Conn) Partition(number int) Partition {
 	return Partition{number, c.Stream(commandStream(number)), c.Stream(eventStream(number)), c}
 }
 
-// Post puts a command on this partition and waits for nothing.
-func (p Partition) Post(command Command) error {
-	if err := p.conn.admitCommand(command); err != nil {
-		return err
-	}
+// codeStreamFull is the server's code for a message that its stream has no room for.
+const codeStreamFull jetstream.ErrorCode = 10077
+
+// Post puts a command on this partition, and calls whenFull later if there was no room. whenFull must not block.
+func (p Partition) Post(command Command, whenFull func()) {
 	msg, err := commandMessage(p.Number, command)
-	if err != nil {
-		return err
+	if err != nil || p.conn.admitCommand(command) != nil {
+		return
 	}
-	return p.conn.nc.PublishMsg(msg)
+	p.conn.store(msg, func(_ uint64, err error) {
+		if errorCode(err) == codeStreamFull {
+			whenFull()
+		}
+	})
 }
 
 // FollowCommands reads the command stream in order. A message that is no command, or is on the

@@ -101,6 +101,6 @@ func (p Partition) appendTombstone(ctx context.Context, subject string, lastSeq 
 var ErrNoRoom = errors.New("NATS is still at its storage limit")
 
 func isOutOfRoom(err error) bool {
-	api, ok := errors.AsType[*jetstream.APIError](err)
-	return ok && (api.ErrorCode == codeAccountFull || api.ErrorCode == codeServerFull)
+	code := errorCode(err)
+	return code == codeAccountFull || code == codeServerFull
 }

@@ -79,6 +79,9 @@ func (c *Core) HeardProjector(seq uint64, now time.Time) {
 	u.awaitedSeq, u.awaitedSince = u.storedSeq, now
 }
 
+// StreamFull gives up the last tick. No newer one fits, so keeping it would hold up the purge for ever.
+func (c *Core) StreamFull() { c.uptime.lastTickSeq = 0 }
+
 func (c *Core) readClock(command bus.Command, slot *slot) {
 	u := &c.uptime
 	u.changed = true

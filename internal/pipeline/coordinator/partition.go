@@ -207,7 +207,7 @@ func (p *Partition) advance(ctx context.Context) {
 // post keeps the clock's own messages on this partition, and out of the traces.
 func (p *Partition) post(command bus.Command) {
 	if command.Key == clockKey {
-		_ = p.streams.Post(command)
+		p.streams.Post(command, func() { p.inbox.put(p.core.StreamFull) })
 	} else {
 		_ = p.Bus.Post(command)
 	}
