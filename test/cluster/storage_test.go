@@ -54,9 +54,15 @@ func TestAClusterHealsDamageAndOutlivesFullStorage(t *testing.T) {
 		cluster.Of(rig.NATS)[0].Terminate()
 		require.NoError(t, cluster.Revive(t.Context()))
 	}
-	site.FillAndPrune(*fillBots, whileFull, func() {
+	game, players := site.FillAndPrune(*fillBots, whileFull, func() {
 		t.Log(operate(t, cluster, "prune", "--before", time.Now().Format(time.RFC3339Nano)))
 	})
+	// The rig's command streams are so small that the tournament's last round may have filled one.
+	apptest.Until(t, "the judged commands are purged", func() bool {
+		extent, err := conn.Partition(conn.PartitionOf(game)).Commands.Extent(t.Context())
+		return err == nil && extent.Messages < 50
+	})
+	site.Finish(game, players...)
 	assert.Contains(t, operate(t, cluster, "check"), "Nothing is damaged")
 }
 

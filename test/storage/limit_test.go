@@ -51,7 +51,8 @@ func TestPruneBringsAFullServerBack(t *testing.T) {
 	t.Parallel()
 	server := apptest.StartProcess(t, "--max-storage", *limit)
 	whileFull := func() { t.Log("full at", folderBytes(server.Data), "bytes") }
-	server.FillAndPrune(*bots, whileFull, func() { t.Log(prune(t, server.Data)) })
+	game, players := server.FillAndPrune(*bots, whileFull, func() { t.Log(prune(t, server.Data)) })
+	server.Finish(game, players...)
 	t.Log("in play again at", folderBytes(server.Data), "bytes")
 	assert.Contains(t, server.Logs.String(), "storage is full")
 	assert.NotContains(t, server.Logs.String(), "parked")

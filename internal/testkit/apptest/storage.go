@@ -16,10 +16,10 @@ import (
 const fillPatience = 30 * time.Minute
 
 // FillAndPrune runs a tournament of bots that is larger than the site's storage, so that only pruning lets it end.
-// It calls whileFull once, before the first prune. A table that was waiting must lose no time, and play to its end.
-func (s *Site) FillAndPrune(bots int, whileFull, prune func()) {
+// It calls whileFull once, before the first prune. It gives a table that waited meanwhile, and lost no time.
+func (s *Site) FillAndPrune(bots int, whileFull, prune func()) (game string, players []*Client) {
 	t := s.T
-	game, players := s.Game(3, Object{"options": Object{"max_rounds": 1}, "timers": Object{"choose": 3600}})
+	game, players = s.Game(3, Object{"options": Object{"max_rounds": 1}, "timers": Object{"choose": 3600}})
 	host := players[0]
 	event := host.Host(Swiss(10, 5))
 	event.Send("add_bots", "count", bots).OK()
@@ -49,7 +49,7 @@ func (s *Site) FillAndPrune(bots int, whileFull, prune func()) {
 	prune()
 	Until(t, "new tables are taken again", func() bool { return newTable().Code() == "" })
 	assert.False(t, host.View(game).Deadline.Before(*deadline))
-	s.Finish(game, players...)
+	return game, players
 }
 
 // awaitRefusal repeats a request, as usage dips each time that judged commands are purged.
