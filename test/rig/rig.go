@@ -202,7 +202,8 @@ func (c *Cluster) planRole(p *Process, number int) {
 		p.env = []string{"AWS_ENDPOINT_URL=http://" + c.network.link(c.S3, p, c.bucket)}
 	}
 	if p.Role == Projector {
-		p.env = append(p.env, c.ProjectorEnv...)
+		// A projector that is killed leaves its cache folder behind.
+		p.env = append(append(p.env, "TMPDIR="+c.Dir), c.ProjectorEnv...)
 	}
 	options.URLs = strings.Join(urls, ",")
 	p.env = append(append(p.env, Environment(options)...), "HELLAPAGOS_OPS_LISTEN="+p.Ops)
