@@ -3,6 +3,7 @@
 package embedded
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -38,6 +39,8 @@ type Options struct {
 	AcceptLoss bool
 	// MaxBytes, unless it is 0, is the limit that Usage gives if the disk has that much room.
 	MaxBytes int64
+	// CompactInterval, unless it is 0, replaces compactInterval.
+	CompactInterval time.Duration
 }
 
 // Server is a NATS server inside this process, with its files in a data folder. It opens no
@@ -90,7 +93,7 @@ func (s *Server) open(acceptLoss bool) error {
 	}
 	nats, err := server.NewServer(&server.Options{
 		ServerName: "hellapagos", DontListen: true, NoSigs: true, JetStream: true, StoreDir: s.dir,
-		SyncAlways: s.options.SyncAlways, SyncInterval: compactInterval,
+		SyncAlways: s.options.SyncAlways, SyncInterval: cmp.Or(s.options.CompactInterval, compactInterval),
 		// At a limit of its own, NATS would refuse a prune's tombstones too.
 		JetStreamMaxStore: 1 << 60,
 		MaxPending:        256 << 20, WriteDeadline: time.Minute,

@@ -22,7 +22,8 @@ import (
 
 // write runs a server on the folder for as long as work takes.
 func write(t *testing.T, data string, work func(*bus.Conn)) {
-	server, err := embedded.Start(data, embedded.Options{}, slog.New(slog.DiscardHandler))
+	// A compaction drops the notes of deletions, and would come in the middle of a slow run.
+	server, err := embedded.Start(data, embedded.Options{CompactInterval: time.Hour}, slog.New(slog.DiscardHandler))
 	require.NoError(t, err)
 	defer server.Close()
 	conn, err := bus.Connect(bus.Options{InProcess: server, OnStored: server.Stored})
