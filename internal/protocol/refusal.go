@@ -63,7 +63,7 @@ func AsRefusal(err error) *Refusal {
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		return refusal
 	}
-	return &Refusal{Code: Unavailable, Detail: "the outcome is unknown; send it again with the same id"}
+	return &Refusal{Code: Unavailable, Detail: "the outcome is unknown; try again, and give a command the same id"}
 }
 
 // CodeOf is the code that err is answered with, or "" for nil.
