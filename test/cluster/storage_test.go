@@ -28,14 +28,19 @@ var (
 	nodeBytes = flag.Int64("limit", 3_000_000, "the bytes that one copy of the streams may fill")
 )
 
-// operate runs a command of hellapagos against the cluster.
-func operate(t *testing.T, cluster *rig.Cluster, args ...string) string {
-	t.Helper()
+// operation is a command of hellapagos against the cluster.
+func operation(t *testing.T, cluster *rig.Cluster, args ...string) *exec.Cmd {
 	command := exec.CommandContext(t.Context(), filepath.Join(cluster.Bin, "hellapagos"), args...)
 	isReplicas := func(variable string) bool { return strings.HasPrefix(variable, "HELLAPAGOS_REPLICAS=") }
 	isNotAWS := func(variable string) bool { return !strings.HasPrefix(variable, "AWS_") }
 	command.Env = append(slices.DeleteFunc(rig.Environment(cluster.BusOptions()), isReplicas), slices.DeleteFunc(os.Environ(), isNotAWS)...)
-	said, err := command.CombinedOutput()
+	return command
+}
+
+// operate runs an operation, and gives what it said.
+func operate(t *testing.T, cluster *rig.Cluster, args ...string) string {
+	t.Helper()
+	said, err := operation(t, cluster, args...).CombinedOutput()
 	require.NoError(t, err, "%s", said)
 	return strings.TrimSpace(string(said))
 }
@@ -66,7 +71,7 @@ func TestAClusterHealsDamageAndOutlivesFullStorage(t *testing.T) {
 	assert.Contains(t, operate(t, cluster, "check"), "Nothing is damaged")
 }
 
-func TestARestoreOntoAClusterKeepsThreeCopiesUnasked(t *testing.T) {
+func TestARestoreWaitsForALateNodeAndKeepsThreeCopiesUnasked(t *testing.T) {
 	t.Parallel()
 	cluster, conn := startCluster(t, rig.Options{})
 	site := &apptest.Site{T: t, URL: cluster.URLs()[0]}
@@ -77,9 +82,25 @@ func TestARestoreOntoAClusterKeepsThreeCopiesUnasked(t *testing.T) {
 		role.Terminate()
 	}
 	require.NoError(t, conn.DeleteStreams(t.Context()))
+	for _, node := range cluster.Of(rig.NATS) {
+		node.Terminate()
+	}
+	late := cluster.Of(rig.NATS)[2]
+	for _, node := range cluster.Of(rig.NATS)[:2] {
+		require.NoError(t, node.Start())
+	}
+	apptest.Until(t, "the other nodes have a leader", func() bool {
+		_, err := conn.AccountUsage(t.Context())
+		return err == nil
+	})
 	conn.Close()
 
-	operate(t, cluster, "restore", file)
+	restore, said := operation(t, cluster, "restore", file), &apptest.Logs{}
+	restore.Stderr = said
+	require.NoError(t, restore.Start())
+	apptest.Until(t, "the restore waits", func() bool { return strings.Contains(said.String(), "waiting for NATS nodes") })
+	require.NoError(t, late.Start())
+	require.NoError(t, restore.Wait(), said)
 	require.NoError(t, cluster.Revive(t.Context()))
 	site.Finish(game, players...)
 	for _, node := range cluster.Of(rig.NATS) {

@@ -30,6 +30,7 @@ type object struct {
 		Replicas        int
 		ServiceName     string `yaml:"serviceName"`
 		MinReadySeconds int    `yaml:"minReadySeconds"`
+		BackoffLimit    int    `yaml:"backoffLimit"`
 		Template        struct{ Spec podSpec }
 		// Containers are a Pod's.
 		Containers []container

@@ -27,8 +27,8 @@ type installation struct {
 	workloads map[string]object
 	dns       map[string]string
 	pods      map[string][]*pod
-	// tasks are the containers that run to their end, by component.
-	tasks map[string]container
+	// tasks are the Jobs and Pods that run to their end, by component.
+	tasks map[string]task
 
 	mutex sync.Mutex
 	// endpoints are the addresses behind the gateways' Service.
@@ -55,7 +55,7 @@ var (
 // secrets are those that the operator makes by hand.
 func install(t *testing.T, secrets map[string]map[string]string, flags ...string) *installation {
 	in := &installation{t: t, files: map[string]map[string]string{}, workloads: map[string]object{},
-		dns: map[string]string{}, pods: map[string][]*pod{}, tasks: map[string]container{}}
+		dns: map[string]string{}, pods: map[string][]*pod{}, tasks: map[string]task{}}
 	in.files["Secret/"+release] = newKeys()
 	for name, data := range secrets {
 		in.files["Secret/"+name] = data
@@ -96,9 +96,9 @@ func (in *installation) add(object object) {
 	component := strings.TrimPrefix(object.Metadata.Name, release+"-")
 	switch object.Kind {
 	case "Pod":
-		in.tasks[component] = object.Spec.Containers[0]
+		in.tasks[component] = task{container: object.Spec.Containers[0]}
 	case "Job":
-		in.tasks[component] = object.Spec.Template.Spec.Containers[0]
+		in.tasks[component] = task{container: object.Spec.Template.Spec.Containers[0], retries: object.Spec.BackoffLimit}
 	case "ConfigMap":
 		in.files[object.Kind+"/"+object.Metadata.Name] = object.Data
 	case "Deployment", "StatefulSet":
@@ -180,9 +180,23 @@ func (in *installation) environment(p *pod) []string {
 	return environment
 }
 
-// runTask runs a Job or a test's Pod to its end, and gives what it wrote.
+type task struct {
+	container container
+	retries   int
+}
+
+// runTask runs a Job or a test's Pod to its end, as often as Kubernetes would, and gives what it wrote last.
 func (in *installation) runTask(component string) (string, error) {
-	task := in.tasks[component]
+	for try, task := 0, in.tasks[component]; ; try++ {
+		said, err := in.runContainer(task.container)
+		if err == nil || try == task.retries {
+			return said, err
+		}
+		in.t.Logf("%s is run again after: %s", component, said)
+	}
+}
+
+func (in *installation) runContainer(task container) (string, error) {
 	var replacements []string
 	for name, host := range in.dns {
 		replacements = append(replacements, name, host)

@@ -92,7 +92,8 @@ func (s Stream) CopyIn(ctx context.Context, description Description, replicas in
 	var session struct {
 		Subject string `json:"deliver_subject"`
 	}
-	if err := s.conn.manageOnceHeard(ctx, "$JS.API.STREAM.RESTORE."+s.name, request, &session); err != nil {
+	begin := func() error { return s.conn.manageOnceHeard(ctx, "$JS.API.STREAM.RESTORE."+s.name, request, &session) }
+	if err := s.conn.createOnceSettled(ctx, begin); err != nil {
 		return err
 	}
 	chunk := make([]byte, copyChunkBytes)

@@ -4,12 +4,22 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 )
 
 // restoringStream is empty, and exists from the start of a restore to its end.
 const restoringStream = "RESTORING"
+
+// settlePatience is how long a restore waits for missing nodes.
+const settlePatience = 30 * time.Second
+
+// The server's codes for a cluster that cannot place a stream just now.
+const (
+	codeNoPeers  jetstream.ErrorCode = 10005
+	codeNoLeader jetstream.ErrorCode = 10008
+)
 
 // ErrNotEmpty is BeginRestore's refusal of an installation that has been used.
 var ErrNotEmpty = errors.New("it already holds players or games; restore into an empty one")
@@ -26,13 +36,30 @@ func (c *Conn) BeginRestore(ctx context.Context, replicas int) error {
 	}
 	if _, err = c.js.Stream(ctx, restoringStream); errors.Is(err, jetstream.ErrStreamNotFound) {
 		if err = c.RequireUnused(ctx); err == nil {
-			_, err = c.js.CreateStream(ctx, streamConfig(restoringStream, replicas, "restoring"))
+			err = c.createOnceSettled(ctx, func() error {
+				_, err := c.js.CreateStream(ctx, streamConfig(restoringStream, replicas, "restoring"))
+				return err
+			})
 		}
 	}
 	if err != nil {
 		return err
 	}
 	return c.DeleteStreams(ctx)
+}
+
+// createOnceSettled waits for the nodes that a new stream needs. In a cluster that has just started, they come and go.
+func (c *Conn) createOnceSettled(ctx context.Context, create func() error) error {
+	for began := time.Now(); ; {
+		err := create()
+		if code := errorCode(err); code != codeNoPeers && code != codeNoLeader || time.Since(began) > settlePatience {
+			return err
+		}
+		c.log.Warn("waiting for NATS nodes", "error", err)
+		if !Pause(ctx, time.Second) {
+			return err
+		}
+	}
 }
 
 // RequireUnused gives ErrNotEmpty once anything has been stored.
