@@ -50,6 +50,28 @@ func TestARetryGetsTheSameAnswerThroughALostAckAndACrash(t *testing.T) {
 	assert.Len(t, s.records, 3)
 }
 
+func TestACommandIsNotJudgedOnALogThatWasReadShort(t *testing.T) {
+	t.Parallel()
+	for name, test := range map[string]struct {
+		shortLoads int
+		stored     bool
+	}{"a deposed leader answers": {3, true}, "the records are lost": {1000, false}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newStage(t)
+			s.send("g", "a", order("create", protocol.Create))
+			s.send("g", "a", order("bot 1", protocol.AddBot))
+			s.send("g", "a", order("bot 2", protocol.AddBot))
+			s.failWrites = true
+			s.send("g", "a", order("start", protocol.Start))
+			s.failWrites, s.shortLoads = false, test.shortLoads
+			s.pass(beat)
+			require.Contains(t, s.verdicts, "start")
+			assert.Equal(t, test.stored, s.verdicts["start"].Stored)
+		})
+	}
+}
+
 func TestAReplayDoesNotAcceptAStartThatWasRefused(t *testing.T) {
 	t.Parallel()
 	for name, skew := range map[string]time.Duration{"one clock": time.Second, "a new leader with a slower clock": -time.Second} {

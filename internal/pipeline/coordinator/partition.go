@@ -191,7 +191,12 @@ func (p *Partition) advance(ctx context.Context) {
 	}
 	p.Bus.Answer(verdicts)
 	for _, key := range effects.Loads {
-		p.workers.Go(func() { p.load(ctx, key) })
+		again := p.core.LoadedShort(key)
+		p.workers.Go(func() {
+			if !again || bus.Pause(ctx, failurePause) {
+				p.load(ctx, key)
+			}
+		})
 	}
 	for _, command := range effects.Posts {
 		p.post(command)

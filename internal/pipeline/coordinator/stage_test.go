@@ -40,6 +40,8 @@ type stage struct {
 	holdWrites, failWrites bool
 	held                   []coordinator.Append
 	failed                 []decider.Key
+	// shortLoads is how many of the next loads give only a log's first record.
+	shortLoads int
 }
 
 func newStage(t *testing.T) *stage {
@@ -114,6 +116,10 @@ func (s *stage) settle() {
 		}
 		for _, key := range effects.Loads {
 			log, _ := s.load(key)
+			if s.shortLoads > 0 {
+				s.shortLoads--
+				log = log[:1]
+			}
 			s.core.Loaded(key, log)
 		}
 		for _, verdict := range effects.Verdicts {

@@ -25,6 +25,8 @@ type table struct {
 	isReady       bool
 	// failingSince is when the first of the writes that keep failing was begun.
 	failingSince time.Time
+	// shortLoads counts the loads in a row that ended before streamEnd.
+	shortLoads int
 
 	alarmAt    time.Time
 	alarmIndex int
@@ -123,9 +125,29 @@ func (c *Core) AppendFailed(key decider.Key) {
 	c.effects.Loads = append(c.effects.Loads, key)
 }
 
-// Loaded hands over a table's whole log, as read from the stream's leader.
+// maxShortLoads outlasts an election, at one load each failurePause. After that the records are taken for lost.
+const maxShortLoads = 50
+
+// LoadedShort says that a log's last load lacked records that were stored.
+func (c *Core) LoadedShort(key decider.Key) bool {
+	t := c.tables[key]
+	return t != nil && t.shortLoads > 0
+}
+
+// Loaded hands over a table's whole log, as read from the stream's leader. A deposed leader may
+// still answer, with less than was stored, so such a log is read again.
 func (c *Core) Loaded(key decider.Key, log []decider.Stored) {
 	t := c.tables[key]
+	var lastSeq uint64
+	if len(log) > 0 {
+		lastSeq = log[len(log)-1].Seq
+	}
+	if lastSeq < t.streamEnd && t.shortLoads < maxShortLoads {
+		t.shortLoads++
+		c.effects.Loads = append(c.effects.Loads, key)
+		return
+	}
+	t.shortLoads = 0
 	delete(c.busy, t)
 	fold, err := c.kinds[key.Kind].Replay(key.ID, log)
 	if err != nil {
