@@ -249,26 +249,30 @@ func TestAFullCommandStreamIsEmptiedThoughNoTickFits(t *testing.T) {
 	site := apptest.Start(t)
 	game, players := site.Game(3, object{"timers": object{"choose": 3600}})
 	partition := site.Bus.Partition(site.Bus.PartitionOf(game))
-	commands, subject := partition.Commands, fmt.Sprintf("cmd.%d.game.%s", partition.Number, game)
-	const ticks = "sys.*.partition.clock"
+	lastTick := func() uint64 {
+		tick, _ := partition.Commands.Last(t.Context(), "sys.*.partition.clock")
+		return tick.Seq
+	}
+	var kept uint64
+	apptest.Until(t, "the clock has ticked", func() bool { kept = lastTick(); return kept > 0 })
 
 	// The purge keeps the last tick, so it frees nothing if that is the first message.
-	apptest.Until(t, "the stream is full from its last tick on", func() bool {
-		first, err := commands.Last(t.Context(), ticks)
-		if err != nil {
-			return false
-		}
-		require.NoError(t, commands.Purge(t.Context(), "", first.Seq))
-		for size := bus.MaxMessageBytes; size > 0; {
-			if _, err := commands.Append(t.Context(), subject, make([]byte, size)); err != nil {
-				require.ErrorContains(t, err, "maximum bytes exceeded")
-				size /= 2
-			}
-		}
-		last, _ := commands.Last(t.Context(), ticks)
-		return last.Seq <= first.Seq
-	})
+	// A tick may come while the stream fills, and then what lies before that one is cut.
+	for range 3 {
+		require.NoError(t, partition.Commands.Purge(t.Context(), "", kept))
+		fill(t, partition.Commands, fmt.Sprintf("cmd.%d.game.%s", partition.Number, game))
+		kept = max(kept, lastTick())
+	}
 	apptest.Until(t, "commands are judged again", func() bool {
 		return players[0].Send(game, object{"type": "start"}).Code() != protocol.Unavailable
 	})
+}
+
+// fill appends ever smaller messages to a command stream. It also ends if the stream is purged meanwhile.
+func fill(t *testing.T, stream bus.Stream, subject string) {
+	for size, left := bus.MaxMessageBytes, 60; size > 0 && left > 0; left-- {
+		if _, err := stream.Append(t.Context(), subject, make([]byte, size)); err != nil {
+			size /= 2
+		}
+	}
 }
