@@ -272,6 +272,7 @@ func TestAFullCommandStreamIsEmptiedThoughNoTickFits(t *testing.T) {
 func fill(t *testing.T, stream bus.Stream, subject string) {
 	for size, left := bus.MaxMessageBytes, 60; size > 0 && left > 0; left-- {
 		if _, err := stream.Append(t.Context(), subject, make([]byte, size)); err != nil {
+			require.ErrorContains(t, err, "maximum bytes exceeded")
 			size /= 2
 		}
 	}
